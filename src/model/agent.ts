@@ -1,0 +1,75 @@
+import type { Fact, Item, Place } from './item.ts';
+import type { Link } from './link.ts';
+
+/** Each protocol's own words: the bus says the first three, the daemon the next four. */
+export type Presence =
+  'online' | 'stale' | 'offline' | 'active' | 'waiting' | 'idle' | 'ended' | 'unknown';
+
+export type DirectoryState = 'linked' | 'name-match' | 'needs-agent' | 'unknown';
+
+export interface DirectoryStanding {
+  state: DirectoryState;
+  /** The record id that the agent sends. */
+  claimedId: string | null;
+  /** The record that it is linked to or, for a name match, probably meant. */
+  record: { id: string; name: string } | null;
+}
+
+/** Something that an operator should know about an agent: "Legacy envelope", "Stuck". */
+export interface Mark {
+  kind: string;
+  label: string;
+  explanation: string;
+  /** A fault, as opposed to a mere trait. */
+  serious: boolean;
+}
+
+export type AgentOffer = 'create-record' | 'send-command';
+
+export interface Agent extends Item {
+  name: string;
+  /** What sort of thing it is: "valklaw", "claude-code", "worker". */
+  kind: string | null;
+  project: string | null;
+  /** As of the last evidence. Show it through `shownPresence`. */
+  presence: Presence;
+  lastSeenAt: number | null;
+  doing: string | null;
+  /** Null where the protocol has no directory. */
+  directory: DirectoryStanding | null;
+  marks: Mark[];
+  capabilities: string[];
+  /** Rows with the same family are instances of one agent. */
+  family: string | null;
+  /** The times of its newest events, oldest first, at most `PULSE_LENGTH`. */
+  pulse: number[];
+  facts: Fact[];
+  offers: AgentOffer[];
+  place: Place | null;
+}
+
+export const PULSE_LENGTH = 24;
+
+/** Adds a time to a pulse, giving the same result in any order of arrival. */
+export function withBeat(pulse: readonly number[], at: number): number[] {
+  const position = pulse.findLastIndex((beat) => beat <= at) + 1;
+  const beats = pulse.toSpliced(position, 0, at);
+
+  return beats.length > PULSE_LENGTH ? beats.slice(1) : beats;
+}
+
+/** Silence says nothing about an agent while our own link is not up. */
+export function shownPresence(agent: Agent, link: Link | undefined): Presence {
+  return link?.state === 'live' ? agent.presence : 'unknown';
+}
+
+export function isLive(presence: Presence): boolean {
+  return presence === 'online' || presence === 'active' || presence === 'waiting';
+}
+
+/** A backend's own picture of who talks to whom. Edges may name nodes that are not listed. */
+export interface Topology extends Item {
+  at: number;
+  nodes: { id: string; label: string; kind: string | null; status: string | null }[];
+  edges: { from: string; to: string; label: string | null; status: string | null }[];
+}

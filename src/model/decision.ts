@@ -1,0 +1,169 @@
+import type { DirectoryState } from './agent.ts';
+import type { Fact, Item, Party, Place } from './item.ts';
+
+export type DecisionKind =
+  | 'deploy'
+  | 'command'
+  | 'approval'
+  | 'permission'
+  | 'form'
+  | 'question'
+  /** Someone is waiting, but the answer cannot be given here. */
+  | 'notice';
+
+/** What the backend's evidence says. A click never sets it. */
+export type DecisionState =
+  | 'pending'
+  | 'approved'
+  | 'denied'
+  | 'violation'
+  | 'proceeded'
+  | 'expired'
+  | 'answered'
+  | 'withdrawn'
+  | 'terminal';
+
+export type Choice = 'approve' | 'deny' | 'reply' | 'hand-back';
+
+export type DeliveryState =
+  'sending' | 'sent' | 'accepted' | 'completed' | 'unconfirmed' | 'refused' | 'superseded';
+
+/** An answer that nothing confirms within this time reads "unconfirmed". */
+export const CONFIRM_WITHIN_MS = 10_000;
+
+/** What became of the answer that was given from this console. */
+export interface Delivery {
+  state: DeliveryState;
+  choice: Choice;
+  at: number;
+  /** The backend's reason, or who answered first. */
+  detail: string | null;
+}
+
+/** What is being asked for, whole. `clipped` means that only a part could be had. */
+export type Exhibit =
+  | { kind: 'command' | 'text' | 'json'; label: string; text: string; clipped: boolean }
+  | { kind: 'diff'; path: string; before: string; after: string };
+
+export interface Check {
+  label: string;
+  result: 'pass' | 'fail' | 'unknown';
+  /** Whether a failure forbids approval, or only warns. */
+  binding: boolean;
+}
+
+export interface FormQuestion {
+  question: string;
+  header: string | null;
+  multiple: boolean;
+  options: { label: string; description: string | null }[];
+}
+
+/** The proof bundle that a request names. */
+export interface ProofClaim {
+  graphId: string;
+  graphSha256: string;
+  archiveBase64: string | null;
+}
+
+/** What this browser found when it checked a bundle for a request. */
+export interface ProofEvidence {
+  verdict: 'verified' | 'rejected' | 'incomplete';
+  /** The bundle holds the graph that the request names. */
+  matchesClaim: boolean;
+  graphId: string | null;
+  graphSha256: string | null;
+  /** Verified as of the present, under keys that are neither test keys nor sample keys. */
+  fitForProduction: boolean;
+}
+
+export interface Ruling {
+  /** Null where the backend does not say who. */
+  by: string | null;
+  /** The name is only the sender's own word. */
+  claimed: boolean;
+  at: number | null;
+  /** The reason for a denial, or the text of a reply. */
+  reason: string | null;
+  proof: ProofEvidence | null;
+}
+
+export interface Alarm {
+  text: string;
+  at: number;
+  acknowledged: boolean;
+}
+
+/** The request as a person reads it. History keeps this, as it stood when it was answered. */
+export interface Request {
+  title: string;
+  asker: Party;
+  /** Null where the protocol has no directory. */
+  askerDirectory: DirectoryState | null;
+  /** Who delegated to the asker, outermost first. */
+  parents: string[];
+  facts: Fact[];
+  exhibits: Exhibit[];
+  criteria: string[];
+  checks: Check[];
+  /** Set for production: the name that the approver must type. */
+  productionTarget: string | null;
+  proofClaim: ProofClaim | null;
+  form: FormQuestion[];
+  /** Ready-made replies to a question. */
+  suggestions: string[];
+}
+
+export interface Decision extends Item, Request {
+  kind: DecisionKind;
+  state: DecisionState;
+  /** Changes whenever what is asked changes, even within a masked value. */
+  revision: string;
+  askedAt: number;
+  arrivedAt: number;
+  deadline: { at: number; outcome: 'expires' | 'goes-to-terminal' } | null;
+  /** Whether someone is still waiting on a person. True of some notices that have no choices. */
+  open: boolean;
+  choices: Choice[];
+  /** Why no answer can be sent just now, although the decision is open. */
+  heldBecause: string | null;
+  /** The answer carries a person's name, so one who is not signed in must type it. */
+  needsName: boolean;
+  /** The limits of what an answer here means, as whole sentences. */
+  caveats: string[];
+  /** The fleet rows that wait on this. */
+  waitingAgentKeys: string[];
+  taskKey: string | null;
+  /** The activity thread that led to it. */
+  thread: string | null;
+  place: Place | null;
+  delivery: Delivery | null;
+  ruling: Ruling | null;
+  /** The request that was ruled on, where that differs from the newest. */
+  ruledRequest: Request | null;
+  alarm: Alarm | null;
+}
+
+export interface Answer {
+  decisionKey: string;
+  /** The revision that was drawn. An answer to any other is refused. */
+  revision: string;
+  choice: Choice;
+  /** A denial's reason, an approval's comment or a reply's text. */
+  text: string;
+  /** A form's answers, in the order of its questions. */
+  picks: string[][];
+  /** The name typed by someone who is not signed in. */
+  name: string;
+  /** The production target as the approver typed it. */
+  typedTarget: string;
+  /** The approver took the second step that a clipped command needs. */
+  acceptsClipped: boolean;
+  proof: ProofEvidence | null;
+  /** What the page signed, for a source whose keys never reach the engine. */
+  signed?: unknown;
+}
+
+export function hasAlarm(decision: Decision): boolean {
+  return decision.alarm !== null && !decision.alarm.acknowledged;
+}

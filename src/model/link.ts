@@ -1,0 +1,82 @@
+import type { Fact, Item, SourceId } from './item.ts';
+
+export type LinkState = 'connecting' | 'live' | 'stalled' | 'down' | 'sign-in';
+
+export interface Diagnosis {
+  cause: string;
+  remedy: string;
+}
+
+/** A span in which events may have been missed and cannot be replayed. */
+export interface Gap {
+  from: number;
+  to: number;
+  reason: string;
+}
+
+export interface Identity {
+  username: string;
+  displayName: string;
+  principalId: string | null;
+  /** Only what the server's sign-in reply or token granted. */
+  roles: string[];
+}
+
+/** What a backend lets a person do, beyond answering. Views show a control only when offered. */
+export type Offer = 'sign-in' | 'roll-call' | 'follow-workflow' | 'open-approval';
+
+/** The part of a link that its source reports. */
+export interface LinkStatus {
+  state: LinkState;
+  /** Connected, but still loading what it missed. Nothing can be approved meanwhile. */
+  catchingUp: boolean;
+  /** A few words for the status bar: "seq 4,812", "1 of 2 relays". */
+  detail: string | null;
+  /** What is wrong. A live link may have problems too, such as a topic that was refused. */
+  problems: Diagnosis[];
+  /** Why the count of open decisions may be too low, as whole sentences. */
+  blindSpots: string[];
+  offers: Offer[];
+  /** Named abilities of this backend's version, for the views that belong to one protocol. */
+  features: string[];
+  facts: Fact[];
+}
+
+export interface Refusal {
+  reason: string;
+  count: number;
+  lastAt: number;
+}
+
+/** Whether we can hear a backend: kept apart from what we last heard. Its key is the source id. */
+export interface Link extends Item, LinkStatus {
+  id: SourceId;
+  name: string;
+  /** When `state` last changed. */
+  since: number;
+  /** When anything, a keep-alive included, last arrived. */
+  heardAt: number | null;
+  /** Events are arriving faster than they can be taken in. */
+  behind: boolean;
+  identity: Identity | null;
+  gaps: Gap[];
+  refusals: Refusal[];
+  /** How many of each kind of thing were dropped to stay within a cap. */
+  evictions: { what: string; count: number }[];
+}
+
+export const CONNECTING: LinkStatus = {
+  state: 'connecting',
+  catchingUp: false,
+  detail: null,
+  problems: [],
+  blindSpots: [],
+  offers: [],
+  features: [],
+  facts: [],
+};
+
+/** Whether what the source shows can be taken as true now. */
+export function isCurrent(link: Link | undefined): boolean {
+  return link?.state === 'live' && !link.catchingUp;
+}

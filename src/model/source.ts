@@ -1,0 +1,144 @@
+import * as v from 'valibot';
+import type { Action, Failure, Outcome } from './action.ts';
+import type { Board } from './board.ts';
+import type { Config } from './config.ts';
+import type { Gap, Identity, LinkStatus } from './link.ts';
+
+/** Folds a source's inputs into rows. It does no I/O, sets no timer and reads no clock. */
+export interface Reducer<Input> {
+  /**
+   * Takes one input, at a cost that does not depend on how much is held. Returns false if it
+   * changed nothing, as with a repeated event; such an input is not journalled.
+   */
+  apply(input: Input, arrivedAt: number): boolean;
+  /** Brings the board's tables up to date. Called at most once a frame, and as time passes. */
+  publish(now: number): void;
+  /**
+   * Whether an input outlives the journal's retention: true of all that an open decision or the
+   * decision history rests on.
+   */
+  mustKeep(input: Input): boolean;
+}
+
+/** A person's sign-in. It lives in the engine and in sessionStorage, and nowhere else. */
+export interface Credential {
+  identity: Identity;
+  /** A bearer token, or a broker's passcode. */
+  secret: string;
+}
+
+/** What a source needs in order to reach its backend, in a worker or in Node. */
+export interface Network {
+  config: Config;
+  /** Resolves the configuration's relative addresses. */
+  baseUrl: string;
+  fetch: (url: string, init?: RequestInit) => Promise<Response>;
+  openSocket: (url: string, protocols?: string[]) => WebSocket;
+}
+
+/** What the engine, or the server's watcher, does for a connection. */
+export interface Host extends Network {
+  credential: Credential | null;
+  /** The console's clock, which may be held still. Delays and timeouts use timers instead. */
+  now(): number;
+  /** When the newest restored input arrived, or null if the journal had none. */
+  restoredUntil: number | null;
+  /** Changes only the fields given. */
+  report(status: Partial<LinkStatus>): void;
+  /** Notes a sign of life that is not an input, such as a keep-alive. */
+  heard(): void;
+  /** Counts a frame that could not be read. The reason never quotes the frame. */
+  refuse(reason: string): void;
+  gap(gap: Gap): void;
+  /** Whether a person is looking at the console: some tab is visible, focused and not in the past. */
+  attended(): boolean;
+}
+
+export interface Uplink<Input, State> extends Host {
+  /** The live reducer, already holding all that the journal restored. */
+  reducer: State;
+  /**
+   * Reduces and journals an input, which must be plain JSON with no secrets. Returns what the
+   * reducer did. `arrivedAt` is for an input that another listener saw earlier.
+   */
+  emit(input: Input, arrivedAt?: number): boolean;
+}
+
+export interface Connection {
+  /** Tries once, now. An action is never queued for later. */
+  act(action: Action): Promise<Outcome>;
+  /** The device slept or the network changed: doubt the socket at once, and catch up. */
+  wake(): void;
+  /** `attended()` has just become true. */
+  attend?(): void;
+  close(): void;
+}
+
+export type SignInOutcome = { ok: true; credential: Credential } | Failure;
+
+type SignIn = (network: Network, username: string, password: string) => Promise<SignInOutcome>;
+
+/** One protocol. */
+export interface SourceDefinition<Input, State extends Reducer<Input>> {
+  /** Parses an input that comes back from a journal or a recording. A stored format. */
+  inputSchema: v.GenericSchema<unknown, Input>;
+  createReducer(config: Config, board: Board): State;
+  connect(uplink: Uplink<Input, State>): Connection;
+  signIn?: SignIn;
+}
+
+/** A source at work on one board, with its input type sealed inside. */
+export interface OpenSource {
+  /** Applies a stored input. Returns false if it could not be read. */
+  replay(input: unknown, arrivedAt: number): boolean;
+  publish(now: number): void;
+  mustKeep(input: unknown): boolean;
+  /** `record` is given each new input that changed something. */
+  connect(host: Host, record: (input: unknown, arrivedAt: number) => void): Connection;
+}
+
+export interface Source {
+  open(config: Config, board: Board): OpenSource;
+  signIn?: SignIn;
+}
+
+export function defineSource<Input, State extends Reducer<Input>>(
+  definition: SourceDefinition<Input, State>,
+): Source {
+  return {
+    open: (config, board) => seal(definition, definition.createReducer(config, board)),
+    signIn: definition.signIn,
+  };
+}
+
+function seal<Input, State extends Reducer<Input>>(
+  definition: SourceDefinition<Input, State>,
+  reducer: State,
+): OpenSource {
+  return {
+    replay(stored, arrivedAt) {
+      const parsed = v.safeParse(definition.inputSchema, stored);
+      if (parsed.success) reducer.apply(parsed.output, arrivedAt);
+
+      return parsed.success;
+    },
+
+    publish: (now) => reducer.publish(now),
+
+    mustKeep(stored) {
+      const parsed = v.safeParse(definition.inputSchema, stored);
+      return parsed.success && reducer.mustKeep(parsed.output);
+    },
+
+    connect(host, record) {
+      function emit(input: Input, arrivedAt: number = host.now()): boolean {
+        const changed = reducer.apply(input, arrivedAt);
+        if (changed) record(input, arrivedAt);
+
+        return changed;
+      }
+
+      return definition.connect({ ...host, reducer, emit });
+    },
+  };
+}
