@@ -1,0 +1,213 @@
+import type { Server } from 'node:http';
+import type { FrameImpl, StompHeaders } from '@stomp/stompjs';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { queryOf } from '../support/backend.ts';
+import { keepNewest } from '../support/bounded.ts';
+import { Log } from '../support/log.ts';
+import type { StreamFaults } from '../support/stream-faults.ts';
+import { accountWith, type Tokens } from './accounts.ts';
+import type { GrayMatterSettings } from './settings.ts';
+import { StompConnection } from './stomp-connection.ts';
+import { unwrap } from './unwrap.ts';
+
+/** A larger frame closes the socket with 1009. */
+const MAX_FRAME_BYTES = 2 * 1024 * 1024;
+
+/** Spring's words when a client may not do something. They do not name the destination. */
+const ACCESS_DENIED =
+  'Failed to send message to ExecutorSubscribableChannel[clientInboundChannel]: Access is denied';
+
+export interface ClientFrame {
+  command: string;
+  headers: StompHeaders;
+}
+
+export interface SentMessage {
+  destination: string;
+  headers: StompHeaders;
+  body: string;
+  /** The JSON object inside any wrappers; empty where there is none. */
+  message: Record<string, unknown>;
+  username: string | undefined;
+}
+
+/** Sees every SEND. `answer` reaches the sender's own `/user/queue/swarm-control`. */
+export type SendHandler = (sent: SentMessage, answer: (body: string) => void) => void;
+
+interface Subscriber {
+  connection: StompConnection;
+  id: string;
+}
+
+export class Broker {
+  readonly frames = new Log<ClientFrame>();
+  readonly sent = new Log<SentMessage>();
+  onSend: SendHandler = () => {};
+
+  readonly #settings: GrayMatterSettings;
+  readonly #tokens: Tokens;
+  readonly #streams: StreamFaults;
+  readonly #connections = new Set<StompConnection>();
+  readonly #recent: { destination: string; body: string }[] = [];
+  #messageCount = 0;
+
+  constructor(settings: GrayMatterSettings, tokens: Tokens, streams: StreamFaults) {
+    this.#settings = settings;
+    this.#tokens = tokens;
+    this.#streams = streams;
+  }
+
+  attach(server: Server): void {
+    const sockets = new WebSocketServer({
+      noServer: true,
+      path: '/swarm',
+      maxPayload: MAX_FRAME_BYTES,
+      handleProtocols: (offered) => offered.has('v12.stomp') && 'v12.stomp',
+    });
+
+    server.on('upgrade', (request, socket, head) => {
+      const urlToken = queryOf({ url: request.url ?? '' }).get('token') ?? undefined;
+      sockets.handleUpgrade(request, socket, head, (client) => this.#serve(client, urlToken));
+    });
+  }
+
+  subscribers(destination: string): number {
+    return this.#subscribersOf(destination).length;
+  }
+
+  publish(destination: string, body: string): void {
+    const subscribers = this.#subscribersOf(destination);
+
+    if (destination.startsWith('/queue/')) {
+      // A queue's subscribers take turns, which is how a console could steal an agent's commands.
+      const turn = this.#messageCount % subscribers.length;
+      this.#deliver(subscribers.slice(turn, turn + 1), destination, body);
+      return;
+    }
+
+    this.#recent.push({ destination, body });
+    keepNewest(this.#recent, this.#settings.replay);
+    this.#streams.carry(() => this.#deliver(subscribers, destination, body));
+  }
+
+  #subscribersOf(destination: string, among = this.#connections): Subscriber[] {
+    return [...among]
+      .filter((connection) => this.#streams.outlets.has(connection.outlet))
+      .flatMap((connection) =>
+        [...connection.subscriptions]
+          .filter(([, subscribed]) => subscribed === destination)
+          .map(([id]) => ({ connection, id })),
+      );
+  }
+
+  #deliver(subscribers: Subscriber[], destination: string, body: string): void {
+    for (const { connection, id } of subscribers) {
+      this.#messageCount += 1;
+      const headers = { destination, subscription: id, 'message-id': `m-${this.#messageCount}` };
+      connection.send('MESSAGE', headers, body);
+    }
+  }
+
+  #serve(socket: WebSocket, urlToken: string | undefined): void {
+    const connection: StompConnection = new StompConnection(socket, (frame) => {
+      this.#handle(connection, frame, urlToken);
+      this.frames.add({ command: frame.command, headers: frame.headers });
+    });
+
+    this.#connections.add(connection);
+    this.#streams.outlets.add(connection.outlet);
+    socket.on('close', () => {
+      this.#connections.delete(connection);
+      this.#streams.outlets.delete(connection.outlet);
+    });
+  }
+
+  #handle(connection: StompConnection, frame: FrameImpl, urlToken: string | undefined): void {
+    const { command, headers } = frame;
+
+    if (!connection.connected) {
+      this.#connect(connection, frame, urlToken);
+      return;
+    }
+
+    const objection = this.#objectionTo(frame);
+    if (objection) {
+      connection.refuse(objection.message, frame, objection.detail);
+      return;
+    }
+
+    if (command === 'SUBSCRIBE') this.#subscribe(connection, headers);
+    if (command === 'UNSUBSCRIBE') connection.subscriptions.delete(headers.id ?? '');
+    if (command === 'SEND') this.#receive(connection, frame);
+
+    // Spring's own broker gives a receipt for nothing but DISCONNECT.
+    if (headers.receipt && (this.#settings.plainBroker || command === 'DISCONNECT')) {
+      connection.send('RECEIPT', { 'receipt-id': headers.receipt });
+    }
+  }
+
+  #connect(connection: StompConnection, frame: FrameImpl, urlToken: string | undefined): void {
+    const { plainBroker, requireSignIn, heartbeatMs } = this.#settings;
+    const { command, headers } = frame;
+    const credential = plainBroker ? headers.login : (headers.Authorization ?? urlToken);
+    const account = plainBroker
+      ? accountWith(headers.login, headers.passcode)
+      : this.#tokens.holderOf(credential ?? '');
+
+    if (command !== 'CONNECT' && command !== 'STOMP') {
+      connection.refuse('Illegal command', frame, 'Send CONNECT first');
+    } else if (plainBroker && (headers.host ?? '/') !== '/') {
+      connection.refuse('Bad CONNECT', frame, `Virtual host '${headers.host}' access denied`);
+    } else if (account || (credential === undefined && !requireSignIn)) {
+      connection.username = account?.username;
+      connection.accept(frame, heartbeatMs);
+    } else if (plainBroker) {
+      connection.refuse('Bad CONNECT', frame, `Access refused for user '${credential ?? ''}'`);
+    } else {
+      connection.refuse('Unauthorized: missing or invalid token', frame);
+    }
+  }
+
+  #objectionTo({ command, headers }: FrameImpl): { message: string; detail?: string } | undefined {
+    const { plainBroker, refusedTopics } = this.#settings;
+    const { destination } = headers;
+
+    if (command !== 'SUBSCRIBE' && command !== 'SEND') return undefined;
+    if (destination === undefined) return { message: 'Missing destination' };
+
+    if (command === 'SUBSCRIBE' && refusedTopics.includes(destination)) {
+      return { message: plainBroker ? 'access_refused' : ACCESS_DENIED };
+    }
+
+    if (!plainBroker || /^\/(topic|queue)\/[^/]+$/.test(destination)) return undefined;
+    return {
+      message: /^\/(topic|queue)\//.test(destination)
+        ? 'Invalid destination'
+        : 'Unknown destination',
+      detail: `'${destination}' is not a valid destination.`,
+    };
+  }
+
+  #subscribe(connection: StompConnection, { id = '', destination = '' }: StompHeaders): void {
+    connection.subscriptions.set(id, destination);
+
+    for (const earlier of this.#recent) {
+      if (earlier.destination !== destination) continue;
+      this.#deliver([{ connection, id }], destination, earlier.body);
+    }
+  }
+
+  #receive(connection: StompConnection, { headers, body }: FrameImpl): void {
+    const destination = headers.destination ?? '';
+    const { username } = connection;
+    const sent = { destination, headers, body, message: unwrap(body), username };
+
+    if (!destination.startsWith('/app/')) this.publish(destination, body);
+
+    this.onSend(sent, (answer) => {
+      const queue = '/user/queue/swarm-control';
+      this.#deliver(this.#subscribersOf(queue, new Set([connection])), queue, answer);
+    });
+    this.sent.add(sent);
+  }
+}

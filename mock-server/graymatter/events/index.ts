@@ -1,0 +1,3 @@
+export * from './envelope.ts';
+export * from './legacy.ts';
+export * from './requests.ts';
