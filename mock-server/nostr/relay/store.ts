@@ -1,0 +1,56 @@
+import type { NostrEvent } from '../identity.ts';
+import type { Filter } from '../wire.ts';
+
+const TAG_FILTERS = ['#e', '#p', '#q', '#t'] as const;
+
+export type Matcher = (event: NostrEvent) => boolean;
+
+/** Lists become sets once, because a client may send hundreds of ids against a large store. */
+export function matcher(filter: Filter): Matcher {
+  const ids = filter.ids && new Set(filter.ids);
+  const authors = filter.authors && new Set(filter.authors);
+  const tags = TAG_FILTERS.filter((name) => filter[name]).map((name) => ({
+    letter: name.slice(1),
+    values: new Set(filter[name]),
+  }));
+
+  return (event) =>
+    event.created_at >= (filter.since ?? 0) &&
+    event.created_at <= (filter.until ?? Infinity) &&
+    (filter.kinds?.includes(event.kind) ?? true) &&
+    (ids?.has(event.id) ?? true) &&
+    (authors?.has(event.pubkey) ?? true) &&
+    tags.every(({ letter, values }) =>
+      event.tags.some(([name, value = '']) => name === letter && values.has(value)),
+    );
+}
+
+function newestFirst(a: NostrEvent, b: NostrEvent): number {
+  return b.created_at - a.created_at || (a.id < b.id ? -1 : 1);
+}
+
+function isReplaceable(kind: number): boolean {
+  return kind === 0 || kind === 3 || (kind >= 10_000 && kind < 20_000);
+}
+
+/** Keeps deletion requests and their targets alike, so that clients have to apply them. */
+export class EventStore {
+  readonly #events = new Map<string, NostrEvent>();
+
+  /** False if the event is already held, or a newer one has replaced it. */
+  add(event: NostrEvent): boolean {
+    const key = isReplaceable(event.kind) ? `${event.kind}:${event.pubkey}` : event.id;
+    const held = this.#events.get(key);
+    if (held && (held.id === event.id || newestFirst(held, event) < 0)) return false;
+
+    this.#events.set(key, event);
+    return true;
+  }
+
+  query(filter: Filter, cap = Infinity): NostrEvent[] {
+    return [...this.#events.values()]
+      .filter(matcher(filter))
+      .sort(newestFirst)
+      .slice(0, Math.min(filter.limit ?? Infinity, cap));
+  }
+}
