@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { describeConformance, fixtureJson } from '../../src/testing/fixtures.ts';
 import { identity, tagValue } from './identity.ts';
-import { startSwarm } from './swarm.ts';
+import { type Swarm, startSwarm } from './swarm.ts';
 
 const PRIMES = 'My queen, find the sum of all primes between 1 and 1000';
 
-let swarm;
+let swarm: Swarm;
 afterEach(() => swarm?.close());
 
 const typed = (type, relay = swarm.relay) =>
