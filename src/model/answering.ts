@@ -52,21 +52,29 @@ export function unavailableBecause(
   return decision.productionTarget === null ? null : lacksAuthority(link.identity, guardrails);
 }
 
-/** What the person has yet to supply, or null if the answer is whole. */
-export function incompleteBecause(
+/** A part of an answer that the person has yet to supply. */
+export interface Omission {
+  field: 'name' | 'text' | 'picks' | 'acceptsClipped' | 'typedTarget' | 'proof';
+  message: string;
+}
+
+/** The first thing that an answer lacks, or null if it is whole. */
+export function omissionIn(
   decision: Decision,
   answer: Answer,
   { link, guardrails }: AnswerContext,
-): string | null {
-  if (decision.needsName && !link?.identity && isBlank(answer.name)) return 'Type your name.';
+): Omission | null {
+  if (decision.needsName && !link?.identity && isBlank(answer.name)) {
+    return { field: 'name', message: 'Type your name.' };
+  }
 
   switch (answer.choice) {
     case 'deny':
-      return isBlank(answer.text) ? 'Give a reason for the denial.' : null;
+      return omissionInText(answer, 'Give a reason for the denial.');
     case 'reply':
-      return incompleteReply(decision, answer);
+      return omissionInReply(decision, answer);
     case 'approve':
-      return incompleteApproval(decision, answer, guardrails);
+      return omissionInApproval(decision, answer, guardrails);
     case 'hand-back':
       return null;
   }
@@ -82,7 +90,8 @@ export function refusedBecause(
 
   return (
     unavailableBecause(decision, answer.choice, context) ??
-    incompleteBecause(decision, answer, context)
+    omissionIn(decision, answer, context)?.message ??
+    null
   );
 }
 
@@ -90,34 +99,46 @@ export function isClipped(decision: Decision): boolean {
   return decision.exhibits.some((exhibit) => exhibit.kind !== 'diff' && exhibit.clipped);
 }
 
-function incompleteReply(decision: Decision, answer: Answer): string | null {
-  if (decision.form.length === 0) return isBlank(answer.text) ? 'Type a reply.' : null;
-
-  const unanswered = decision.form.some((_, index) => (answer.picks[index] ?? []).every(isBlank));
-  return unanswered ? 'Answer every question.' : null;
+function omissionInText(answer: Answer, message: string): Omission | null {
+  return isBlank(answer.text) ? { field: 'text', message } : null;
 }
 
-function incompleteApproval(
+function omissionInReply(decision: Decision, answer: Answer): Omission | null {
+  if (decision.form.length === 0) return omissionInText(answer, 'Type a reply.');
+
+  const unanswered = decision.form.some((_, index) => (answer.picks[index] ?? []).every(isBlank));
+  return unanswered ? { field: 'picks', message: 'Answer every question.' } : null;
+}
+
+function omissionInApproval(
   decision: Decision,
   answer: Answer,
   guardrails: Guardrails,
-): string | null {
+): Omission | null {
   if (isClipped(decision) && !answer.acceptsClipped) {
-    return 'Only part of this request can be shown. Confirm that you know the rest.';
+    return {
+      field: 'acceptsClipped',
+      message: 'Only part of this request can be shown. Confirm that you know the rest.',
+    };
   }
 
   if (decision.productionTarget === null) return null;
 
-  if (answer.typedTarget.trim() !== decision.productionTarget) {
-    return `Type ${decision.productionTarget} to approve production.`;
+  if (isBlank(answer.typedTarget) || answer.typedTarget.trim() !== decision.productionTarget) {
+    return {
+      field: 'typedTarget',
+      message: `Type ${decision.productionTarget} to approve production.`,
+    };
   }
 
   const { proof } = answer;
   const proven = proof?.verdict === 'verified' && proof.matchesClaim && proof.fitForProduction;
+  if (proven || !guardrails.requireProof) return null;
 
-  return guardrails.requireProof && !proven
-    ? 'Production needs the proof that the request names, verified now under trusted keys.'
-    : null;
+  return {
+    field: 'proof',
+    message: 'Production needs the proof that the request names, verified now under trusted keys.',
+  };
 }
 
 function isBlank(text: string): boolean {

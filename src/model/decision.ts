@@ -167,3 +167,18 @@ export interface Answer {
 export function hasAlarm(decision: Decision): boolean {
   return decision.alarm !== null && !decision.alarm.acknowledged;
 }
+
+/** The route of a request's own card. */
+export function decisionRoute(decision: Pick<Decision, 'id'>): string {
+  return `/decisions/${encodeURIComponent(decision.id)}`;
+}
+
+/**
+ * How long a request had been past its deadline when it reached us, or null if it came in time.
+ * The usual cause is that the asker's clock and ours differ.
+ */
+export function lateByMs({ state, deadline, arrivedAt }: Decision): number | null {
+  if (state !== 'expired' || deadline === null || deadline.at > arrivedAt) return null;
+
+  return arrivedAt - deadline.at;
+}
