@@ -1,0 +1,55 @@
+import type { Decision, Request } from '../../../model/decision.ts';
+
+/** Stands for a decider whom the backend does not name. */
+export const UNKNOWN_ACTOR = 'unknown';
+
+/** The request that was ruled on, which may be older than the newest one in its thread. */
+export function requestAsShown(decision: Decision): Request {
+  return decision.ruledRequest ?? decision;
+}
+
+/** When a request stopped waiting, if the backend says. */
+export function closedAt({ ruling, state, deadline }: Decision): number | null {
+  return ruling?.at ?? (state === 'expired' ? deadline?.at : null) ?? null;
+}
+
+/** The time by which history is ordered: the latest that is known of the request. */
+export function lastKnownAt(decision: Decision): number {
+  return closedAt(decision) ?? decision.delivery?.at ?? decision.askedAt;
+}
+
+/** Who decided, or null for a request that ended with no decision. */
+export function actorOf({ ruling, state }: Decision): string | null {
+  const decided = state === 'approved' || state === 'denied' || state === 'answered';
+
+  return ruling?.by ?? (decided ? UNKNOWN_ACTOR : null);
+}
+
+/** The requests that no longer wait, newest first. */
+export function historyOf(decisions: readonly Decision[]): Decision[] {
+  return decisions
+    .filter((decision) => !decision.open)
+    .sort((a, b) => lastKnownAt(b) - lastKnownAt(a) || a.key.localeCompare(b.key));
+}
+
+/** Whether every word of `query` occurs in what a person would remember of the decision. */
+export function matchesQuery(decision: Decision, query: string): boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) return true;
+
+  const { title, asker, facts, exhibits } = requestAsShown(decision);
+  const text = [
+    decision.id,
+    decision.state,
+    title,
+    asker.name,
+    actorOf(decision),
+    decision.ruling?.reason,
+    ...facts.map((fact) => fact.value),
+    ...exhibits.map((exhibit) => (exhibit.kind === 'diff' ? exhibit.path : exhibit.text)),
+  ]
+    .join('\n')
+    .toLowerCase();
+
+  return words.every((word) => text.includes(word));
+}
