@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { PressGuard, SETTLE_MS } from './pressGuard.ts';
 
-let guard;
+let guard: PressGuard;
 
 beforeEach(() => {
   vi.useFakeTimers();
