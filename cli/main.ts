@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { version } from '../package.json';
+import { readConfigFile } from './options/config-file.ts';
+import { parseFlags } from './options/flags.ts';
+import { resolveOptions } from './options/options.ts';
+import type { Settings } from './options/schema.ts';
+import { USAGE } from './usage.ts';
+import { UserError } from './user-error.ts';
+
+/** Returns the exit status. Each command loads its own code, so that none pays for another's. */
+async function run(args: string[]): Promise<number> {
+  const invocation = parseFlags(args);
+
+  if (invocation.command === 'serve') {
+    await serveUntilStopped(invocation.flags, invocation.configFile);
+  } else {
+    console.log(invocation.command === 'help' ? USAGE : version);
+  }
+
+  return 0;
+}
+
+async function serveUntilStopped(flags: Settings, configFile: string | undefined): Promise<void> {
+  const file = configFile === undefined ? {} : await readConfigFile(configFile);
+  const options = resolveOptions(flags, file, process.env);
+
+  // Heard for good: under npm a Ctrl-C arrives twice, and the second must not cut the stop short.
+  const stopped = new Promise((resolve) => {
+    process.on('SIGINT', resolve);
+    process.on('SIGTERM', resolve);
+  });
+
+  const { serve } = await import('./serve.ts');
+  const server = await serve(options, { env: process.env, log: console.log });
+
+  console.log(`Swarmdeck ready at ${server.url}`);
+  if (server.readOnlyUrl) console.log(`For people who only watch: ${server.readOnlyUrl}`);
+
+  await stopped;
+  await server.close();
+
+  // A backend that never answers must not keep a stopped server alive.
+  process.exit(0);
+}
+
+try {
+  process.exitCode = await run(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+
+  console.error(error.message);
+  process.exitCode = error.exitCode;
+}

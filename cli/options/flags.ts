@@ -1,0 +1,64 @@
+import { parseArgs } from 'node:util';
+import { errorMessage, UserError } from '../user-error.ts';
+import { checkSettings } from './check.ts';
+import type { Settings } from './schema.ts';
+
+export const FLAGS = {
+  demo: { type: 'boolean' },
+  graymatter: { type: 'string' },
+  broker: { type: 'string', multiple: true },
+  swarmd: { type: 'string' },
+  relay: { type: 'string', multiple: true },
+  'witness-key': { type: 'string', multiple: true },
+  'root-key': { type: 'string', multiple: true },
+  port: { type: 'string' },
+  host: { type: 'string' },
+  base: { type: 'string' },
+  'public-url': { type: 'string' },
+  'read-only': { type: 'boolean' },
+  'data-dir': { type: 'string' },
+  now: { type: 'string' },
+  config: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
+} as const;
+
+export type Invocation =
+  | { command: 'help' | 'version' }
+  | { command: 'serve'; flags: Settings; configFile: string | undefined };
+
+export function parseFlags(args: string[]): Invocation {
+  const { help, version, config, ...values } = readArguments(args);
+
+  if (help) return { command: 'help' };
+  if (version) return { command: 'version' };
+
+  const entries = Object.entries(values).map(([flag, value]) => [camelCase(flag), value]);
+  const flags = checkSettings(Object.fromEntries(entries), flagFor);
+
+  return { command: 'serve', flags, configFile: config };
+}
+
+type Values = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'];
+
+function readArguments(args: string[]): Values {
+  try {
+    const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
+    if (positionals.length > 0) throw new Error(`Unknown command '${positionals[0]}'`);
+
+    return values;
+  } catch (error) {
+    // Node goes on to advise on positional arguments, of which this command has none.
+    const [fault] = errorMessage(error).split('. To specify', 1);
+    throw new UserError(`${fault?.replace(/\.$/, '')}. See swarmdeck --help.`);
+  }
+}
+
+function camelCase(flag: string): string {
+  return flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function flagFor(path: string): string {
+  const [key = ''] = path.split('.');
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}

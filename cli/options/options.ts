@@ -1,0 +1,62 @@
+import { join, resolve } from 'node:path';
+import * as v from 'valibot';
+import { type Environment, homeOf } from '../environment.ts';
+import { UserError } from '../user-error.ts';
+import { Base, PublicKey, type Settings } from './schema.ts';
+
+type Defaulted =
+  'broker' | 'relay' | 'witnessKey' | 'rootKey' | 'port' | 'host' | 'base' | 'dataDir';
+
+/** Settings with their defaults filled in. */
+export type Options = Settings & Required<Pick<Settings, Defaulted>>;
+
+const DEFAULT_PORT = 4747;
+
+/** Flags win over the file, key by key. */
+export function resolveOptions(flags: Settings, file: Settings, env: Environment): Options {
+  const settings = { ...file, ...flags, ...chooseBus(flags, file) };
+  const dataDir = settings.dataDir?.replace(/^~(?=$|\/)/, () => homeOf(env));
+
+  return {
+    ...settings,
+    relay: flags.relay ?? [...new Set([...(file.relay ?? []), ...(file.didactyl?.relays ?? [])])],
+    witnessKey: trustedKeys(settings.witnessKey, 'CHIO_SWARM_TRUSTED_WITNESS_KEYS', env),
+    rootKey: trustedKeys(settings.rootKey, 'CHIO_TRANSACTION_TRUSTED_ROOT_KEYS', env),
+    port: settings.port ?? DEFAULT_PORT,
+    host: settings.host ?? '127.0.0.1',
+    base: chooseBase(settings),
+    dataDir: resolve(dataDir ?? join(homeOf(env), '.swarmdeck')),
+  };
+}
+
+/** A console has one bus, so a flag for either kind replaces the file's choice. */
+function chooseBus(flags: Settings, file: Settings): Pick<Options, 'graymatter' | 'broker'> {
+  const { graymatter, broker = [] } = flags.graymatter || flags.broker ? flags : file;
+
+  if (graymatter?.url && broker.length > 0) {
+    throw new UserError('A console has one bus: give --graymatter or --broker, not both.');
+  }
+
+  return { graymatter: { ...file.graymatter, url: graymatter?.url }, broker };
+}
+
+function chooseBase({ base, publicUrl }: Settings): string {
+  const published = v.safeParse(Base, publicUrl ? new URL(publicUrl).pathname : '/');
+  if (!published.success) throw new UserError(`--public-url: ${published.issues[0].message}.`);
+
+  if (base && published.output !== '/' && published.output !== base) {
+    throw new UserError(
+      `--base is ${base} but --public-url ends in ${published.output}. Make them agree, and have the reverse proxy pass the path on unchanged.`,
+    );
+  }
+
+  return base ?? published.output;
+}
+
+function trustedKeys(given: string[] | undefined, variable: string, env: Environment): string[] {
+  const listed = env[variable]?.trim() ? env[variable].split(',') : [];
+  const keys = v.safeParse(v.array(PublicKey), listed);
+  if (!keys.success) throw new UserError(`${variable}: ${keys.issues[0].message}.`);
+
+  return [...new Set([...(given ?? []), ...keys.output])];
+}

@@ -1,0 +1,77 @@
+import { WebSocket } from 'ws';
+import { below } from '../address.ts';
+import { errorMessage } from '../user-error.ts';
+
+export type Dialled =
+  | { outcome: 'open'; socket: WebSocket }
+  | { outcome: 'refused'; status: number }
+  | { outcome: 'unreachable'; reason: string };
+
+/** A STOMP endpoint: one ValkyrAI server, or the nodes of a broker cluster. */
+export interface Bus {
+  /** Its path below `proxy/`. */
+  path: string;
+  dial(protocols: string[], query?: URLSearchParams): Promise<Dialled>;
+}
+
+/** A node that takes the connection and then says nothing is as dead as one that refuses it. */
+const HANDSHAKE_TIMEOUT_MS = 4000;
+
+/** Well above the 1 MiB that the page reads, so that it is the page that refuses, and counts it. */
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+export function graymatterBus(url: string): Bus {
+  const endpoint = below(url, '/swarm').href.replace(/^http/, 'ws');
+  return createBus('graymatter/swarm', [endpoint], '--graymatter');
+}
+
+export function brokerBus(nodes: string[]): Bus {
+  return createBus('broker', nodes, '--broker');
+}
+
+/** Stays with the node that last answered, and goes round the others when it no longer does. */
+function createBus(path: string, nodes: string[], flag: string): Bus {
+  let preferred = 0;
+
+  async function dial(protocols: string[], query?: URLSearchParams): Promise<Dialled> {
+    let cause = '';
+
+    for (const node of [...nodes.slice(preferred), ...nodes.slice(0, preferred)]) {
+      const url = new URL(node);
+      for (const [name, value] of query ?? []) url.searchParams.append(name, value);
+
+      try {
+        const dialled = await open(url, protocols);
+        preferred = nodes.indexOf(node);
+        return dialled;
+      } catch (error) {
+        cause = errorMessage(error);
+      }
+    }
+
+    const reason = `Cannot reach the bus. Check that it runs at the ${flag} address: ${cause}`;
+    return { outcome: 'unreachable', reason };
+  }
+
+  return { path, dial };
+}
+
+function open(url: URL, protocols: string[]): Promise<Dialled> {
+  return new Promise((resolve, reject) => {
+    const socket = new WebSocket(url, protocols, {
+      handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
+      maxPayload: MAX_MESSAGE_BYTES,
+      perMessageDeflate: false,
+    });
+
+    socket.on('error', reject);
+    socket.once('open', () => resolve({ outcome: 'open', socket }));
+
+    socket.once('unexpected-response', (_request, { statusCode: status }) => {
+      if (status === 401 || status === 403) resolve({ outcome: 'refused', status });
+      else reject(new Error(`HTTP ${status} in place of a WebSocket`));
+
+      socket.terminate();
+    });
+  });
+}
