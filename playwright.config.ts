@@ -1,0 +1,23 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium, QUIET_ARGUMENTS } from './scripts/lib/chromium.js';
+
+export default defineConfig({
+  testDir: 'e2e',
+  globalSetup: './e2e/support/build.ts',
+  fullyParallel: true,
+  workers: 2,
+  // A test that passes only on a second try has found a fault.
+  retries: 0,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  // Generous, because no test measures speed and CI machines are shared.
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    locale: 'en-GB',
+    timezoneId: 'UTC',
+    screenshot: 'only-on-failure',
+    launchOptions: { executablePath: findChromium(), args: QUIET_ARGUMENTS },
+  },
+});

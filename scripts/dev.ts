@@ -1,0 +1,27 @@
+import { createServer } from 'vite';
+import { readConfigFile } from '../cli/options/config-file.ts';
+import { parseFlags } from '../cli/options/flags.ts';
+import { resolveOptions } from '../cli/options/options.ts';
+import { serve } from '../cli/serve.ts';
+
+// Vite serves the page with hot reload, and passes the rest to the real server and its demo.
+// Any of the command's source flags may follow `npm run dev --`.
+
+const args = process.argv.slice(2);
+const invocation = parseFlags(args.length > 0 ? args : ['--demo']);
+if (invocation.command !== 'serve') throw new Error('For help, run: npm start -- --help');
+
+const { flags, configFile } = invocation;
+const file = configFile ? await readConfigFile(configFile) : {};
+const options = resolveOptions({ ...flags, port: 0, base: '/' }, file, process.env);
+const server = await serve(options, { env: process.env, log: console.log });
+
+const target = { target: server.localUrl, ws: true };
+const proxy = { '/config.json': target, '/proxy/': target, '/watch/': target };
+const vite = await createServer({ server: { port: flags.port, proxy } });
+
+await vite.listen();
+vite.printUrls();
+
+const { search } = new URL(server.url);
+if (search) console.log(`First open ${vite.resolvedUrls?.local[0]}config.json${search}`);

@@ -1,0 +1,3 @@
+import { installIfNeeded } from './lib/install.js';
+
+installIfNeeded();
