@@ -1,0 +1,57 @@
+import { lazy, type ReactElement, Suspense, useCallback, useState } from 'react';
+import { GraphList } from './GraphList.tsx';
+import { Tool } from './Tool.tsx';
+import type { GraphProps } from './types.ts';
+import { useOutline } from './useOutline.ts';
+
+const Canvas = lazy(() => import('./canvas/Canvas.tsx'));
+
+const PHONE = '(width < 640px)';
+
+/**
+ * Draws nodes and edges from left to right, or lists them. A node stays where it was first put,
+ * so give the element a new `key` when it is to show a different graph.
+ */
+export function Graph(props: GraphProps): ReactElement {
+  const { label, height = 420 } = props;
+  const outline = useOutline(props);
+  const [listed, setListed] = useState(() => matchMedia(PHONE).matches);
+  const [failed, setFailed] = useState(false);
+  const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
+
+  const fallBackToList = useCallback((): void => {
+    setFailed(true);
+    setListed(true);
+  }, []);
+
+  const { branches, danglingEdges } = outline.forest;
+  const folded = branches.size - outline.shown.length;
+
+  const notes = [
+    folded > 0 && `${folded.toLocaleString('en')} of ${branches.size.toLocaleString('en')} folded.`,
+    danglingEdges > 0 && `Edges not drawn for want of an end: ${danglingEdges}.`,
+    failed && 'The layout could not be worked out. Reload the page to draw the graph.',
+  ];
+
+  return (
+    <figure aria-label={label} className="m-0 min-w-0">
+      <div className="mb-2 flex flex-wrap items-center gap-1">
+        {!failed && (
+          <Tool onClick={() => setListed(!listed)}>{listed ? 'Show graph' : 'Show list'}</Tool>
+        )}
+        <span ref={setToolbar} className="contents" />
+        <span className="ml-2 text-muted">{notes.filter(Boolean).join(' ')}</span>
+      </div>
+
+      {listed ? (
+        <GraphList {...props} outline={outline} />
+      ) : (
+        <div style={{ height }}>
+          <Suspense fallback={<p className="text-muted">Drawing the graph…</p>}>
+            <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
+          </Suspense>
+        </div>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,86 @@
+import { useCallback, useEffect, useRef, useState } from 'react';
+import type { Branch } from '../forest.ts';
+import { placeInWorker } from '../layout/client.ts';
+import { emptyLayout, type Layout, paste } from '../layout/geometry.ts';
+import type { LayoutRequest } from '../layout/place.ts';
+
+/** The user's wish for a new layout, in which the anchor, if there is one, stays where it is. */
+interface Tidying {
+  anchorId: string | null;
+}
+
+export interface Placement {
+  layout: Layout;
+  /** Rises whenever the layout has nothing in common with the last, and needs framing anew. */
+  generation: number;
+}
+
+interface Placed extends Placement {
+  tidying: Tidying | null;
+}
+
+/** Places nodes as they appear. Those already placed move only when `tidy` is called. */
+export function useLayout(
+  shown: Branch[],
+  aspect: number | null,
+  onFailure: () => void,
+): Placement & { tidy(anchorId: string | null): void } {
+  const [placed, setPlaced] = useState<Placed>({
+    layout: emptyLayout(),
+    generation: 0,
+    tidying: null,
+  });
+
+  const [tidying, setTidying] = useState<Tidying | null>(null);
+  const working = useRef(false);
+
+  useEffect(() => {
+    const { layout, generation } = placed;
+    const isPlaced = ({ node }: Branch): boolean => layout.points.has(node.id);
+    const wish = tidying === placed.tidying ? null : tidying;
+
+    // Each answer runs this again, so whatever arrived meanwhile goes in the next request.
+    if (working.current || aspect === null || (!wish && shown.every(isPlaced))) return;
+    working.current = true;
+
+    const unrelated = wish ? wish.anchorId === null : !shown.some(isPlaced);
+
+    placeInWorker(requestFor(shown, wish ? emptyLayout() : layout, aspect)).then((next) => {
+      working.current = false;
+
+      setPlaced({
+        layout: wish?.anchorId ? anchored(next, layout, wish.anchorId) : next,
+        generation: generation + Number(unrelated),
+        tidying,
+      });
+    }, onFailure);
+  }, [shown, aspect, placed, tidying, onFailure]);
+
+  const tidy = useCallback((anchorId: string | null): void => setTidying({ anchorId }), []);
+
+  return { layout: placed.layout, generation: placed.generation, tidy };
+}
+
+function requestFor(shown: Branch[], pinned: Layout, aspect: number): LayoutRequest {
+  const ids = new Set(shown.map(({ node }) => node.id));
+
+  return {
+    nodes: shown.map(({ node, parent }) => ({ id: node.id, parentId: parent?.node.id ?? null })),
+    edges: shown
+      .flatMap(({ incoming }) => incoming)
+      .filter(({ from }) => ids.has(from))
+      .map(({ id, from, to }) => ({ id, from, to })),
+    pinned,
+    aspect,
+  };
+}
+
+function anchored(next: Layout, previous: Layout, anchorId: string): Layout {
+  const [now, before] = [next.points.get(anchorId), previous.points.get(anchorId)];
+  if (!now || !before) return next;
+
+  const moved = emptyLayout();
+  paste(moved, next, { x: before.x - now.x, y: before.y - now.y });
+
+  return moved;
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { place } from './place.ts';
+
+expose(place);
