@@ -1,0 +1,75 @@
+import type { FastifyInstance } from 'fastify';
+import * as v from 'valibot';
+import { queryOf } from '../../support/backend.ts';
+import { FilledText, OptionalText, read } from '../../support/json.ts';
+import type { Database } from '../database.ts';
+import { bareError, genericError } from '../errors.ts';
+import type { Handoff } from '../wire.ts';
+import { acknowledge, describeIncidents, openIncidents } from '../workspace/incidents.ts';
+import { listPullRequests, mergePullRequest } from '../workspace/pull-requests.ts';
+import { gateRuns, gateStatuses, taskBoard } from '../workspace/tasks.ts';
+import { type ById, bodyOf, inProject, OK, requiredProject } from './request.ts';
+
+const AckAll = v.object({ project: OptionalText });
+const Merge = v.object({ projectId: FilledText, number: v.number() });
+
+function briefing({ task, by, done, remaining }: Handoff): string {
+  return `[swarm] handoff on ${task} from ${by}:\n  done: ${done}\n  remaining: ${remaining}`;
+}
+
+/** How the work stands: incidents, gates, tasks, handoffs and pull requests. */
+export function workRoutes(app: FastifyInstance, db: Database): void {
+  app.get('/v1/incidents', async (request) => {
+    const query = queryOf(request);
+    const limit = Number(query.get('limit') ?? 50);
+    if (Number.isNaN(limit)) throw genericError(500);
+
+    const incidents = query.get('open') === '1' ? openIncidents(db) : db.incidents;
+    return describeIncidents(inProject(request, incidents), limit);
+  });
+
+  app.post<ById>('/v1/incidents/:id/ack', async ({ params }) => {
+    acknowledge(db, Number(params.id));
+    return OK;
+  });
+
+  // The key is `project` here. A body that says `projectId` acknowledges every project's.
+  app.post('/v1/incidents/ack', async ({ body }) => {
+    const project = read(AckAll, body)?.project;
+    const chosen = openIncidents(db).filter(({ projectId }) => !project || projectId === project);
+
+    for (const { seq } of chosen) acknowledge(db, seq);
+    return { ...OK, acked: chosen.length };
+  });
+
+  app.get('/v1/gates', async (request) => {
+    const projectId = requiredProject(request);
+    const task = queryOf(request).get('task');
+    const required = db.projects.get(projectId)?.requiredGates ?? [];
+    const runs = gateRuns(db, projectId, task);
+
+    return { required, runs, ...(task && { status: gateStatuses(runs, required) }) };
+  });
+
+  app.get('/v1/tasks', async (request) => taskBoard(db, db.projects.get(requiredProject(request))));
+
+  app.get('/v1/handoffs', async (request, reply) => {
+    const handoffs = db.projects.get(requiredProject(request))?.handoffs ?? [];
+    const task = queryOf(request).get('task');
+    if (!task) return handoffs;
+
+    const found = handoffs.find((handoff) => handoff.task === task);
+    if (!found) return reply.code(404).send({ handoff: null, text: null });
+
+    const { sessionId: _sessionId, ...handoff } = found;
+    return { handoff, text: briefing(found) };
+  });
+
+  app.get('/v1/prs', async () => listPullRequests(db));
+
+  app.post('/v1/prs/merge', async (request) => {
+    const refusal = bareError(400, 'projectId and number are required');
+    const { projectId, number } = bodyOf(request, Merge, refusal);
+    return { ...OK, output: mergePullRequest(db, projectId, number) };
+  });
+}
