@@ -67,9 +67,14 @@ export function isLive(presence: Presence): boolean {
   return presence === 'online' || presence === 'active' || presence === 'waiting';
 }
 
+export function agentRoute(key: string): string {
+  return `/fleet/${encodeURIComponent(key)}`;
+}
+
 /** A backend's own picture of who talks to whom. Edges may name nodes that are not listed. */
 export interface Topology extends Item {
   at: number;
+  /** A node's id is that of its fleet row, if it has one. */
   nodes: { id: string; label: string; kind: string | null; status: string | null }[];
   edges: { from: string; to: string; label: string | null; status: string | null }[];
 }

@@ -39,6 +39,8 @@ export interface LinkStatus {
   offers: Offer[];
   /** Named abilities of this backend's version, for the views that belong to one protocol. */
   features: string[];
+  /** The workflows whose own topics are being followed. */
+  followedWorkflows?: string[];
   facts: Fact[];
 }
 

@@ -60,10 +60,21 @@ export interface Task extends Item {
   omittedSteps: number;
   gates: Gate[];
   command: CommandProgress | null;
+  /** The workflow that it is part of, whose own topic can be followed. */
+  workflowId?: string;
   facts: Fact[];
   place: Place | null;
 }
 
 export function isFinished(status: TaskStatus): boolean {
   return status === 'completed' || status === 'canceled' || status === 'failed';
+}
+
+/** Someone holds it and nothing stops it. */
+export function isUnderWay(status: TaskStatus): boolean {
+  return status === 'assigned' || status === 'started' || status === 'review';
+}
+
+export function taskRoute(key: string): string {
+  return `/tasks/${encodeURIComponent(key)}`;
 }
