@@ -22,6 +22,18 @@ export interface Rows {
 
 export type TableName = keyof Rows;
 
+export const TABLE_NAMES: readonly TableName[] = [
+  'links',
+  'agents',
+  'topologies',
+  'tasks',
+  'decisions',
+  'sessions',
+  'threads',
+  'notes',
+  'profiles',
+];
+
 export type Tables = { readonly [Name in TableName]: Table<Rows[Name]> };
 
 /** Where reducers write. The live console has one board, and each look at the past another. */

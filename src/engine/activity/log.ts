@@ -1,0 +1,144 @@
+import type { Activity, ActivityFacets } from '../../model/activity.ts';
+import type { Party, SourceId } from '../../model/item.ts';
+import { type Held, Timeline } from './timeline.ts';
+
+export interface LogCaps {
+  events: number;
+  characters: number;
+}
+
+/** Together these hold the log to about a third of the 150 MB that the whole console may use. */
+export const LOG_CAPS: LogCaps = { events: 56_000, characters: 40_000_000 };
+
+/** Trimming a tenth at a time keeps the cost per event constant. */
+const KEPT_SHARE = 0.9;
+
+/** More values than a person would scroll through in a filter's menu. */
+const MAX_FACETS = 200;
+
+export interface LogListener {
+  added(held: Held): void;
+  dropped(): void;
+}
+
+/** The newest events of every source. */
+export class ActivityLog {
+  readonly #timeline = new Timeline();
+  readonly #byKey = new Map<string, Held>();
+  readonly #listeners = new Set<LogListener>();
+  readonly #onEvicted: (source: SourceId) => void;
+  readonly #caps: LogCaps;
+  #characters = 0;
+  #serial = 0;
+
+  constructor(onEvicted: (source: SourceId) => void, caps: LogCaps = LOG_CAPS) {
+    this.#onEvicted = onEvicted;
+    this.#caps = caps;
+  }
+
+  get size(): number {
+    return this.#byKey.size;
+  }
+
+  get serial(): number {
+    return this.#serial;
+  }
+
+  get items(): readonly Held[] {
+    return this.#timeline.items;
+  }
+
+  get(key: string): Activity | null {
+    return this.#byKey.get(key)?.event ?? null;
+  }
+
+  holds(held: Held): boolean {
+    return this.#byKey.get(held.event.key) === held;
+  }
+
+  add(event: Activity): void {
+    if (this.#byKey.has(event.key)) return;
+
+    this.#serial += 1;
+    const held = { event, serial: this.#serial };
+
+    this.#byKey.set(event.key, held);
+    this.#timeline.add(held);
+    this.#characters += weigh(event);
+
+    for (const listener of this.#listeners) listener.added(held);
+    if (this.#exceeds(1)) this.#trim();
+  }
+
+  forget(source: SourceId): void {
+    for (const { event } of this.items) {
+      if (event.source === source) this.#release(event);
+    }
+
+    this.#sweep();
+  }
+
+  subscribe(listener: LogListener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  facets(): ActivityFacets {
+    const events = this.items.map((held) => held.event);
+    const actors = events.map((event): Party => event.actor);
+    const projects = events.flatMap((event) => event.project ?? []);
+    const types = events.map((event) => event.type);
+
+    return {
+      agents: commonest(actors, (actor) => actor.agentKey ?? actor.name),
+      projects: commonest(projects, String),
+      types: commonest(types, String),
+    };
+  }
+
+  #exceeds(share: number): boolean {
+    return (
+      this.size > this.#caps.events * share || this.#characters > this.#caps.characters * share
+    );
+  }
+
+  #trim(): void {
+    for (const { event } of this.items) {
+      if (!this.#exceeds(KEPT_SHARE)) break;
+
+      this.#release(event);
+      this.#onEvicted(event.source);
+    }
+
+    this.#sweep();
+  }
+
+  #release(event: Activity): void {
+    this.#byKey.delete(event.key);
+    this.#characters -= weigh(event);
+  }
+
+  #sweep(): void {
+    this.#timeline.retain((held) => this.holds(held));
+    for (const listener of this.#listeners) listener.dropped();
+  }
+}
+
+function weigh(event: Activity): number {
+  return event.original.length + event.summary.length;
+}
+
+function commonest<Value>(values: Value[], nameOf: (value: Value) => string): Value[] {
+  const tallies = new Map<string, { value: Value; count: number }>();
+
+  for (const value of values) {
+    const tally = tallies.get(nameOf(value)) ?? { value, count: 0 };
+    tally.count += 1;
+    tallies.set(nameOf(value), tally);
+  }
+
+  return [...tallies.values()]
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MAX_FACETS)
+    .map((tally) => tally.value);
+}

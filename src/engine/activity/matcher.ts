@@ -1,0 +1,34 @@
+import type { Activity, ActivityFilter } from '../../model/activity.ts';
+
+/** Tests all of a filter but its time range, which a sorted list answers faster. */
+export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean {
+  const { source, agent, project, type, thread, failedOnly, text = '' } = filter;
+  const words = text.split(/\s+/).filter(Boolean).map(wordFinder);
+
+  return (event) =>
+    (!source || event.source === source) &&
+    (!agent || event.actor.agentKey === agent || event.actor.name === agent) &&
+    (!project || event.project === project) &&
+    (!type || event.type === type || event.type.startsWith(`${type}.`)) &&
+    (!thread || event.thread === thread) &&
+    (!failedOnly || event.failed) &&
+    words.every((occursIn) => occursIn(event));
+}
+
+/** A case-blind pattern spares us a lower-case copy of every event. */
+function wordFinder(word: string): (event: Activity) => boolean {
+  const inText = literally(word);
+  // The original is JSON text, where quotes and backslashes are escaped.
+  const inJson = literally(JSON.stringify(word).slice(1, -1));
+
+  return (event) =>
+    inText.test(event.summary) ||
+    inText.test(event.actor.name) ||
+    inText.test(event.type) ||
+    inText.test(event.project ?? '') ||
+    inJson.test(event.original);
+}
+
+function literally(text: string): RegExp {
+  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+}

@@ -1,0 +1,248 @@
+import type { Entry } from '../journal/entry.ts';
+import { type Action, failure, isWrite, type Outcome } from '../model/action.ts';
+import { refusedBecause } from '../model/answering.ts';
+import type { Config } from '../model/config.ts';
+import type { Answer } from '../model/decision.ts';
+import type { SourceId } from '../model/item.ts';
+import type { Network } from '../model/source.ts';
+import { createBoard, type EngineBoard } from './board.ts';
+import { Pacer } from './pacer.ts';
+import type { Credentials, EngineStatus, Setup } from './protocol.ts';
+import type { Runner, Surroundings } from './runner.ts';
+import { Seat } from './seat.ts';
+import type { Registration } from './sources.ts';
+import type { ChunkStore } from './storage/chunks.ts';
+import { combineStorage, removeOldDemos } from './storage/upkeep.ts';
+
+/** Often enough that a deadline shows well within a second. */
+const TICK_MS = 250;
+const TICKS_A_SECOND = 1000 / TICK_MS;
+
+/** Half a frame: the most that batching adds to an event's way to the screen. */
+const PUBLISH_EVERY_MS = 8;
+
+/** A silence this long between ticks means that the device slept. */
+const SLEPT_MS = 5000;
+
+/** More than could be open at once. */
+const MAX_NOTICES = 5000;
+
+const HOUR_MS = 3_600_000;
+
+export interface Platform {
+  sources: Registration[];
+  chunks: ChunkStore;
+  fetch: Network['fetch'];
+  openSocket: Network['openSocket'];
+}
+
+/** A tab, as the engine sees it. */
+export interface Viewer {
+  attending(): boolean;
+  /** The board is up to date: a good moment to send what changed. */
+  published(): void;
+  secondPassed(): void;
+  statusChanged(): void;
+}
+
+/** Runs the sources on one board, for every tab. */
+export class Engine {
+  readonly config: Config;
+  readonly board: EngineBoard;
+  readonly sources: Registration[];
+  retentionHours: number;
+
+  readonly #seats = new Map<SourceId, Seat>();
+  readonly #viewers = new Set<Viewer>();
+  readonly #answering = new Set<string>();
+  readonly #notices = new Set<string>();
+  readonly #publisher = new Pacer(PUBLISH_EVERY_MS, () => this.#publish());
+  readonly #ticker: ReturnType<typeof setInterval>;
+  #tickedAt = Date.now();
+  #ticks = 0;
+  #decisionsChanged = false;
+
+  constructor(setup: Setup, platform: Platform) {
+    const { config, baseUrl } = setup;
+
+    this.config = config;
+    this.sources = platform.sources;
+    this.retentionHours = setup.retentionHours;
+    this.board = createBoard((id, what, count) => this.#runner(id)?.link.evicted(what, count));
+
+    this.board.decisions.subscribe(() => {
+      this.#decisionsChanged = true;
+    });
+
+    const around: Surroundings = {
+      network: { config, baseUrl, fetch: platform.fetch, openSocket: platform.openSocket },
+      board: this.board,
+      chunks: platform.chunks,
+      now: () => this.now(),
+      attended: () => this.attended(),
+      changed: () => this.#publisher.request(),
+    };
+
+    for (const source of platform.sources.filter((each) => each.backend(config) !== undefined)) {
+      const credential = setup.credentials[source.id] ?? null;
+      this.#seats.set(source.id, new Seat(source, around, credential, () => this.#announce()));
+    }
+
+    void removeOldDemos(platform.chunks, platform.sources, config);
+    this.#ticker = setInterval(() => this.#tick(), TICK_MS);
+  }
+
+  now(): number {
+    return this.config.now ?? Date.now();
+  }
+
+  join(viewer: Viewer): () => void {
+    this.#viewers.add(viewer);
+
+    return () => {
+      this.#viewers.delete(viewer);
+      void this.save();
+    };
+  }
+
+  seat(source: SourceId): Seat | undefined {
+    return this.#seats.get(source);
+  }
+
+  async act(source: SourceId, action: Action): Promise<Outcome> {
+    const runner = this.#runner(source);
+
+    if (!runner) return failure('That source is not configured.');
+    if (this.config.readOnly && isWrite(action)) return failure('This console is read-only.');
+
+    const outcome = await (action.type === 'answer'
+      ? this.#answer(runner, action.answer)
+      : runner.act(action));
+
+    // So that whatever the action made is on the board by the time its caller hears.
+    this.#publish();
+    return outcome;
+  }
+
+  /** True for the first tab to ask about a notice, and false for all others. */
+  claimNotice(key: string): boolean {
+    if (this.#notices.has(key)) return false;
+
+    const [oldest] = this.#notices.add(key);
+    if (oldest !== undefined && this.#notices.size > MAX_NOTICES) this.#notices.delete(oldest);
+
+    return true;
+  }
+
+  attended(): boolean {
+    return [...this.#viewers].some((viewer) => viewer.attending());
+  }
+
+  attend(): void {
+    for (const runner of this.#runners()) runner.attend();
+  }
+
+  wake(): void {
+    this.#tickedAt = Date.now();
+    for (const runner of this.#runners()) runner.wake();
+  }
+
+  /** Timers stop while a device sleeps, but the wall clock does not. */
+  wakeIfSlept(): void {
+    if (Date.now() - this.#tickedAt > SLEPT_MS) this.wake();
+    this.#tickedAt = Date.now();
+  }
+
+  async entries(): Promise<Entry[]> {
+    const journals = await Promise.all(this.#runners().map((runner) => runner.entries()));
+    return journals.flat();
+  }
+
+  async eraseJournals(): Promise<void> {
+    await Promise.all([...this.#seats.values()].map((seat) => seat.startAfresh()));
+  }
+
+  async save(): Promise<void> {
+    await Promise.all(this.#runners().map((runner) => runner.save()));
+  }
+
+  status(): EngineStatus {
+    const credentials: Credentials = {};
+
+    for (const { id, credential } of this.#runners()) {
+      if (credential) credentials[id] = credential;
+    }
+
+    const storage = combineStorage(this.#runners().map((runner) => runner.storage()));
+    return { credentials, storage };
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#ticker);
+    await Promise.all([...this.#seats.values()].map((seat) => seat.close()));
+  }
+
+  #runner(source: SourceId): Runner | undefined {
+    return this.#seats.get(source)?.runner;
+  }
+
+  #runners(): Runner[] {
+    return [...this.#seats.values()].map((seat) => seat.runner);
+  }
+
+  /** The one gate through which every answer from every tab passes. */
+  async #answer(runner: Runner, answer: Answer): Promise<Outcome> {
+    if (this.#answering.has(answer.decisionKey)) return failure('An answer is already on its way.');
+
+    this.#publish();
+
+    const decision = this.board.decisions.get(answer.decisionKey);
+    if (decision?.source !== runner.id) return failure('This request is no longer open.');
+
+    const { guardrails, readOnly } = this.config;
+    const reason = refusedBecause(decision, answer, {
+      link: runner.link.row(),
+      guardrails,
+      readOnly,
+    });
+    if (reason !== null) return failure(reason);
+
+    this.#answering.add(answer.decisionKey);
+
+    try {
+      return await runner.act({ type: 'answer', answer });
+    } finally {
+      this.#answering.delete(answer.decisionKey);
+    }
+  }
+
+  #publish(): void {
+    for (const runner of this.#runners()) runner.publish(this.now());
+
+    // A reload can end the worker at any moment, and a decision must not wait to be stored.
+    if (this.#decisionsChanged) void this.save();
+    this.#decisionsChanged = false;
+
+    for (const viewer of this.#viewers) viewer.published();
+  }
+
+  #tick(): void {
+    this.wakeIfSlept();
+    this.#publish();
+    void this.save();
+
+    this.#ticks += 1;
+    if (this.#ticks % TICKS_A_SECOND !== 0) return;
+
+    for (const runner of this.#runners()) {
+      runner.showTallies();
+      void runner.trim(this.now() - this.retentionHours * HOUR_MS);
+    }
+
+    for (const viewer of this.#viewers) viewer.secondPassed();
+  }
+
+  #announce(): void {
+    for (const viewer of this.#viewers) viewer.statusChanged();
+  }
+}

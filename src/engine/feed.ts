@@ -1,0 +1,159 @@
+import type { ActivityQuery } from '../model/activity.ts';
+import type { Rows, TableName, Tables } from '../model/board.ts';
+import { Search } from './activity/search.ts';
+import type { EngineBoard } from './board.ts';
+import type { Patch, Patches, Update } from './protocol.ts';
+
+/** Past this many changes beyond its size, a table is cheaper to send whole. */
+const SPARE_CHANGES = 1000;
+
+interface TableWatch {
+  /** Null when the whole table is owed. */
+  changed: Set<string> | null;
+  unsubscribe: () => void;
+}
+
+interface ActivityWatch {
+  query: ActivityQuery;
+  search: Search;
+  changed: boolean;
+}
+
+/**
+ * What one tab shows of one board. It remembers which rows changed, not the changes, so a slow or
+ * frozen tab costs bounded memory and receives only the newest state.
+ */
+export class Feed {
+  readonly #tables = new Map<TableName, TableWatch>();
+  readonly #queries = new Map<string, ActivityWatch>();
+  readonly #onChange: () => void;
+  #board: EngineBoard;
+
+  constructor(board: EngineBoard, onChange: () => void) {
+    this.#board = board;
+    this.#onChange = onChange;
+  }
+
+  get board(): EngineBoard {
+    return this.#board;
+  }
+
+  /** Moves every watch to another board. */
+  show(board: EngineBoard): void {
+    const tables = [...this.#tables.keys()];
+    const queries = [...this.#queries];
+
+    this.close();
+    this.#board = board;
+
+    for (const name of tables) this.watch(name);
+    for (const [id, { query }] of queries) this.query(id, query);
+  }
+
+  watch(name: TableName): void {
+    this.unwatch(name);
+
+    const table = this.#board[name];
+    const watch: TableWatch = {
+      changed: null,
+      unsubscribe: table.subscribe((key) => {
+        const size = watch.changed?.add(key).size ?? 0;
+        if (size > table.size + SPARE_CHANGES) watch.changed = null;
+        this.#onChange();
+      }),
+    };
+
+    this.#tables.set(name, watch);
+    this.#onChange();
+  }
+
+  unwatch(name: TableName): void {
+    this.#tables.get(name)?.unsubscribe();
+    this.#tables.delete(name);
+  }
+
+  query(id: string, query: ActivityQuery): void {
+    const known = this.#queries.get(id);
+
+    if (known?.search.serves(query)) {
+      known.query = query;
+      known.changed = true;
+    } else {
+      this.unquery(id);
+      this.#queries.set(id, this.#search(query));
+    }
+
+    this.#onChange();
+  }
+
+  unquery(id: string): void {
+    this.#queries.get(id)?.search.close();
+    this.#queries.delete(id);
+  }
+
+  /** A histogram of the last so many minutes moves on even when no event comes. */
+  clockMoved(): void {
+    for (const watch of this.#queries.values()) {
+      if (watch.query.histogram?.lastMs === undefined) continue;
+
+      watch.changed = true;
+      this.#onChange();
+    }
+  }
+
+  /** What has changed since the last call, or null if nothing has. */
+  take(now: number): Update | null {
+    const update: Update = { tables: {}, windows: new Map() };
+
+    for (const [name, watch] of this.#tables) {
+      if (watch.changed?.size === 0) continue;
+
+      addPatch(update.tables, this.#board, name, watch.changed);
+      watch.changed = new Set();
+    }
+
+    for (const [id, watch] of this.#queries) {
+      if (watch.changed) update.windows.set(id, watch.search.window(watch.query, now));
+      watch.changed = false;
+    }
+
+    return update.windows.size + Object.keys(update.tables).length > 0 ? update : null;
+  }
+
+  close(): void {
+    for (const name of this.#tables.keys()) this.unwatch(name);
+    for (const id of this.#queries.keys()) this.unquery(id);
+  }
+
+  #search(query: ActivityQuery): ActivityWatch {
+    const search = new Search(this.#board.activity, query, () => {
+      watch.changed = true;
+      this.#onChange();
+    });
+
+    const watch: ActivityWatch = { query, search, changed: true };
+    return watch;
+  }
+}
+
+function addPatch<Name extends TableName>(
+  patches: { [Each in Name]?: Patch<Rows[Each]> } & Patches,
+  tables: Tables,
+  name: Name,
+  changed: Set<string> | null,
+): void {
+  const table = tables[name];
+  const patch: Patch<Rows[Name]> = { whole: changed === null, put: [], removed: [] };
+
+  if (changed === null) patch.put = table.all();
+
+  for (const key of changed ?? []) {
+    const row = table.get(key);
+
+    if (row) patch.put.push(row);
+    else patch.removed.push(key);
+  }
+
+  const slots: { [Each in Name]?: Patch<Rows[Each]> } = patches;
+  slots[name] = patch;
+}

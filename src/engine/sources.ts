@@ -1,0 +1,16 @@
+import type { Config } from '../model/config.ts';
+import type { SourceId } from '../model/item.ts';
+import type { Source } from '../model/source.ts';
+
+export interface Registration {
+  id: SourceId;
+  name: (config: Config) => string;
+  /** Names the configured backend, or is undefined when there is none. */
+  backend: (config: Config) => string | undefined;
+  /** An account to sign in with unasked. Only the demo has one. */
+  account?: (config: Config) => { username: string; password: string } | undefined;
+  /** A protocol's code is fetched only when it is used. */
+  load: () => Promise<Source>;
+}
+
+export const SOURCES: Registration[] = [];

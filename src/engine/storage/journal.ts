@@ -1,0 +1,214 @@
+import { type Entry, readEntries, writeEntry } from '../../journal/entry.ts';
+import { messageOf } from '../../model/action.ts';
+import type { StorageStatus } from '../protocol.ts';
+import type { ChunkStore } from './chunks.ts';
+import {
+  type ChunkInfo,
+  describeChunk,
+  JOURNAL_CAPS,
+  type JournalCaps,
+  overdueChunks,
+  totalOf,
+} from './retention.ts';
+
+/** IndexedDB takes chunks of this size a hundred times faster than single entries. */
+const CHUNK_ENTRIES = 500;
+const CHUNK_CHARACTERS = 500_000;
+
+/** What may wait in memory while the store is slow or failing. */
+const MAX_WAITING_CHARACTERS = 16_000_000;
+
+/** The chunk that is still being filled. It is written again as it grows. */
+interface OpenChunk {
+  id: number | undefined;
+  lines: string[];
+  info: Omit<ChunkInfo, 'id'>;
+  saved: boolean;
+}
+
+/** One source's journal, for one backend and person. It never throws: it reports. */
+export class Journal {
+  readonly #store: ChunkStore;
+  readonly #name: string;
+  readonly #caps: JournalCaps;
+  #stored: ChunkInfo[] = [];
+  #open: OpenChunk[] = [];
+  #work: Promise<unknown> = Promise.resolve();
+  #entriesAtLastResift = 0;
+  #unreadable = 0;
+  #problem: string | null = null;
+  #lost = 0;
+
+  constructor(store: ChunkStore, name: string, caps: JournalCaps = JOURNAL_CAPS) {
+    this.#store = store;
+    this.#name = name;
+    this.#caps = caps;
+  }
+
+  /** Hands over the stored entries, a chunk at a time. `take` says how many it could not read. */
+  async restore(take: (entries: Entry[]) => number): Promise<void> {
+    await this.#inTurn(async () => {
+      const { chunks, foreign } = await this.#store.read(this.#name);
+      this.#unreadable = foreign;
+
+      for (const chunk of chunks) {
+        const { entries, unreadable } = readEntries(chunk.text.split('\n'));
+
+        this.#unreadable += unreadable + take(entries);
+        this.#stored.push(describeChunk(chunk, entries));
+      }
+    });
+  }
+
+  /** Takes over another journal's entries. Call it before `restore`. */
+  async adopt(other: string): Promise<void> {
+    await this.#inTurn(() => this.#store.moveJournal(other, this.#name));
+  }
+
+  append(entry: Entry): void {
+    const line = writeEntry(entry);
+    const chunk = this.#chunkWithRoom(entry.at);
+
+    chunk.lines.push(line);
+    chunk.saved = false;
+    chunk.info.entries += 1;
+    chunk.info.characters += line.length;
+    chunk.info.to = Math.max(chunk.info.to, entry.at);
+  }
+
+  async save(): Promise<void> {
+    if (this.#open.every((chunk) => chunk.saved)) return;
+
+    await this.#inTurn(async () => {
+      for (const chunk of this.#open.filter((each) => !each.saved)) await this.#write(chunk);
+      this.#problem = null;
+    });
+  }
+
+  /** Drops what is older than `before` or beyond the caps, except entries that `keep` accepts. */
+  async trim(before: number, keep: (entry: Entry) => boolean): Promise<void> {
+    await this.#inTurn(async () => {
+      for (const chunk of overdueChunks(this.#stored, before, this.#caps)) {
+        await this.#sift([chunk], keep);
+      }
+
+      // What had to be kept may since have been superseded. Looking again each time it has
+      // doubled keeps the cost per entry constant.
+      if (totalOf(this.#sifted()).entries > 2 * this.#entriesAtLastResift + CHUNK_ENTRIES) {
+        await this.#sift(this.#sifted(), keep);
+        this.#entriesAtLastResift = totalOf(this.#sifted()).entries;
+      }
+    });
+  }
+
+  /** Every entry, those that could not yet be stored included. */
+  async entries(): Promise<Entry[]> {
+    const stored = await this.#inTurn(async () => (await this.#store.read(this.#name)).chunks);
+    const open = new Set(this.#open.map((chunk) => chunk.id));
+
+    const lines = (stored ?? [])
+      .filter((chunk) => !open.has(chunk.id))
+      .flatMap((chunk) => chunk.text.split('\n'))
+      .concat(this.#open.flatMap((chunk) => chunk.lines));
+
+    return readEntries(lines).entries;
+  }
+
+  async erase(): Promise<void> {
+    await this.#inTurn(async () => {
+      this.#open = [];
+      this.#stored = [];
+      await this.#store.removeJournals((name) => name === this.#name);
+    });
+  }
+
+  status(): StorageStatus {
+    const chunks = [...this.#stored, ...this.#open.map((chunk) => chunk.info)];
+    const loss = this.#lost > 0 ? `${this.#lost} entries were never stored.` : null;
+
+    return {
+      ...totalOf(chunks),
+      oldestAt: chunks.find((chunk) => !chunk.sifted)?.from ?? null,
+      unreadable: this.#unreadable,
+      problem: [this.#problem, loss].filter(Boolean).join(' ') || null,
+    };
+  }
+
+  #sifted(): ChunkInfo[] {
+    return this.#stored.filter((chunk) => chunk.sifted);
+  }
+
+  #chunkWithRoom(at: number): OpenChunk {
+    const last = this.#open.at(-1);
+    if (last && !isFull(last)) return last;
+
+    if (totalOf(this.#open.map((chunk) => chunk.info)).characters > MAX_WAITING_CHARACTERS) {
+      this.#lost += this.#open.shift()?.lines.length ?? 0;
+    }
+
+    const info = { sifted: false, entries: 0, characters: 0, from: at, to: at };
+    const chunk: OpenChunk = { id: undefined, lines: [], info, saved: false };
+    this.#open.push(chunk);
+
+    return chunk;
+  }
+
+  async #write(chunk: OpenChunk): Promise<void> {
+    const { length } = chunk.lines;
+    const text = chunk.lines.join('\n');
+
+    chunk.id = await this.#store.write({ id: chunk.id, journal: this.#name, sifted: false, text });
+    chunk.saved = chunk.lines.length === length;
+
+    if (chunk.saved && isFull(chunk)) {
+      this.#open = this.#open.filter((each) => each !== chunk);
+      this.#stored.push({ ...chunk.info, id: chunk.id });
+    }
+  }
+
+  /** Replaces chunks with one that holds only what must be kept of them. */
+  async #sift(chunks: ChunkInfo[], keep: (entry: Entry) => boolean): Promise<void> {
+    const ids = chunks.map((chunk) => chunk.id);
+    const stored = await Promise.all(ids.map((id) => this.#store.get(id)));
+    const lines = stored.flatMap((chunk) => chunk?.text.split('\n') ?? []);
+    const kept = readEntries(lines).entries.filter(keep);
+
+    const others = this.#stored.filter((chunk) => !chunks.includes(chunk));
+
+    if (kept.length === 0) {
+      await this.#store.remove(ids);
+      this.#stored = others;
+      return;
+    }
+
+    const text = kept.map(writeEntry).join('\n');
+    const draft = { id: ids[0], journal: this.#name, sifted: true, text };
+    const id = await this.#store.write(draft, ids.slice(1));
+
+    this.#stored = [...others, describeChunk({ ...draft, id }, kept)].sort((a, b) => a.id - b.id);
+  }
+
+  /** Runs one piece of storage work at a time. A failure becomes the journal's problem. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    const turn = this.#work.then(work).catch((error: unknown) => {
+      this.#problem = explain(error);
+      return undefined;
+    });
+
+    this.#work = turn;
+    return turn;
+  }
+}
+
+function isFull({ info }: OpenChunk): boolean {
+  return info.entries >= CHUNK_ENTRIES || info.characters >= CHUNK_CHARACTERS;
+}
+
+function explain(error: unknown): string {
+  const cause =
+    error instanceof DOMException && error.name === 'QuotaExceededError'
+      ? "The browser's storage for this site is full. Free some disk space or shorten retention."
+      : `The browser refused to store the journal (${messageOf(error)}). Allow site data here.`;
+
+  return `${cause} The console carries on, but a reload will forget what it has seen.`;
+}

@@ -1,0 +1,49 @@
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import type { Action, Outcome } from '../model/action.ts';
+import type { SourceId } from '../model/item.ts';
+import { engine } from './connection.ts';
+import { signed } from './signing.ts';
+
+export interface Done {
+  /** What the action made or opened, if anything. */
+  id?: string;
+}
+
+/** Tries an action once. Rejects with the backend's reason. */
+export async function act(source: SourceId, action: Action): Promise<Done> {
+  return settle(await engine().act(source, await signed(source, action)));
+}
+
+/** `act` as a mutation: `error.message` is the reason that it failed. */
+export function useAction(source: SourceId): UseMutationResult<Done, Error, Action> {
+  return useMutation({ mutationFn: (action: Action) => act(source, action) });
+}
+
+export interface Account {
+  username: string;
+  password: string;
+}
+
+export function useSignIn(source: SourceId): UseMutationResult<Done, Error, Account> {
+  return useMutation({
+    mutationFn: async ({ username, password }: Account) =>
+      settle(await engine().signIn(source, username, password)),
+    // The cache must not hold on to a password.
+    gcTime: 0,
+  });
+}
+
+/** Also erases that person's journal. */
+export function signOut(source: SourceId): Promise<void> {
+  return engine().signOut(source);
+}
+
+/** True in only one tab for each key, so that a notification is raised once. */
+export function claimNotice(key: string): Promise<boolean> {
+  return engine().claimNotice(key);
+}
+
+function settle(outcome: Outcome): Done {
+  if (!outcome.ok) throw new Error(outcome.reason);
+  return outcome;
+}

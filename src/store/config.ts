@@ -1,0 +1,15 @@
+import type { Config } from '../model/config.ts';
+import { getConfig } from './connection.ts';
+import { useTense } from './travel.ts';
+
+export { getConfig };
+
+/** The console's configuration. It does not change while the page is open. */
+export function useConfig(): Config {
+  return getConfig();
+}
+
+/** Whether every action must be left out: the console is read-only, or this tab shows the past. */
+export function useReadOnly(): boolean {
+  return useTense() === 'past' || getConfig().readOnly;
+}

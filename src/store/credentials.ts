@@ -1,0 +1,32 @@
+import * as v from 'valibot';
+import type { Credentials } from '../engine/client.ts';
+import type { Config } from '../model/config.ts';
+import { SOURCE_IDS } from '../model/item.ts';
+import { readStored, writeStored } from './webStorage.ts';
+
+const credentialsSchema = v.record(
+  v.picklist(SOURCE_IDS),
+  v.object({
+    secret: v.string(),
+    identity: v.object({
+      username: v.string(),
+      displayName: v.string(),
+      principalId: v.nullable(v.string()),
+      roles: v.array(v.string()),
+    }),
+  }),
+);
+
+/** Named for the backend, so that a token never goes to another one later served at this address. */
+function storageKey(config: Config): string {
+  return `swarmdeck.sign-in ${document.baseURI} ${config.graymatter?.backend ?? ''}`;
+}
+
+export function loadCredentials(config: Config): Credentials {
+  return readStored('sessionStorage', storageKey(config), credentialsSchema) ?? {};
+}
+
+export function saveCredentials(config: Config, credentials: Credentials): void {
+  const signedIn = Object.keys(credentials).length > 0;
+  writeStored('sessionStorage', storageKey(config), signedIn ? credentials : null);
+}

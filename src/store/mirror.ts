@@ -1,0 +1,108 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { Patch, Tense, Update } from '../engine/client.ts';
+import type { ActivityWindow } from '../model/activity.ts';
+import { type Rows, TABLE_NAMES, type TableName } from '../model/board.ts';
+import type { Item } from '../model/item.ts';
+import { engine } from './connection.ts';
+
+/** Moving between views that share a table should not fetch it again. */
+const LINGER_MS = 3000;
+
+export interface TableState<Row> {
+  /** Changed in place, so that a patch costs what it holds. `version` says when. */
+  rows: Map<string, Row>;
+  version: number;
+  loaded: boolean;
+}
+
+function emptyTable<Row>(): TableState<Row> {
+  return { rows: new Map(), version: 0, loaded: false };
+}
+
+/** The page's copy of one table. The engine sends it only while something here holds it. */
+export class TableMirror<Row extends Item> {
+  readonly store: StoreApi<TableState<Row>> = createStore(emptyTable<Row>);
+  readonly #tense: Tense;
+  readonly #name: TableName;
+  #holders = 0;
+  #lingering: ReturnType<typeof setTimeout> | null = null;
+
+  constructor(tense: Tense, name: TableName) {
+    this.#tense = tense;
+    this.#name = name;
+  }
+
+  hold(): () => void {
+    if (this.#lingering !== null) clearTimeout(this.#lingering);
+    else if (this.#holders === 0) void engine().watch(this.#tense, this.#name);
+
+    this.#lingering = null;
+    this.#holders += 1;
+
+    return () => {
+      this.#holders -= 1;
+      if (this.#holders === 0) this.#lingering = setTimeout(() => this.#release(), LINGER_MS);
+    };
+  }
+
+  apply({ whole, put, removed }: Patch<Row>): void {
+    const { rows, version, loaded } = this.store.getState();
+    const held = this.#holders > 0 || this.#lingering !== null;
+
+    // A patch that was on its way when the table was released.
+    if (!held || !(loaded || whole)) return;
+
+    if (whole) rows.clear();
+    for (const row of put) rows.set(row.key, row);
+    for (const key of removed) rows.delete(key);
+
+    this.store.setState({ version: version + 1, loaded: true });
+  }
+
+  #release(): void {
+    this.#lingering = null;
+    void engine().unwatch(this.#tense, this.#name);
+    this.store.setState(emptyTable<Row>());
+  }
+}
+
+type TableMirrors = { [Name in TableName]: TableMirror<Rows[Name]> };
+
+interface Mirror {
+  tables: TableMirrors;
+  windowListeners: Map<string, (window: ActivityWindow) => void>;
+}
+
+function createMirror(tense: Tense): Mirror {
+  return {
+    tables: {
+      links: new TableMirror(tense, 'links'),
+      agents: new TableMirror(tense, 'agents'),
+      topologies: new TableMirror(tense, 'topologies'),
+      tasks: new TableMirror(tense, 'tasks'),
+      decisions: new TableMirror(tense, 'decisions'),
+      sessions: new TableMirror(tense, 'sessions'),
+      threads: new TableMirror(tense, 'threads'),
+      notes: new TableMirror(tense, 'notes'),
+      profiles: new TableMirror(tense, 'profiles'),
+    },
+    windowListeners: new Map(),
+  };
+}
+
+export const mirrors: Record<Tense, Mirror> = {
+  live: createMirror('live'),
+  past: createMirror('past'),
+};
+
+export function applyUpdate(tense: Tense, update: Update): void {
+  const { tables, windowListeners } = mirrors[tense];
+
+  function applyPatch<Name extends TableName>(name: Name): void {
+    const patch = update.tables[name];
+    if (patch) tables[name].apply(patch);
+  }
+
+  TABLE_NAMES.forEach(applyPatch);
+  for (const [id, window] of update.windows) windowListeners.get(id)?.(window);
+}

@@ -1,0 +1,105 @@
+import { useEffect, useMemo, useSyncExternalStore } from 'react';
+import { useStore } from 'zustand';
+import type { Tense } from '../engine/client.ts';
+import type { Rows, TableName } from '../model/board.ts';
+import type { Item, SourceId } from '../model/item.ts';
+import type { Link } from '../model/link.ts';
+import { mirrors, type TableMirror } from './mirror.ts';
+import { useTense } from './travel.ts';
+
+export interface RowsOptions {
+  /**
+   * Render at most this often. A long list sorts and counts at this pace, while each of its
+   * mounted rows follows its own item at once through `useRow`.
+   */
+  everyMs?: number;
+}
+
+/** Every row of a table, in no particular order. The array is new only when something changed. */
+export function useRows<Name extends TableName>(name: Name, options?: RowsOptions): Rows[Name][] {
+  return useSnapshot(useMirror(useTense(), name), options?.everyMs ?? 0);
+}
+
+/** As `useRows`, but always of the present. */
+export function useLiveRows<Name extends TableName>(
+  name: Name,
+  options?: RowsOptions,
+): Rows[Name][] {
+  return useSnapshot(useMirror('live', name), options?.everyMs ?? 0);
+}
+
+/** One row. Changes to other rows cause no render. */
+export function useRow<Name extends TableName>(
+  name: Name,
+  key: string | null | undefined,
+): Rows[Name] | undefined {
+  const { store } = useMirror(useTense(), name);
+  return useStore(store, (table) => (key == null ? undefined : table.rows.get(key)));
+}
+
+/** False until the engine has sent the table: an empty list means nothing before that. */
+export function useLoaded(name: TableName): boolean {
+  const { store } = useMirror<TableName>(useTense(), name);
+  return useSyncExternalStore(store.subscribe, () => store.getState().loaded);
+}
+
+/** Undefined for a source that is not configured. It changes about once a second. */
+export function useLink(source: SourceId): Link | undefined {
+  return useRow('links', source);
+}
+
+function useMirror<Name extends TableName>(tense: Tense, name: Name): TableMirror<Rows[Name]> {
+  const mirror = mirrors[tense].tables[name];
+  useEffect(() => mirror.hold(), [mirror]);
+
+  return mirror;
+}
+
+function useSnapshot<Row extends Item>(mirror: TableMirror<Row>, everyMs: number): Row[] {
+  const { subscribe, read } = useMemo(() => pacedSnapshots(mirror, everyMs), [mirror, everyMs]);
+  return useSyncExternalStore(subscribe, read);
+}
+
+interface Snapshots<Row> {
+  subscribe: (notify: () => void) => () => void;
+  read: () => Row[];
+}
+
+function pacedSnapshots<Row extends Item>(
+  { store }: TableMirror<Row>,
+  everyMs: number,
+): Snapshots<Row> {
+  let taken = store.getState();
+  let takenAt = -Infinity;
+  let rows = [...taken.rows.values()];
+
+  function subscribe(notify: () => void): () => void {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+
+    function take(): void {
+      timer = undefined;
+      if (store.getState() === taken) return;
+
+      taken = store.getState();
+      takenAt = performance.now();
+      rows = [...taken.rows.values()];
+      notify();
+    }
+
+    const unsubscribe = store.subscribe(() => {
+      const waitMs = takenAt + everyMs - performance.now();
+
+      if (waitMs <= 0) take();
+      else timer ??= setTimeout(take, waitMs);
+    });
+
+    take();
+
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }
+
+  return { subscribe, read: () => rows };
+}

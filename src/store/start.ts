@@ -1,0 +1,71 @@
+import * as v from 'valibot';
+import { connectEngine, type TabListener } from '../engine/client.ts';
+import { type Config, configSchema } from '../model/config.ts';
+import { setConnection } from './connection.ts';
+import { loadCredentials, saveCredentials } from './credentials.ts';
+import { reportLifecycle } from './lifecycle.ts';
+import { applyUpdate } from './mirror.ts';
+import { useSettings } from './settings.ts';
+import { useStorageStatus } from './storage.ts';
+
+/** Reads the configuration and joins the engine. Rejects with a message for a person. */
+export async function startStore(): Promise<void> {
+  const config = await loadConfig();
+
+  const listener: TabListener = {
+    async update(tense, update) {
+      applyUpdate(tense, update);
+      await nextFrame();
+    },
+
+    async status({ credentials, storage }) {
+      saveCredentials(config, credentials);
+      useStorageStatus.setState(storage);
+    },
+  };
+
+  const setup = {
+    config,
+    baseUrl: document.baseURI,
+    credentials: loadCredentials(config),
+    retentionHours: useSettings.getState().retentionHours,
+  };
+
+  const engine = await connectEngine(setup, listener);
+
+  setConnection({ engine, config });
+  reportLifecycle(engine);
+  useSettings.subscribe((settings) => void engine.setRetention(settings.retentionHours));
+}
+
+async function loadConfig(): Promise<Config> {
+  const response = await fetch(new URL('config.json', document.baseURI), { cache: 'no-store' });
+
+  if (!response.ok) {
+    throw new Error(`The server answered ${response.status} when asked for config.json.`);
+  }
+
+  const parsed = v.safeParse(
+    v.pipe(v.string(), v.parseJson(), configSchema),
+    await response.text(),
+  );
+  if (parsed.success) return parsed.output;
+
+  const [issue] = parsed.issues;
+  throw new Error(`config.json is wrong at ${v.getDotPath(issue) ?? 'its top'}: ${issue.message}`);
+}
+
+/** A hidden tab gets no frames, so it is ready for more at once. */
+function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    if (document.hidden) return resolve();
+
+    const done = (): void => {
+      document.removeEventListener('visibilitychange', done);
+      resolve();
+    };
+
+    document.addEventListener('visibilitychange', done);
+    requestAnimationFrame(done);
+  });
+}
