@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { ScrollArea } from '../../ui/ScrollArea.tsx';
+import type { View } from '../views.ts';
+import { Navigation } from './Navigation.tsx';
+import { StatusBar } from './StatusBar.tsx';
+import { TitleBar } from './TitleBar.tsx';
+
+interface FrameProps {
+  view: View | undefined;
+  /** What must stand above every view, outside its scrolling. */
+  banners: ReactNode;
+  children: ReactNode;
+}
+
+export function Frame({ view, banners, children }: FrameProps): ReactNode {
+  const title = view?.label ?? 'Not found';
+
+  return (
+    <div className="frame">
+      <div className="frame-crown flex items-end justify-end" aria-hidden="true">
+        <span className="lcars px-2.5 pb-1 text-ground max-sm:hidden">Swarmdeck</span>
+      </div>
+      <TitleBar title={title} />
+      <Navigation current={view} />
+
+      <main className="frame-view" aria-label={title}>
+        {banners}
+        <ScrollArea key={view?.route} id="view" className="view-padding min-h-0 flex-1">
+          {children}
+        </ScrollArea>
+      </main>
+
+      <div className="frame-heel" />
+      <StatusBar />
+    </div>
+  );
+}

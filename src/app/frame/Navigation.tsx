@@ -1,0 +1,90 @@
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { useLiveRows } from '../../store/rows.ts';
+import { VIEWS, type View } from '../views.ts';
+
+/** On a phone these stand in the bottom row, and the rest wait behind "More". */
+const ALWAYS_SHOWN = 3;
+
+const BLOCK =
+  'lcars edged flex items-end justify-end gap-1 px-2.5 pb-1 text-ground -outline-offset-5 ' +
+  'outline-ground hover:opacity-85 max-sm:h-11 max-sm:px-1.5 max-sm:text-body ' +
+  'sm:min-h-7 sm:shrink sm:basis-14 forced-colors:aria-[current]:underline';
+
+export function Navigation({ current }: { current: View | undefined }): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const waiting = useWaiting();
+
+  return (
+    <nav aria-label="Views" className="frame-nav">
+      {VIEWS.map((view, index) => {
+        const count = view.route === '/decisions' ? waiting : null;
+
+        return (
+          <Link
+            key={view.route}
+            to={view.route}
+            aria-current={view === current ? 'page' : undefined}
+            onClick={() => setExpanded(false)}
+            className={clsx(
+              BLOCK,
+              fillOf(view === current, (count?.open ?? 0) > 0),
+              index >= ALWAYS_SHOWN && (expanded ? 'max-sm:-order-1' : 'max-sm:hidden'),
+              index === 0 && 'max-sm:col-start-1',
+            )}
+          >
+            {view.label}
+            {count && <Count {...count} />}
+          </Link>
+        );
+      })}
+
+      <button
+        type="button"
+        aria-expanded={expanded}
+        onClick={() => setExpanded(!expanded)}
+        className={clsx(BLOCK, 'bg-frame-alt sm:hidden')}
+      >
+        {expanded ? 'Less' : 'More'}
+      </button>
+      <div className="flex-1 bg-frame-alt forced-color-adjust-none max-sm:hidden" />
+    </nav>
+  );
+}
+
+function fillOf(current: boolean, waiting: boolean): string {
+  if (current) return 'bg-text';
+  return waiting ? 'bg-attention' : 'bg-control';
+}
+
+interface Waiting {
+  open: number;
+  /** Some source cannot see all of its requests just now. */
+  atLeast: boolean;
+}
+
+/** Always of the present: a request that arrives during time travel must still be counted. */
+function useWaiting(): Waiting {
+  const decisions = useLiveRows('decisions');
+  const links = useLiveRows('links');
+
+  return {
+    open: decisions.filter((decision) => decision.open).length,
+    atLeast: links.some((link) => link.state !== 'live' || link.blindSpots.length > 0),
+  };
+}
+
+function Count({ open, atLeast }: Waiting): ReactNode {
+  return (
+    <span
+      data-open-decisions={open}
+      title={atLeast ? 'There may be more. Decisions says why.' : undefined}
+      className="-order-1 mr-auto self-start pt-0.5"
+    >
+      <span className="sr-only">{atLeast ? ', open: at least ' : ', open: '}</span>
+      {open}
+      {atLeast && <span aria-hidden="true">+</span>}
+    </span>
+  );
+}

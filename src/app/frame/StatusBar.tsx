@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Link as RouteLink } from 'wouter';
+import { describeCompleteness, describeLink } from '../../features/settings/index.ts';
+import type { Link } from '../../model/link.ts';
+import { useLiveRows } from '../../store/rows.ts';
+import { Status } from '../../ui/Status.tsx';
+
+/** Each link's state, and whether anything is known to be missing. All lead to the diagnosis. */
+export function StatusBar(): ReactNode {
+  const links = useLiveRows('links');
+
+  return (
+    <footer className="frame-bottom">
+      <div className="frame-bar stub" />
+      <div className="frame-bar max-w-14 max-lg:hidden" />
+
+      <RouteLink
+        to="/settings"
+        className="flex min-h-6 min-w-0 items-center gap-x-3 overflow-hidden whitespace-nowrap max-sm:flex-wrap sm:px-2 lg:gap-x-5 lg:px-3"
+      >
+        {links.map((link) => (
+          <LinkState key={link.key} link={link} />
+        ))}
+        <span className="truncate text-muted max-lg:not-only:hidden">
+          {links.length === 0 ? 'No source is configured' : describeCompleteness(links)}
+        </span>
+      </RouteLink>
+
+      <div className="frame-bar" />
+      <div className="frame-bar cap" />
+    </footer>
+  );
+}
+
+function LinkState({ link }: { link: Link }): ReactNode {
+  const { word, signal } = describeLink(link);
+
+  return (
+    <span data-link={link.id} data-state={link.state} className="flex shrink-0">
+      <Status signal={signal}>
+        {link.name} <span className={signal === 'live' ? 'max-lg:sr-only' : undefined}>{word}</span>
+        {link.detail !== null && <span className="max-xl:hidden"> · {link.detail}</span>}
+      </Status>
+    </span>
+  );
+}

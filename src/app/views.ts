@@ -1,0 +1,40 @@
+import type { ComponentType } from 'react';
+
+export interface View {
+  /** It also receives every route below this one. */
+  route: string;
+  label: string;
+  /** Pressed after "g", this key goes there. */
+  key: string;
+  component: ComponentType | null;
+}
+
+/** In the order of the navigation. */
+const ALL: View[] = [
+  { route: '/', label: 'Overview', key: 'o', component: null },
+
+  { route: '/decisions', label: 'Decisions', key: 'd', component: null },
+
+  { route: '/fleet', label: 'Fleet', key: 'f', component: null },
+
+  { route: '/tasks', label: 'Tasks', key: 't', component: null },
+
+  { route: '/sessions', label: 'Sessions', key: 's', component: null },
+
+  { route: '/workspace', label: 'Workspace', key: 'w', component: null },
+
+  { route: '/threads', label: 'Threads', key: 'h', component: null },
+
+  { route: '/proofs', label: 'Proofs', key: 'p', component: null },
+
+  { route: '/activity', label: 'Activity', key: 'a', component: null },
+
+  { route: '/settings', label: 'Settings', key: 'e', component: null },
+];
+
+export const VIEWS = ALL.filter((view) => view.component !== null);
+
+export function viewAt(path: string): View | undefined {
+  const [, first = ''] = path.split('/');
+  return VIEWS.find((view) => view.route === `/${first}`);
+}

@@ -1,0 +1,1 @@
+export { describeCompleteness, describeLink } from './linkWords.ts';
