@@ -21,9 +21,7 @@ export function Section(props: SectionProps): ReactNode {
     <section className={clsx('min-w-0', className)}>
       <div className="mb-2 flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <span className="edged h-4 w-4.5 shrink-0 rounded-l-full bg-frame-alt" />
-        <Heading className="lcars max-w-[calc(100%-2rem)] text-frame-alt">
-          {title}
-        </Heading>
+        <Heading className="lcars max-w-[calc(100%-2rem)] text-frame-alt">{title}</Heading>
         {detail !== undefined && <span className="min-w-0 truncate text-muted">{detail}</span>}
         <span className="h-1 min-w-0 flex-1 rounded-r-full bg-frame-alt" />
         {aside}

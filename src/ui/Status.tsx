@@ -4,15 +4,7 @@ import { TEXT_COLOUR, type Tone } from './tone.ts';
 
 /** Every state in the console reads as one of these. */
 export type Signal =
-  | 'live'
-  | 'needs-you'
-  | 'warning'
-  | 'busy'
-  | 'done'
-  | 'failed'
-  | 'idle'
-  | 'off'
-  | 'unknown';
+  'live' | 'needs-you' | 'warning' | 'busy' | 'done' | 'failed' | 'idle' | 'off' | 'unknown';
 
 const SIGNALS: Record<Signal, { tone: Tone; outline?: string; solid?: string }> = {
   live: { tone: 'active', solid: 'M2 8a6 6 0 1 0 12 0A6 6 0 1 0 2 8Z' },

@@ -1,5 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ComponentProps, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useScrollElement } from './ScrollArea.tsx';
 
 const OVERSCAN_ROWS = 8;
@@ -45,7 +52,11 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   useEffect(() => onRange?.(start, end), [onRange, start, end]);
 
   return (
-    <ul {...list} ref={element} style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
+    <ul
+      {...list}
+      ref={element}
+      style={{ position: 'relative', height: virtualizer.getTotalSize() }}
+    >
       {rows.map(({ index, start: top }) => (
         <li
           key={keyOf(index)}

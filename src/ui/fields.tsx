@@ -76,7 +76,9 @@ export function Check(props: { label: ReactNode } & ComponentProps<'input'>): Re
   const { label, className, ...input } = props;
 
   return (
-    <label className={clsx('flex min-h-11 cursor-pointer items-center gap-2.5 sm:min-h-9', className)}>
+    <label
+      className={clsx('flex min-h-11 cursor-pointer items-center gap-2.5 sm:min-h-9', className)}
+    >
       <input type="checkbox" {...input} className="size-5 shrink-0 accent-control" />
       <span className="wrap-anywhere min-w-0">{label}</span>
     </label>

@@ -7,8 +7,7 @@ export const MASK = '‹masked›';
  * Characters that draw nothing, reorder their neighbours or pass for a space: controls, format
  * characters, fillers, odd spaces and lone surrogates. Tabs and line ends are honest.
  */
-const HIDDEN =
-  /(?![ \t\n]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
+const HIDDEN = /(?![ \t\n]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
 const SPECIAL = new RegExp(`${MASK}|(?:${HIDDEN.source}){1,256}`, 'gu');
 
