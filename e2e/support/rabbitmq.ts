@@ -1,0 +1,99 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { endGroup, freePorts, untilListening } from './programs.ts';
+
+/** Debian's /usr/sbin wrapper would switch user and use the system's own folders. */
+export const RABBITMQ = '/usr/lib/rabbitmq/bin/rabbitmq-server';
+
+export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only-for-this-test' };
+
+/** Loopback only, and one scheduler that does not spin, to leave the browser some processor. */
+const ERLANG_ARGUMENTS =
+  '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} +S 1:1 +sbwt none +sbwtdcpu none +sbwtdio none';
+
+export type Rabbit = Awaited<ReturnType<typeof startRabbit>>;
+
+/** A real RabbitMQ cluster of `size` nodes with Web STOMP, in a scratch folder and on free ports. */
+export async function startRabbit(size: number) {
+  const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-rabbitmq-'));
+  const [epmdPort, ...ports] = await freePorts(1 + 2 * size);
+  const names = Array.from({ length: size }, (_, index) => `node${index}@localhost`);
+  const children: ChildProcess[] = [];
+
+  const shared = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    ERL_EPMD_ADDRESS: '127.0.0.1',
+    ERL_EPMD_PORT: String(epmdPort),
+  };
+
+  async function launch(program: string, port: number, env = {}) {
+    const child = spawn(program, { cwd: folder, env: { ...shared, ...env }, detached: true });
+    children.unshift(child);
+    await untilListening(child, port);
+
+    return child;
+  }
+
+  async function startNode(name: string, socketPort: number, clusterPort: number) {
+    const configFile = join(folder, `${name}.conf`);
+    await writeFile(configFile, configuration(socketPort, names));
+
+    const child = await launch(RABBITMQ, socketPort, {
+      RABBITMQ_NODENAME: name,
+      RABBITMQ_DIST_PORT: String(clusterPort),
+      RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: ERLANG_ARGUMENTS,
+      RABBITMQ_CONF_ENV_FILE: join(folder, 'none'),
+      RABBITMQ_CONFIG_FILE: configFile,
+      RABBITMQ_ENABLED_PLUGINS_FILE: join(folder, 'plugins'),
+      RABBITMQ_MNESIA_BASE: join(folder, 'data'),
+      RABBITMQ_LOG_BASE: join(folder, 'log'),
+    });
+
+    return {
+      url: `ws://127.0.0.1:${socketPort}/ws`,
+      /** As a crash or a power cut would: the node says no goodbye. */
+      kill: () => endGroup(child),
+    };
+  }
+
+  async function close() {
+    for (const child of children) await endGroup(child);
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  try {
+    await writeFile(join(folder, 'plugins'), '[rabbitmq_web_stomp].');
+    await launch('epmd', epmdPort);
+
+    // One at a time, so that the second finds the first and joins it.
+    const nodes = [];
+    for (const [index, name] of names.entries()) {
+      nodes.push(await startNode(name, ports[2 * index], ports[2 * index + 1]));
+    }
+
+    return { nodes, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+function configuration(socketPort: number, cluster: string[]) {
+  return [
+    'listeners.tcp = none',
+    'stomp.listeners.tcp = none',
+    'web_stomp.tcp.ip = 127.0.0.1',
+    `web_stomp.tcp.port = ${socketPort}`,
+    `default_user = ${RABBIT_ACCOUNT.login}`,
+    `default_pass = ${RABBIT_ACCOUNT.passcode}`,
+    'cluster_formation.peer_discovery_backend = classic_config',
+    'cluster_formation.discovery_retry_limit = 1',
+    ...cluster.map(
+      (name, index) => `cluster_formation.classic_config.nodes.${index + 1} = ${name}`,
+    ),
+    '',
+  ].join('\n');
+}
