@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { type EventFields, event, type SwarmEvent } from '../../graymatter/events/index.ts';
+import { keepNewest } from '../../support/bounded.ts';
+import { MINUTE, type Scene } from '../scene.ts';
+import type { SwarmAgent } from './swarm-agent.ts';
+
+const MAX_SAID = 12;
+
+/** Well within the span of messages that the demo's broker keeps for a page that opens late. */
+export const REPEAT_MS = 2 * MINUTE;
+
+export interface TaskFields {
+  title: string;
+  from: SwarmAgent;
+  to: SwarmAgent;
+  parent?: Task;
+}
+
+/** One thread on the bus: who asked whom for what, and what has been said about it. */
+export class Task {
+  readonly id = `task-${randomUUID().slice(0, 8)}`;
+  readonly title: string;
+  readonly from: SwarmAgent;
+  readonly to: SwarmAgent;
+  readonly #parent: Task | undefined;
+  readonly #said: { by: SwarmAgent; message: SwarmEvent }[] = [];
+
+  constructor({ title, from, to, parent }: TaskFields) {
+    this.title = title;
+    this.from = from;
+    this.to = to;
+    this.#parent = parent;
+  }
+
+  /** The fields of an event by which `from` asks `to` for this task. */
+  opening(scene: Scene, data: Record<string, unknown> = {}): EventFields {
+    const parent = this.#parent;
+
+    return {
+      at: scene.now(),
+      correlationId: this.id,
+      source: this.from.party,
+      target: this.to.party,
+      data: { title: this.title, ...data },
+      metadata: parent && { parentCorrelationId: parent.id, parentAgents: this.#delegators() },
+    };
+  }
+
+  assign(scene: Scene, data?: Record<string, unknown>): void {
+    this.say(this.from, event('task.assigned', this.from.party, this.opening(scene, data)));
+  }
+
+  /** The holder's word on the task. */
+  report(scene: Scene, type: string, data = {}, fields: EventFields = {}): void {
+    const thread = { at: scene.now(), correlationId: this.id };
+    this.say(this.to, event(type, this.to.party, { ...thread, data, ...fields }));
+  }
+
+  say(by: SwarmAgent, message: SwarmEvent): SwarmEvent {
+    this.#said.push({ by, message: structuredClone(message) });
+    keepNewest(this.#said, MAX_SAID);
+    return by.publish(message);
+  }
+
+  /** Publishes it all again under the same ids, which changes nothing for whoever heard it. */
+  repeat(): void {
+    this.#parent?.repeat();
+    for (const { by, message } of this.#said) by.publish(message);
+  }
+
+  /** Who handed this work down to `from`, outermost first. */
+  #delegators(): string[] {
+    if (!this.#parent) return [];
+
+    const chain = [...this.#parent.#delegators(), this.#parent.from.party.instanceId];
+    return [...new Set(chain)].filter((id) => id !== this.from.party.instanceId);
+  }
+}
