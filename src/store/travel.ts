@@ -1,6 +1,5 @@
 import { create } from 'zustand';
 import type { PastOutcome, PastSpan, Tense } from '../engine/client.ts';
-import type { Outcome } from '../model/action.ts';
 import { engine } from './connection.ts';
 
 export interface Travel {
@@ -18,41 +17,42 @@ export function useTense(): Tense {
   return useTravel((travel) => (travel ? 'past' : 'live'));
 }
 
-export async function openJournal(): Promise<Outcome> {
-  return enter(await engine().openJournal(), null);
+/** This and `openRecording` reject with a message for a person. */
+export async function openJournal(): Promise<void> {
+  enter(await engine().openJournal(), null);
 }
 
-export async function openRecording(file: File): Promise<Outcome> {
-  return enter(await engine().openRecording(file), file.name);
+export async function openRecording(file: File): Promise<void> {
+  enter(await engine().openRecording(file), file.name);
 }
 
-function enter(outcome: PastOutcome, recording: string | null): Outcome {
-  if (!outcome.ok) return outcome;
+function enter(outcome: PastOutcome, recording: string | null): void {
+  if (!outcome.ok) throw new Error(outcome.reason);
 
   useTravel.setState({ span: outcome.span, at: outcome.span.to, recording }, true);
-  return { ok: true };
 }
 
 let wanted: number | null = null;
-let seeking = false;
+let seeking: Promise<void> | null = null;
 
 /** A drag asks for moments faster than they can be built. Only the newest is waited for. */
-export async function seek(at: number): Promise<void> {
+export function seek(at: number): Promise<void> {
   wanted = at;
-  if (seeking) return;
 
-  seeking = true;
+  seeking ??= seekUntilSettled().finally(() => {
+    seeking = null;
+  });
 
-  try {
-    while (wanted !== null) {
-      const moment = wanted;
-      wanted = null;
+  return seeking;
+}
 
-      await engine().seek(moment);
-      useTravel.setState((travel) => travel && { ...travel, at: moment }, true);
-    }
-  } finally {
-    seeking = false;
+async function seekUntilSettled(): Promise<void> {
+  while (wanted !== null) {
+    const at = wanted;
+    wanted = null;
+
+    await engine().seek(at);
+    useTravel.setState((travel) => travel && { ...travel, at }, true);
   }
 }
 

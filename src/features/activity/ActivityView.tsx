@@ -1,0 +1,93 @@
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import type { ActivityFilter } from '../../model/activity.ts';
+import { exportActivity, useActivity } from '../../store/activity.ts';
+import { getNow } from '../../store/clock.ts';
+import { Button } from '../../ui/Button.tsx';
+import { download, fileStamp } from '../../ui/download.ts';
+import { Check, TextField } from '../../ui/fields.tsx';
+import { Split } from '../../ui/Split.tsx';
+import { changeQueryString, useQueryString, useRouteId, withQuery } from '../../ui/url.ts';
+import { useIsPhone } from '../../ui/useMedia.ts';
+import { BrushedHistogram } from './BrushedHistogram.tsx';
+import { EventDetail } from './EventDetail.tsx';
+import { EventList } from './EventList.tsx';
+import { Filters } from './Filters.tsx';
+import { countSet, NO_FILTER, readFilter } from './filterInUrl.ts';
+
+export function ActivityView(): ReactNode {
+  const [, navigate] = useLocation();
+  const query = useQueryString();
+  const selectedKey = useRouteId('/activity');
+  const filter = readFilter(query);
+
+  return (
+    <Split
+      detailLabel="Event"
+      detail={selectedKey && <EventDetail key={selectedKey} eventKey={selectedKey} />}
+      onClose={() => navigate(withQuery('/activity', {}, query.toString()))}
+    >
+      <div className="flex flex-col gap-3">
+        <Toolbar filter={filter} />
+        <Matches filter={filter} />
+        <EventList filter={filter} selectedKey={selectedKey} />
+      </div>
+    </Split>
+  );
+}
+
+function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
+  const [asked, setAsked] = useState<boolean>();
+  const isPhone = useIsPhone();
+  const open = asked ?? !isPhone;
+  const set = countSet(filter);
+
+  async function save(): Promise<void> {
+    download(`swarmdeck-activity-${fileStamp(getNow())}.jsonl`, await exportActivity(filter));
+  }
+
+  return (
+    <search className="flex flex-col gap-2">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+        <TextField
+          label="Search events"
+          hideLabel
+          type="search"
+          placeholder="Search events, payloads included"
+          className="grow basis-64"
+          value={filter.text ?? ''}
+          onChange={({ target }) => changeQueryString({ q: target.value }, { replace: true })}
+        />
+        <Check
+          label="Failures only"
+          checked={filter.failedOnly ?? false}
+          onChange={({ target }) => changeQueryString({ failed: target.checked ? '1' : null })}
+        />
+        <Button small tone="quiet" aria-expanded={open} onClick={() => setAsked(!open)}>
+          Filters{set > 0 && ` · ${set}`}
+        </Button>
+        {set > 0 && (
+          <Button small tone="quiet" onClick={() => changeQueryString(NO_FILTER)}>
+            Clear
+          </Button>
+        )}
+        <Button small onClick={save} title="Save what matches as JSON Lines">
+          Export
+        </Button>
+      </div>
+
+      {open && <Filters filter={filter} />}
+    </search>
+  );
+}
+
+function Matches({ filter }: { filter: ActivityFilter }): ReactNode {
+  const buckets = useIsPhone() ? 40 : 120;
+  const histogram = useActivity({ filter, offset: 0, limit: 0, histogram: { buckets } })?.histogram;
+
+  return (
+    <div className="min-h-19">
+      {histogram && <BrushedHistogram histogram={histogram} filter={filter} />}
+    </div>
+  );
+}

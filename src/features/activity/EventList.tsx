@@ -1,0 +1,96 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import type { ActivityFilter, ActivityRow } from '../../model/activity.ts';
+import { Button } from '../../ui/Button.tsx';
+import { formatCount, plural } from '../../ui/format.ts';
+import { useScrollElement } from '../../ui/ScrollArea.tsx';
+import { Empty, Loading } from '../../ui/states.tsx';
+import { useQueryString } from '../../ui/url.ts';
+import { useWidth } from '../../ui/useWidth.ts';
+import { VirtualList } from '../../ui/VirtualList.tsx';
+import { EventRow } from './EventRow.tsx';
+import { countSet } from './filterInUrl.ts';
+import { useFeed } from './useFeed.ts';
+
+/** In rem. The width is Tailwind's `@xl`, below which a row takes two lines. */
+const ONE_LINE_WIDTH = 36;
+const ROW_HEIGHT = { oneLine: 2, twoLines: 3.25 };
+
+interface EventListProps {
+  filter: ActivityFilter;
+  selectedKey: string | null;
+}
+
+export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
+  const { window, frozen, hold, resume, showRows } = useFeed(filter);
+  const query = useQueryString();
+  const scroller = useScrollElement();
+  const element = useRef<HTMLDivElement>(null);
+  const { rems, remPixels } = useWidth(element);
+
+  const onScroll = useEffectEvent((): void => {
+    const top = element.current?.getBoundingClientRect().top ?? 0;
+    hold('scrolled', top < (scroller?.getBoundingClientRect().top ?? 0));
+  });
+
+  useEffect(() => {
+    const listener = (): void => onScroll();
+
+    scroller?.addEventListener('scroll', listener, { passive: true });
+    return () => scroller?.removeEventListener('scroll', listener);
+  }, [scroller]);
+
+  function toggle(): void {
+    if (frozen) {
+      resume();
+      scroller?.scrollTo({ top: 0 });
+    } else {
+      hold('paused', true);
+    }
+  }
+
+  const rowAt = (index: number): ActivityRow | undefined => window?.rows[index - window.offset];
+  const height = rems < ONE_LINE_WIDTH ? ROW_HEIGHT.twoLines : ROW_HEIGHT.oneLine;
+  const search = query.size > 0 ? `?${query}` : '';
+
+  return (
+    <div ref={element}>
+      <div className="sticky -top-2 z-10 flex items-center justify-between gap-3 border-line border-b bg-ground py-1.5 sm:-top-4">
+        <span className="text-muted">
+          {window && countSet(filter) > 0 && `${formatCount(window.matching)} of `}
+          {window && `${plural(window.held, 'event')} held`}
+          {frozen && window && (
+            <span className="text-attention"> · paused, {formatCount(window.newer)} newer</span>
+          )}
+        </span>
+        <Button small onClick={toggle} className="w-24">
+          {frozen ? 'Resume' : 'Pause'}
+        </Button>
+      </div>
+
+      {window === null && <Loading />}
+      {window?.matching === 0 && <Empty>{whyEmpty(window.held)}</Empty>}
+
+      <VirtualList
+        aria-label="Events, newest first"
+        data-total={window?.held}
+        count={window?.matching ?? 0}
+        rowHeight={height * remPixels}
+        keyOf={(index) => rowAt(index)?.key ?? index}
+        onRange={showRows}
+        onFocus={() => hold('focused', true)}
+        onBlur={() => hold('focused', false)}
+      >
+        {(index) => {
+          const row = rowAt(index);
+          return row && <EventRow row={row} search={search} selected={row.key === selectedKey} />;
+        }}
+      </VirtualList>
+    </div>
+  );
+}
+
+function whyEmpty(held: number): string {
+  return held === 0
+    ? 'No events yet. They appear here as the sources report them.'
+    : 'No event that is held matches these filters.';
+}

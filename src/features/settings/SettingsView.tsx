@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { useLiveRows } from '../../store/rows.ts';
+import { changeSettings, useSettings } from '../../store/settings.ts';
+import { Check } from '../../ui/fields.tsx';
+import { Section } from '../../ui/Section.tsx';
+import { Caution } from '../../ui/states.tsx';
+import { GuardrailSettings } from './GuardrailSettings.tsx';
+import { HowToConnect } from './HowToConnect.tsx';
+import { IdentitySettings } from './IdentitySettings.tsx';
+import { SourceCard } from './SourceCard.tsx';
+import { StorageSettings } from './StorageSettings.tsx';
+
+export function SettingsView(): ReactNode {
+  const links = useLiveRows('links');
+  const shortcuts = useSettings((settings) => settings.shortcuts);
+
+  return (
+    <div className="grid max-w-[120rem] items-start gap-x-8 gap-y-6 lg:grid-cols-2">
+      <div className="flex min-w-0 flex-col gap-6">
+        <Section title="Sources">
+          <div className="flex flex-col gap-5">
+            {!isSecureContext && (
+              <Caution>
+                This origin is insecure (plain HTTP). Deciding and verifying work, but anyone on the
+                network can read or alter the page. Serve it over HTTPS.
+              </Caution>
+            )}
+            {links.map((link) => (
+              <SourceCard key={link.key} link={link} />
+            ))}
+            {links.length === 0 && <HowToConnect />}
+          </div>
+        </Section>
+
+        <Section title="Guardrails" detail="set in the configuration file">
+          <GuardrailSettings />
+        </Section>
+      </div>
+
+      <div className="flex min-w-0 flex-col gap-6">
+        <Section title="Identity">
+          <IdentitySettings links={links} />
+        </Section>
+
+        <Section title="Journal">
+          <StorageSettings />
+        </Section>
+
+        <Section title="Keyboard">
+          <Check
+            label="Single-key shortcuts (press ? for the list)"
+            checked={shortcuts}
+            onChange={({ target }) => changeSettings({ shortcuts: target.checked })}
+          />
+        </Section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { useMutation } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { type ReactNode, useState } from 'react';
+import { changeSettings, useSettings } from '../../store/settings.ts';
+import { eraseJournals, useStorageStatus } from '../../store/storage.ts';
+import { openJournal, openRecording } from '../../store/travel.ts';
+import { Button, pill } from '../../ui/Button.tsx';
+import { Confirm } from '../../ui/Dialog.tsx';
+import { Facts } from '../../ui/Facts.tsx';
+import { Select } from '../../ui/fields.tsx';
+import { formatBytes, formatDateTime, plural } from '../../ui/format.ts';
+import { Caution, Problem } from '../../ui/states.tsx';
+
+const RETENTIONS = [
+  { hours: 1, label: '1 hour' },
+  { hours: 8, label: '8 hours' },
+  { hours: 24, label: '1 day' },
+  { hours: 168, label: '7 days' },
+  { hours: 720, label: '30 days' },
+];
+
+export function StorageSettings(): ReactNode {
+  const { entries, characters, oldestAt, unreadable, problem } = useStorageStatus();
+  const retentionHours = useSettings((settings) => settings.retentionHours);
+
+  return (
+    <div className="flex flex-col gap-3">
+      {problem && <Caution>{problem}</Caution>}
+      {unreadable > 0 && (
+        <Caution>{plural(unreadable, 'stored entry', 'stored entries')} could not be read.</Caution>
+      )}
+
+      <Facts
+        facts={[
+          { label: 'Held', value: `${plural(entries, 'entry', 'entries')}, about ${formatBytes(characters)}` },
+          { label: 'Goes back to', value: oldestAt === null ? null : formatDateTime(oldestAt) },
+        ]}
+      />
+      <Select
+        label="Keep events for"
+        hint="A busy source is capped sooner. Open decisions and decision history are always kept."
+        value={retentionHours}
+        onChange={({ target }) => changeSettings({ retentionHours: Number(target.value) })}
+      >
+        {RETENTIONS.map(({ hours, label }) => (
+          <option key={hours} value={hours}>
+            {label}
+          </option>
+        ))}
+      </Select>
+
+      <JournalActions />
+    </div>
+  );
+}
+
+function JournalActions(): ReactNode {
+  const [confirming, setConfirming] = useState(false);
+  const erase = useMutation({ mutationFn: eraseJournals, onSuccess: () => setConfirming(false) });
+
+  const open = useMutation({
+    mutationFn: (file: File | null) => (file ? openRecording(file) : openJournal()),
+  });
+
+  return (
+    <>
+      <div className="flex flex-wrap gap-3">
+        <Button onClick={() => open.mutate(null)}>Time travel</Button>
+        <label className={clsx(pill(), 'relative outline-offset-2 has-focus-visible:outline-3 has-focus-visible:outline-text')}>
+          Open a recording
+          <input
+            type="file"
+            data-pick="recording"
+            className="sr-only"
+            onChange={({ target }) => {
+              if (target.files?.[0]) open.mutate(target.files[0]);
+              target.value = '';
+            }}
+          />
+        </label>
+        <Button tone="quiet" onClick={() => setConfirming(true)}>
+          Erase
+        </Button>
+      </div>
+
+      {open.error && <Problem>{open.error.message}</Problem>}
+
+      {confirming && (
+        <Confirm
+          title="Erase the journal"
+          action="Erase"
+          destructive
+          error={erase.error?.message}
+          onConfirm={() => erase.mutate()}
+          onClose={() => setConfirming(false)}
+        >
+          <p>
+            This erases all that this browser has stored from the connected sources, decision history
+            included. An open request comes back only if its backend or the server still has it.
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { exportRecording, type Travel } from '../../store/travel.ts';
+import { Confirm } from '../../ui/Dialog.tsx';
+import { download, fileStamp } from '../../ui/download.ts';
+import { TextField } from '../../ui/fields.tsx';
+import { formatDateTime } from '../../ui/format.ts';
+
+interface SaveRecordingProps {
+  travel: Travel;
+  onClose: () => void;
+}
+
+export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingProps): ReactNode {
+  const [fromText, setFrom] = useState(fieldValue(at < span.to ? at : span.from));
+  const [toText, setTo] = useState(fieldValue(span.to));
+
+  // The fields hold whole seconds, and the last one is included.
+  const from = Math.max(span.from, Date.parse(fromText));
+  const to = Math.min(span.to, Date.parse(toText) + 999);
+
+  const save = useMutation({
+    mutationFn: async (): Promise<void> => {
+      const recording = await exportRecording(from, to);
+      if (recording) download(`swarmdeck-recording-${fileStamp(from)}.jsonl`, recording);
+    },
+    onSuccess: onClose,
+  });
+
+  return (
+    <Confirm
+      title="Export a recording"
+      action="Save"
+      offBecause={!(from <= to) && 'Choose a span within the journal that starts before it ends.'}
+      error={save.error?.message}
+      onConfirm={() => save.mutate()}
+      onClose={onClose}
+    >
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Time label="From" value={fromText} onChange={setFrom} />
+        <Time label="To" value={toText} onChange={setTo} />
+      </div>
+      <p className="text-muted">
+        The file holds agents' commands and messages in this span, and the earlier decisions and
+        state that it starts from. Secrets that Swarmdeck recognises are already masked. Drop it on
+        any Swarmdeck to study it.
+      </p>
+    </Confirm>
+  );
+}
+
+function Time(props: { label: string; value: string; onChange: (text: string) => void }): ReactNode {
+  const { onChange, ...field } = props;
+
+  return (
+    <TextField
+      {...field}
+      type="datetime-local"
+      step={1}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+function fieldValue(at: number): string {
+  return formatDateTime(at).replace(' ', 'T');
+}

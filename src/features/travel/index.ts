@@ -1,0 +1,5 @@
+import { lazy } from 'react';
+
+export const TravelBar = lazy(async () => ({
+  default: (await import('./TravelBar.tsx')).TravelBar,
+}));
