@@ -1,6 +1,16 @@
 import { useEffect, useEffectEvent } from 'react';
 
-/** Calls `handle` for each key pressed outside a field or dialog, with no Ctrl, Alt or Meta held. */
+/** Whether a key was pressed by itself, outside any field or dialog, and is not yet handled. */
+export function isShortcut(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.altKey || event.metaKey || event.defaultPrevented) return false;
+
+  const { target } = event;
+  const typing = target instanceof Element && target.matches('input, textarea, select');
+
+  return !typing && document.querySelector('dialog[open]') === null;
+}
+
+/** Calls `handle` for each key that could be a shortcut. */
 export function useKeys(handle: (event: KeyboardEvent) => void, enabled = true): void {
   const onKey = useEffectEvent(handle);
 
@@ -8,17 +18,10 @@ export function useKeys(handle: (event: KeyboardEvent) => void, enabled = true):
     if (!enabled) return;
 
     function listener(event: KeyboardEvent): void {
-      if (event.ctrlKey || event.altKey || event.metaKey || event.defaultPrevented) return;
-      if (isTyping(event.target) || document.querySelector('dialog[open]')) return;
-
-      onKey(event);
+      if (isShortcut(event)) onKey(event);
     }
 
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);
   }, [enabled]);
-}
-
-function isTyping(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches('input, textarea, select');
 }

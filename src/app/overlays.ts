@@ -1,0 +1,16 @@
+import { create } from 'zustand';
+import { messageOf } from '../model/action.ts';
+
+type Overlay = { kind: 'palette' } | { kind: 'help' } | { kind: 'message'; title: string; text: string };
+
+/** The frame's own dialogs. At most one is open. */
+export const useOverlay = create<Overlay | null>(() => null);
+
+export function showOverlay(overlay: Overlay | null): void {
+  useOverlay.setState(overlay, true);
+}
+
+/** For work that has no place of its own on screen in which to fail. */
+export function reportFailure(title: string, work: Promise<unknown>): void {
+  work.catch((error: unknown) => showOverlay({ kind: 'message', title, text: messageOf(error) }));
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Histogram } from '../../model/activity.ts';
+import { useActivity } from '../../store/activity.ts';
+import { formatCount } from '../../ui/format.ts';
+import { Sparkline } from '../../ui/Sparkline.tsx';
+
+const LAST_TEN_MINUTES = { buckets: 60, lastMs: 600_000 };
+
+export function Throughput(): ReactNode {
+  const query = { filter: {}, offset: 0, limit: 0, histogram: LAST_TEN_MINUTES };
+  const histogram = useActivity(query)?.histogram;
+
+  return (
+    <Link to="/activity" className="group block max-w-160 grow basis-64">
+      <Sparkline
+        values={histogram?.counts ?? []}
+        className="mt-2 h-10 w-full border-rule border-b text-control"
+      />
+      <span className="flex justify-between gap-3 text-muted group-hover:text-text">
+        <span>Events, last 10 min</span> <span>{histogram && describeRate(histogram)}</span>
+      </span>
+    </Link>
+  );
+}
+
+/** From the newest whole bar when it is busy, else from the newest whole minute. */
+function describeRate({ counts, bucketMs }: Histogram): string {
+  const whole = counts.slice(0, -1);
+  const perSecond = (whole.at(-1) ?? 0) / (bucketMs / 1000);
+
+  if (perSecond >= 2) return `${formatCount(Math.round(perSecond))} a second`;
+
+  const perMinute = whole.slice(-60_000 / bucketMs).reduce((sum, count) => sum + count, 0);
+  return `${formatCount(perMinute)} a minute`;
+}
