@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from '@playwright/test';
+import { attempt } from './run.js';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+/** Keeps the browser from calling its maker, which is noise at best and slow with no network. */
+export const QUIET_ARGUMENTS = ['--disable-gpu', '--disable-quic', '--disable-sync'];
+
+/**
+ * The browser named by `SWARMDECK_CHROMIUM`, else one on the PATH, else Playwright's own.
+ *
+ * @returns {string | undefined}
+ */
+export function findChromium() {
+  const chosen = process.env.SWARMDECK_CHROMIUM;
+  if (chosen && !existsSync(chosen)) throw new Error(`SWARMDECK_CHROMIUM: no such file: ${chosen}`);
+
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+
+  return chosen || [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+}
+
+/**
+ * Installs a browser if there is none. Root gets the system's package first, since it brings its
+ * libraries with it and needs no more than the package mirror; Playwright's download needs neither
+ * root nor apt.
+ *
+ * @returns {void}
+ */
+export function installChromiumIfNeeded() {
+  const apt = 'apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium';
+  const download = 'playwright install --no-shell chromium';
+  const ways = process.getuid?.() === 0 ? [apt, download] : [download];
+
+  for (const way of ways) {
+    if (findChromium()) return;
+
+    console.error(`No Chromium found. Trying: ${way}`);
+    attempt(way);
+  }
+
+  if (findChromium()) return;
+
+  console.error('Could not install Chromium. Install it, or set SWARMDECK_CHROMIUM to its path.');
+  process.exit(1);
+}
