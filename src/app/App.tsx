@@ -1,33 +1,58 @@
-import { type ReactNode, Suspense } from 'react';
-import { Link, useLocation } from 'wouter';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useLocation } from 'wouter';
+import { TravelBar } from '../features/travel/index.ts';
+import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
-import { Empty, Loading } from '../ui/states.tsx';
+import { CurrentView } from './CurrentView.tsx';
+import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
+import { SignInBanner } from './frame/SignInBanner.tsx';
+import { Trouble } from './frame/Trouble.tsx';
+import { useOverlay } from './overlays.ts';
+import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
+
+const OverlayDialog = lazy(async () => ({
+  default: (await import('./OverlayDialog.tsx')).OverlayDialog,
+}));
 
 export function App(): ReactNode {
   const [path] = useLocation();
   const view = viewAt(path);
-  const Content = view?.component ?? NotFound;
+  const hasOverlay = useOverlay((overlay) => overlay !== null);
+
+  // Settings shows the same diagnosis and sign-in itself, in full.
+  const inSettings = view?.route === '/settings';
+
+  useShortcuts();
+
+  const above = (
+    <>
+      <Travelling />
+      {!inSettings && <SignInBanner />}
+    </>
+  );
 
   return (
-    <Frame view={view} banners={null}>
-      <ErrorBoundary subject="This view">
-        <Suspense fallback={<Loading />}>
-          <Content />
-        </Suspense>
-      </ErrorBoundary>
-    </Frame>
+    <>
+      <Frame view={view} above={above} below={!inSettings && <Trouble />}>
+        <CurrentView view={view} />
+      </Frame>
+
+      <DropTarget />
+
+      {hasOverlay && (
+        <ErrorBoundary subject="This dialog">
+          <Suspense>
+            <OverlayDialog />
+          </Suspense>
+        </ErrorBoundary>
+      )}
+    </>
   );
 }
 
-function NotFound(): ReactNode {
-  return (
-    <Empty>
-      There is no view at this address.{' '}
-      <Link to="/" className="link">
-        Go to the overview
-      </Link>
-    </Empty>
-  );
+function Travelling(): ReactNode {
+  const travel = useTravel();
+  return <Suspense>{travel && <TravelBar travel={travel} />}</Suspense>;
 }

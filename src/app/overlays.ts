@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { messageOf } from '../model/action.ts';
 
-type Overlay = { kind: 'palette' } | { kind: 'help' } | { kind: 'message'; title: string; text: string };
+type Overlay =
+  { kind: 'palette' } | { kind: 'help' } | { kind: 'message'; title: string; text: string };
 
 /** The frame's own dialogs. At most one is open. */
 export const useOverlay = create<Overlay | null>(() => null);

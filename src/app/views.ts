@@ -1,4 +1,7 @@
 import type { ComponentType } from 'react';
+import { ActivityView } from '../features/activity/index.ts';
+import { OverviewView } from '../features/overview/index.ts';
+import { SettingsView } from '../features/settings/index.ts';
 
 export interface View {
   /** It also receives every route below this one. */
@@ -7,11 +10,13 @@ export interface View {
   /** Pressed after "g", this key goes there. */
   key: string;
   component: ComponentType | null;
+  /** It asks a backend on demand, so time travel cannot show it as it was. */
+  presentOnly?: boolean;
 }
 
 /** In the order of the navigation. */
 const ALL: View[] = [
-  { route: '/', label: 'Overview', key: 'o', component: null },
+  { route: '/', label: 'Overview', key: 'o', component: OverviewView },
 
   { route: '/decisions', label: 'Decisions', key: 'd', component: null },
 
@@ -19,17 +24,17 @@ const ALL: View[] = [
 
   { route: '/tasks', label: 'Tasks', key: 't', component: null },
 
-  { route: '/sessions', label: 'Sessions', key: 's', component: null },
+  { route: '/sessions', label: 'Sessions', key: 's', component: null, presentOnly: true },
 
-  { route: '/workspace', label: 'Workspace', key: 'w', component: null },
+  { route: '/workspace', label: 'Workspace', key: 'w', component: null, presentOnly: true },
 
   { route: '/threads', label: 'Threads', key: 'h', component: null },
 
   { route: '/proofs', label: 'Proofs', key: 'p', component: null },
 
-  { route: '/activity', label: 'Activity', key: 'a', component: null },
+  { route: '/activity', label: 'Activity', key: 'a', component: ActivityView },
 
-  { route: '/settings', label: 'Settings', key: 'e', component: null },
+  { route: '/settings', label: 'Settings', key: 'e', component: SettingsView },
 ];
 
 export const VIEWS = ALL.filter((view) => view.component !== null);

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { ScrollArea } from '../../ui/ScrollArea.tsx';
 import type { View } from '../views.ts';
 import { Navigation } from './Navigation.tsx';
@@ -7,12 +8,13 @@ import { TitleBar } from './TitleBar.tsx';
 
 interface FrameProps {
   view: View | undefined;
-  /** What must stand above every view, outside its scrolling. */
-  banners: ReactNode;
+  /** What stands above and below every view, outside its scrolling. */
+  above: ReactNode;
+  below: ReactNode;
   children: ReactNode;
 }
 
-export function Frame({ view, banners, children }: FrameProps): ReactNode {
+export function Frame({ view, above, below, children }: FrameProps): ReactNode {
   const title = view?.label ?? 'Not found';
 
   return (
@@ -24,10 +26,11 @@ export function Frame({ view, banners, children }: FrameProps): ReactNode {
       <Navigation current={view} />
 
       <main className="frame-view" aria-label={title}>
-        {banners}
+        <ErrorBoundary subject="A banner">{above}</ErrorBoundary>
         <ScrollArea key={view?.route} id="view" className="view-padding min-h-0 flex-1">
           {children}
         </ScrollArea>
+        {below}
       </main>
 
       <div className="frame-heel" />

@@ -1,8 +1,16 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useConfig } from '../../store/config.ts';
+import { openJournal, useTense } from '../../store/travel.ts';
+import { reportFailure, showOverlay } from '../overlays.ts';
+
+const BLOCK =
+  'edged flex h-6 items-center justify-center whitespace-nowrap px-1.5 font-display text-ground ' +
+  'uppercase sm:px-3.5';
 
 export function TitleBar({ title }: { title: string }): ReactNode {
   const { demo, readOnly, now } = useConfig();
+  const inPast = useTense() === 'past';
 
   return (
     <header className="frame-top">
@@ -19,6 +27,23 @@ export function TitleBar({ title }: { title: string }): ReactNode {
       {demo && <Standing>Demo data</Standing>}
       {readOnly && <Standing>Read-only</Standing>}
       {now !== undefined && <Standing>Clock held</Standing>}
+      {!inPast && (
+        <button
+          type="button"
+          onClick={() => reportFailure('Time travel', openJournal())}
+          className={clsx(BLOCK, 'bg-control max-md:hidden')}
+        >
+          Rewind
+        </button>
+      )}
+      <button
+        type="button"
+        aria-keyshortcuts="Control+K"
+        onClick={() => showOverlay({ kind: 'palette' })}
+        className={clsx(BLOCK, 'bg-control max-sm:h-10 max-sm:min-w-11')}
+      >
+        Search<span className="max-lg:hidden">&nbsp;· Ctrl K</span>
+      </button>
       <h1 className="lcars whitespace-nowrap px-1 text-frame max-sm:leading-none sm:-mt-1.5 sm:px-2.5 sm:text-title">
         {title}
       </h1>
@@ -29,9 +54,5 @@ export function TitleBar({ title }: { title: string }): ReactNode {
 
 /** A label that stays for as long as it is true of everything on the screen. */
 function Standing({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <span className="edged flex h-6 items-center whitespace-nowrap bg-frame-alt px-1.5 font-display text-ground uppercase sm:px-3.5">
-      {children}
-    </span>
-  );
+  return <span className={clsx(BLOCK, 'bg-frame-alt')}>{children}</span>;
 }

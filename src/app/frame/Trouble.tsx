@@ -26,7 +26,9 @@ export function Trouble(): ReactNode {
 }
 
 function isTroubled({ state, offers }: Link): boolean {
-  return state === 'down' || state === 'stalled' || (state === 'sign-in' && !offers.includes('sign-in'));
+  return (
+    state === 'down' || state === 'stalled' || (state === 'sign-in' && !offers.includes('sign-in'))
+  );
 }
 
 function Line({ failed, children }: { failed: boolean; children: ReactNode }): ReactNode {

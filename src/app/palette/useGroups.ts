@@ -65,7 +65,11 @@ export function useGroups(): Group[] {
 
   return [
     { heading: 'Needs you', entries: requests(true), suggested: true },
-    { heading: 'Views', entries: VIEWS.map((view) => action(view.label, view.route)), suggested: true },
+    {
+      heading: 'Views',
+      entries: VIEWS.map((view) => action(view.label, view.route)),
+      suggested: true,
+    },
     { heading: 'Actions', entries: actions, suggested: true },
     ...items,
     { heading: 'Decided', entries: requests(false) },
@@ -99,7 +103,9 @@ function linkActions(link: Link, readOnly: boolean): Entry[] {
   }
 
   if (link.offers.includes('sign-in')) {
-    entries.push(action(`${link.identity ? 'Sign out of' : 'Sign in to'} ${link.name}`, '/settings'));
+    entries.push(
+      action(`${link.identity ? 'Sign out of' : 'Sign in to'} ${link.name}`, '/settings'),
+    );
   }
 
   return entries;

@@ -89,7 +89,10 @@ function bucketsOf({ anchor, head }: Drag): [number, number] {
   return [Math.min(anchor, head), Math.max(anchor, head) + 1];
 }
 
-function bucketsWithin(histogram: Histogram, { from, to }: ActivityFilter): [number, number] | null {
+function bucketsWithin(
+  histogram: Histogram,
+  { from, to }: ActivityFilter,
+): [number, number] | null {
   if (from === undefined && to === undefined) return null;
 
   const position = (at: number): number =>

@@ -70,7 +70,14 @@ function EventFacts({ event }: { event: Activity }): ReactNode {
       facts={[
         { label: 'Time', value: formatDateTime(event.at) },
         { label: 'Type', value: <Narrow by="type" value={event.type} />, mono: true },
-        { label: 'From', value: actor.agentKey ? <Go to={agentRoute(actor.agentKey)} text={actor.name} /> : actor.name },
+        {
+          label: 'From',
+          value: actor.agentKey ? (
+            <Go to={agentRoute(actor.agentKey)} text={actor.name} />
+          ) : (
+            actor.name
+          ),
+        },
         { label: 'Project', value: project && <Narrow by="project" value={project} /> },
         { label: 'Thread', value: thread && <Narrow by="thread" value={thread} />, mono: true },
         { label: 'Source', value: source },

@@ -37,7 +37,9 @@ export function useFeed(filter: ActivityFilter): Feed {
     const offset = Math.floor(start / STEP_ROWS) * STEP_ROWS;
     const limit = Math.max(3, Math.ceil((end - offset) / STEP_ROWS)) * STEP_ROWS;
 
-    setRange((known) => (known.offset === offset && known.limit === limit ? known : { offset, limit }));
+    setRange((known) =>
+      known.offset === offset && known.limit === limit ? known : { offset, limit },
+    );
   }, []);
 
   function hold(reason: Hold, on: boolean): void {
@@ -50,7 +52,9 @@ export function useFeed(filter: ActivityFilter): Feed {
       const others = current?.reasons.filter((each) => each !== reason) ?? [];
       const reasons = on ? [...others, reason] : others;
 
-      return reasons.length > 0 ? { serial: current?.serial ?? window.serial, moment, reasons } : null;
+      return reasons.length > 0
+        ? { serial: current?.serial ?? window.serial, moment, reasons }
+        : null;
     });
   }
 

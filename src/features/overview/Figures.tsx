@@ -14,7 +14,9 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const agents = useRows('agents', EACH_SECOND);
   const tasks = useRows('tasks', EACH_SECOND);
 
-  const heard = new Map(links.filter((link) => link.state === 'live').map((link) => [link.id, link]));
+  const heard = new Map(
+    links.filter((link) => link.state === 'live').map((link) => [link.id, link]),
+  );
   const known = useLoaded('tasks') && heard.size > 0;
 
   const open = decisions.filter((decision) => decision.open).length;
@@ -28,8 +30,18 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
 
   return (
     <div className="grid grid-cols-3 gap-x-4 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-11">
-      <Count of={known || open > 0 ? open : null} label="need you" tone="attention" to="/decisions" />
-      <Count of={known ? live.length : null} label="agents live" tone="active" to="/fleet?presence=live" />
+      <Count
+        of={known || open > 0 ? open : null}
+        label="need you"
+        tone="attention"
+        to="/decisions"
+      />
+      <Count
+        of={known ? live.length : null}
+        label="agents live"
+        tone="active"
+        to="/fleet?presence=live"
+      />
       {standings.length > 0 && (
         <Count
           of={directoryKnown ? needAgent : null}
@@ -38,7 +50,11 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
           to="/fleet?directory=needs-agent"
         />
       )}
-      <Count of={known ? underWay.length : null} label="tasks under way" to="/tasks?status=under-way" />
+      <Count
+        of={known ? underWay.length : null}
+        label="tasks under way"
+        to="/tasks?status=under-way"
+      />
       <Count of={known ? blocked.length : null} label="blocked" to="/tasks?status=blocked" />
     </div>
   );
@@ -54,5 +70,7 @@ interface CountProps {
 }
 
 function Count({ of, tone, ...figure }: CountProps): ReactNode {
-  return <Figure {...figure} value={of === null ? null : formatCount(of)} tone={of ? tone : undefined} />;
+  return (
+    <Figure {...figure} value={of === null ? null : formatCount(of)} tone={of ? tone : undefined} />
+  );
 }

@@ -42,8 +42,12 @@ function Account({ link }: { link: Link }): ReactNode {
     <div className="flex flex-col gap-2">
       <h3 className="font-bold">{link.name}</h3>
       {identity && <SignedIn link={link} identity={identity} />}
-      {identity && link.state === 'sign-in' && <Caution>This sign-in is no longer accepted.</Caution>}
-      {!identity && <p className="text-muted">Not signed in. Approving production takes a sign-in.</p>}
+      {identity && link.state === 'sign-in' && (
+        <Caution>This sign-in is no longer accepted.</Caution>
+      )}
+      {!identity && (
+        <p className="text-muted">Not signed in. Approving production takes a sign-in.</p>
+      )}
       {(!identity || link.state === 'sign-in') && <SignInForm link={link} />}
     </div>
   );
@@ -79,8 +83,8 @@ function SignedIn({ link, identity }: { link: Link; identity: Identity }): React
         >
           <p>
             This signs every tab out of {link.name}, and erases the journal that this browser keeps
-            of it for {identity.username}, decision history included. Export the history first if you
-            need it.
+            of it for {identity.username}, decision history included. Export the history first if
+            you need it.
           </p>
         </Confirm>
       )}

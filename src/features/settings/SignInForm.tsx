@@ -44,7 +44,9 @@ export function SignInForm({ link, onDone }: { link: Link; onDone?: () => void }
         </Button>
       </div>
 
-      {!isSecureContext && <Caution>This page is not on HTTPS: the password travels in the clear.</Caution>}
+      {!isSecureContext && (
+        <Caution>This page is not on HTTPS: the password travels in the clear.</Caution>
+      )}
       {signIn.error && <Problem>{signIn.error.message}</Problem>}
     </form>
   );

@@ -42,8 +42,14 @@ export function SourceCard({ link }: { link: Link }): ReactNode {
           { label: 'In this state', value: `for ${formatAge(now - link.since)}` },
           { label: 'Last heard', value: heard },
           ...link.facts,
-          { label: 'Gaps', value: <Lines none="none known" lines={link.gaps.map(describeGap).reverse()} /> },
-          { label: 'Frames refused', value: <Lines none="none" lines={describeRefusals(link, now)} /> },
+          {
+            label: 'Gaps',
+            value: <Lines none="none known" lines={link.gaps.map(describeGap).reverse()} />,
+          },
+          {
+            label: 'Frames refused',
+            value: <Lines none="none" lines={describeRefusals(link, now)} />,
+          },
           { label: 'Evicted', value: <Lines none="nothing" lines={describeEvictions(link)} /> },
         ]}
       />

@@ -32,7 +32,10 @@ export function StorageSettings(): ReactNode {
 
       <Facts
         facts={[
-          { label: 'Held', value: `${plural(entries, 'entry', 'entries')}, about ${formatBytes(characters)}` },
+          {
+            label: 'Held',
+            value: `${plural(entries, 'entry', 'entries')}, about ${formatBytes(characters)}`,
+          },
           { label: 'Goes back to', value: oldestAt === null ? null : formatDateTime(oldestAt) },
         ]}
       />
@@ -66,7 +69,12 @@ function JournalActions(): ReactNode {
     <>
       <div className="flex flex-wrap gap-3">
         <Button onClick={() => open.mutate(null)}>Time travel</Button>
-        <label className={clsx(pill(), 'relative outline-offset-2 has-focus-visible:outline-3 has-focus-visible:outline-text')}>
+        <label
+          className={clsx(
+            pill(),
+            'relative outline-offset-2 has-focus-visible:outline-3 has-focus-visible:outline-text',
+          )}
+        >
           Open a recording
           <input
             type="file"
@@ -95,8 +103,9 @@ function JournalActions(): ReactNode {
           onClose={() => setConfirming(false)}
         >
           <p>
-            This erases all that this browser has stored from the connected sources, decision history
-            included. An open request comes back only if its backend or the server still has it.
+            This erases all that this browser has stored from the connected sources, decision
+            history included. An open request comes back only if its backend or the server still has
+            it.
           </p>
         </Confirm>
       )}

@@ -49,7 +49,11 @@ export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingPr
   );
 }
 
-function Time(props: { label: string; value: string; onChange: (text: string) => void }): ReactNode {
+function Time(props: {
+  label: string;
+  value: string;
+  onChange: (text: string) => void;
+}): ReactNode {
   const { onChange, ...field } = props;
 
   return (

@@ -54,7 +54,8 @@ export function TravelBar({ travel }: { travel: Travel }): ReactNode {
 
       {span.unreadable > 0 && (
         <Caution className="w-full">
-          {plural(span.unreadable, 'entry', 'entries')} could not be read, so this may be incomplete.
+          {plural(span.unreadable, 'entry', 'entries')} could not be read, so this may be
+          incomplete.
         </Caution>
       )}
       {saving && <SaveRecording travel={travel} onClose={() => setSaving(false)} />}
