@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Database, timestamp } from './database.ts';
 import { notOk } from './errors.ts';
-import { SessionScript } from './session-script.ts';
+import { promptSummary, SessionScript } from './session-script.ts';
 import { costOf, sessionRow } from './sessions.ts';
 import type { Run } from './wire.ts';
 import { acquireClaim, findClaim } from './workspace/claims.ts';
@@ -31,12 +31,16 @@ export class RunScript extends SessionScript {
     return this.#db.runs.has(this.run.id);
   }
 
-  announceInput(text: string): void {
-    this.emit('prompt.submitted', { via: 'swarm run send', summary: text.slice(0, 120) });
+  #announceInput(prompt: string): void {
+    this.emit('prompt.submitted', {
+      via: 'swarm run send',
+      summary: promptSummary(prompt),
+      prompt,
+    });
   }
 
   override prompt(text: string): void {
-    this.announceInput(text);
+    this.#announceInput(text);
     super.prompt(text);
   }
 
@@ -44,7 +48,7 @@ export class RunScript extends SessionScript {
   override start(): void {
     const { id: runId, task, prompt } = this.run;
     this.emit('session.started', { kind: 'spawned', task, runId, summary: `swarm run ${task}` });
-    this.announceInput(prompt);
+    this.#announceInput(prompt);
     super.start();
     super.prompt(prompt);
   }

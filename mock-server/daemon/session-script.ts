@@ -27,6 +27,10 @@ function firstLine(text: string): string {
   return text.split('\n', 1)[0] ?? '';
 }
 
+export function promptSummary(prompt: string): string {
+  return firstLine(prompt).slice(0, MAX_PROMPT_SUMMARY);
+}
+
 /** The one argument by which the daemon names a call. */
 export function mainArgument(input: Fields): string {
   const argument = input.command ?? input.file_path ?? input.pattern ?? input.description;
@@ -60,7 +64,7 @@ export class SessionScript {
   }
 
   prompt(prompt: string): void {
-    const summary = firstLine(prompt).slice(0, MAX_PROMPT_SUMMARY);
+    const summary = promptSummary(prompt);
     this.#hook('prompt.submitted', 'UserPromptSubmit', { summary, prompt }, { prompt });
   }
 
@@ -110,7 +114,7 @@ export class SessionScript {
     };
   }
 
-  useTool(tool: string, input: Fields, response?: unknown): void {
+  runTool(tool: string, input: Fields, response?: unknown): void {
     this.callTool(tool, input).complete(response);
   }
 

@@ -54,6 +54,11 @@ export async function startBackend(plan: BackendPlan): Promise<Backend> {
     done(null, parseJson(String(text)));
   });
 
+  // With no idle sockets in a client's pool, the first request after a restart cannot fail by chance.
+  app.addHook('onRequest', async (_request, reply) => {
+    reply.header('connection', 'close');
+  });
+
   app.addHook('preValidation', async (request) => {
     const { method, headers, body } = request;
     requests.add({ method, path: pathOf(request), query: queryOf(request), headers, body });

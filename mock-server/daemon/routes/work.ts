@@ -3,12 +3,27 @@ import * as v from 'valibot';
 import { queryOf } from '../../support/backend.ts';
 import { FilledText, OptionalText, read } from '../../support/json.ts';
 import type { Database } from '../database.ts';
-import { bareError, genericError } from '../errors.ts';
+import { bareError, genericError, notOk } from '../errors.ts';
 import type { Handoff } from '../wire.ts';
 import { acknowledge, describeIncidents, openIncidents } from '../workspace/incidents.ts';
 import { listPullRequests, mergePullRequest } from '../workspace/pull-requests.ts';
-import { gateRuns, gateStatuses, taskBoard } from '../workspace/tasks.ts';
+import { gateRuns, gateStatuses, recordGate, taskBoard } from '../workspace/tasks.ts';
 import { type ById, bodyOf, inProject, OK, requiredProject } from './request.ts';
+
+const MIN_RUBRIC_LENGTH = 8;
+const RUBRIC_REQUIRED =
+  'rubric is required: say what was checked (e.g. "tests green, no TODOs, reviewed error paths"). ' +
+  'A verdict without a rubric is rejected.';
+
+const NewGate = v.object({
+  projectId: FilledText,
+  task: FilledText,
+  gate: FilledText,
+  verdict: v.picklist(['pass', 'fail']),
+  rubric: v.optional(v.string(), ''),
+  evidence: OptionalText,
+  sessionId: OptionalText,
+});
 
 const AckAll = v.object({ project: OptionalText });
 const Merge = v.object({ projectId: FilledText, number: v.number() });
@@ -49,6 +64,17 @@ export function workRoutes(app: FastifyInstance, db: Database): void {
     const runs = gateRuns(db, projectId, task);
 
     return { required, runs, ...(task && { status: gateStatuses(runs, required) }) };
+  });
+
+  app.post('/v1/gates', async (request, reply) => {
+    const { rubric, ...fields } = bodyOf(
+      request,
+      NewGate,
+      notOk(400, 'a gate and a verdict are required'),
+    );
+    if (rubric.trim().length < MIN_RUBRIC_LENGTH) throw notOk(400, RUBRIC_REQUIRED);
+
+    return reply.code(201).send({ ...OK, run: recordGate(db, { ...fields, rubric }) });
   });
 
   app.get('/v1/tasks', async (request) => taskBoard(db, db.projects.get(requiredProject(request))));
