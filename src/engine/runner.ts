@@ -38,6 +38,7 @@ export class Runner {
   #source: OpenSource | null = null;
   #connection: Connection | null = null;
   #restoredUntil: number | null = null;
+  #lastEntryAt: number | null = null;
   #stopped = false;
 
   constructor(registration: Registration, around: Surroundings, credential: Credential | null) {
@@ -66,7 +67,8 @@ export class Runner {
       if (this.credential) await this.#journal.adopt(this.#journalName(null));
       await this.#journal.restore((entries) => this.#restore(source, entries));
 
-      if (this.#restoredUntil !== null) this.#record({ link: 'down' }, this.#restoredUntil);
+      // A worker is given no last word, so the end of the previous run is written now.
+      if (this.#lastEntryAt !== null) this.#record({ link: 'down' }, this.#lastEntryAt);
 
       this.#source = source;
       this.#connection = source.connect(this.#host(), (input, at) => this.#record({ input }, at));
@@ -145,9 +147,9 @@ export class Runner {
     for (const entry of entries) {
       if ('gap' in entry) this.link.gap(entry.gap);
       if ('input' in entry && !source.replay(entry.input, entry.at)) unreadable += 1;
-      if ('link' in entry) continue;
+      if ('input' in entry) this.#restoredUntil = Math.max(this.#restoredUntil ?? 0, entry.at);
 
-      this.#restoredUntil = Math.max(this.#restoredUntil ?? 0, entry.at);
+      this.#lastEntryAt = Math.max(this.#lastEntryAt ?? 0, entry.at);
     }
 
     return unreadable;

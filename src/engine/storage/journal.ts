@@ -15,6 +15,9 @@ import {
 const CHUNK_ENTRIES = 500;
 const CHUNK_CHARACTERS = 500_000;
 
+/** Retention drops whole chunks, so a quiet source must not stretch one over days. */
+const CHUNK_SPAN_MS = 1_800_000;
+
 /** What may wait in memory while the store is slow or failing. */
 const MAX_WAITING_CHARACTERS = 16_000_000;
 
@@ -81,6 +84,8 @@ export class Journal {
 
     await this.#inTurn(async () => {
       for (const chunk of this.#open.filter((each) => !each.saved)) await this.#write(chunk);
+
+      this.#seal();
       this.#problem = null;
     });
   }
@@ -140,7 +145,7 @@ export class Journal {
 
   #chunkWithRoom(at: number): OpenChunk {
     const last = this.#open.at(-1);
-    if (last && !isFull(last)) return last;
+    if (last && !isFull(last) && at - last.info.from < CHUNK_SPAN_MS) return last;
 
     if (totalOf(this.#open.map((chunk) => chunk.info)).characters > MAX_WAITING_CHARACTERS) {
       this.#lost += this.#open.shift()?.lines.length ?? 0;
@@ -159,9 +164,14 @@ export class Journal {
 
     chunk.id = await this.#store.write({ id: chunk.id, journal: this.#name, sifted: false, text });
     chunk.saved = chunk.lines.length === length;
+  }
 
-    if (chunk.saved && isFull(chunk)) {
-      this.#open = this.#open.filter((each) => each !== chunk);
+  /** Lets go of the chunks that are stored and will grow no more. */
+  #seal(): void {
+    for (const chunk of this.#open.slice(0, -1)) {
+      if (!chunk.saved || chunk.id === undefined) return;
+
+      this.#open.shift();
       this.#stored.push({ ...chunk.info, id: chunk.id });
     }
   }

@@ -1,0 +1,243 @@
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { aDecision, anAnswer } from '../model/testing/decisions.ts';
+import { credentialOf, freshStore, openTab, startRig } from './testing/rig.ts';
+
+const approve = (id: string, fields = {}) =>
+  ({ type: 'answer', answer: anAnswer(aDecision({ id }), fields) }) as const;
+
+describe('answering', () => {
+  it('sends one answer when two tabs answer at once', async () => {
+    const { engine, emit, act } = await startRig();
+    emit('asked', 'a');
+
+    const outcomes = await Promise.all([
+      openTab(engine).tab.act('graymatter', approve('a')),
+      openTab(engine).tab.act('graymatter', approve('a')),
+    ]);
+
+    expect(outcomes.map((outcome) => outcome.ok)).toEqual([true, false]);
+    expect(act).toHaveBeenCalledTimes(1);
+  });
+
+  it('refuses an answer to a revision other than the current one', async () => {
+    const { engine, emit, act } = await startRig();
+    emit('asked', 'a');
+
+    const outcome = await engine.act('graymatter', approve('a', { revision: 'older' }));
+
+    expect(outcome).toEqual({ ok: false, reason: expect.stringContaining('changed') });
+    expect(act).not.toHaveBeenCalled();
+  });
+
+  it('refuses an answer while the link is down, and does not send it later', async () => {
+    const { engine, emit, act, uplinks } = await startRig();
+    emit('asked', 'a');
+
+    uplinks[0].report({ state: 'down' });
+    const outcome = await engine.act('graymatter', approve('a'));
+    uplinks[0].report({ state: 'live' });
+    await engine.save();
+
+    expect(outcome.ok).toBe(false);
+    expect(act).not.toHaveBeenCalled();
+  });
+
+  it('lets a read-only console look things up but not write', async () => {
+    const { engine, act } = await startRig({ config: { readOnly: true } });
+
+    expect((await engine.act('graymatter', { type: 'roll-call' })).ok).toBe(false);
+    expect((await engine.act('graymatter', { type: 'refresh' })).ok).toBe(true);
+    expect(act).toHaveBeenCalledTimes(1);
+  });
+});
+
+describe('tabs', () => {
+  it('share one connection, and one of them raises each notice', async () => {
+    const { engine, emit, uplinks } = await startRig();
+    const tabs = [openTab(engine), openTab(engine), openTab(engine)];
+
+    emit('asked', 'a');
+
+    for (const { shows } of tabs) await shows('live').toEqual({ a: 'pending' });
+    expect(uplinks).toHaveLength(1);
+    expect(tabs.map(({ tab }) => tab.claimNotice('a'))).toEqual([true, false, false]);
+  });
+
+  it('that stop drawing hold nobody up, and then get only the newest state', async () => {
+    const { engine, emit } = await startRig();
+    const [slow, quick] = [openTab(engine), openTab(engine)];
+
+    const thaw = slow.freeze();
+    await expect.poll(() => slow.updates.length).toBeGreaterThan(0);
+    const before = slow.updates.length;
+
+    emit('asked', 'a');
+    await quick.shows('live').toEqual({ a: 'pending' });
+    emit('decided', 'a');
+    await quick.shows('live').toEqual({ a: 'approved' });
+    thaw();
+
+    await slow.shows('live').toEqual({ a: 'approved' });
+    expect(slow.updates).toHaveLength(before + 1);
+  });
+
+  it('count as attended only while visible, focused and in the present', async () => {
+    const { engine, emit } = await startRig();
+    const { tab } = openTab(engine);
+    emit('noise', 'n');
+
+    tab.setAttention({ visible: true, focused: false });
+    expect(engine.attended()).toBe(false);
+
+    tab.setAttention({ visible: true, focused: true });
+    expect(engine.attended()).toBe(true);
+
+    await tab.openJournal();
+    expect(engine.attended()).toBe(false);
+  });
+
+  it('wake the sources when the wall clock shows that the device slept', async () => {
+    const { engine, wake } = await startRig();
+    const { tab } = openTab(engine);
+
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 600_000);
+    onTestFinished(() => later.mockRestore());
+    tab.setAttention({ visible: true, focused: true });
+
+    expect(wake).toHaveBeenCalled();
+  });
+});
+
+describe('a reload', () => {
+  it('restores decisions and gaps before it connects', async () => {
+    const first = await startRig();
+    first.emit('asked', 'a', 1000);
+    first.emit('asked', 'b', 2000);
+    first.emit('decided', 'b', 3000);
+    first.uplinks[0].gap({ from: 1, to: 2, reason: 'Cut.' });
+    await first.engine.close();
+
+    const second = await startRig({ chunks: first.chunks });
+
+    expect(second.states()).toEqual({ a: 'pending', b: 'approved' });
+    expect(second.engine.board.links.get('graymatter')?.gaps).toHaveLength(1);
+    expect(second.uplinks[0].restoredUntil).toBe(3000);
+  });
+
+  it('shows nothing of another backend or another person', async () => {
+    const chunks = freshStore();
+    const owner = { graymatter: credentialOf('owner') };
+
+    const first = await startRig({ chunks, credentials: owner });
+    first.emit('asked', 'a');
+    await first.engine.close();
+
+    const elsewhere = { graymatter: { backend: 'other' } };
+    const viewer = { graymatter: credentialOf('viewer') };
+
+    expect((await startRig({ chunks, credentials: owner, config: elsewhere })).states()).toEqual(
+      {},
+    );
+    expect((await startRig({ chunks, credentials: viewer })).states()).toEqual({});
+    expect((await startRig({ chunks })).states()).toEqual({});
+    expect((await startRig({ chunks, credentials: owner })).states()).toEqual({ a: 'pending' });
+  });
+
+  it('carries on, and says so, when the store is denied', async () => {
+    const chunks = freshStore();
+    const denied = new DOMException('denied', 'SecurityError');
+    vi.spyOn(chunks, 'read').mockRejectedValue(denied);
+    vi.spyOn(chunks, 'write').mockRejectedValue(denied);
+
+    const { engine, emit, states } = await startRig({ chunks });
+    emit('asked', 'a');
+    await engine.save();
+
+    expect(states()).toEqual({ a: 'pending' });
+    expect(engine.status().storage.problem).toContain('refused to store');
+  });
+});
+
+describe('signing in', () => {
+  it('keeps the request that was seen before, and changes nothing when refused', async () => {
+    const { engine, emit, states, uplinks } = await startRig();
+    const { tab } = openTab(engine);
+    emit('asked', 'a');
+
+    expect(await tab.signIn('graymatter', 'owner', 'wrong')).toMatchObject({ ok: false });
+    expect(uplinks).toHaveLength(1);
+
+    await tab.signIn('graymatter', 'owner', 'right');
+    expect(uplinks.at(-1)?.credential).toEqual(credentialOf('owner'));
+    expect(states()).toEqual({ a: 'pending' });
+  });
+
+  it('and out erases the journal, without bringing a decided request back', async () => {
+    const { engine, emit, states, chunks } = await startRig();
+    const { tab } = openTab(engine);
+
+    emit('asked', 'a');
+    await tab.signIn('graymatter', 'owner', 'right');
+    emit('decided', 'a');
+    await tab.signOut('graymatter');
+
+    expect(states()).toEqual({});
+    expect(engine.status().credentials).toEqual({});
+
+    const again = await startRig({ chunks, credentials: { graymatter: credentialOf('owner') } });
+    expect(again.states()).toEqual({});
+  });
+});
+
+describe('time travel', () => {
+  async function morning() {
+    const rig = await startRig();
+    const start = Date.now() - 60_000;
+
+    rig.emit('asked', 'a', start);
+    rig.emit('noise', 'early', start + 5000);
+    rig.emit('decided', 'a', start + 20_000);
+    rig.emit('asked', 'b', start + 30_000);
+
+    const opened = openTab(rig.engine);
+    await opened.tab.openJournal();
+
+    return { ...rig, ...opened, start };
+  }
+
+  it('shows each moment as it was, backwards and forwards', async () => {
+    const { tab, shows, start } = await morning();
+    await shows('past').toEqual({ a: 'approved', b: 'pending' });
+
+    tab.seek(start + 10_000);
+    await shows('past').toEqual({ a: 'pending' });
+
+    tab.seek(start + 20_000);
+    await shows('past').toEqual({ a: 'approved' });
+  });
+
+  it('is read-only, while the present goes on', async () => {
+    const { tab, shows, emit, act, start } = await morning();
+
+    tab.seek(start);
+    emit('asked', 'c');
+
+    await shows('live').toEqual({ a: 'approved', b: 'pending', c: 'pending' });
+    await shows('past').toEqual({ a: 'pending' });
+    expect((await tab.act('graymatter', approve('b'))).ok).toBe(false);
+    expect(act).not.toHaveBeenCalled();
+  });
+
+  it('exports a span that opens elsewhere, with the requests that were open at its start', async () => {
+    const { tab, start } = await morning();
+    const recording = await tab.exportRecording(start + 10_000, start + 25_000);
+
+    const elsewhere = openTab((await startRig()).engine);
+    expect(await elsewhere.tab.openRecording(recording ?? new Blob())).toMatchObject({ ok: true });
+    await elsewhere.shows('past').toEqual({ a: 'approved' });
+
+    elsewhere.tab.seek(start + 10_000);
+    await elsewhere.shows('past').toEqual({ a: 'pending' });
+    expect(await recording?.text()).not.toContain('early');
+  });
+});

@@ -1,0 +1,37 @@
+import { describe, expect, it } from 'vitest';
+import { LagMeter } from './lagMeter.ts';
+import { LinkRecord } from './linkRecord.ts';
+
+describe("a link's tallies", () => {
+  it('stay bounded without losing a refusal or uncovering a gap', () => {
+    const record = new LinkRecord('swarmd', 'Daemon', 0);
+
+    for (let at = 0; at < 500; at += 1) {
+      record.refuse(`reason ${at}`, at);
+      record.gap({ from: at * 10, to: at * 10 + 5, reason: 'Cut.' });
+    }
+
+    const { refusals, gaps } = record.row();
+    expect(refusals.length).toBeLessThan(50);
+    expect(refusals.reduce((sum, refusal) => sum + refusal.count, 0)).toBe(500);
+
+    expect(gaps).toHaveLength(50);
+    expect(gaps[0]).toMatchObject({ from: 0, to: gaps[1].from - 5 });
+  });
+});
+
+describe('being behind', () => {
+  function read(lags: number[]) {
+    const meter = new LagMeter();
+    for (const lag of lags) meter.saw(lag);
+    return meter.read();
+  }
+
+  it('takes many events, all of them late', () => {
+    const late = Array(1000).fill(5000);
+
+    expect(read(late)).toBe(true);
+    expect(read(late.slice(0, 10))).toBe(false);
+    expect(read([...late, 30])).toBe(false);
+  });
+});

@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { testConfig } from '../model/testing/harness.ts';
+import { type Recording, readRecording, writeRecording } from './recording.ts';
+
+const recording: Recording = {
+  from: 1000,
+  to: 3000,
+  config: testConfig({ graymatter: {} }),
+  entries: [
+    { at: 1000, source: 'graymatter', link: 'live' },
+    { at: 2000, source: 'graymatter', input: { text: 'line\nbreak \u2028 é' } },
+    { at: 3000, source: 'graymatter', gap: { from: 2100, to: 2900, reason: 'Cut.' } },
+  ],
+};
+
+const lines = writeRecording(recording);
+const text = lines.join('');
+
+describe('a recording', () => {
+  it.each([
+    ['as written', text],
+    ['with Windows line ends', text.replaceAll('\n', '\r\n')],
+    ['with a byte order mark', `\ufeff${text}`],
+    ['with blank lines', `\n${text.replaceAll('\n', '\n\n')}`],
+    ['with no last line end', text.trimEnd()],
+  ])('reads the same %s', (_name, saved) => {
+    expect(readRecording(saved)).toEqual({ ok: true, recording, unreadable: 0 });
+  });
+
+  it.each([
+    ['within a line', text.slice(0, -20)],
+    ['at the end of a line', lines.slice(0, -1).join('')],
+  ])('that was cut %s opens, and says how much is missing', (_name, cut) => {
+    expect(readRecording(cut)).toMatchObject({
+      unreadable: 1,
+      recording: { entries: recording.entries.slice(0, 2) },
+    });
+  });
+
+  it.each([
+    ['{"time":"2026-06-02T10:00:00Z"}\n', 'not a Swarmdeck recording'],
+    [text.replace('"version":1', '"version":2'), 'format version 2'],
+    [text.replace('"to":3000', '"to":1'), 'ends before it starts'],
+  ])('that cannot be read is refused with the cause', (saved, cause) => {
+    expect(readRecording(saved)).toEqual({ ok: false, reason: expect.stringContaining(cause) });
+  });
+
+  it("leaves out the demo's account", () => {
+    const config = testConfig({
+      graymatter: { demoSignIn: { username: 'u', password: 'pass-1' } },
+    });
+    expect(writeRecording({ ...recording, config }).join('')).not.toContain('pass-1');
+  });
+
+  it('keeps its good entries whatever else is among them', () => {
+    const property = fc.property(fc.string(), (junk) => {
+      const read = readRecording([lines[0], `${junk}\n`, ...lines.slice(1)].join(''));
+      expect(read).toMatchObject({ recording: { entries: recording.entries } });
+    });
+
+    fc.assert(property, { seed: 7 });
+  });
+});
