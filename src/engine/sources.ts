@@ -13,4 +13,11 @@ export interface Registration {
   load: () => Promise<Source>;
 }
 
-export const SOURCES: Registration[] = [];
+export const SOURCES: Registration[] = [
+  {
+    id: 'swarmd',
+    name: () => 'Swarm daemon',
+    backend: (config) => config.swarmd?.backend,
+    load: async () => (await import('../sources/swarmd/index.ts')).swarmd,
+  },
+];

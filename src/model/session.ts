@@ -1,12 +1,45 @@
 import type { Item } from './item.ts';
 
-export type SessionState = 'active' | 'waiting' | 'idle' | 'ended';
+export const SESSION_STATES = ['active', 'waiting', 'idle', 'ended'] as const;
 
-/** A coding agent's session. */
+export type SessionState = (typeof SESSION_STATES)[number];
+
+export interface TokenCounts {
+  input: number;
+  output: number;
+  cacheWrite: number;
+  cacheRead: number;
+}
+
+/** A coding agent's session. Its fleet row has the same key. */
 export interface Session extends Item {
   title: string;
+  /** "Waiting" means that a turn is over. Whether it needs a person is in the decisions. */
   state: SessionState;
+  projectId: string;
   project: string | null;
+  /** A run is started and steered by the backend. Any other session belongs to a terminal. */
+  isRun: boolean;
+  /** The program: "claude-code", "codex". */
+  agent: string | null;
+  model: string | null;
+  branch: string | null;
+  folder: string | null;
+  startedAt: number;
+  lastSeenAt: number;
+  doing: string | null;
+  toolCalls: number;
+  subagentsRunning: number;
+  /** Null until the backend has read the session's transcript. */
+  tokens: TokenCounts | null;
   /** Null when some model has no price, which is not the same as free. */
   costUsd: number | null;
+  /** Why the backend thinks that it is going nowhere. */
+  stuck: string | null;
+  /** Rises with each of its events, so that a view knows when to look again. */
+  revision: number;
+}
+
+export function sessionRoute(id: string): string {
+  return `/sessions/${encodeURIComponent(id)}`;
 }

@@ -1,0 +1,115 @@
+import * as v from 'valibot';
+import { eventSchema } from './rest/event.ts';
+import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from './rest/fields.ts';
+import { claimSchema, projectSchema, sessionSchema, taskSchema } from './rest/state.ts';
+
+// What the journal stores for the daemon. samples/inputs-v1.json holds one of each kind, and every
+// release must be able to read it.
+
+/** What a model reviewer made of a request. */
+export const reviewSchema = v.object({ state: text, decision: textOrNull, reason: textOrNull });
+
+/** Something that the daemon lists as waiting for an answer. */
+const askSchema = v.object({
+  via: v.picklist(['run', 'interactive', 'question']),
+  id: v.string(),
+  runId: textOrNull,
+  sessionId: textOrNull,
+  task: textOrNull,
+  /** Null for a question. */
+  tool: textOrNull,
+  input: v.unknown(),
+  /** The call in one line, or the text of a question. */
+  display: text,
+  options: texts,
+  reason: textOrNull,
+  rule: textOrNull,
+  askedAt: time,
+  terminalAt: timeOrNull,
+  review: v.nullable(reviewSchema),
+  /** Of the request before masking, so that a change inside a secret is a change. */
+  digest: v.string(),
+  /** Who and where, as they were then: history must not follow a later renaming. */
+  origin: v.object({
+    name: text,
+    parents: texts,
+    projectId: textOrNull,
+    project: textOrNull,
+    branch: textOrNull,
+    folder: textOrNull,
+  }),
+});
+
+const givenAnswerSchema = v.object({
+  choice: v.picklist(['approve', 'deny', 'reply', 'hand-back']),
+  text: v.string(),
+  picks: v.array(v.array(v.string())),
+  name: v.string(),
+  revision: v.string(),
+});
+
+const answerStepSchema = v.picklist([
+  /** The daemon replied with a success. */
+  'sent',
+  /** It says that the agent has the answer. */
+  'delivered',
+  /** No reply came, or no evidence followed one. */
+  'silent',
+  /** The request was already closed. */
+  'late',
+  'refused',
+]);
+
+export const inputSchema = v.variant('kind', [
+  v.object({ kind: v.literal('event'), event: eventSchema }),
+
+  /** The stream is read from after this event. What came before is not replayed. */
+  v.object({ kind: v.literal('start'), after: sequenceNumber }),
+
+  /** The daemon has a new database, in which numbering starts again. */
+  v.object({ kind: v.literal('reset') }),
+
+  /** The rows that differ from the last poll, as of event `seq`. */
+  v.object({
+    kind: v.literal('poll'),
+    seq: sequenceNumber,
+    projects: v.array(projectSchema),
+    sessions: v.array(sessionSchema),
+    claims: v.array(claimSchema),
+  }),
+
+  v.object({
+    kind: v.literal('tasks'),
+    projectId: v.string(),
+    changed: v.array(taskSchema),
+    gone: v.array(v.string()),
+  }),
+
+  v.object({ kind: v.literal('listed'), ask: askSchema }),
+
+  /** An ask left the list. Whatever closed it is at or before event `seq`. */
+  v.object({ kind: v.literal('unlisted'), ref: v.string(), seq: sequenceNumber }),
+
+  /** The open asks came from the journal, and the daemon has yet to confirm them. */
+  v.object({ kind: v.literal('restored') }),
+
+  v.object({ kind: v.literal('answer'), ref: v.string(), answer: givenAnswerSchema }),
+
+  v.object({
+    kind: v.literal('answer-step'),
+    ref: v.string(),
+    step: answerStepSchema,
+    detail: v.nullable(v.string()),
+  }),
+]);
+
+export type Input = v.InferOutput<typeof inputSchema>;
+export type InputOf<Kind extends Input['kind']> = Extract<Input, { kind: Kind }>;
+export type Ask = v.InferOutput<typeof askSchema>;
+export type GivenAnswer = v.InferOutput<typeof givenAnswerSchema>;
+export type AnswerStep = v.InferOutput<typeof answerStepSchema>;
+
+/** Names an ask within one database. Only a run's own requests are sure to have distinct ids. */
+export function refOf({ via, runId, id }: Pick<Ask, 'via' | 'runId' | 'id'>): string {
+  return via === 'run' ? `run/${runId}/${id}` : `${via}/${id}`;
+}

@@ -1,0 +1,137 @@
+import { failure, messageOf, type Outcome } from '../../../model/action.ts';
+import { type Answer, CONFIRM_WITHIN_MS } from '../../../model/decision.ts';
+import { MASK, maskText } from '../../../model/secrets.ts';
+import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts';
+import type { AskRecord } from '../reduce/ask-record.ts';
+import { type DaemonClient, statusOf } from '../rest/client.ts';
+import { answerRequest, isDelivered } from './answer-request.ts';
+import { type ListedAsk, SnapshotReader } from './snapshot.ts';
+import type { DaemonUplink } from './uplink.ts';
+
+type Step = [step: AnswerStep, detail?: string];
+
+const CLOSED = 'This request is no longer open.';
+const CHANGED = 'The request has changed. Read it again.';
+
+/** Sends each answer once, and records how far it got. */
+export class Answers {
+  readonly #uplink: DaemonUplink;
+  readonly #client: DaemonClient;
+  readonly #signal: AbortSignal;
+  readonly #inFlight = new Set<string>();
+  readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
+
+  constructor(uplink: DaemonUplink, client: DaemonClient, signal: AbortSignal) {
+    this.#uplink = uplink;
+    this.#client = client;
+    this.#signal = signal;
+
+    signal.addEventListener('abort', () => {
+      for (const timer of this.#timers.values()) clearTimeout(timer);
+    });
+  }
+
+  async answer({ decisionKey, choice, text, picks, name, revision }: Answer): Promise<Outcome> {
+    const record = this.#uplink.reducer.asks.byKey(decisionKey);
+
+    if (record?.answer && record.answer.step !== 'refused') {
+      return failure('An answer has already been sent.');
+    }
+
+    return this.#deliver(record, { choice, text, picks, name, revision });
+  }
+
+  async resend(decisionKey: string): Promise<Outcome> {
+    const record = this.#uplink.reducer.asks.byKey(decisionKey);
+    if (!record?.answer) return failure('There is no answer to send again.');
+
+    const { choice, text, picks, name, revision } = record.answer;
+
+    if (text.includes(MASK)) {
+      const reason = 'Your answer held a secret, which was not kept. Give it again.';
+      return this.#finish(record.ref, ['refused', reason]);
+    }
+
+    return this.#deliver(record, { choice, text, picks, name, revision });
+  }
+
+  async #deliver(record: AskRecord | undefined, answer: GivenAnswer): Promise<Outcome> {
+    if (!record?.listed || record.resolution || record.unlisted) return failure(CLOSED);
+    if (record.restored) return failure('The daemon has yet to list this request again.');
+    if (this.#inFlight.has(record.ref)) return failure('An answer is on its way.');
+
+    const { ref } = record;
+    const again = record.answer !== null && record.answer.step !== 'refused';
+    const picks = answer.picks.map((pick) => pick.map(maskText));
+
+    this.#inFlight.add(ref);
+    this.#uplink.emit({
+      kind: 'answer',
+      ref,
+      answer: { ...answer, text: maskText(answer.text), picks },
+    });
+    this.#doubtLater(ref);
+
+    const step = await this.#send(record.listed, answer);
+    this.#inFlight.delete(ref);
+
+    // What closed the request may have been our own first try.
+    return this.#finish(ref, again && step[0] === 'late' ? ['sent'] : step);
+  }
+
+  async #send(ask: Ask, answer: GivenAnswer): Promise<Step> {
+    let listed: ListedAsk | undefined;
+
+    // A run takes a second answer with a 200 and passes it to the agent, so look before sending.
+    // The daemon refuses a second answer to a question by itself, and may not list an old one.
+    if (ask.via !== 'question') {
+      try {
+        const { asks } = await new SnapshotReader(this.#client).read(false, this.#signal);
+        listed = asks.find((other) => refOf(other) === refOf(ask));
+      } catch (error) {
+        return ['refused', `Nothing was sent. ${messageOf(error)}`];
+      }
+
+      if (listed === undefined) return ['late'];
+      if (listed.digest !== answer.revision) return ['refused', CHANGED];
+    }
+
+    try {
+      const { path, body } = answerRequest(ask, answer, listed?.unmasked);
+      return [isDelivered(await this.#client.send('POST', path, body)) ? 'delivered' : 'sent'];
+    } catch (error) {
+      return stepAfter(error);
+    }
+  }
+
+  /** By a timer and not the console's clock, which may be held still. */
+  #doubtLater(ref: string): void {
+    clearTimeout(this.#timers.get(ref));
+
+    const timer = setTimeout(() => {
+      const record = this.#uplink.reducer.asks.get(ref);
+      const waiting = record?.answer?.step === 'sending' || record?.answer?.step === 'sent';
+
+      this.#timers.delete(ref);
+      if (waiting && record.resolution === null) this.#finish(ref, ['silent']);
+    }, CONFIRM_WITHIN_MS);
+
+    this.#timers.set(ref, timer);
+  }
+
+  #finish(ref: string, [step, detail]: Step): Outcome {
+    if (!this.#signal.aborted) {
+      this.#uplink.emit({ kind: 'answer-step', ref, step, detail: detail ?? null });
+    }
+
+    return step === 'sent' || step === 'delivered' ? { ok: true } : failure(detail ?? CLOSED);
+  }
+}
+
+function stepAfter(error: unknown): Step {
+  const status = statusOf(error);
+
+  // With no reply, or a gateway's in place of the daemon's, the answer may still have arrived.
+  if (status === null || status >= 500) return ['silent', messageOf(error)];
+  return [status === 404 || status === 409 ? 'late' : 'refused', messageOf(error)];
+}

@@ -1,0 +1,178 @@
+import { messageOf } from '../../../model/action.ts';
+import type { Diagnosis } from '../../../model/link.ts';
+import type { Ask, Input } from '../inputs.ts';
+import { type DaemonClient, route } from '../rest/client.ts';
+import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
+import { taskListSchema } from '../rest/state.ts';
+import { askChanges, stateChanges, taskChanges } from './changes.ts';
+import { diagnose } from './diagnosis.ts';
+import { Repeater } from './repeater.ts';
+import { type Snapshot, SnapshotReader } from './snapshot.ts';
+import type { DaemonUplink } from './uplink.ts';
+
+/** Cost, titles and idleness change with no event. Watching lapses after 12 s with no poll. */
+export const STATE_INTERVAL_MS = 5_000;
+
+/** A task list is a file that people edit, and costs one request for each project. */
+export const TASKS_INTERVAL_MS = 15_000;
+
+/** Events after which the lists are read at once. A new session is worth it for its title. */
+const CUES_STATE = /^(?:permission|question|claim)\.|^session\.started$/;
+
+const PARTIAL_LISTS: Record<Ask['via'], string> = {
+  run: "A run's permission request could not be read, and is not shown.",
+  interactive: "A session's permission request could not be read, and is not shown.",
+  question: 'The daemon may have more open questions than it lists.',
+};
+
+export interface PollListener {
+  /** Whether a person could see and answer a terminal prompt now, if it were held for them. */
+  isWatching(): boolean;
+  /** A poll has finished, and `problems` may have changed. */
+  onPolled(): void;
+}
+
+/** Keeps up with all that the stream does not carry, for as long as one connection lasts. */
+export class Polls {
+  readonly #uplink: DaemonUplink;
+  readonly #client: DaemonClient;
+  readonly #listener: PollListener;
+  readonly #signal: AbortSignal;
+  readonly #reader: SnapshotReader;
+  readonly #state = new Repeater();
+  readonly #tasks = new Repeater();
+  readonly #staleTaskLists = new Set<string>();
+  readonly #taskProblems = new Map<string, Diagnosis>();
+  #projectIds: string[] = [];
+  #tasksReadAt = Number.NEGATIVE_INFINITY;
+  #unreadable = '';
+
+  /** Why the lists are not current, if they are not. */
+  stateProblem: Diagnosis | null = null;
+
+  constructor(
+    uplink: DaemonUplink,
+    client: DaemonClient,
+    listener: PollListener,
+    signal: AbortSignal,
+  ) {
+    this.#uplink = uplink;
+    this.#client = client;
+    this.#listener = listener;
+    this.#signal = signal;
+    this.#reader = new SnapshotReader(client);
+  }
+
+  get problems(): Diagnosis[] {
+    return [...(this.stateProblem ? [this.stateProblem] : []), ...this.#taskProblems.values()];
+  }
+
+  read(): Promise<Snapshot> {
+    return this.#reader.read(this.#listener.isWatching(), this.#signal);
+  }
+
+  /** Takes in the first snapshot, and polls from then on. */
+  start(snapshot: Snapshot): void {
+    this.#take(snapshot);
+
+    void this.#state.run(STATE_INTERVAL_MS, this.#signal, () => this.#pollState());
+    void this.#tasks.run(TASKS_INTERVAL_MS, this.#signal, () => this.#pollTasks());
+  }
+
+  cueState(): void {
+    this.#state.cue();
+  }
+
+  cueAll(): void {
+    this.#state.cue();
+    this.#cueTasks(this.#projectIds);
+  }
+
+  /** The lists are the truth about asks and tasks. An event is only the cue to read them. */
+  cueFor(event: DaemonEvent): void {
+    if (CUES_STATE.test(event.type) || endsSession(event)) this.#state.cue();
+    if (textOf(event, 'task') !== null) this.#cueTasks([event.projectId]);
+  }
+
+  #cueTasks(projectIds: string[]): void {
+    for (const id of projectIds) this.#staleTaskLists.add(id);
+    if (projectIds.length > 0) this.#tasks.cue();
+  }
+
+  async #pollState(): Promise<void> {
+    try {
+      const snapshot = await this.read();
+      if (this.#signal.aborted) return;
+
+      this.#take(snapshot);
+      this.stateProblem = null;
+    } catch (error) {
+      const { cause, remedy } = diagnose(error);
+      this.stateProblem = { cause: `Open requests cannot be listed. ${cause}`, remedy };
+    }
+
+    if (!this.#signal.aborted) this.#listener.onPolled();
+  }
+
+  #take(snapshot: Snapshot): void {
+    const { reducer } = this.#uplink;
+
+    this.#emit(stateChanges(reducer, snapshot));
+    this.#emit(askChanges(reducer, snapshot));
+
+    // The same odd row comes back with every poll, and is counted once.
+    if (snapshot.unreadable.join() !== this.#unreadable) {
+      for (const list of snapshot.unreadable) this.#uplink.refuse(`An unreadable ${list} row`);
+      this.#unreadable = snapshot.unreadable.join();
+    }
+
+    const projectIds = snapshot.projects.map(({ id }) => id);
+    const known = new Set(this.#projectIds);
+    this.#projectIds = projectIds;
+    this.#cueTasks(projectIds.filter((id) => !known.has(id)));
+
+    this.#uplink.report({
+      features: snapshot.features,
+      blindSpots: [...snapshot.partial].map((via) => PARTIAL_LISTS[via]),
+    });
+  }
+
+  async #pollTasks(): Promise<void> {
+    const { reducer } = this.#uplink;
+    const allDue = performance.now() - this.#tasksReadAt >= TASKS_INTERVAL_MS - 1;
+    const due = this.#projectIds.filter((id) => allDue || this.#staleTaskLists.has(id));
+
+    if (allDue) this.#tasksReadAt = performance.now();
+    this.#staleTaskLists.clear();
+
+    for (const id of reducer.tasks.listedProjectIds()) {
+      if (!this.#projectIds.includes(id)) this.#emit(taskChanges(reducer, id, []));
+    }
+
+    for (const id of due) await this.#pollTaskList(id);
+  }
+
+  async #pollTaskList(projectId: string): Promise<void> {
+    const { reducer } = this.#uplink;
+    const path = route(['tasks'], { project: projectId });
+
+    const { tasks, error } = await this.#client
+      .get(path, taskListSchema, this.#signal)
+      .catch((failure: unknown) => ({ tasks: [], error: messageOf(failure) }));
+
+    if (error === null) {
+      this.#taskProblems.delete(projectId);
+      this.#emit(taskChanges(reducer, projectId, tasks));
+    } else {
+      this.#taskProblems.set(projectId, {
+        cause: `The tasks of ${reducer.projects.nameOf(projectId)} cannot be read. ${error}`,
+        remedy: "Check the task source in that project's .swarm.toml.",
+      });
+    }
+  }
+
+  #emit(inputs: Input[]): void {
+    if (this.#signal.aborted) return;
+    for (const input of inputs) this.#uplink.emit(input);
+  }
+}

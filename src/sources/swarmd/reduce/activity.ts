@@ -1,0 +1,48 @@
+import type { Activity } from '../../../model/activity.ts';
+import { keyOf, type Party } from '../../../model/item.ts';
+import { type DaemonEvent, textOf } from '../rest/event.ts';
+import type { Projects } from './projects.ts';
+import { isFailure, sentenceOf } from './sentences.ts';
+import type { Sessions } from './sessions.ts';
+import { taskIdOf } from './tasks.ts';
+
+/** A tool's summary has no length limit. The whole of it stays in the original event. */
+const MAX_SENTENCE_LENGTH = 500;
+
+export function activityOf(
+  event: DaemonEvent,
+  at: number,
+  projects: Projects,
+  sessions: Sessions,
+): Activity {
+  const sentence = sentenceOf(event);
+
+  return {
+    // A new database numbers its events from 1 again, so the number alone is not a key.
+    key: keyOf('swarmd', `${event.seq}@${at}`),
+    id: String(event.seq),
+    source: 'swarmd',
+    at,
+    actor: actorOf(event, sessions),
+    type: event.type,
+    summary:
+      sentence.length > MAX_SENTENCE_LENGTH
+        ? `${sentence.slice(0, MAX_SENTENCE_LENGTH)}…`
+        : sentence,
+    project: projects.nameOf(event.projectId),
+    thread: taskIdOf(event) ?? event.sessionId,
+    failed: isFailure(event),
+    shape: textOf(event, 'hook') === null ? 'daemon event' : 'hook event',
+    flags: [],
+    evidence: [],
+    original: JSON.stringify(event),
+  };
+}
+
+/** The event's `actor` is not used: the daemon guesses it, and credits its own sweeps to a person. */
+export function actorOf(event: DaemonEvent, sessions: Sessions): Party {
+  if (event.sessionId !== null) return sessions.party(event.sessionId);
+
+  const person = event.type === 'resource.reaped' ? null : textOf(event, 'owner');
+  return { name: textOf(event, 'by') ?? person ?? 'Swarm daemon' };
+}

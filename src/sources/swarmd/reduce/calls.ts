@@ -1,0 +1,75 @@
+import {
+  argumentOf,
+  callSignature,
+  type DaemonEvent,
+  endsSession,
+  mayBeSameCall,
+  textOf,
+} from '../rest/event.ts';
+import { BoundedMap } from './bounded.ts';
+
+/** An ask follows its call at once, so only calls that overlap with it need be remembered. */
+const CALLS_PER_SESSION = 8;
+const MAX_BUSY_SESSIONS = 2_000;
+
+/** A tool call that an agent has lately requested. */
+export interface Call {
+  signature: string;
+  tool: string | null;
+  argument: string;
+  agentId: string | null;
+  agentType: string | null;
+  /** The rule that stopped it. */
+  rule: string | null;
+}
+
+/** An ask names neither the subagent that made the call nor, in a run, the rule. Its call does. */
+export class RecentCalls {
+  readonly #bySession = new BoundedMap<string, DaemonEvent[]>(MAX_BUSY_SESSIONS);
+  readonly #rules = new WeakMap<DaemonEvent, string | null>();
+
+  applyEvent(event: DaemonEvent): void {
+    const { sessionId } = event;
+    if (sessionId === null) return;
+
+    if (event.type === 'tool.requested') {
+      const requests = this.#bySession.get(sessionId) ?? [];
+      this.#bySession.set(sessionId, [...requests.slice(1 - CALLS_PER_SESSION), event]);
+    } else if (event.type === 'incident.opened') {
+      const request = this.#requestFor(sessionId, textOf(event, 'command'));
+      if (request) this.#rules.set(request, textOf(event, 'rule'));
+    } else if (endsSession(event)) {
+      this.#bySession.delete(sessionId);
+    }
+  }
+
+  /** The newest call that reads as `shown` or, with nothing to go by, the newest of all. */
+  find(sessionId: string | null, shown: string | null): Call | null {
+    const request = sessionId === null ? undefined : this.#requestFor(sessionId, shown);
+    if (!request) return null;
+
+    return {
+      signature: callSignature(request),
+      tool: textOf(request, 'tool'),
+      argument: argumentOf(request),
+      agentId: textOf(request, 'agentId'),
+      agentType: textOf(request, 'agentType'),
+      rule: this.#rules.get(request) ?? null,
+    };
+  }
+
+  clear(): void {
+    this.#bySession.clear();
+  }
+
+  #requestFor(sessionId: string, shown: string | null): DaemonEvent | undefined {
+    return this.#bySession
+      .get(sessionId)
+      ?.findLast(
+        (request) =>
+          shown === null ||
+          mayBeSameCall(shown, argumentOf(request)) ||
+          mayBeSameCall(shown, textOf(request, 'summary') ?? ''),
+      );
+  }
+}

@@ -1,0 +1,84 @@
+import {
+  type Choice,
+  CONFIRM_WITHIN_MS,
+  type Delivery,
+  type DeliveryState,
+} from '../../../model/decision.ts';
+import type { AskRecord, OurAnswer, Resolution } from './ask-record.ts';
+
+/** A reply to a form reaches the daemon as an approval. */
+const OUTCOMES: Record<Choice, Resolution['state'][]> = {
+  approve: ['approved'],
+  deny: ['denied'],
+  reply: ['answered', 'approved'],
+  'hand-back': ['terminal'],
+};
+
+type Progress = [state: DeliveryState, detail?: string | null];
+
+/** What became of our answer, going by the daemon's evidence. A 200 alone is not evidence. */
+export function deliveryOf(
+  record: AskRecord,
+  resolution: Resolution | null,
+  now: number,
+): Delivery | null {
+  const { answer } = record;
+  if (answer === null) return null;
+
+  const [state, detail = null] = resolution
+    ? settled(record, answer, resolution)
+    : unsettled(answer, now);
+
+  return { state, choice: answer.choice, at: answer.at, detail };
+}
+
+/** Whether the outcome is the one that our answer asked for, and may be credited to it. */
+export function isOurs({ answer, listed }: AskRecord, resolution: Resolution): boolean {
+  if (answer === null || answer.step === 'late' || answer.step === 'refused') return false;
+  if (!OUTCOMES[answer.choice].includes(resolution.state)) return false;
+  if (resolution.by === 'reviewer') return false;
+
+  const otherReply = resolution.reason !== null && resolution.reason.trim() !== answer.text.trim();
+  return !(listed?.via === 'question' && otherReply);
+}
+
+function settled(record: AskRecord, answer: OurAnswer, resolution: Resolution): Progress {
+  if (isOurs(record, resolution)) {
+    // Two like answers can race. Until our own request returns, the winner could be either.
+    if (answer.step === 'sending') return ['sending'];
+
+    return [record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted'];
+  }
+
+  if (answer.step === 'refused') return ['refused', answer.detail];
+
+  switch (resolution.state) {
+    case 'withdrawn':
+      return answer.step === 'late'
+        ? ['refused', 'The request was withdrawn before your answer arrived.']
+        : ['unconfirmed', 'The request went away with no word of whether your answer was used.'];
+    case 'terminal':
+      return ['superseded', 'The request went to the terminal before your answer arrived.'];
+    default:
+      return ['superseded', `Someone else${creditOf(resolution)} ${resolution.state} it first.`];
+  }
+}
+
+function unsettled(answer: OurAnswer, now: number): Progress {
+  switch (answer.step) {
+    case 'refused':
+      return ['refused', answer.detail];
+    case 'late':
+      return ['superseded', 'The request was already closed.'];
+    case 'delivered':
+      return ['completed'];
+    case 'silent':
+      return ['unconfirmed', answer.detail];
+    default:
+      return [now >= answer.at + CONFIRM_WITHIN_MS ? 'unconfirmed' : answer.step];
+  }
+}
+
+function creditOf({ by }: Resolution): string {
+  return by === null ? '' : ` (${by})`;
+}

@@ -1,0 +1,118 @@
+import type { Agent } from '../../../model/agent.ts';
+import { keyOf, type Place } from '../../../model/item.ts';
+import type { Projected } from '../../../model/projection.ts';
+import { type Session, type SessionState, sessionRoute } from '../../../model/session.ts';
+import type { ListedSession } from '../rest/state.ts';
+import { knownFacts } from './facts.ts';
+import type { Projects } from './projects.ts';
+
+/** The daemon's own threshold. It sends no event when a session goes idle. */
+export const IDLE_AFTER_MS = 10 * 60_000;
+
+/** What a session's events add up to. */
+export interface Heard {
+  seq: number;
+  at: number;
+  state: SessionState;
+  doing: string | null;
+  folder: string | null;
+  toolCalls: number;
+  subagents: number;
+}
+
+export interface SessionRecord {
+  id: string;
+  projectId: string;
+  firstSeenAt: number;
+  /** Set once the stream has shown it to be a run. */
+  runTask: string | null;
+  /** As the daemon listed it when its newest event was `seq`. */
+  listed: { session: ListedSession; seq: number } | null;
+  heard: Heard | null;
+  pulse: number[];
+}
+
+export function titleOf(record: SessionRecord, projects: Projects): string {
+  const title = record.listed?.session.title;
+  if (title) return title;
+  if (record.runTask) return `run: ${record.runTask}`;
+
+  return `${projects.nameOf(record.projectId) ?? 'Session'} ${record.id.slice(0, 8)}`;
+}
+
+export function sessionRow(
+  record: SessionRecord,
+  projects: Projects,
+  now: number,
+): Projected<Session> {
+  const { heard } = record;
+  const listed = record.listed?.session;
+
+  // Events that the list already counted are not applied over it, whichever arrived first.
+  const newer = heard && heard.seq > (record.listed?.seq ?? -1) ? heard : null;
+  const lastState = newer?.state ?? listed?.state ?? 'idle';
+  const lastSeenAt = Math.max(listed?.lastSeenAt ?? 0, heard?.at ?? 0);
+  const idleAt = lastSeenAt + IDLE_AFTER_MS;
+  const mayIdle = lastState === 'active' || lastState === 'waiting';
+  const projectId = listed?.projectId ?? record.projectId;
+
+  const row: Session = {
+    key: keyOf('swarmd', record.id),
+    id: record.id,
+    source: 'swarmd',
+    title: titleOf(record, projects),
+    state: mayIdle && now >= idleAt ? 'idle' : lastState,
+    projectId,
+    project: projects.nameOf(projectId),
+    isRun: record.runTask !== null || listed?.kind === 'spawned',
+    agent: listed?.agent ?? null,
+    model: listed?.model ?? null,
+    branch: listed?.branch ?? null,
+    folder: listed?.cwd ?? heard?.folder ?? null,
+    startedAt: listed?.startedAt ?? record.firstSeenAt,
+    lastSeenAt,
+    doing: newer?.doing ?? listed?.last ?? null,
+    // The stream may have been joined part way, so its count is only ever a lower bound.
+    toolCalls: Math.max(listed?.toolCalls ?? 0, heard?.toolCalls ?? 0),
+    subagentsRunning: (newer ?? listed)?.subagents ?? 0,
+    tokens: listed?.tokens ?? null,
+    costUsd: listed?.costUsd ?? null,
+    stuck: listed?.stuck ?? null,
+    revision: heard?.seq ?? 0,
+  };
+
+  return { row, recheckAt: mayIdle && now < idleAt ? idleAt : undefined };
+}
+
+export function agentRow(session: Session, { pulse }: SessionRecord): Agent {
+  return {
+    key: session.key,
+    id: session.id,
+    source: 'swarmd',
+    name: session.title,
+    kind: session.agent,
+    project: session.project,
+    presence: session.state,
+    lastSeenAt: session.lastSeenAt,
+    doing: session.doing,
+    directory: null,
+    marks: session.stuck
+      ? [{ kind: 'stuck', label: 'Stuck', explanation: session.stuck, serious: true }]
+      : [],
+    capabilities: [],
+    family: null,
+    pulse,
+    facts: knownFacts([
+      { label: 'Started by', value: session.isRun ? 'The daemon, as a run' : 'A terminal' },
+      { label: 'Model', value: session.model, mono: true },
+      { label: 'Branch', value: session.branch, mono: true },
+      { label: 'Folder', value: session.folder, mono: true },
+    ]),
+    offers: [],
+    place: sessionPlace(session.id),
+  };
+}
+
+export function sessionPlace(id: string): Place {
+  return { label: 'Open the session', route: sessionRoute(id) };
+}

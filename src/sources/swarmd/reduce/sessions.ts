@@ -1,0 +1,153 @@
+import { type Agent, withBeat } from '../../../model/agent.ts';
+import type { Board } from '../../../model/board.ts';
+import { keyOf, type Party } from '../../../model/item.ts';
+import { type Projected, Projection } from '../../../model/projection.ts';
+import type { Session, SessionState } from '../../../model/session.ts';
+import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf } from '../rest/event.ts';
+import type { ListedSession } from '../rest/state.ts';
+import { BoundedMap } from './bounded.ts';
+import type { Projects } from './projects.ts';
+import { agentRow, type Heard, type SessionRecord, sessionRow, titleOf } from './session-rows.ts';
+
+/** The daemon lists 200. The rest are those that the stream, or an earlier list, told of. */
+export const MAX_SESSIONS = 20_000;
+
+/** Far deeper than real delegation. It also ends a loop of parents. */
+const MAX_PARENTS = 16;
+
+/** The daemon's own bookkeeping, which may name a session but is no sign of life in it. */
+const BOOKKEEPING =
+  /^(?:claim|resource|process|gate|handoff|incident|run|question|dispatch|worktree|pr)\./;
+
+/** Joins the polled list of sessions with what the stream has said since. */
+export class Sessions {
+  readonly #records: BoundedMap<string, SessionRecord>;
+  readonly #sessions: Projection<Session>;
+  readonly #agents: Projection<Agent>;
+  readonly #projects: Projects;
+
+  constructor(board: Board, projects: Projects) {
+    this.#projects = projects;
+    this.#sessions = new Projection(board.sessions, (id, now) => this.#project(id, now));
+
+    this.#agents = new Projection(board.agents, (id, now) => {
+      const record = this.#records.get(id);
+      const session = this.#project(id, now);
+      if (!record || !session) return null;
+
+      return { row: agentRow(session.row, record), recheckAt: session.recheckAt };
+    });
+
+    this.#records = new BoundedMap(MAX_SESSIONS, (id) => {
+      this.#touch(id);
+      board.evicted('swarmd', 'sessions', 1);
+    });
+  }
+
+  listed(id: string): ListedSession | undefined {
+    return this.#records.get(id)?.listed?.session;
+  }
+
+  row(id: string, now: number): Session | undefined {
+    return this.#project(id, now)?.row;
+  }
+
+  party(id: string): Party {
+    const record = this.#records.get(id);
+    if (!record) return { name: `Session ${id.slice(0, 8)}` };
+
+    return { name: titleOf(record, this.#projects), agentKey: keyOf('swarmd', id) };
+  }
+
+  /** The sessions that delegated to this one, outermost first. */
+  parentsOf(id: string): string[] {
+    const parents: string[] = [];
+    let parentId = this.listed(id)?.parentId;
+
+    while (parentId && parents.length < MAX_PARENTS) {
+      parents.unshift(this.party(parentId).name);
+      parentId = this.listed(parentId)?.parentId;
+    }
+
+    return parents;
+  }
+
+  applyListed(session: ListedSession, seq: number): void {
+    const record = this.#open(session.id, session.projectId, session.startedAt);
+    record.listed = { session, seq };
+  }
+
+  applyEvent(event: DaemonEvent, at: number): void {
+    if (event.sessionId === null) return;
+    if (BOOKKEEPING.test(event.type) && !endsSession(event)) return;
+
+    const record = this.#open(event.sessionId, event.projectId, at);
+    record.heard = hear(record.heard, event, at);
+    record.pulse = withBeat(record.pulse, at);
+
+    if (fieldOf(event, 'kind') === 'spawned') record.runTask = textOf(event, 'task') ?? '';
+  }
+
+  touchAll(): void {
+    this.#sessions.touchAll();
+    this.#agents.touchAll();
+  }
+
+  clear(): void {
+    this.#records.clear();
+    this.touchAll();
+  }
+
+  publish(now: number): void {
+    this.#sessions.publish(now);
+    this.#agents.publish(now);
+  }
+
+  #open(id: string, projectId: string, at: number): SessionRecord {
+    const record = this.#records.get(id) ?? {
+      id,
+      projectId,
+      firstSeenAt: at,
+      runTask: null,
+      listed: null,
+      heard: null,
+      pulse: [],
+    };
+
+    this.#records.set(id, record);
+    this.#touch(id);
+
+    return record;
+  }
+
+  #touch(id: string): void {
+    this.#sessions.touch(id);
+    this.#agents.touch(id);
+  }
+
+  #project(id: string, now: number): Projected<Session> | null {
+    const record = this.#records.get(id);
+    return record ? sessionRow(record, this.#projects, now) : null;
+  }
+}
+
+function hear(before: Heard | null, event: DaemonEvent, at: number): Heard {
+  const started = Number(event.type === 'subagent.started');
+  const stopped = Number(event.type === 'subagent.stopped');
+
+  return {
+    seq: event.seq,
+    at,
+    state: stateAfter(event),
+    doing: textOf(event, 'summary'),
+    folder: textOf(event, 'cwd') ?? before?.folder ?? null,
+    toolCalls: (before?.toolCalls ?? 0) + Number(event.type === 'tool.requested'),
+    // A subagent's stop can come with no start.
+    subagents: Math.max(0, (before?.subagents ?? 0) + started - stopped),
+  };
+}
+
+function stateAfter(event: DaemonEvent): SessionState {
+  if (endsSession(event)) return 'ended';
+  return endsTurn(event) || event.type === 'session.notification' ? 'waiting' : 'active';
+}

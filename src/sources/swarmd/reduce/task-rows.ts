@@ -1,0 +1,112 @@
+import { keyOf, type Party } from '../../../model/item.ts';
+import type { Projected } from '../../../model/projection.ts';
+import type { Task, TaskStep } from '../../../model/task.ts';
+import { type Claim, claimState, isStanding, type ListedTask } from '../rest/state.ts';
+import { knownFacts } from './facts.ts';
+import { sessionPlace } from './session-rows.ts';
+
+/** What the stream has told of a task. */
+export interface Story {
+  steps: TaskStep[];
+  omitted: number;
+  /** The run that is working on it now. */
+  runSessionId: string | null;
+}
+
+interface TaskParts {
+  projectId: string;
+  name: string;
+  project: string | null;
+  listed: ListedTask | undefined;
+  claim: Claim | undefined;
+  story: Story | undefined;
+}
+
+export function taskId(projectId: string, name: string): string {
+  return `${projectId}/${name}`;
+}
+
+export function taskKey(projectId: string, name: string): string {
+  return keyOf('swarmd', taskId(projectId, name));
+}
+
+/** A project needs no task list: any name can be claimed, and is a task while the claim stands. */
+export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
+  const { projectId, name, listed, story } = parts;
+  const claim = parts.claim && isStanding(parts.claim) ? parts.claim : undefined;
+  if (!listed && !claim) return null;
+
+  const steps = story?.steps ?? [];
+  const workspace = `/workspace?${new URLSearchParams({ project: projectId })}`;
+
+  const row: Task = {
+    key: taskKey(projectId, name),
+    id: name,
+    source: 'swarmd',
+    title: listed?.title ? `${name} ${listed.title}` : name,
+    ...standingOf({ ...parts, claim }, now),
+    requester: null,
+    assignee: assigneeOf(claim?.owner ?? listed?.claimedBy, story),
+    parentKey: null,
+    dependsOnKeys: listed?.depends.map((other) => taskKey(projectId, other)) ?? [],
+    project: parts.project,
+    thread: taskId(projectId, name),
+    openedAt: null,
+    updatedAt: steps.at(-1)?.at ?? claim?.acquiredAt ?? null,
+    steps: [...steps],
+    omittedSteps: story?.omitted ?? 0,
+    gates: listed?.gates.map(({ gate, verdict }) => ({ name: gate, verdict })) ?? [],
+    command: null,
+    facts: knownFacts([
+      { label: 'In the task list', value: listed?.statusText },
+      { label: 'Milestone', value: listed?.milestone },
+      { label: 'Claim', value: claim && claimState(claim, now) },
+      { label: 'Branch', value: claim?.branch, mono: true },
+      { label: 'Worktree', value: claim?.worktree, mono: true },
+    ]),
+    place: story?.runSessionId
+      ? sessionPlace(story.runSessionId)
+      : { label: 'Open the workspace', route: workspace },
+  };
+
+  const held = claim !== undefined && claimState(claim, now) === 'held';
+  return { row, recheckAt: held ? (claim.expiresAt ?? undefined) : undefined };
+}
+
+function assigneeOf(owner: string | null | undefined, story: Story | undefined): Party | null {
+  if (!owner) return null;
+
+  const sessionId = story?.runSessionId;
+  return sessionId ? { name: owner, agentKey: keyOf('swarmd', sessionId) } : { name: owner };
+}
+
+function standingOf(
+  { listed, claim, story }: TaskParts,
+  now: number,
+): Pick<Task, 'status' | 'reason'> {
+  if (listed?.status === 'done') return { status: 'completed', reason: null };
+
+  // The daemon calls such a task ready, but refuses to claim it while the old worktree exists.
+  if (claim?.state === 'orphaned') {
+    return { status: 'blocked', reason: `${claim.owner}'s claim ran out with work unfinished` };
+  }
+
+  if (claim && claimState(claim, now) === 'expired') {
+    return { status: 'blocked', reason: `${claim.owner}'s claim has expired` };
+  }
+
+  const failed = listed?.gates.find(({ verdict }) => verdict === 'fail');
+  if (failed) return { status: 'blocked', reason: `Gate ${failed.gate} failed` };
+
+  if (listed?.status === 'active' || story?.runSessionId)
+    return { status: 'started', reason: null };
+  if (claim || listed?.claimedBy) return { status: 'assigned', reason: null };
+  if (!listed || listed.ready) return { status: 'ready', reason: null };
+
+  if (listed.status !== 'todo')
+    return { status: 'blocked', reason: listed.statusText || listed.status };
+
+  return listed.depends.length > 0
+    ? { status: 'blocked', reason: `Depends on ${listed.depends.join(', ')}` }
+    : { status: 'ready', reason: null };
+}

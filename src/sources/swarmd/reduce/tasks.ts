@@ -1,0 +1,133 @@
+import type { Board } from '../../../model/board.ts';
+import type { Party } from '../../../model/item.ts';
+import { Projection } from '../../../model/projection.ts';
+import type { Task, TaskStatus } from '../../../model/task.ts';
+import type { InputOf } from '../inputs.ts';
+import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
+import type { Claim, ListedTask } from '../rest/state.ts';
+import { BoundedMap } from './bounded.ts';
+import type { Projects } from './projects.ts';
+import { isFailure, sentenceOf } from './sentences.ts';
+import { type Story, taskId, taskRow } from './task-rows.ts';
+
+/** Tasks whose events are remembered. Lists and claims are only as long as the daemon's own. */
+const MAX_STORIES = 10_000;
+
+/** A claim is renewed every few minutes for as long as it is worked on. */
+export const MAX_STEPS = 50;
+
+const STATUS_AFTER = new Map<string, TaskStatus>([
+  ['claim.acquired', 'assigned'],
+  ['claim.orphaned', 'blocked'],
+  ['session.started', 'started'],
+]);
+
+/** The task that an event is about. Task names are unique only within a project. */
+export function taskIdOf(event: DaemonEvent): string | null {
+  const task = textOf(event, 'task');
+  return task === null ? null : taskId(event.projectId, task);
+}
+
+/** Joins each project's task list with the claims on its tasks and their events. */
+export class Tasks {
+  readonly #lists = new Map<string, Map<string, ListedTask>>();
+  readonly #claims = new Map<string, Claim>();
+  readonly #stories: BoundedMap<string, Story>;
+  readonly #rows: Projection<Task>;
+
+  constructor(board: Board, projects: Projects) {
+    this.#stories = new BoundedMap(MAX_STORIES, (id) => {
+      this.#rows.touch(id);
+      board.evicted('swarmd', 'task timelines', 1);
+    });
+
+    this.#rows = new Projection(board.tasks, (id, now) => {
+      const [projectId = '', ...rest] = id.split('/');
+      const name = rest.join('/');
+
+      return taskRow(now, {
+        projectId,
+        name,
+        project: projects.nameOf(projectId),
+        listed: this.#lists.get(projectId)?.get(name),
+        claim: this.#claims.get(id),
+        story: this.#stories.get(id),
+      });
+    });
+  }
+
+  claim(projectId: string, task: string): Claim | undefined {
+    return this.#claims.get(taskId(projectId, task));
+  }
+
+  listedProjectIds(): string[] {
+    return [...this.#lists.keys()];
+  }
+
+  list(projectId: string): ReadonlyMap<string, ListedTask> {
+    return this.#lists.get(projectId) ?? new Map();
+  }
+
+  applyList({ projectId, changed, gone }: InputOf<'tasks'>): void {
+    const list = this.#lists.get(projectId) ?? new Map<string, ListedTask>();
+    this.#lists.set(projectId, list);
+
+    for (const task of changed) list.set(task.id, task);
+    for (const name of gone) list.delete(name);
+
+    for (const name of [...changed.map((task) => task.id), ...gone]) {
+      this.#rows.touch(taskId(projectId, name));
+    }
+  }
+
+  applyClaim(claim: Claim): void {
+    const id = taskId(claim.projectId, claim.task);
+
+    this.#claims.set(id, claim);
+    this.#rows.touch(id);
+  }
+
+  applyEvent(event: DaemonEvent, at: number, by: Party): void {
+    const id = taskIdOf(event);
+    if (id === null) return;
+
+    const story = this.#stories.get(id) ?? { steps: [], omitted: 0, runSessionId: null };
+
+    story.steps.push({
+      id: String(event.seq),
+      at,
+      status: STATUS_AFTER.get(event.type) ?? null,
+      label: sentenceOf(event),
+      by,
+      note: null,
+      proof: [],
+      failed: isFailure(event),
+    });
+
+    if (story.steps.length > MAX_STEPS) {
+      story.steps.shift();
+      story.omitted += 1;
+    }
+
+    if (event.type === 'session.started') story.runSessionId = event.sessionId;
+    if (event.type === 'claim.acquired' || endsSession(event)) story.runSessionId = null;
+
+    this.#stories.set(id, story);
+    this.#rows.touch(id);
+  }
+
+  touchAll(): void {
+    this.#rows.touchAll();
+  }
+
+  clear(): void {
+    this.#lists.clear();
+    this.#claims.clear();
+    this.#stories.clear();
+    this.touchAll();
+  }
+
+  publish(now: number): void {
+    this.#rows.publish(now);
+  }
+}

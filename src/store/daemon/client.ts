@@ -1,0 +1,41 @@
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { DaemonClient } from '../../sources/swarmd/rest/client.ts';
+import { act } from '../actions.ts';
+import { getConfig } from '../config.ts';
+import { queryClient } from '../queryClient.ts';
+
+/** The first part of every query key here. */
+export const DAEMON = 'swarmd';
+
+/** How often a list on show is read again. Most of them change with no event. */
+export const REFRESH_MS = 5_000;
+
+export function hasDaemon(): boolean {
+  return getConfig().swarmd !== undefined;
+}
+
+export function daemon(): DaemonClient {
+  return new DaemonClient({ config: getConfig(), baseUrl: document.baseURI, fetch });
+}
+
+export type DaemonAction<Input, Output = unknown> = UseMutationResult<Output, Error, Input>;
+
+/**
+ * An action that is sent once. Nothing on screen changes on its say-so: it stays pending until
+ * the lists have been read again. `error.message` is the daemon's reason.
+ */
+export function useDaemonAction<Input, Output>(
+  send: (client: DaemonClient, input: Input) => Promise<Output>,
+): DaemonAction<Input, Output> {
+  return useMutation({
+    mutationFn: (input: Input) => send(daemon(), input),
+    onSuccess: readAgain,
+  });
+}
+
+async function readAgain(): Promise<void> {
+  // The engine polls anyway, so a failure to hurry it is no failure of the action.
+  act('swarmd', { type: 'refresh' }).catch(() => {});
+
+  await queryClient.invalidateQueries({ queryKey: [DAEMON] });
+}

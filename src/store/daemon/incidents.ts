@@ -1,0 +1,52 @@
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { route } from '../../sources/swarmd/rest/client.ts';
+import { type Incident, incidentsSchema } from '../../sources/swarmd/rest/workspace.ts';
+import {
+  DAEMON,
+  type DaemonAction,
+  daemon,
+  hasDaemon,
+  REFRESH_MS,
+  useDaemonAction,
+} from './client.ts';
+
+export type { Incident };
+
+/** The daemon has no paging. A list of this length may have older ones behind it. */
+export const MAX_INCIDENTS = 200;
+
+/** Newest first. It has no data where there is no daemon. */
+export function useOpenIncidents(projectId: string | null = null): UseQueryResult<Incident[]> {
+  return useIncidents({ open: 1, project: projectId });
+}
+
+/** Newest first, acknowledged ones included. */
+export function useRecentIncidents(projectId: string | null): UseQueryResult<Incident[]> {
+  return useIncidents({ open: null, project: projectId });
+}
+
+function useIncidents(filter: {
+  open: 1 | null;
+  project: string | null;
+}): UseQueryResult<Incident[]> {
+  const path = route(['incidents'], { limit: MAX_INCIDENTS, ...filter });
+
+  return useQuery({
+    queryKey: [DAEMON, path],
+    queryFn: ({ signal }) => daemon().get(path, incidentsSchema, signal),
+    enabled: hasDaemon(),
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** Takes the incident's `seq`. There is no undoing it, and it answers no request. */
+export function useAcknowledgeIncident(): DaemonAction<number> {
+  return useDaemonAction((client, seq) => client.send('POST', route(['incidents', seq, 'ack'])));
+}
+
+/** Takes a project's id, or null for every project. */
+export function useAcknowledgeAllIncidents(): DaemonAction<string | null> {
+  return useDaemonAction((client, project) =>
+    client.send('POST', route(['incidents', 'ack']), project === null ? {} : { project }),
+  );
+}
