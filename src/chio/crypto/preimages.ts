@@ -1,0 +1,53 @@
+/** Every byte string that is signed or digested. Each is made from the record, not its file. */
+
+import { sha256 } from '@noble/hashes/sha2.js';
+import { concatBytes } from '@noble/hashes/utils.js';
+import { type Canonical, canonicalText, type Profile, sorted } from '../canonical.ts';
+import type { Hop, JoinReceipt, RevocationEpoch, WitnessChain } from '../records/swarm.ts';
+import { type Bytes, digestOf, hashBytes, utf8 } from './digest.ts';
+
+export interface SignedBody {
+  readonly schema: string;
+  readonly [field: string]: Canonical | undefined;
+}
+
+const WRAPPER = utf8('chio.signing-wrapper.v1\0');
+
+export function bodyOf(record: SignedBody): SignedBody {
+  return { ...record, signature: undefined };
+}
+
+/** A hop is signed together with the edge it belongs to, so it cannot be moved to another. */
+export function hopBodyOf(chain: WitnessChain, hop: Hop): SignedBody {
+  return {
+    ...hop,
+    witnessSignature: undefined,
+    schema: 'chio.swarm.delegation-witness-hop-signature.v1',
+    graphId: chain.graphId,
+    chainId: chain.chainId,
+    parentTaskId: chain.parentTaskId,
+    childTaskId: chain.childTaskId,
+  };
+}
+
+export async function signedMessage(body: SignedBody, profile: Profile): Promise<Bytes> {
+  const bytes = utf8(canonicalText(body, profile));
+  if (profile === 'plain') return bytes;
+
+  return concatBytes(WRAPPER, sha256(utf8(body.schema)), await hashBytes(bytes));
+}
+
+/** For a task graph or a witness chain, this covers the signatures too. */
+export function recordDigest(record: Canonical, profile: Profile): string {
+  return digestOf(canonicalText(record, profile));
+}
+
+export function parentSetHash(receipt: JoinReceipt, profile: Profile): string {
+  const parentReceiptIds = sorted(receipt.actualParentReceiptIds);
+  return recordDigest({ chainId: receipt.chainId, parentReceiptIds }, profile);
+}
+
+export function epochRootHash(epoch: RevocationEpoch, profile: Profile): string {
+  const revokedSubjects = sorted(epoch.revokedSubjects);
+  return recordDigest({ revokedSubjects, revokedTaskIds: sorted(epoch.revokedTaskIds) }, profile);
+}

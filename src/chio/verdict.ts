@@ -1,0 +1,27 @@
+import type { Profile } from './canonical.ts';
+import type { Refusal } from './refusal.ts';
+import type { SwarmReport } from './swarm/report.ts';
+
+/** Something that Chio would go on to check and this verifier does not. */
+export type Gap =
+  | 'manifest'
+  | 'foreign-claims'
+  | 'disclosure'
+  | 'runtime-parity'
+  | 'cumulative-binding'
+  | 'no-swarm-claims';
+
+export type Verdict =
+  | { verdict: 'verified'; profile: Profile; report: SwarmReport }
+  /** The profile is known once the passport's signature has verified. */
+  | { verdict: 'rejected'; profile: Profile | null; refusal: Refusal }
+  /** Nothing failed, but this is not a pass. */
+  | { verdict: 'incomplete'; profile: Profile; report: SwarmReport | null; gaps: Gap[] };
+
+export function reasonOf(verdict: Verdict): string | null {
+  return verdict.verdict === 'rejected' ? verdict.refusal.sentence : null;
+}
+
+export function reportOf(verdict: Verdict): SwarmReport | null {
+  return verdict.verdict === 'rejected' ? null : verdict.report;
+}
