@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactElement } from 'react';
+import { formatCount } from '../format.ts';
 
 interface FoldButtonProps {
   title: string;
@@ -11,7 +12,7 @@ interface FoldButtonProps {
 
 export function FoldButton(props: FoldButtonProps): ReactElement {
   const { title, descendants, open, onClick, className } = props;
-  const count = descendants.toLocaleString('en');
+  const count = formatCount(descendants);
 
   return (
     <button

@@ -1,12 +1,13 @@
 import { lazy, type ReactElement, Suspense, useCallback, useState } from 'react';
+import { formatCount, plural } from '../format.ts';
+import { Loading } from '../states.tsx';
+import { useIsPhone } from '../useMedia.ts';
 import { GraphList } from './GraphList.tsx';
 import { Tool } from './Tool.tsx';
 import type { GraphProps } from './types.ts';
 import { useOutline } from './useOutline.ts';
 
 const Canvas = lazy(() => import('./canvas/Canvas.tsx'));
-
-const PHONE = '(width < 640px)';
 
 /**
  * Draws nodes and edges from left to right, or lists them. A node stays where it was first put,
@@ -15,7 +16,7 @@ const PHONE = '(width < 640px)';
 export function Graph(props: GraphProps): ReactElement {
   const { label, height = 420 } = props;
   const outline = useOutline(props);
-  const [listed, setListed] = useState(() => matchMedia(PHONE).matches);
+  const [listed, setListed] = useState(useIsPhone());
   const [failed, setFailed] = useState(false);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
 
@@ -28,8 +29,8 @@ export function Graph(props: GraphProps): ReactElement {
   const folded = branches.size - outline.shown.length;
 
   const notes = [
-    folded > 0 && `${folded.toLocaleString('en')} of ${branches.size.toLocaleString('en')} folded.`,
-    danglingEdges > 0 && `Edges not drawn for want of an end: ${danglingEdges}.`,
+    folded > 0 && `${formatCount(folded)} of ${formatCount(branches.size)} folded.`,
+    danglingEdges > 0 && `Not drawn: ${plural(danglingEdges, 'edge')} with a missing end.`,
     failed && 'The layout could not be worked out. Reload the page to draw the graph.',
   ];
 
@@ -47,7 +48,7 @@ export function Graph(props: GraphProps): ReactElement {
         <GraphList {...props} outline={outline} />
       ) : (
         <div style={{ height }}>
-          <Suspense fallback={<p className="text-muted">Drawing the graph…</p>}>
+          <Suspense fallback={<Loading>Drawing the graph</Loading>}>
             <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
           </Suspense>
         </div>

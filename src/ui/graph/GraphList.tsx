@@ -1,11 +1,11 @@
 import { clsx } from 'clsx';
 import { type ReactElement, useState } from 'react';
+import { TEXT_COLOUR } from '../tone.ts';
 import { FoldButton } from './FoldButton.tsx';
 import { MAX_MOUNTED_NODES as PAGE_SIZE } from './folds.ts';
 import type { Branch } from './forest.ts';
 import { NodeCard } from './NodeCard.tsx';
 import { Tool } from './Tool.tsx';
-import { TONE_CLASSES } from './tones.ts';
 import type { GraphEdge, GraphProps } from './types.ts';
 import { isSelected, type Outline } from './useOutline.ts';
 
@@ -92,7 +92,7 @@ function EdgeLine({ edge, ...list }: ListProps & { edge: GraphEdge }): ReactElem
   const titleOf = (id: string): string | undefined => outline.forest.branches.get(id)?.node.title;
 
   const text = `From ${titleOf(edge.from)}${edge.label ? `: ${edge.label}` : ''}`;
-  const look = clsx('ml-5 block wrap-anywhere', TONE_CLASSES[edge.tone ?? 'muted']);
+  const look = clsx('ml-5 block wrap-anywhere', TEXT_COLOUR[edge.tone ?? 'muted']);
 
   if (!selectableEdges) return <span className={look}>{text}</span>;
 

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import type { ReactElement } from 'react';
-import { TONE_CLASSES } from './tones.ts';
+import { TEXT_COLOUR } from '../tone.ts';
 import type { GraphNode, GraphProps } from './types.ts';
 
 interface NodeCardProps {
@@ -21,12 +21,12 @@ export function NodeCard({ node, selected, clipped, onSelect }: NodeCardProps): 
       title={clipped ? [node.title, node.detail].join('\n').trim() : undefined}
       className={clsx(
         'relative flex h-full min-h-11 min-w-0 flex-1 rounded-r-sm rounded-l-2xl bg-current',
-        TONE_CLASSES[node.tone ?? 'control'],
+        TEXT_COLOUR[node.tone ?? 'control'],
         selected && 'outline-2 outline-text outline-offset-2',
       )}
     >
       <div className="-mr-px ml-2.5 flex min-w-0 flex-1 flex-col justify-center rounded-r-sm rounded-l-[10px_16px] bg-panel py-1 pr-4 pl-2.5 text-text leading-[1.35] forced-colors:border">
-        {onSelect ? (
+        {onSelect && !node.inert ? (
           <button
             type="button"
             aria-pressed={selected}

@@ -1,12 +1,7 @@
-import type { ComponentProps, ReactElement } from 'react';
+import type { ReactNode } from 'react';
+import { Button } from '../Button.tsx';
 
 /** A quiet control that changes how the graph is shown, never what it holds. */
-export function Tool(props: ComponentProps<'button'>): ReactElement {
-  return (
-    <button
-      type="button"
-      className="h-11 min-w-11 cursor-pointer rounded-full border-2 border-control px-4 font-display text-control uppercase hover:bg-control hover:text-ground sm:h-8"
-      {...props}
-    />
-  );
+export function Tool(props: { onClick: () => void; children: ReactNode }): ReactNode {
+  return <Button small tone="quiet" {...props} />;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import type { Hue, Tone } from '../tone.ts';
 
-export type GraphTone =
-  'frame' | 'frame-alt' | 'control' | 'active' | 'good' | 'attention' | 'bad' | 'muted';
+export type GraphTone = Tone | Hue;
 
 export interface GraphNode {
   id: string;
@@ -14,6 +14,8 @@ export interface GraphNode {
   tone?: GraphTone;
   /** A share from 0 to 1, drawn as a bar. Give the figure in `detail` too. */
   meter?: number;
+  /** There is nothing behind it, so it cannot be selected. */
+  inert?: boolean;
   attributes?: Record<`data-${string}`, string>;
 }
 
@@ -43,6 +45,6 @@ export interface GraphProps {
   onSelect?: (selection: GraphSelection) => void;
   /** Whether edges can be selected as well as nodes. */
   selectableEdges?: boolean;
-  /** The canvas's height in pixels. The list is as tall as its rows. */
-  height?: number;
+  /** The canvas's height, in pixels or as CSS. The list is as tall as its rows. */
+  height?: number | string;
 }

@@ -72,7 +72,6 @@ function Flow(props: CanvasProps): ReactElement {
   const frameAfresh = useEffectEvent((): void => {
     camera.frame(boundsOf(layout.points.values()), READABLE_ZOOM);
 
-    // A tree's root is level with its middle, which in a tall tree is far below its top.
     const first = selectedId ?? shown[0]?.node.id;
     if (first !== undefined) actions.show(first);
   });

@@ -8,9 +8,9 @@ import {
 } from '@xyflow/react';
 import { clsx } from 'clsx';
 import { createContext, type ReactElement, useContext } from 'react';
+import { TEXT_COLOUR } from '../../tone.ts';
 import { FoldButton } from '../FoldButton.tsx';
 import { NodeCard } from '../NodeCard.tsx';
-import { TONE_CLASSES } from '../tones.ts';
 import type { GraphEdge, GraphNode, GraphProps } from '../types.ts';
 
 export type CardNode = Node<
@@ -66,7 +66,7 @@ function Line({ data }: EdgeProps<LineEdge>): ReactElement | null {
 
   const { edge, path, labelX, labelY, chosen } = data;
   const { label, tone } = edge;
-  const colour = tone ? TONE_CLASSES[tone] : 'text-line';
+  const colour = tone ? TEXT_COLOUR[tone] : 'text-line';
 
   return (
     <g fill="none" className={chosen ? 'text-text' : colour}>

@@ -1,5 +1,5 @@
 import { Graph, layout as layOutRanks } from '@dagrejs/dagre';
-import { hierarchy, tree } from 'd3-hierarchy';
+import { cluster, hierarchy } from 'd3-hierarchy';
 import { Groups } from '../groups.ts';
 import {
   COLUMN_PITCH,
@@ -15,6 +15,9 @@ import {
 
 /** Dagre takes seconds on thousands of edges. Past this many, a graph is laid out as its trees. */
 const MAX_RANKED_EDGES = 200;
+
+/** A parent is centred on a few children, but stays in sight of the first of many. */
+const MAX_PARENT_DROP = ROW_PITCH;
 
 /** Lays out each connected part of a graph by itself. */
 export function layOutBlocks(nodes: LayoutNode[], edges: LayoutEdge[]): Layout[] {
@@ -43,17 +46,21 @@ export function layOutBlocks(nodes: LayoutNode[], edges: LayoutEdge[]): Layout[]
 function layOutTrees(nodes: LayoutNode[]): Layout[] {
   const children = groupBy(nodes, ({ parentId }) => parentId);
 
-  const arrange = tree<LayoutNode>()
-    .nodeSize([ROW_PITCH, COLUMN_PITCH])
+  // Each leaf has a row to itself, which leaves room beside it for children that come later.
+  const arrange = cluster<LayoutNode>()
+    .nodeSize([ROW_PITCH, 1])
     .separation(() => 1);
 
   return (children.get(null) ?? []).map((root) => {
     const block = emptyLayout();
 
-    // d3 grows a tree downwards; ours grow to the right.
-    for (const { data, x, y } of arrange(hierarchy(root, ({ id }) => children.get(id)))) {
-      block.points.set(data.id, { x: y, y: x });
-    }
+    // d3 grows a tree downwards and ours grow to the right, so its x is our y.
+    arrange(hierarchy(root, ({ id }) => children.get(id))).eachAfter((node) => {
+      const top = node.children?.[0]?.x ?? node.x;
+      node.x = Math.min(node.x, top + MAX_PARENT_DROP);
+
+      block.points.set(node.data.id, { x: node.depth * COLUMN_PITCH, y: node.x });
+    });
 
     return block;
   });
