@@ -1,7 +1,9 @@
 import type { ComponentType } from 'react';
 import { ActivityView } from '../features/activity/index.ts';
+import { FleetView } from '../features/fleet/index.ts';
 import { OverviewView } from '../features/overview/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
+import { TasksView } from '../features/tasks/index.ts';
 
 export interface View {
   /** It also receives every route below this one. */
@@ -20,9 +22,9 @@ const ALL: View[] = [
 
   { route: '/decisions', label: 'Decisions', key: 'd', component: null },
 
-  { route: '/fleet', label: 'Fleet', key: 'f', component: null },
+  { route: '/fleet', label: 'Fleet', key: 'f', component: FleetView },
 
-  { route: '/tasks', label: 'Tasks', key: 't', component: null },
+  { route: '/tasks', label: 'Tasks', key: 't', component: TasksView },
 
   { route: '/sessions', label: 'Sessions', key: 's', component: null, presentOnly: true },
 

@@ -1,0 +1,89 @@
+import { type ReactNode, useDeferredValue, useMemo, useRef } from 'react';
+import { Link } from 'wouter';
+import { Button } from '../../../ui/Button.tsx';
+import { formatCount, plural } from '../../../ui/format.ts';
+import { Empty } from '../../../ui/states.tsx';
+import { useQueryString } from '../../../ui/url.ts';
+import { useHeldOrder } from '../../../ui/useHeldOrder.ts';
+import { useIsPhone } from '../../../ui/useMedia.ts';
+import { useReading } from '../../../ui/useReading.ts';
+import { VirtualList } from '../../../ui/VirtualList.tsx';
+import { NothingYet, StaleSources } from '../../related/index.ts';
+import { AgentRow } from './AgentRow.tsx';
+import { ColumnHeadings } from './ColumnHeadings.tsx';
+import { parseRosterQuery } from './query.ts';
+import { RosterFilters } from './RosterFilters.tsx';
+import { useRoster } from './useRoster.ts';
+import './roster.css';
+
+const ROW_HEIGHT = 52;
+const STACKED_ROW_HEIGHT = 96;
+
+export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNode {
+  // Deferred, so that a keystroke is drawn before thousands of agents are searched for it.
+  const params = useDeferredValue(useQueryString());
+  const query = useMemo(() => parseRosterQuery(params), [params]);
+  const { agents, matching, waits } = useRoster(query);
+
+  const list = useRef<HTMLDivElement>(null);
+  const { keys, outdated, refresh } = useHeldOrder(matching, useReading(list), query);
+  const keyAt = (index: number): string => keys[index] ?? '';
+
+  const rowHeight = useIsPhone() ? STACKED_ROW_HEIGHT : ROW_HEIGHT;
+  const filtered = matching.length < agents.length;
+
+  return (
+    <>
+      <RosterFilters agents={agents} />
+      <StaleSources consequence="the state of its agents is unknown" />
+
+      <div className="sticky -top-2 z-2 bg-ground sm:-top-4">
+        <div className="flex h-11 items-center gap-3 whitespace-nowrap text-muted sm:h-9">
+          {agents.length > 0 && (
+            <p>
+              {filtered && `${formatCount(matching.length)} of `}
+              {plural(agents.length, 'agent')}
+            </p>
+          )}
+          {filtered && (
+            <Link to="/fleet" className="link">
+              Show all
+            </Link>
+          )}
+          {outdated && (
+            <Button
+              small
+              tone="quiet"
+              className="ml-auto"
+              title="Rows keep their places while you read."
+              onClick={refresh}
+            >
+              Update order
+            </Button>
+          )}
+        </div>
+        {keys.length > 0 && <ColumnHeadings query={query} />}
+      </div>
+
+      <div ref={list}>
+        <VirtualList aria-label="Agents" count={keys.length} rowHeight={rowHeight} keyOf={keyAt}>
+          {(index) => (
+            <AgentRow
+              agentKey={keyAt(index)}
+              request={waits.agents.get(keyAt(index))?.[0]}
+              selected={keyAt(index) === selectedKey}
+              search={location.search}
+            />
+          )}
+        </VirtualList>
+      </div>
+
+      {agents.length === 0 && (
+        <NothingYet of="agents">
+          No agent has been heard from yet. Each appears with its first event.
+        </NothingYet>
+      )}
+      {agents.length > 0 && keys.length === 0 && <Empty>No agent matches.</Empty>}
+    </>
+  );
+}

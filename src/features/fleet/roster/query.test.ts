@@ -1,0 +1,73 @@
+import { describe, expect, it } from 'vitest';
+import { aDecision, aLink } from '../../../model/testing/decisions.ts';
+import { anAgent } from '../../../model/testing/fleet.ts';
+import { indexWaits } from '../../related/waits.ts';
+import { parseRosterQuery, selectRoster } from './query.ts';
+
+const UNRECORDED = { state: 'needs-agent', claimedId: null, record: null };
+const LEGACY = { kind: 'legacy', label: 'Legacy envelope', explanation: '', serious: false };
+
+const AGENTS = [
+  anAgent('gone', { presence: 'offline', lastSeenAt: null, directory: UNRECORDED }),
+  anAgent('worker-10', { doing: 'Review PR 7', lastSeenAt: 3_000 }),
+  anAgent('Worker-9', { marks: [LEGACY], capabilities: ['deploy'], lastSeenAt: 2_000 }),
+  anAgent('quiet', { presence: 'stale' }),
+  anAgent('scout', { directory: UNRECORDED }),
+  anAgent('valklaw'),
+];
+
+const DECISIONS = [
+  aDecision({ id: 'open', waitingAgentKeys: ['graymatter:valklaw'] }),
+  aDecision({ id: 'closed', open: false, waitingAgentKeys: ['graymatter:quiet'] }),
+];
+
+function listed(search, link = aLink()) {
+  const query = parseRosterQuery(new URLSearchParams(search));
+  const surroundings = { links: new Map([[link.key, link]]), waits: indexWaits(DECISIONS) };
+
+  return selectRoster(AGENTS, query, surroundings).map((key) => key.split(':')[1]);
+}
+
+describe('the roster', () => {
+  it('puts first whoever needs a person, then whoever needs a record', () => {
+    expect(listed('')).toEqual(['valklaw', 'scout', 'Worker-9', 'worker-10', 'quiet', 'gone']);
+  });
+
+  it.each([
+    ['needs=you', ['valklaw']],
+    ['presence=live', ['valklaw', 'scout', 'Worker-9', 'worker-10']],
+    ['presence=stale', ['quiet']],
+    ['directory=needs-agent', ['scout', 'gone']],
+    ['directory=needs-agent&presence=live', ['scout']],
+    ['mark=legacy', ['Worker-9']],
+    ['source=swarmd', []],
+    ['presence=nonsense', []],
+    ['q=+pr++WORKER+', ['worker-10']],
+    ['q=deploy', ['Worker-9']],
+  ])('filters by ?%s', (search, expected) => {
+    expect(listed(search)).toEqual(expected);
+  });
+
+  it('sorts names without regard to case, and numbers by value', () => {
+    expect(listed('sort=-name').slice(0, 3)).toEqual(['worker-10', 'Worker-9', 'valklaw']);
+  });
+
+  it('sorts the most recently seen first, and the never seen last', () => {
+    expect(listed('sort=seen')).toEqual([
+      'worker-10',
+      'Worker-9',
+      'quiet',
+      'scout',
+      'valklaw',
+      'gone',
+    ]);
+  });
+
+  it('counts nobody as live or offline while our own link is down', () => {
+    const down = aLink({ state: 'down' });
+
+    expect(listed('presence=live', down)).toEqual([]);
+    expect(listed('presence=offline', down)).toEqual([]);
+    expect(listed('presence=unknown', down)).toHaveLength(AGENTS.length);
+  });
+});
