@@ -3,6 +3,8 @@ import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
 import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { AlarmBanner } from './attention/AlarmBanner.tsx';
+import { Attention } from './attention/Attention.tsx';
 import { CurrentView } from './CurrentView.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
@@ -33,12 +35,20 @@ export function App(): ReactNode {
     </>
   );
 
+  const below = (
+    <>
+      {!inSettings && <Trouble />}
+      <AlarmBanner />
+    </>
+  );
+
   return (
     <>
-      <Frame view={view} above={above} below={!inSettings && <Trouble />}>
+      <Frame view={view} above={above} below={below}>
         <CurrentView view={view} />
       </Frame>
 
+      <Attention viewLabel={view?.label ?? 'Not found'} />
       <DropTarget />
 
       {hasOverlay && (

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { ActivityView } from '../features/activity/index.ts';
+import { DecisionsView } from '../features/decisions/index.ts';
 import { FleetView } from '../features/fleet/index.ts';
 import { OverviewView } from '../features/overview/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
@@ -20,7 +21,7 @@ export interface View {
 const ALL: View[] = [
   { route: '/', label: 'Overview', key: 'o', component: OverviewView },
 
-  { route: '/decisions', label: 'Decisions', key: 'd', component: null },
+  { route: '/decisions', label: 'Decisions', key: 'd', component: DecisionsView },
 
   { route: '/fleet', label: 'Fleet', key: 'f', component: FleetView },
 

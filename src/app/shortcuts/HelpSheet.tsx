@@ -16,6 +16,13 @@ const EVERYWHERE: Shortcut[] = [
   { keys: '?', does: 'Show this sheet' },
 ];
 
+const DECIDING: Shortcut[] = [
+  { keys: 'Alt J', does: 'Go to the newest request' },
+  { keys: 'j k', does: 'Next and previous request' },
+  { keys: 'a Enter', does: 'Approve the focused request' },
+  { keys: 'd Enter', does: 'Deny it, with a reason' },
+];
+
 export function HelpSheet({ onClose }: { onClose: () => void }): ReactNode {
   const views = VIEWS.map((view) => ({ keys: `g ${view.key}`, does: view.label }));
 
@@ -24,6 +31,7 @@ export function HelpSheet({ onClose }: { onClose: () => void }): ReactNode {
       <div className="mb-4 grid items-start gap-x-8 gap-y-4 sm:grid-cols-2">
         <div className="flex flex-col gap-4">
           <Shortcuts title="Everywhere" shortcuts={EVERYWHERE} />
+          <Shortcuts title="Deciding" shortcuts={DECIDING} />
         </div>
         <Shortcuts title="Go to" shortcuts={views} />
       </div>

@@ -4,6 +4,7 @@ import { changeSettings, useSettings } from '../../store/settings.ts';
 import { Check } from '../../ui/fields.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
+import { NotificationSettings } from '../decisions/index.ts';
 import { GuardrailSettings } from './GuardrailSettings.tsx';
 import { HowToConnect } from './HowToConnect.tsx';
 import { IdentitySettings } from './IdentitySettings.tsx';
@@ -41,6 +42,8 @@ export function SettingsView(): ReactNode {
         <Section title="Identity">
           <IdentitySettings links={links} />
         </Section>
+
+        <NotificationSettings />
 
         <Section title="Journal">
           <StorageSettings />

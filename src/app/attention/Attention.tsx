@@ -1,0 +1,86 @@
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { useLocation } from 'wouter';
+import { type Decision, decisionRoute } from '../../model/decision.ts';
+import { getNow } from '../../store/clock.ts';
+import { useLiveRows } from '../../store/rows.ts';
+import { returnToLive, useTravel } from '../../store/travel.ts';
+import { describeNews, type News, newsIn } from './news.ts';
+import { Notifier } from './notifier.ts';
+import { useTabBadge } from './useTabBadge.ts';
+
+/** A screen reader is told of this many in a burst, and of how many more there are. */
+const SPOKEN_IN_FULL = 3;
+
+/** Makes sure that a request is noticed, on any view. It draws only for screen readers. */
+export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
+  const decisions = useLiveRows('decisions');
+  const [, navigate] = useLocation();
+  const [since] = useState(getNow);
+  const news = useMemo(() => newsIn(decisions, since), [decisions, since]);
+
+  const told = useRef(new Map<string, News>());
+  const [notifier] = useState(() => new Notifier());
+  const [latest, setLatest] = useState<News[]>([]);
+
+  useTabBadge(viewLabel, decisions);
+
+  const goTo = useEffectEvent((decision: Decision): void => {
+    if (useTravel.getState()) returnToLive();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+
+    navigate(decisionRoute(decision), { state: performance.now() });
+  });
+
+  useEffect(() => {
+    const fresh = news.filter(({ id }) => !told.current.has(id));
+    const current = new Set(news.map(({ id }) => id));
+
+    for (const item of fresh) told.current.set(item.id, item);
+
+    for (const id of told.current.keys()) {
+      if (current.has(id)) continue;
+
+      told.current.delete(id);
+      notifier.withdraw(id);
+    }
+
+    if (fresh.length === 0) return;
+
+    setLatest(fresh);
+    void notifier.tell(fresh, goTo);
+  }, [news, notifier]);
+
+  useEffect(() => {
+    // By position, because Option+J types another character on a Mac. AltGr also sets `ctrlKey`.
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.code !== 'KeyJ' || !event.altKey || event.ctrlKey || event.metaKey) return;
+
+      const items = [...told.current.values()];
+      const newest = items.findLast(({ kind }) => kind !== 'late') ?? items.at(-1);
+      if (!newest) return;
+
+      event.preventDefault();
+      goTo(newest.decision);
+    }
+
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
+
+  return (
+    <div aria-live="polite" data-announcement className="sr-only">
+      {latest.length > 0 && <p key={latest[0]?.id}>{announcementOf(latest)}</p>}
+    </div>
+  );
+}
+
+function announcementOf(news: News[]): string {
+  const sentences = news
+    .slice(0, SPOKEN_IN_FULL)
+    .map(describeNews)
+    .map(({ headline, detail }) => `${headline}: ${detail.replace(/\.$/, '')}.`);
+
+  if (news.length > SPOKEN_IN_FULL) sentences.push(`And ${news.length - SPOKEN_IN_FULL} more.`);
+
+  return `${sentences.join(' ')} Press Alt+J to go there.`;
+}

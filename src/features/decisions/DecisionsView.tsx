@@ -1,0 +1,71 @@
+import { type ReactNode, useRef } from 'react';
+import { useReadOnly } from '../../store/config.ts';
+import { useLoaded } from '../../store/rows.ts';
+import { useSettings } from '../../store/settings.ts';
+import { formatCount } from '../../ui/format.ts';
+import { Section } from '../../ui/Section.tsx';
+import { Caution } from '../../ui/states.tsx';
+import { Revealed } from '../../ui/Verbatim.tsx';
+import { Coverage } from './Coverage.tsx';
+import { BlockedTasks } from './HeldUp.tsx';
+import { History } from './history/History.tsx';
+import { QueueList } from './queue/QueueList.tsx';
+import { useQueue } from './queue/useQueue.ts';
+import { useLinkedRequest } from './useLinkedRequest.ts';
+
+/** Nothing that comes and goes stands above the queue, where it would move the buttons. */
+export default function DecisionsView(): ReactNode {
+  const view = useRef<HTMLDivElement>(null);
+  const queue = useQueue();
+  const linked = useLinkedRequest(view);
+  const loaded = useLoaded('decisions');
+  const open = queue.slots.filter((slot) => slot.decision.open).length;
+
+  return (
+    <div
+      ref={view}
+      className="grid max-w-[110rem] items-start gap-6 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+    >
+      <div className="flex min-w-0 flex-col gap-6">
+        <Section
+          title="Needs you"
+          detail={loaded ? formatCount(open) : undefined}
+          aside={<KeyHints />}
+        >
+          {loaded && linked.id !== null && !linked.found && (
+            <Caution className="wrap-anywhere mb-4">
+              This console holds no request with the id <Revealed text={linked.id} />. It may have
+              been made before the console connected.
+            </Caution>
+          )}
+          <QueueList queue={queue} />
+        </Section>
+        <BlockedTasks />
+      </div>
+
+      <div className="flex min-w-0 flex-col gap-6">
+        <Coverage />
+        <History slots={queue.slots} linkedId={linked.id} />
+      </div>
+    </div>
+  );
+}
+
+function KeyHints(): ReactNode {
+  const enabled = useSettings((settings) => settings.shortcuts);
+  const readOnly = useReadOnly();
+
+  if (!enabled) return null;
+
+  return (
+    <span className="text-muted max-xl:hidden [&>kbd]:font-mono [&>kbd]:text-text">
+      <kbd>J</kbd> <kbd>K</kbd> move
+      {!readOnly && (
+        <>
+          {' · '}
+          <kbd>A</kbd> or <kbd>D</kbd>, then <kbd>Enter</kbd>, decides
+        </>
+      )}
+    </span>
+  );
+}

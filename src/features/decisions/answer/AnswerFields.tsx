@@ -1,0 +1,124 @@
+import type { ReactNode } from 'react';
+import { isClipped } from '../../../model/answering.ts';
+import type { Decision } from '../../../model/decision.ts';
+import { changeSettings, useSettings } from '../../../store/settings.ts';
+import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { QuestionField } from './QuestionField.tsx';
+import type { Drafting } from './useDraft.ts';
+
+interface AnswerFieldsProps extends Drafting {
+  decision: Decision;
+  signedIn: boolean;
+}
+
+/** All that an answer may need besides a reason. Each is named for its field of the answer. */
+export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsProps): ReactNode {
+  const { form, choices, productionTarget, needsName, revision } = decision;
+  const approvable = choices.includes('approve');
+
+  function pick(question: number, picked: string[]): void {
+    edit({
+      picks: form.map((_, index) => (index === question ? picked : (draft.picks[index] ?? []))),
+    });
+  }
+
+  return (
+    <>
+      {form.map((question, index) => (
+        <QuestionField
+          // biome-ignore lint/suspicious/noArrayIndexKey: within one revision, a question is its place
+          key={`${revision} ${index}`}
+          question={question}
+          onPick={(picked) => pick(index, picked)}
+        />
+      ))}
+
+      {isFreeReply(decision) && (
+        <Reply decision={decision} text={draft.text} onChange={(text) => edit({ text })} />
+      )}
+
+      {approvable && isClipped(decision) && (
+        <Check
+          name="acceptsClipped"
+          label="I have read the whole request elsewhere"
+          checked={draft.acceptsClipped}
+          onChange={(event) => edit({ acceptsClipped: event.target.checked })}
+        />
+      )}
+
+      {approvable && productionTarget !== null && signedIn && (
+        <TextField
+          mono
+          name="typedTarget"
+          label={
+            <>
+              Type the target to confirm:{' '}
+              <bdi className="font-mono text-text">
+                <Revealed text={productionTarget} />
+              </bdi>
+            </>
+          }
+          value={draft.typedTarget}
+          onChange={(event) => edit({ typedTarget: event.target.value })}
+        />
+      )}
+
+      {needsName && !signedIn && <Name />}
+    </>
+  );
+}
+
+export function isFreeReply({ choices, form }: Decision): boolean {
+  return choices.includes('reply') && form.length === 0;
+}
+
+interface ReplyProps {
+  decision: Decision;
+  text: string;
+  onChange: (text: string) => void;
+}
+
+/** A suggestion only fills the field in, so that one stray tap answers nothing. */
+function Reply({ decision, text, onChange }: ReplyProps): ReactNode {
+  return (
+    <>
+      <div className="flex flex-wrap gap-x-5 empty:hidden">
+        {[...new Set(decision.suggestions)].map((suggestion) => (
+          <Check
+            key={suggestion}
+            type="radio"
+            name={`suggestion ${decision.key}`}
+            label={<Revealed text={suggestion} />}
+            checked={text === suggestion}
+            onChange={() => onChange(suggestion)}
+          />
+        ))}
+      </div>
+      <TextArea
+        name="text"
+        label="Your reply"
+        hideLabel
+        placeholder="Your reply"
+        rows={2}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </>
+  );
+}
+
+/** One name for every card, remembered for the next visit. */
+function Name(): ReactNode {
+  const name = useSettings((settings) => settings.name);
+
+  return (
+    <TextField
+      name="name"
+      label="Your name, for the record"
+      autoComplete="name"
+      value={name}
+      onChange={(event) => changeSettings({ name: event.target.value })}
+    />
+  );
+}

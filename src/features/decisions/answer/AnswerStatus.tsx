@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import type { Omission } from '../../../model/answering.ts';
+import type { Decision } from '../../../model/decision.ts';
+import { Status } from '../../../ui/Status.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { DeliveryLine } from './DeliveryLine.tsx';
+
+/** Why the last press sent nothing. */
+export type Setback = Omission | 'too-soon';
+
+interface AnswerStatusProps {
+  id: string;
+  decision: Decision;
+  error: Error | null;
+  setback: Setback | null;
+  revised: boolean;
+  offBecause: string | null;
+}
+
+/** The line under the buttons. Its room is kept while it is empty, so a message moves nothing. */
+export function AnswerStatus(props: AnswerStatusProps): ReactNode {
+  return (
+    <div id={props.id} role="status" className="wrap-anywhere flex min-h-lh min-w-0 flex-col">
+      {props.revised && !props.decision.delivery && (
+        <Status signal="warning">This request has changed. Read it again.</Status>
+      )}
+      <Message {...props} />
+    </div>
+  );
+}
+
+function Message({ decision, error, setback, offBecause }: AnswerStatusProps): ReactNode {
+  const { delivery, choices } = decision;
+
+  // After a refusal the buttons are back, and what stops the next answer matters more.
+  if (delivery && !(delivery.state === 'refused' && setback)) {
+    return <DeliveryLine decision={decision} />;
+  }
+
+  if (setback === 'too-soon') {
+    return <Status signal="warning">Not sent: that press came too soon.</Status>;
+  }
+
+  if (setback) return <Status signal="warning">{setback.message}</Status>;
+  if (error) return <Status signal="failed">Not sent. {error.message}</Status>;
+
+  const denyOnly = choices.length === 1 && choices[0] === 'deny';
+  const hint = offBecause ?? (denyOnly ? 'This request can only be denied.' : '');
+
+  return (
+    <span className="text-muted">
+      <Revealed text={hint} />
+    </span>
+  );
+}

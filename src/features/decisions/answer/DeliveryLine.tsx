@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { Decision } from '../../../model/decision.ts';
+import { isCurrent } from '../../../model/link.ts';
+import { useAction } from '../../../store/actions.ts';
+import { useReadOnly } from '../../../store/config.ts';
+import { useLink } from '../../../store/rows.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Status } from '../../../ui/Status.tsx';
+import { Problem } from '../../../ui/states.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { describeDelivery } from '../wording.ts';
+
+/** What became of the answer that was given from this console, if one was. */
+export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
+  const readOnly = useReadOnly();
+  if (decision.delivery === null) return null;
+
+  const { signal, text } = describeDelivery(decision.delivery);
+
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      <Status signal={signal}>
+        <Revealed text={text} />
+      </Status>
+      {decision.delivery.state === 'unconfirmed' && !readOnly && <Retry decision={decision} />}
+    </div>
+  );
+}
+
+function Retry({ decision }: { decision: Decision }): ReactNode {
+  const resend = useAction(decision.source);
+  const connected = isCurrent(useLink(decision.source));
+
+  return (
+    <>
+      <Button
+        small
+        offBecause={
+          (!connected && 'Its source is not connected.') || (resend.isPending && 'Sending.')
+        }
+        onClick={() => resend.mutate({ type: 'resend-answer', decisionKey: decision.key })}
+      >
+        Retry
+      </Button>
+      {resend.error && <Problem>{resend.error.message}</Problem>}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import type { Decision } from '../../../model/decision.ts';
+import { useAction } from '../../../store/actions.ts';
+import { useTense } from '../../../store/travel.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
+import { Status } from '../../../ui/Status.tsx';
+import { Problem } from '../../../ui/states.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+
+/** Acknowledging sends nothing, so it is offered on a read-only console too. */
+export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
+  const { alarm, key, source } = decision;
+  const acknowledge = useAction(source);
+  const live = useTense() === 'live';
+
+  if (alarm === null) return null;
+
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1 border-2 border-bad px-3 py-2">
+      <div className="min-w-0 flex-1 basis-56">
+        <Status signal="failed" className="font-bold">
+          Alarm: <Revealed text={alarm.text} />
+        </Status>
+        <p className="text-muted">{formatDateTime(alarm.at)}</p>
+        {acknowledge.error && <Problem>{acknowledge.error.message}</Problem>}
+      </div>
+      {live && (
+        <Button
+          offBecause={alarm.acknowledged && 'This alarm has been acknowledged.'}
+          onClick={() => acknowledge.mutate({ type: 'acknowledge-alarm', decisionKey: key })}
+        >
+          {alarm.acknowledged ? 'Acknowledged' : 'Acknowledge'}
+        </Button>
+      )}
+    </div>
+  );
+}

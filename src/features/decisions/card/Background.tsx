@@ -1,0 +1,55 @@
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { Decision } from '../../../model/decision.ts';
+import { taskRoute } from '../../../model/task.ts';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { ThreadEvents } from './ThreadEvents.tsx';
+
+/** The limits of what an answer means, and the ways to what led here. */
+export function Background({
+  decision,
+  dense,
+}: {
+  decision: Decision;
+  dense?: boolean;
+}): ReactNode {
+  const { caveats, thread, place, taskKey, source } = decision;
+  const [unfolded, setUnfolded] = useState(false);
+
+  return (
+    <>
+      {caveats.length > 0 && (
+        <p className="wrap-anywhere text-muted">
+          <Revealed text={caveats.join(' ')} />
+        </p>
+      )}
+
+      {!dense && (thread || place || taskKey) && (
+        <div className="flex flex-wrap gap-x-5 *:content-center max-sm:*:min-h-11">
+          {thread && (
+            <button
+              type="button"
+              aria-expanded={unfolded}
+              onClick={() => setUnfolded(!unfolded)}
+              className="link"
+            >
+              {unfolded ? 'Hide' : 'Show'} earlier events
+            </button>
+          )}
+          {place && (
+            <Link to={place.route} className="link wrap-anywhere">
+              {place.label}
+            </Link>
+          )}
+          {taskKey && (
+            <Link to={taskRoute(taskKey)} className="link">
+              Task
+            </Link>
+          )}
+        </div>
+      )}
+
+      {unfolded && thread && <ThreadEvents source={source} thread={thread} />}
+    </>
+  );
+}

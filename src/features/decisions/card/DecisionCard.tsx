@@ -1,0 +1,114 @@
+import clsx from 'clsx';
+import { memo, type ReactNode, useId, useRef, useState } from 'react';
+import { Link } from 'wouter';
+import {
+  type Decision,
+  decisionRoute,
+  hasAlarm,
+  type ProofEvidence,
+} from '../../../model/decision.ts';
+import { useReadOnly } from '../../../store/config.ts';
+import { bracket } from '../../../ui/Bracket.tsx';
+import { Button } from '../../../ui/Button.tsx';
+import { toneOf } from '../../../ui/Status.tsx';
+import { Problem } from '../../../ui/states.tsx';
+import { Tag } from '../../../ui/Tag.tsx';
+import type { Tone } from '../../../ui/tone.ts';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { AnswerForm } from '../answer/AnswerForm.tsx';
+import { useAnswer } from '../answer/useAnswer.ts';
+import { needsPerson } from '../queue/slots.ts';
+import { Asker } from '../request/Asker.tsx';
+import { RequestBody } from '../request/RequestBody.tsx';
+import { STATE_WORDS } from '../wording.ts';
+import { AlarmNotice } from './AlarmNotice.tsx';
+import { Background } from './Background.tsx';
+import { Outcome } from './Outcome.tsx';
+import { Standing } from './Standing.tsx';
+import { Unanswerable } from './Unanswerable.tsx';
+import { useHeldHeight } from './useHeldHeight.ts';
+
+interface DecisionCardProps {
+  decision: Decision;
+  dense?: boolean;
+  onDismiss: (key: string) => void;
+}
+
+export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps): ReactNode {
+  const { decision, dense, onDismiss } = props;
+  const card = useRef<HTMLElement>(null);
+  const titleId = useId();
+  const readOnly = useReadOnly();
+  const [proof] = useState<ProofEvidence | null>(null);
+
+  // Held here because it outlives the form: a request may close while its answer is on the way.
+  const answering = useAnswer(decision, card);
+  const answerable = decision.open && decision.choices.length > 0 && !readOnly;
+
+  useHeldHeight(card, !decision.open);
+
+  return (
+    <article
+      ref={card}
+      tabIndex={-1}
+      aria-labelledby={titleId}
+      data-decision={decision.id}
+      data-source={decision.source}
+      data-state={decision.state}
+      data-delivery={decision.delivery?.state}
+      className={clsx(
+        bracket(toneOfCard(decision)),
+        '@container flex scroll-my-2 flex-col gap-2.5 pr-1.5 -outline-offset-1',
+      )}
+    >
+      <div>
+        <div className="flex items-start justify-between gap-3">
+          <h3 id={titleId} className="wrap-anywhere min-w-0 font-bold">
+            {decision.productionTarget !== null && (
+              <>
+                <Tag tone="bad">Production</Tag>{' '}
+              </>
+            )}
+            <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
+              <Revealed text={decision.title} />
+            </Link>
+          </h3>
+          <Standing decision={decision} />
+        </div>
+        <Asker request={decision} />
+      </div>
+
+      <AlarmNotice decision={decision} />
+      <RequestBody request={decision} dense={dense} />
+      <Background decision={decision} dense={dense} />
+
+      {answerable && <AnswerForm decision={decision} proof={proof} answering={answering} />}
+      {decision.open && !answerable && <Unanswerable decision={decision} />}
+
+      {!decision.open && (
+        <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1">
+          <div role="status" className="min-w-0 flex-1 basis-56">
+            <Outcome decision={decision} />
+            {answering.error && !decision.delivery && (
+              <Problem>Your answer was not sent. {answering.error.message}</Problem>
+            )}
+          </div>
+          {!needsPerson(decision) && (
+            // The second half of a double click on Approve can land here.
+            <Button
+              small
+              tone="quiet"
+              onClick={({ detail }) => detail < 2 && onDismiss(decision.key)}
+            >
+              Move to history
+            </Button>
+          )}
+        </div>
+      )}
+    </article>
+  );
+});
+
+function toneOfCard(decision: Decision): Tone {
+  return hasAlarm(decision) ? 'bad' : toneOf(STATE_WORDS[decision.state].signal);
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { Decision } from '../../../model/decision.ts';
+import { formatDateTime } from '../../../ui/format.ts';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { DeliveryLine } from '../answer/DeliveryLine.tsx';
+import { actorOf } from '../history/records.ts';
+import { describeUndecided, STATE_WORDS } from '../wording.ts';
+
+/** How a request ended: who, when and why, and what became of our own answer. */
+export function Outcome({ decision }: { decision: Decision }): ReactNode {
+  const { ruling, state } = decision;
+
+  return (
+    <div className="wrap-anywhere flex flex-col gap-0.5">
+      <p>
+        {describeUndecided(decision) ?? (
+          <>
+            {STATE_WORDS[state].text}
+            {ruling?.claimed ? ', claimed by ' : ' by '}
+            <bdi className="font-bold">
+              <Revealed text={actorOf(decision) ?? ''} />
+            </bdi>
+          </>
+        )}
+        {ruling?.at != null && <span className="text-muted"> · {formatDateTime(ruling.at)}</span>}
+      </p>
+      {ruling?.reason && (
+        <q className="whitespace-pre-wrap">
+          <Revealed text={ruling.reason} />
+        </q>
+      )}
+      <DeliveryLine decision={decision} />
+    </div>
+  );
+}

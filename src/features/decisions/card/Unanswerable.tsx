@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { Decision } from '../../../model/decision.ts';
+import { useTense } from '../../../store/travel.ts';
+import { DeliveryLine } from '../answer/DeliveryLine.tsx';
+import { AskedQuestions } from '../request/AskedQuestions.tsx';
+
+/** Stands in for the buttons of an open request that cannot be answered from here. */
+export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
+  const past = useTense() === 'past';
+
+  function reason(): string {
+    if (decision.choices.length === 0) return 'A notice: it cannot be answered from here.';
+    return past ? 'This is the past. Return to live to answer.' : 'This console is read-only.';
+  }
+
+  return (
+    <>
+      <AskedQuestions request={decision} />
+      <p className="font-bold text-muted">{reason()}</p>
+      <DeliveryLine decision={decision} />
+    </>
+  );
+}

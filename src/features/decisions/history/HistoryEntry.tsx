@@ -1,0 +1,92 @@
+import { memo, type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { type Decision, decisionRoute } from '../../../model/decision.ts';
+import { Bracket } from '../../../ui/Bracket.tsx';
+import { Facts } from '../../../ui/Facts.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
+import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
+import { Caution } from '../../../ui/states.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { AlarmNotice } from '../card/AlarmNotice.tsx';
+import { Background } from '../card/Background.tsx';
+import { Outcome } from '../card/Outcome.tsx';
+import { AskedQuestions } from '../request/AskedQuestions.tsx';
+import { Asker } from '../request/Asker.tsx';
+import { RequestBody } from '../request/RequestBody.tsx';
+import { describeProof } from './export.ts';
+import { actorOf, requestAsShown } from './records.ts';
+import { SUMMARY_ROW, Summary } from './Summary.tsx';
+
+/** One line of history, which unfolds to the whole record. */
+export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decision }): ReactNode {
+  const { decision } = props;
+  const [unfolded, setUnfolded] = useState(false);
+
+  return (
+    <details
+      tabIndex={-1}
+      data-decision={decision.id}
+      data-source={decision.source}
+      data-state={decision.state}
+      data-delivery={decision.delivery?.state}
+      onToggle={(event) => setUnfolded(event.currentTarget.open)}
+      className="scroll-my-2 border-rule border-b -outline-offset-1"
+    >
+      <summary className={SUMMARY_ROW}>
+        <Summary decision={decision}>
+          <span className="text-muted">{escapeHidden(byline(decision))}</span>
+        </Summary>
+      </summary>
+      {unfolded && <Record decision={decision} />}
+    </details>
+  );
+});
+
+function byline(decision: Decision): string {
+  const { ruling, delivery, alarm } = decision;
+  const actor = actorOf(decision);
+
+  return [
+    alarm && 'alarm',
+    actor === null ? 'no decision' : `${ruling?.claimed ? 'claimed by' : 'by'} ${actor}`,
+    delivery?.state,
+    ruling?.reason,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function Record({ decision }: { decision: Decision }): ReactNode {
+  const request = requestAsShown(decision);
+  const proof = decision.ruling?.proof;
+
+  return (
+    <Bracket tone="muted" className="mb-3 flex flex-col gap-2.5">
+      <Outcome decision={decision} />
+      <AlarmNotice decision={decision} />
+      {decision.ruledRequest && (
+        <Caution>The request was changed afterwards. This is the one that was decided.</Caution>
+      )}
+
+      <div>
+        <h3 className="wrap-anywhere font-bold">
+          <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
+            <Revealed text={request.title} />
+          </Link>
+        </h3>
+        <Asker request={request} />
+      </div>
+
+      <RequestBody request={request} />
+      <AskedQuestions request={request} />
+      <Facts
+        facts={[
+          { label: 'Asked', value: formatDateTime(decision.askedAt) },
+          { label: 'Proof', value: proof && describeProof(proof) },
+          { label: 'Id', value: decision.id, mono: true },
+        ]}
+      />
+      <Background decision={decision} />
+    </Bracket>
+  );
+}

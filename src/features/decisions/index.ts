@@ -1,0 +1,10 @@
+import { lazy } from 'react';
+
+export { RecentlyDecided } from './history/RecentlyDecided.tsx';
+export { canChime, chime } from './notifying/chime.ts';
+export { canNotify, raiseNotification } from './notifying/notifications.ts';
+export { DecisionQueue } from './queue/DecisionQueue.tsx';
+export { describeUndecided } from './wording.ts';
+
+export const DecisionsView = lazy(() => import('./DecisionsView.tsx'));
+export const NotificationSettings = lazy(() => import('./notifying/NotificationSettings.tsx'));

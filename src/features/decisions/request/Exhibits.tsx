@@ -1,0 +1,43 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { Exhibit } from '../../../model/decision.ts';
+import { Caution } from '../../../ui/states.tsx';
+import { Revealed, Verbatim } from '../../../ui/Verbatim.tsx';
+import { ChangeList } from './ChangeList.tsx';
+import { wholeReplacement } from './changes.ts';
+
+const Diff = lazy(() => import('./Diff.tsx'));
+
+export function Exhibits({ exhibits }: { exhibits: Exhibit[] }): ReactNode {
+  return exhibits.map((exhibit, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: labels may repeat, and exhibits hold no state
+    <figure key={index} className="flex min-w-0 flex-col gap-1">
+      <figcaption className={isObvious(exhibit, exhibits) ? 'sr-only' : 'wrap-anywhere text-muted'}>
+        <Revealed text={exhibit.kind === 'diff' ? exhibit.path : exhibit.label} />
+      </figcaption>
+      <Content exhibit={exhibit} />
+    </figure>
+  ));
+}
+
+/** A lone command needs no caption. */
+function isObvious(exhibit: Exhibit, all: Exhibit[]): boolean {
+  return exhibit.kind === 'command' && all.length === 1;
+}
+
+function Content({ exhibit }: { exhibit: Exhibit }): ReactNode {
+  if (exhibit.kind === 'diff') {
+    // Both texts stand whole until the comparison loads, so nothing is ever approved unseen.
+    return (
+      <Suspense fallback={<ChangeList changes={wholeReplacement(exhibit)} />}>
+        <Diff before={exhibit.before} after={exhibit.after} />
+      </Suspense>
+    );
+  }
+
+  return (
+    <>
+      <Verbatim text={exhibit.text} />
+      {exhibit.clipped && <Caution>Clipped: the source gave only this part of the text.</Caution>}
+    </>
+  );
+}
