@@ -26,7 +26,7 @@ import { Background } from './Background.tsx';
 import { Outcome } from './Outcome.tsx';
 import { Standing } from './Standing.tsx';
 import { Unanswerable } from './Unanswerable.tsx';
-import { useHeldHeight } from './useHeldHeight.ts';
+import { type Phase, useHeldHeight } from './useHeldHeight.ts';
 
 interface DecisionCardProps {
   decision: Decision;
@@ -43,9 +43,9 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
 
   // Held here because it outlives the form: a request may close while its answer is on the way.
   const answering = useAnswer(decision, card);
-  const answerable = decision.open && decision.choices.length > 0 && !readOnly;
+  const phase = phaseOf(decision, readOnly);
 
-  useHeldHeight(card, !decision.open);
+  useHeldHeight(card, phase);
 
   return (
     <article
@@ -82,10 +82,10 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       <RequestBody request={decision} dense={dense} />
       <Background decision={decision} dense={dense} />
 
-      {answerable && <AnswerForm decision={decision} proof={proof} answering={answering} />}
-      {decision.open && !answerable && <Unanswerable decision={decision} />}
+      {phase === 'answerable' && <AnswerForm decision={decision} proof={proof} answering={answering} />}
+      {phase === 'unanswerable' && <Unanswerable decision={decision} />}
 
-      {!decision.open && (
+      {phase === 'closed' && (
         <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1">
           <div role="status" className="min-w-0 flex-1 basis-56">
             <Outcome decision={decision} />
@@ -109,6 +109,12 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
   );
 });
 
+function phaseOf({ open, choices }: Decision, readOnly: boolean): Phase {
+  if (!open) return 'closed';
+  return choices.length > 0 && !readOnly ? 'answerable' : 'unanswerable';
+}
+
 function toneOfCard(decision: Decision): Tone {
-  return hasAlarm(decision) ? 'bad' : toneOf(STATE_WORDS[decision.state].signal);
+  if (hasAlarm(decision) || decision.state === 'violation') return 'bad';
+  return decision.open ? 'attention' : toneOf(STATE_WORDS[decision.state].signal);
 }

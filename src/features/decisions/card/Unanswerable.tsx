@@ -9,7 +9,10 @@ export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
   const past = useTense() === 'past';
 
   function reason(): string {
-    if (decision.choices.length === 0) return 'A notice: it cannot be answered from here.';
+    if (decision.choices.length === 0) {
+ return decision.heldBecause ?? 'A notice: it cannot be answered from here.';
+}
+
     return past ? 'This is the past. Return to live to answer.' : 'This console is read-only.';
   }
 

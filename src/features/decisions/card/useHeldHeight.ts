@@ -1,21 +1,22 @@
 import { type RefObject, useLayoutEffect, useRef } from 'react';
 
-/** While `held`, keeps an element at least as tall as it last was, so that nothing below it rises. */
-export function useHeldHeight(element: RefObject<HTMLElement | null>, held: boolean): void {
+export type Phase = 'answerable' | 'unanswerable' | 'closed';
+
+/** Keeps a card as tall as it was when it loses its buttons, so that nothing below it rises. */
+export function useHeldHeight(card: RefObject<HTMLElement | null>, phase: Phase): void {
   const lastHeight = useRef(0);
 
   useLayoutEffect(() => {
-    const target = element.current;
-    if (!target) return undefined;
+    const element = card.current;
+    if (!element) return undefined;
 
-    target.style.minHeight = held ? `${lastHeight.current}px` : '';
-    if (held) return undefined;
+    element.style.minHeight = phase === 'answerable' ? '' : `${lastHeight.current}px`;
 
     const observer = new ResizeObserver(() => {
-      lastHeight.current = target.getBoundingClientRect().height;
+      lastHeight.current = element.getBoundingClientRect().height;
     });
 
-    observer.observe(target);
+    observer.observe(element);
     return () => observer.disconnect();
-  }, [element, held]);
+  }, [card, phase]);
 }
