@@ -16,7 +16,7 @@ import { type RunResponder, runRoutes } from './routes/runs.ts';
 import { stateRoutes } from './routes/state.ts';
 import { workRoutes } from './routes/work.ts';
 import { forgetRun } from './runs.ts';
-import { seed } from './seed.ts';
+import { seed } from './seed/index.ts';
 import { EventStream, type StreamSettings } from './stream.ts';
 import type { DaemonEvent, Incident } from './wire.ts';
 import { type ProjectControls, projectControls } from './workspace/controls.ts';

@@ -1,3 +1,4 @@
+import type { Log } from '../support/log.ts';
 import { Refusal } from '../support/refusal.ts';
 
 export const SECOND = 1_000;
@@ -75,6 +76,19 @@ export class Scene {
   within<Value>(ms: number, outcome: Promise<Value>): Promise<Value | undefined> {
     this.#behindMs = 0;
     return Promise.race([outcome, this.#clock.sleep(ms).then(() => undefined)]);
+  }
+
+  /** The first matching entry, past or future, or undefined if none comes in time. */
+  async hear<Entry>(
+    ms: number,
+    log: Log<Entry>,
+    matches: (entry: Entry) => boolean,
+  ): Promise<Entry | undefined> {
+    const patience = new AbortController();
+    const entry = await this.within(ms, log.waitFor(matches, patience.signal));
+
+    patience.abort();
+    return entry;
   }
 
   /** A whole number from `lowest` to `highest`, both included. */

@@ -87,6 +87,7 @@ export class Approvals {
     approval.actionDigest = digestOf(Object.assign(request, fields));
   }
 
+  /** Has no effect on one that is already resolved. */
   cancel(id: string): void {
     const { approval } = this.#entry(id);
     if (approval.status === 'REQUESTED') approval.status = 'CANCELLED';

@@ -5,17 +5,14 @@ import { queryOf } from '../support/backend.ts';
 import { keepNewest } from '../support/bounded.ts';
 import { Log } from '../support/log.ts';
 import type { StreamFaults } from '../support/stream-faults.ts';
-import { accountWith, type Tokens } from './accounts.ts';
+import type { Tokens } from './accounts.ts';
+import { admit, objectionTo } from './admission.ts';
 import type { GrayMatterSettings } from './settings.ts';
 import { StompConnection } from './stomp-connection.ts';
 import { unwrap } from './unwrap.ts';
 
 /** A larger frame closes the socket with 1009. */
 const MAX_FRAME_BYTES = 2 * 1024 * 1024;
-
-/** Spring's words when a client may not do something. They do not name the destination. */
-const ACCESS_DENIED =
-  'Failed to send message to ExecutorSubscribableChannel[clientInboundChannel]: Access is denied';
 
 export interface ClientFrame {
   command: string;
@@ -39,6 +36,7 @@ interface Subscriber {
   id: string;
 }
 
+/** Routes messages between STOMP clients. */
 export class Broker {
   readonly frames = new Log<ClientFrame>();
   readonly sent = new Log<SentMessage>();
@@ -130,9 +128,9 @@ export class Broker {
       return;
     }
 
-    const objection = this.#objectionTo(frame);
+    const objection = objectionTo(frame, this.#settings);
     if (objection) {
-      connection.refuse(objection.message, frame, objection.detail);
+      connection.refuse(objection, frame);
       return;
     }
 
@@ -147,45 +145,15 @@ export class Broker {
   }
 
   #connect(connection: StompConnection, frame: FrameImpl, urlToken: string | undefined): void {
-    const { plainBroker, requireSignIn, heartbeatMs } = this.#settings;
-    const { command, headers } = frame;
-    const credential = plainBroker ? headers.login : (headers.Authorization ?? urlToken);
-    const account = plainBroker
-      ? accountWith(headers.login, headers.passcode)
-      : this.#tokens.holderOf(credential ?? '');
+    const admission = admit(frame, { urlToken, tokens: this.#tokens }, this.#settings);
 
-    if (command !== 'CONNECT' && command !== 'STOMP') {
-      connection.refuse('Illegal command', frame, 'Send CONNECT first');
-    } else if (plainBroker && (headers.host ?? '/') !== '/') {
-      connection.refuse('Bad CONNECT', frame, `Virtual host '${headers.host}' access denied`);
-    } else if (account || (credential === undefined && !requireSignIn)) {
-      connection.username = account?.username;
-      connection.accept(frame, heartbeatMs);
-    } else if (plainBroker) {
-      connection.refuse('Bad CONNECT', frame, `Access refused for user '${credential ?? ''}'`);
-    } else {
-      connection.refuse('Unauthorized: missing or invalid token', frame);
-    }
-  }
-
-  #objectionTo({ command, headers }: FrameImpl): { message: string; detail?: string } | undefined {
-    const { plainBroker, refusedTopics } = this.#settings;
-    const { destination } = headers;
-
-    if (command !== 'SUBSCRIBE' && command !== 'SEND') return undefined;
-    if (destination === undefined) return { message: 'Missing destination' };
-
-    if (command === 'SUBSCRIBE' && refusedTopics.includes(destination)) {
-      return { message: plainBroker ? 'access_refused' : ACCESS_DENIED };
+    if ('objection' in admission) {
+      connection.refuse(admission.objection, frame);
+      return;
     }
 
-    if (!plainBroker || /^\/(topic|queue)\/[^/]+$/.test(destination)) return undefined;
-    return {
-      message: /^\/(topic|queue)\//.test(destination)
-        ? 'Invalid destination'
-        : 'Unknown destination',
-      detail: `'${destination}' is not a valid destination.`,
-    };
+    connection.username = admission.account?.username;
+    connection.accept(frame, this.#settings.heartbeatMs);
   }
 
   #subscribe(connection: StompConnection, { id = '', destination = '' }: StompHeaders): void {

@@ -4,6 +4,12 @@ import { Outlet } from '../support/stream-faults.ts';
 
 const HANDSHAKE = new Set(['CONNECT', 'STOMP', 'CONNECTED']);
 
+/** The header and the body of an ERROR frame. */
+export interface Objection {
+  message: string;
+  detail?: string;
+}
+
 /** STOMP 1.2 framing and heart-beats on one client's socket. */
 export class StompConnection {
   readonly outlet: Outlet;
@@ -51,7 +57,7 @@ export class StompConnection {
     }
   }
 
-  refuse(message: string, cause: FrameImpl, detail = ''): void {
+  refuse({ message, detail }: Objection, cause: FrameImpl): void {
     const { receipt } = cause.headers;
     this.send('ERROR', receipt ? { message, 'receipt-id': receipt } : { message }, detail);
     this.#socket.close(1002);

@@ -22,13 +22,13 @@ export class Log<Entry> {
   }
 
   /** The first entry that matches, whether it has come already or is still to come. */
-  waitFor(matches: (entry: Entry) => boolean = () => true): Promise<Entry> {
+  waitFor(matches: (entry: Entry) => boolean = () => true, giveUp?: AbortSignal): Promise<Entry> {
     const earlier = this.#entries.find(matches);
-    return earlier === undefined ? this.next(matches) : Promise.resolve(earlier);
+    return earlier === undefined ? this.next(matches, giveUp) : Promise.resolve(earlier);
   }
 
-  /** The first matching entry from now on. */
-  next(matches: (entry: Entry) => boolean = () => true): Promise<Entry> {
+  /** The first matching entry from now on. Once given up, the promise never settles. */
+  next(matches: (entry: Entry) => boolean = () => true, giveUp?: AbortSignal): Promise<Entry> {
     return new Promise((resolve) => {
       const listener = (entry: Entry): void => {
         if (!matches(entry)) return;
@@ -36,6 +36,7 @@ export class Log<Entry> {
         resolve(entry);
       };
       this.#listeners.add(listener);
+      giveUp?.addEventListener('abort', () => this.#listeners.delete(listener));
     });
   }
 }

@@ -1,13 +1,8 @@
 import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
-import {
-  deployToQa,
-  mergePastFailedCheck,
-  overreach,
-  releaseToProduction,
-  workflowApproval,
-} from './asks.ts';
 import { gatherCast } from './cast.ts';
+import { deployToQa, releaseToProduction } from './deploys.ts';
+import { mergePastFailedCheck, overreach, workflowApproval } from './rare-asks.ts';
 import { topologyOf } from './topology.ts';
 import {
   buildFeatures,

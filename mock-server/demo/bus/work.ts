@@ -101,8 +101,9 @@ export function reconcilePayouts(scene: Scene, { ledger }: Cast): Promise<never>
         'still holds the old one. Send it the command credentials.reload.',
     });
 
-    const reloaded = ledger.obeyed.next((action) => action === 'credentials.reload');
-    while (!(await scene.within(REPEAT_MS, reloaded))) task.repeat();
+    const isRemedy = (action: string): boolean => action === 'credentials.reload';
+    ledger.obeyed.clear();
+    while (!(await scene.hear(REPEAT_MS, ledger.obeyed, isRemedy))) task.repeat();
 
     ledger.status = 'online';
     task.report(scene, 'task.started');

@@ -1,0 +1,59 @@
+import type { FrameImpl } from '@stomp/stompjs';
+import { type Account, accountWith, type Tokens } from './accounts.ts';
+import type { GrayMatterSettings } from './settings.ts';
+import type { Objection } from './stomp-connection.ts';
+
+/** Spring's words when a client may not do something. They do not name the destination. */
+const ACCESS_DENIED =
+  'Failed to send message to ExecutorSubscribableChannel[clientInboundChannel]: Access is denied';
+
+type Admission = { account: Account | undefined } | { objection: Objection };
+
+function refused(message: string, detail?: string): Admission {
+  return { objection: { message, detail } };
+}
+
+/** Judges a client's first frame. */
+export function admit(
+  { command, headers }: FrameImpl,
+  { urlToken, tokens }: { urlToken: string | undefined; tokens: Tokens },
+  { plainBroker, requireSignIn }: GrayMatterSettings,
+): Admission {
+  if (command !== 'CONNECT' && command !== 'STOMP') return refused('Illegal command');
+
+  if (plainBroker && (headers.host ?? '/') !== '/') {
+    return refused('Bad CONNECT', `Virtual host '${headers.host}' access denied`);
+  }
+
+  const credential = plainBroker ? headers.login : (headers.Authorization ?? urlToken);
+  const account = plainBroker
+    ? accountWith(headers.login, headers.passcode)
+    : tokens.holderOf(credential ?? '');
+
+  if (account || (credential === undefined && !requireSignIn)) return { account };
+
+  return plainBroker
+    ? refused('Bad CONNECT', `Access refused for user '${credential ?? ''}'`)
+    : refused('Unauthorized: missing or invalid token');
+}
+
+/** Judges each later frame. */
+export function objectionTo(
+  { command, headers: { destination } }: FrameImpl,
+  { plainBroker, refusedTopics }: GrayMatterSettings,
+): Objection | undefined {
+  if (command !== 'SUBSCRIBE' && command !== 'SEND') return undefined;
+  if (destination === undefined) return { message: 'Missing destination' };
+
+  if (command === 'SUBSCRIBE' && refusedTopics.includes(destination)) {
+    return { message: plainBroker ? 'access_refused' : ACCESS_DENIED };
+  }
+
+  if (!plainBroker || /^\/(topic|queue)\/[^/]+$/.test(destination)) return undefined;
+
+  const hasKnownPrefix = /^\/(topic|queue)\//.test(destination);
+  return {
+    message: hasKnownPrefix ? 'Invalid destination' : 'Unknown destination',
+    detail: `'${destination}' is not a valid destination.`,
+  };
+}
