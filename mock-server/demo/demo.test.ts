@@ -1,4 +1,7 @@
+import { gunzipSync } from 'node:zlib';
+import { unpackTar } from 'modern-tar';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { verifyBundle } from '../../src/chio/verify.ts';
 import { events, startDemo } from '../index.ts';
 import { kept, restClient, stompClient } from '../testing/clients.ts';
 
@@ -58,6 +61,19 @@ describe('the demo', () => {
     },
   );
 
+  it('carries a proof of the graph that it names, which verifies under the demo’s keys', async () => {
+    const demo = await kept(startDemo());
+    const { payload } = await (await openPage(demo)).request('production');
+    const { graphId, graphSha256, archiveBase64 } = payload.data.proofBundle;
+
+    const entries = await unpackTar(gunzipSync(Buffer.from(archiveBase64, 'base64')));
+    const files = new Map(entries.map(({ header, data }) => [header.name, data]));
+    const { verdict } = await verifyBundle(files, { ...demo, nowMs: Date.now() });
+
+    expect(verdict).toMatchObject({ verdict: 'verified', report: { graphId } });
+    expect(graphSha256).toMatch(/^[0-9a-f]{64}$/);
+  });
+
   it('acknowledges an approval, and then deploys', async () => {
     const page = await watchDemo();
     const request = await page.request('production');
@@ -111,12 +127,17 @@ describe('the demo', () => {
     await page.seen('swarm.task.completed', (done) => done.correlationId === blocked.correlationId);
   });
 
-  it.each([
-    ['pr.review', { type: 'ACK', status: 'completed' }],
-    ['dance', { type: 'NACK', reason: 'action_not_advertised_by_agent' }],
-    ['production.deploy', { reason: 'protected_action_requires_canonical_human_approval' }],
-  ])('has the bridge answer %s as the real one does', async (action, reply) => {
-    expect(await command(await watchDemo(), 'codex-build-host', action)).toMatchObject(reply);
+  it('has the bridge run what it advertises, unless that needs an approval', async () => {
+    const page = await watchDemo();
+    const actions = ['pr.review', 'dance', 'production.deploy'];
+
+    expect(
+      await Promise.all(actions.map((action) => command(page, 'codex-build-host', action))),
+    ).toMatchObject([
+      { type: 'ACK', status: 'completed' },
+      { type: 'NACK', reason: 'action_not_advertised_by_agent' },
+      { type: 'NACK', reason: 'protected_action_requires_canonical_human_approval' },
+    ]);
   });
 
   it('answers a roll call in both generations, without waiting for the next heartbeat', async () => {
@@ -162,14 +183,13 @@ describe('the demo', () => {
     onTestFinished(() => errors.mockRestore());
 
     const demo = await kept(startDemo({ speed: 600 }));
-    const halfHour = Date.now() + 30 * MINUTE;
-    const isLate = ({ timestamp }) => Date.parse(timestamp) > halfHour;
-
     const early = await openPage(demo);
     const streams = new Set();
-    await early.messages.next((message) => {
-      streams.add(message.type?.match(/^swarm\.(\w+)/)?.[1] ?? message.type);
-      return message.type === 'swarm.git.merged' && isLate(message);
+    const halfHour = Date.parse((await early.request('loki')).timestamp) + 30 * MINUTE;
+
+    await early.messages.waitFor(({ type, timestamp }) => {
+      streams.add(type?.match(/^swarm\.(\w+)/)?.[1] ?? type);
+      return type === 'swarm.git.merged' && Date.parse(timestamp) > halfHour;
     });
 
     const late = await openPage(demo);

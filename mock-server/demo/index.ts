@@ -1,3 +1,4 @@
+import { freshKeys, trustIn } from '../../src/chio/mint/index.ts';
 import { type DaemonVersion, startDaemon } from '../daemon/index.ts';
 import { RELEASE_OWNER } from '../graymatter/accounts.ts';
 import { startGrayMatter } from '../graymatter/index.ts';
@@ -6,6 +7,7 @@ import { playBus } from './bus/index.ts';
 import { playDaemon } from './daemon/index.ts';
 import { answerOperator } from './daemon/work.ts';
 import { Clock, Scene } from './scene.ts';
+import { poseProblems } from './threads.ts';
 
 /** About a quarter of an hour of the bus. Unlike a real broker, the demo's replays it. */
 const REPLAYED_MESSAGES = 1_000;
@@ -31,14 +33,15 @@ export interface Demo {
   /** A release owner's credentials. They are good for the stand-in alone. */
   signIn: { username: string; password: string };
   /** The keys that the demo's proof bundles verify under. */
-  witnessKeys: string[];
-  rootKeys: string[];
+  witnessKeys: readonly string[];
+  rootKeys: readonly string[];
   close(): Promise<void>;
 }
 
 /** Starts all three stand-ins, with scripted agents at work on each. */
 export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
   const { seed = 1701, daemonVersion: version = 'newest', speed = 1 } = options;
+  const keys = freshKeys();
   const clock = new Clock(speed);
   const stage = new Scene(clock, seed);
   const now = (): number => stage.now();
@@ -56,7 +59,8 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
   ]);
 
   playDaemon(stage, daemon, version === 'newest');
-  const leaveBus = await playBus(stage, bus);
+  stage.play((scene) => poseProblems(scene, nostr));
+  const leaveBus = await playBus(stage, bus, keys);
 
   return {
     graymatterUrl: bus.url,
@@ -65,8 +69,7 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
     relayUrl: nostr.relay.url,
     didactyl: nostr.settings,
     signIn: { username: RELEASE_OWNER.username, password: RELEASE_OWNER.password },
-    witnessKeys: [],
-    rootKeys: [],
+    ...trustIn(keys),
 
     async close() {
       clock.stop();

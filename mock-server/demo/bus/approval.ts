@@ -37,12 +37,12 @@ async function verdictOn(
 export async function isApproved(
   scene: Scene,
   task: Task,
-  makeRequest: () => SwarmEvent | Promise<SwarmEvent>,
+  makeRequest: () => SwarmEvent,
 ): Promise<boolean> {
   let verdict: Heard | undefined;
 
   while (!verdict) {
-    verdict = await verdictOn(scene, task, task.say(task.from, await makeRequest()));
+    verdict = await verdictOn(scene, task, task.say(task.from, makeRequest()));
     if (!verdict) await scene.wait(30 * SECOND);
   }
 

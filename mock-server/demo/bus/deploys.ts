@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import type { MintKeys } from '../../../src/chio/mint/index.ts';
 import { deployRequest, type SwarmEvent } from '../../graymatter/events/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { isApproved } from './approval.ts';
 import type { Cast } from './cast.ts';
+import { proofOfRelease } from './proof.ts';
 import { Task } from './task.ts';
 
 export function commitOf(name: string): string {
@@ -62,7 +64,7 @@ async function prepareRelease(scene: Scene, cast: Cast, version: string): Promis
   return release;
 }
 
-export function releaseToProduction(scene: Scene, cast: Cast): Promise<never> {
+export function releaseToProduction(scene: Scene, cast: Cast, keys: MintKeys): Promise<never> {
   const target = 'shop.acme.example';
   let patch = -1;
 
@@ -83,6 +85,7 @@ export function releaseToProduction(scene: Scene, cast: Cast): Promise<never> {
         'The error rate stays under 0.5 % during the canary',
         'Checkout answers within 800 ms at the 95th percentile',
       ],
+      proofBundle: await proofOfRelease(version, keys, scene.now()),
     };
     const request = (): SwarmEvent =>
       deployRequest({

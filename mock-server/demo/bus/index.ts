@@ -1,3 +1,4 @@
+import type { MintKeys } from '../../../src/chio/mint/index.ts';
 import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { gatherCast } from './cast.ts';
@@ -15,7 +16,11 @@ import {
 const HISTORY_MS = 8 * MINUTE;
 
 /** Puts the swarm on the bus and sets it to work. Returns the way to take it off again. */
-export async function playBus(stage: Scene, bus: GrayMatter): Promise<() => Promise<unknown>> {
+export async function playBus(
+  stage: Scene,
+  bus: GrayMatter,
+  keys: MintKeys,
+): Promise<() => Promise<unknown>> {
   const cast = await gatherCast(stage, bus);
 
   stage.play((scene) => buildFeatures(scene, cast), HISTORY_MS);
@@ -27,7 +32,7 @@ export async function playBus(stage: Scene, bus: GrayMatter): Promise<() => Prom
     scene.repeat(30 * SECOND, () => bus.setGraph(topologyOf(cast, scene.now()))),
   );
 
-  stage.play((scene) => releaseToProduction(scene, cast), 2 * MINUTE);
+  stage.play((scene) => releaseToProduction(scene, cast, keys), 2 * MINUTE);
   stage.play((scene) => deployToQa(scene, cast), 40 * SECOND);
 
   // The rarer asks come later, so that the queue opens short.
