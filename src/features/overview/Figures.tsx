@@ -2,10 +2,13 @@ import type { ReactNode } from 'react';
 import { isLive, shownPresence } from '../../model/agent.ts';
 import type { Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
+import { hasDaemon } from '../../store/daemon/client.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
+import { useTense } from '../../store/travel.ts';
 import { Figure } from '../../ui/Figure.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
+import { SpentToday } from './SpentToday.tsx';
 
 const EACH_SECOND = { everyMs: 1000 };
 
@@ -27,6 +30,9 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const standings = agents.flatMap((agent) => agent.directory?.state ?? []);
   const needAgent = standings.filter((state) => state === 'needs-agent').length;
   const directoryKnown = standings.some((state) => state !== 'unknown');
+
+  // Spend is asked of its backend on demand, so it has no past.
+  const showsSpend = useTense() === 'live' && hasDaemon();
 
   return (
     <div className="grid grid-cols-3 gap-x-4 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-11">
@@ -56,6 +62,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
         to="/tasks?status=under-way"
       />
       <Count of={known ? blocked.length : null} label="blocked" to="/tasks?status=blocked" />
+      {showsSpend && <SpentToday />}
     </div>
   );
 }

@@ -3,11 +3,15 @@ import { useLoaded, useRows } from '../../store/rows.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { RecentActivity } from '../activity/index.ts';
+import { DecisionQueue, RecentlyDecided } from '../decisions/index.ts';
+import { FleetSummary } from '../fleet/index.ts';
 import { HowToConnect } from '../settings/index.ts';
 import { Figures } from './Figures.tsx';
 import { Throughput } from './Throughput.tsx';
 
-const RECENT_EVENTS = 10;
+const DECISIONS_SHOWN = 5;
+const AGENTS_SHOWN = 9;
+const EVENTS_SHOWN = 8;
 
 export function OverviewView(): ReactNode {
   const links = useRows('links');
@@ -30,9 +34,25 @@ export function OverviewView(): ReactNode {
         <Throughput />
       </div>
 
-      <Section title="Activity">
-        <RecentActivity limit={RECENT_EVENTS} />
-      </Section>
+      <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+        <div className="flex min-w-0 flex-col gap-5">
+          <Section title="Needs you">
+            <DecisionQueue />
+          </Section>
+          <Section title="Decided">
+            <RecentlyDecided limit={DECISIONS_SHOWN} />
+          </Section>
+        </div>
+
+        <div className="flex min-w-0 flex-col gap-5">
+          <Section title="Fleet">
+            <FleetSummary limit={AGENTS_SHOWN} />
+          </Section>
+          <Section title="Activity">
+            <RecentActivity limit={EVENTS_SHOWN} />
+          </Section>
+        </div>
+      </div>
     </div>
   );
 }
