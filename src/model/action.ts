@@ -52,6 +52,8 @@ const HARMLESS: ReadonlySet<Action['type']> = new Set([
   'open-approval',
   'follow-workflow',
   'refresh',
+  'watch-thread',
+  'change-thread-setting',
 ]);
 
 export function isWrite(action: Action): boolean {

@@ -6,7 +6,7 @@ import type { Link } from './link.ts';
 import type { Session } from './session.ts';
 import { Table } from './table.ts';
 import type { Task } from './task.ts';
-import type { Note, Profile, Thread } from './thread.ts';
+import type { Note, Profile, Thread, ThreadSettings } from './thread.ts';
 
 export interface Rows {
   links: Link;
@@ -18,6 +18,7 @@ export interface Rows {
   threads: Thread;
   notes: Note;
   profiles: Profile;
+  threadSettings: ThreadSettings;
 }
 
 export type TableName = keyof Rows;
@@ -57,5 +58,6 @@ export function createTables(): Tables {
     threads: new Table(),
     notes: new Table(),
     profiles: new Table(),
+    threadSettings: new Table(),
   };
 }

@@ -1,5 +1,6 @@
 import type { DirectoryState } from './agent.ts';
 import type { Fact, Item, Party, Place } from './item.ts';
+import type { Draft } from './nostr/event.ts';
 
 export type DecisionKind =
   | 'deploy'
@@ -142,6 +143,8 @@ export interface Decision extends Item, Request {
   /** The request that was ruled on, where that differs from the newest. */
   ruledRequest: Request | null;
   alarm: Alarm | null;
+  /** Where the page must sign an answer: what to sign, less the answer's text. */
+  toSign?: Draft;
 }
 
 export interface Answer {

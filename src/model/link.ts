@@ -25,6 +25,17 @@ export interface Identity {
 /** What a backend lets a person do, beyond answering. Views show a control only when offered. */
 export type Offer = 'sign-in' | 'roll-call' | 'follow-workflow' | 'open-approval';
 
+/** One of several peers behind a link. */
+export interface RelayStatus {
+  url: string;
+  state: LinkState;
+  catchingUp: boolean;
+  /** What is wrong, or why its history may be incomplete. */
+  trouble: string | null;
+  /** Set while the relay wants to know who we are. Answering tells it the viewer's key. */
+  challenge: string | null;
+}
+
 /** The part of a link that its source reports. */
 export interface LinkStatus {
   state: LinkState;
@@ -42,6 +53,7 @@ export interface LinkStatus {
   /** The workflows whose own topics are being followed. */
   followedWorkflows?: string[];
   facts: Fact[];
+  relays?: RelayStatus[];
 }
 
 export interface Refusal {

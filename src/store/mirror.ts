@@ -85,6 +85,7 @@ function createMirror(tense: Tense): Mirror {
       threads: new TableMirror(tense, 'threads'),
       notes: new TableMirror(tense, 'notes'),
       profiles: new TableMirror(tense, 'profiles'),
+      threadSettings: new TableMirror(tense, 'threadSettings'),
     },
     windowListeners: new Map(),
   };

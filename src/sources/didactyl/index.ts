@@ -1,0 +1,10 @@
+import { defineSource } from '../../model/source.ts';
+import { inputSchema } from './inputs.ts';
+import { DidactylConnection } from './link/connection.ts';
+import { DidactylReducer } from './reducer.ts';
+
+export const didactyl = defineSource({
+  inputSchema,
+  createReducer: (config, board) => new DidactylReducer(config, board),
+  connect: (uplink) => new DidactylConnection(uplink),
+});

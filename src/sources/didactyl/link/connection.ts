@@ -1,0 +1,236 @@
+import * as v from 'valibot';
+import { type Action, failure, messageOf, type Outcome } from '../../../model/action.ts';
+import type { Answer } from '../../../model/decision.ts';
+import { keyOf } from '../../../model/item.ts';
+import { unpublishableBecause } from '../../../model/nostr/drafts.ts';
+import { HEX_ID, KIND, type NostrEvent } from '../../../model/nostr/event.ts';
+import { maskText } from '../../../model/secrets.ts';
+import type { Connection, Uplink } from '../../../model/source.ts';
+import { type Input, masked, OUTBOX_VERSION, settingChangeSchema } from '../inputs.ts';
+import type { DidactylReducer } from '../reducer.ts';
+import type { Knowledge } from '../state/knowledge.ts';
+import { parseRelay } from '../state/settings.ts';
+import { parseNote } from '../threads/note.ts';
+import { type Arrival, Intake } from './intake.ts';
+import { interestsOf } from './interests.ts';
+import { Relay } from './relay.ts';
+import { linkStatus } from './status.ts';
+import { faultOf, loadSignatureCheck, parseEvent, REJECTIONS } from './verify.ts';
+
+/** Tabs do not say when they leave a thread, so the last few opened stay watched. */
+const WATCHED_THREADS = 4;
+
+/** Working out what to ask for takes a pass over all notes, so a large store does it less often. */
+const REVIEW_MS = 20;
+const REVIEW_MS_PER_NOTE = 0.05;
+
+const NOT_SIGNED = failure('The signer did not return a validly signed event.');
+
+/** Reads from every approved relay into one set of events, and publishes to all of them. */
+export class DidactylConnection implements Connection {
+  readonly #uplink: Uplink<Input, DidactylReducer>;
+  readonly #knowledge: Knowledge;
+  readonly #signatureCheck = loadSignatureCheck();
+  readonly #intake: Intake;
+  readonly #relays = new Map<string, Relay>();
+  #watched: string[] = [];
+  #review: ReturnType<typeof setTimeout> | undefined;
+  #reported = '';
+  #closed = false;
+
+  constructor(uplink: Uplink<Input, DidactylReducer>) {
+    this.#uplink = uplink;
+    this.#knowledge = uplink.reducer.knowledge;
+
+    this.#intake = new Intake(
+      {
+        provenSig: (id) => this.#knowledge.archive.get(id)?.sig,
+        accept: (arrivals) => this.#accept(arrivals),
+        reject: (reason) => uplink.refuse(REJECTIONS[reason]),
+      },
+      this.#signatureCheck,
+    );
+
+    this.#dialApprovedRelays();
+  }
+
+  async act(action: Action): Promise<Outcome> {
+    switch (action.type) {
+      case 'publish-note':
+        return this.#publish(await this.#verified(action.signed));
+      case 'answer':
+        return this.#answer(action.answer);
+      case 'resend-answer':
+        for (const relay of this.#relays.values()) relay.deliver();
+        return { ok: true };
+      case 'authenticate-relay':
+        return this.#authenticate(action.url, await this.#verified(action.signed));
+      case 'watch-thread':
+        return this.#watch(action.rootId);
+      case 'change-thread-setting':
+        return this.#changeSetting(action.change);
+      default:
+        return failure('A Nostr relay cannot do that.');
+    }
+  }
+
+  wake(): void {
+    for (const relay of this.#relays.values()) relay.wake();
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#review);
+    this.#intake.close();
+    for (const relay of this.#relays.values()) relay.close();
+  }
+
+  #accept(arrivals: Arrival[]): void {
+    const { emit, now } = this.#uplink;
+
+    for (const { event, relay } of arrivals) {
+      this.#relays.get(relay)?.served(event, now());
+
+      if (this.#knowledge.archive.get(event.id)) emit({ type: 'served', id: event.id, relay });
+      else if (emit({ type: 'event', event: masked(event), relay })) this.#reviewSoon();
+    }
+  }
+
+  /** Null unless the page's signer gave back a sound event. */
+  async #verified(signed: unknown): Promise<NostrEvent | null> {
+    const event = parseEvent(signed);
+    return event && faultOf(event, await this.#signatureCheck) === null ? event : null;
+  }
+
+  #publish(event: NostrEvent | null): Outcome {
+    if (event?.kind !== KIND.note) return NOT_SIGNED;
+
+    // The outbox stores a note as signed, so it cannot be masked afterwards.
+    const objection = unpublishableBecause(event);
+    if (objection) return failure(objection);
+
+    const relays = [...this.#relays.keys()];
+    if (relays.length === 0) return failure('There is no relay to send it to.');
+
+    this.#uplink.emit({ type: 'queued', version: OUTBOX_VERSION, event, relays });
+    for (const relay of this.#relays.values()) relay.deliver();
+
+    this.#reviewSoon();
+    return { ok: true, id: event.id };
+  }
+
+  async #answer({ signed, text, decisionKey }: Answer): Promise<Outcome> {
+    const event = await this.#verified(signed);
+    if (!event) return NOT_SIGNED;
+
+    const questionId = parseNote(event).parentRef ?? '';
+    if (event.content !== text || keyOf('didactyl', questionId) !== decisionKey) {
+      return failure('The signed note is not this answer.');
+    }
+
+    // Two tabs can each get this far before either sees the other's answer on the board.
+    return this.#knowledge.hasRepliedTo(questionId)
+      ? failure('An answer has already been sent.')
+      : this.#publish(event);
+  }
+
+  async #authenticate(url: string, proof: NostrEvent | null): Promise<Outcome> {
+    const relay = this.#relays.get(url);
+    if (!relay) return failure('That relay is not in use.');
+    if (proof?.kind !== KIND.auth) return NOT_SIGNED;
+
+    try {
+      await relay.authenticate(proof);
+      return { ok: true };
+    } catch (error) {
+      return failure(`The relay did not accept this key (${messageOf(error)}).`);
+    } finally {
+      this.#changed();
+    }
+  }
+
+  #watch(rootId: string): Outcome {
+    if (!HEX_ID.test(rootId)) return failure('That is not a note id.');
+
+    this.#watched = [...new Set([rootId, ...this.#watched])].slice(0, WATCHED_THREADS);
+    this.#reviewSoon();
+    return { ok: true };
+  }
+
+  #changeSetting(requested: unknown): Outcome {
+    const parsed = v.safeParse(settingChangeSchema, requested);
+    if (!parsed.success) return failure('That is not a valid setting.');
+
+    const change = parsed.output;
+    if (change.name === 'answer') change.value = maskText(change.value);
+    if (change.name === 'relays') {
+      const url = parseRelay(change.entry);
+      if (!url.ok) return url;
+      change.entry = url.value;
+    }
+
+    this.#uplink.emit({ type: 'setting', serial: this.#knowledge.settings.nextSerial, change });
+    this.#dialApprovedRelays();
+    return { ok: true };
+  }
+
+  #dialApprovedRelays(): void {
+    const approved = this.#knowledge.settings.current.relays;
+
+    for (const [url, relay] of this.#relays) {
+      if (approved.includes(url)) continue;
+      relay.close();
+      this.#relays.delete(url);
+    }
+
+    for (const url of approved.filter((each) => !this.#relays.has(each))) {
+      const relay = this.#relayAt(url);
+      this.#relays.set(url, relay);
+      relay.start();
+    }
+    this.#changed();
+  }
+
+  #relayAt(url: string): Relay {
+    const { emit, openSocket, heard, refuse } = this.#uplink;
+    const { forest, outbox } = this.#knowledge;
+
+    return new Relay(url, {
+      intake: this.#intake,
+      openSocket: () => openSocket(url),
+      knownAuthors: () => [...forest.all()].map((note) => note.author),
+      heard,
+      unreadable: refuse,
+      owed: () => outbox.owedTo(url),
+      accepted: (id) => emit({ type: 'served', id, relay: url }),
+      refused: (id, reason) => emit({ type: 'refused', id, relay: url, reason }),
+      changed: () => this.#changed(),
+    });
+  }
+
+  #changed(): void {
+    this.#report();
+    this.#reviewSoon();
+  }
+
+  #reviewSoon(): void {
+    if (this.#closed) return;
+
+    const delayMs = REVIEW_MS + this.#knowledge.archive.weight * REVIEW_MS_PER_NOTE;
+    this.#review ??= setTimeout(() => {
+      this.#review = undefined;
+
+      const interests = interestsOf(this.#knowledge, this.#watched);
+      for (const relay of this.#relays.values()) relay.want(interests);
+      this.#report();
+    }, delayMs);
+  }
+
+  #report(): void {
+    const relays = [...this.#relays.values()].map((relay) => relay.status());
+    if (this.#closed || JSON.stringify(relays) === this.#reported) return;
+
+    this.#reported = JSON.stringify(relays);
+    this.#uplink.report(linkStatus(relays, this.#knowledge.settings.mistakes));
+  }
+}

@@ -1,0 +1,113 @@
+import { retryDelayMs } from '../../../model/backoff.ts';
+import { REPLY_WITHIN_MS, Session, type SessionListener } from './session.ts';
+
+/** Nostr has no heartbeat, so a quiet relay is asked for an event that cannot exist. */
+export const PROBE_EVERY_MS = 20_000;
+const PROBE = { ids: ['0'.repeat(64)], limit: 1 };
+
+export type DialState = 'connecting' | 'open' | 'stalled' | 'down';
+
+interface DiallerListener extends SessionListener {
+  opened(session: Session): void;
+  /** The state has changed to anything but `open`. */
+  lost(): void;
+}
+
+/** Keeps a socket open to one relay, for as long as it takes. */
+export class Dialler {
+  state: DialState = 'connecting';
+  readonly #open: () => WebSocket;
+  readonly #listener: DiallerListener;
+  #socket: WebSocket | undefined;
+  #session: Session | undefined;
+  /** The one thing being waited for: the next dial, the handshake, or the next probe. */
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #frames = 0;
+  #failures = 0;
+
+  constructor(open: () => WebSocket, listener: DiallerListener) {
+    this.#open = open;
+    this.#listener = listener;
+  }
+
+  dial(): void {
+    try {
+      this.#socket = this.#open();
+    } catch {
+      // A browser throws for ws:// from an https page.
+      this.drop('down');
+      return;
+    }
+
+    const socket = this.#socket;
+    const ifCurrent = (act: () => void) => (): void => {
+      if (this.#socket === socket) act();
+    };
+
+    socket.addEventListener(
+      'open',
+      ifCurrent(() => this.#opened(socket)),
+    );
+    socket.addEventListener(
+      'close',
+      ifCurrent(() => this.drop('down')),
+    );
+    socket.addEventListener(
+      'error',
+      ifCurrent(() => this.drop('down')),
+    );
+    this.#wait(REPLY_WITHIN_MS, () => this.drop('down'));
+  }
+
+  /** Gives up on this socket and dials again, after a pause that grows with each failure. */
+  drop(state: Exclude<DialState, 'open'>, delayMs = retryDelayMs(this.#failures++)): void {
+    this.hangUp();
+    this.state = state;
+    this.#wait(delayMs, () => this.dial());
+    this.#listener.lost();
+  }
+
+  hangUp(): void {
+    const socket = this.#socket;
+    this.#socket = undefined;
+
+    clearTimeout(this.#timer);
+    this.#session?.end();
+    this.#session = undefined;
+    socket?.close();
+  }
+
+  #opened(socket: WebSocket): void {
+    const heard = (): void => {
+      this.#frames += 1;
+      this.#listener.heard();
+    };
+
+    this.#session = new Session(socket, { ...this.#listener, heard });
+    this.state = 'open';
+    this.#listener.opened(this.#session);
+    this.#probe();
+  }
+
+  #probe(): void {
+    const framesBefore = this.#frames;
+
+    // Any frame is a sign of life, a refusal included.
+    this.#session?.query(PROBE).catch(() => {});
+
+    this.#wait(REPLY_WITHIN_MS, () => {
+      if (this.#frames === framesBefore) {
+        this.drop('stalled');
+        return;
+      }
+
+      this.#failures = 0;
+      this.#wait(PROBE_EVERY_MS - REPLY_WITHIN_MS, () => this.#probe());
+    });
+  }
+
+  #wait(delayMs: number, then: () => void): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, delayMs);
+  }
+}

@@ -1,0 +1,128 @@
+import type { Board } from '../../model/board.ts';
+import type { Config } from '../../model/config.ts';
+import { KIND, type NostrEvent } from '../../model/nostr/event.ts';
+import type { Reducer } from '../../model/source.ts';
+import type { SettingChange } from '../../model/thread.ts';
+import type { Input } from './inputs.ts';
+import { Publisher } from './rows/publisher.ts';
+import { deletionTargets } from './state/archive.ts';
+import { evict } from './state/eviction.ts';
+import { Knowledge } from './state/knowledge.ts';
+
+/** In ordinary notes: room for three threads of the largest size that is tested. */
+export const CAPACITY = 30_000;
+
+/** Making room takes a pass over everything held, so it is done seldom and in bulk. */
+const EVICTION_SHARE = 0.1;
+
+export class DidactylReducer implements Reducer<Input> {
+  readonly knowledge: Knowledge;
+  readonly #board: Board;
+  readonly #publisher: Publisher;
+  readonly #capacity: number;
+  /** How many more events to turn away before looking for room again. */
+  #fullFor = 0;
+
+  constructor(config: Config, board: Board, capacity = CAPACITY) {
+    this.knowledge = new Knowledge(config.didactyl);
+    this.#board = board;
+    this.#publisher = new Publisher(this.knowledge, board, config.now === undefined);
+    this.#capacity = capacity;
+  }
+
+  apply(input: Input, arrivedAt: number): boolean {
+    switch (input.type) {
+      case 'event':
+        return this.#receive(input.event, input.relay, arrivedAt);
+      case 'served':
+        return this.#served(input.id, input.relay);
+      case 'queued':
+        return this.#queue(input.event, input.relays, arrivedAt);
+      case 'refused':
+        this.knowledge.touch(input.id);
+        return this.knowledge.outbox.refuse(input.id, input.relay, input.reason);
+      case 'setting':
+        return this.#change(input.serial, input.change);
+    }
+  }
+
+  publish(now: number): void {
+    this.#publisher.publish(now);
+  }
+
+  /** Settings in force, notes still owed to a relay, and threads in which a worker has asked. */
+  mustKeep(input: Input): boolean {
+    const { settings, outbox, forest, trustAnchors } = this.knowledge;
+    if (input.type === 'setting') return settings.isInForce(input.serial, input.change);
+
+    const event = 'event' in input ? input.event : this.knowledge.archive.get(input.id);
+    if (!event) return false;
+    if (event.kind === KIND.follows) return trustAnchors.includes(event.pubkey);
+    if (outbox.deliveryOf(event.id)?.relays.some(({ state }) => state === 'waiting')) return true;
+
+    return [event.id, ...deletionTargets(event)].some((id) => {
+      const threadId = forest.threadOf(id) ?? this.knowledge.rootsOn(id)[0]?.id;
+      return threadId !== undefined && this.#publisher.holdsDecisions(forest.familyOf(threadId));
+    });
+  }
+
+  #receive(event: NostrEvent, relay: string, arrivedAt: number): boolean {
+    const { archive } = this.knowledge;
+
+    if (!archive.get(event.id)) {
+      if (!this.#makeRoom(event, arrivedAt)) return false;
+      this.knowledge.add(event);
+      this.#publisher.arrived(event, arrivedAt);
+    }
+    return this.#served(event.id, relay);
+  }
+
+  #served(id: string, relay: string): boolean {
+    const { archive, outbox, changes } = this.knowledge;
+    if (!archive.markServed(id, relay)) return false;
+
+    // Only for a note of ours does being served change what its thread amounts to.
+    if (outbox.has(id)) this.knowledge.touch(id);
+    else changes.notes.add(id);
+    return true;
+  }
+
+  #queue(event: NostrEvent, relays: string[], queuedAt: number): boolean {
+    const { archive, outbox } = this.knowledge;
+    if (outbox.has(event.id)) return false;
+
+    outbox.queue(event, relays, queuedAt);
+    if (!archive.get(event.id)) this.knowledge.add(event);
+
+    this.knowledge.touch(event.id);
+    return true;
+  }
+
+  #change(serial: number, change: SettingChange): boolean {
+    if (!this.knowledge.settings.apply(serial, change)) return false;
+
+    if (change.name === 'answer') this.knowledge.changes.threads.add(change.rootId);
+    else this.knowledge.trustChanged();
+    return true;
+  }
+
+  /** False if the event must be turned away, because all that is held waits on a person. */
+  #makeRoom(event: NostrEvent, now: number): boolean {
+    const { archive } = this.knowledge;
+    if (archive.weight < this.#capacity || this.#publisher.mayCloseQuestion(event)) return true;
+
+    const share = Math.ceil(this.#capacity * EVICTION_SHARE);
+    let dropped = 0;
+
+    if (this.#fullFor-- <= 0) {
+      // A question that has not been drawn yet is as open as any other.
+      this.publish(now);
+      dropped = evict(this.knowledge, this.#capacity - share, this.#publisher.waitingThreads());
+      this.#fullFor = archive.weight < this.#capacity ? 0 : share;
+    }
+
+    const hasRoom = archive.weight < this.#capacity;
+    this.#board.evicted('didactyl', 'Nostr events', dropped + (hasRoom ? 0 : 1));
+    return hasRoom;
+  }
+}

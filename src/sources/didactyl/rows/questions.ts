@@ -1,0 +1,130 @@
+import { CONFIRM_WITHIN_MS, type Decision, type Delivery } from '../../../model/decision.ts';
+import { keyOf } from '../../../model/item.ts';
+import { replyDraft } from '../../../model/nostr/drafts.ts';
+import type { NoteDelivery } from '../../../model/thread.ts';
+import type { Knowledge } from '../state/knowledge.ts';
+import { Groups } from '../threads/groups.ts';
+import { firstLine, type ParsedNote } from '../threads/note.ts';
+import { type Reading, standingOf } from '../threads/reading.ts';
+import { item, threadPlace } from './item.ts';
+import { mentionsOf } from './note.ts';
+import { titleOf } from './thread.ts';
+
+const MAX_TITLE_LENGTH = 120;
+
+/** A decision for each question by a worker. It is open until someone else replies to it. */
+export function questionRows(
+  reading: Reading,
+  knowledge: Knowledge,
+  arrivalOf: (id: string) => number | undefined,
+  now: number,
+): Decision[] {
+  const { audience, root } = reading;
+  const { viewer, relays } = knowledge.settings.current;
+
+  const questions = reading.notes.filter(
+    (note) =>
+      note.type === 'question' &&
+      note.author !== viewer &&
+      !audience.isLead(note.author) &&
+      audience.admits(note.author),
+  );
+  if (questions.length === 0) return [];
+
+  const replies = Groups.of(reading.notes, (note) => note.parentRef);
+  const title = titleOf(reading);
+
+  return questions.map((question) => {
+    const answers = replies.list(question.id).filter((note) => note.author !== question.author);
+    const answer = answers.find(
+      (note) => knowledge.isPublic(note) && standingOf(note, audience, knowledge) === 'counted',
+    );
+    const ours = answers.flatMap((note) => knowledge.outbox.deliveryOf(note.id) ?? []);
+    const latest = ours.sort((a, b) => a.queuedAt - b.queuedAt).at(-1);
+
+    const retracted = knowledge.archive.isRetracted(question.event);
+    const text = retracted ? 'The worker retracted this question.' : question.event.content;
+    const state = stateOf(retracted, answer, reading);
+    const open = state === 'pending';
+
+    const parent = { id: question.id, author: question.author, mentions: mentionsOf(question) };
+
+    return {
+      ...item(question.id),
+      kind: 'question',
+      state,
+      open,
+      revision: question.id,
+      title: firstLine(text, MAX_TITLE_LENGTH) || 'A question with no text',
+      asker: knowledge.party(question.author),
+      askerDirectory: null,
+      parents: [],
+      facts: [{ label: 'Thread', value: title }],
+      exhibits: [{ kind: 'text', label: 'Question', text, clipped: false }],
+      criteria: [],
+      checks: [],
+      productionTarget: null,
+      proofClaim: null,
+      form: [],
+      suggestions: [],
+      askedAt: Math.min(question.at, arrivalOf(question.id) ?? Infinity),
+      arrivedAt: arrivalOf(question.id) ?? question.at,
+      deadline: null,
+      choices: open ? ['reply'] : [],
+      heldBecause: null,
+      needsName: false,
+      caveats: [`Your reply is a public note on ${relays.join(', ')}. It cannot be recalled.`],
+      waitingAgentKeys: open ? [keyOf('didactyl', question.author)] : [],
+      taskKey: keyOf('didactyl', root.id),
+      thread: root.id,
+      place: threadPlace(root.id, question.id),
+      delivery: latest ? deliveryOf(latest, now) : null,
+      ruling: answer ? rulingOf(answer, knowledge) : null,
+      ruledRequest: null,
+      alarm: null,
+      toSign: replyDraft('', { rootId: root.id, parent, relay: relays[0] ?? '' }),
+    };
+  });
+}
+
+function stateOf(
+  retracted: boolean,
+  answer: ParsedNote | undefined,
+  { accepted, rootStanding }: Reading,
+): Decision['state'] {
+  if (answer) return 'answered';
+  if (retracted || rootStanding === 'retracted') return 'withdrawn';
+
+  // With the problem accepted as solved, nobody is waiting any more.
+  return accepted ? 'expired' : 'pending';
+}
+
+function rulingOf(answer: ParsedNote, knowledge: Knowledge): Decision['ruling'] {
+  return {
+    by: knowledge.party(answer.author).name,
+    // The key is proven by the signature, but the name is its holder's own choice.
+    claimed: true,
+    at: answer.at,
+    reason: answer.event.content,
+    proof: null,
+  };
+}
+
+function deliveryOf({ state, queuedAt, relays }: NoteDelivery, now: number): Delivery {
+  const states: Record<NoteDelivery['state'], Delivery['state']> = {
+    queued: now - queuedAt >= CONFIRM_WITHIN_MS ? 'unconfirmed' : 'sending',
+    'relay-accepted': 'accepted',
+    'peer-observed': 'completed',
+    rejected: 'refused',
+  };
+  const refusals = relays.flatMap(({ url, reason }) =>
+    reason === null ? [] : `${url}: ${reason}`,
+  );
+
+  return {
+    state: states[state],
+    choice: 'reply',
+    at: queuedAt,
+    detail: refusals.join('; ') || null,
+  };
+}

@@ -1,0 +1,59 @@
+import { HEX_ID, tagValue } from '../../../model/nostr/event.ts';
+import { POLICIES, type Policy } from '../../../model/thread.ts';
+import type { Knowledge } from '../state/knowledge.ts';
+import type { ParsedNote } from './note.ts';
+
+/** Whose notes count in a top-level thread and in every side thread below it. */
+export interface Audience {
+  top: ParsedNote;
+  policy: Policy;
+  declared: Policy;
+  members: string[];
+  /** Differs whenever the family's own notes have changed whom it admits. */
+  fingerprint: string;
+  admits(author: string): boolean;
+  /** A lead's claim is a plan, and a lead is not a worker. */
+  isLead(author: string): boolean;
+}
+
+export function audienceOf(top: ParsedNote, knowledge: Knowledge): Audience {
+  const { viewer, admins, queens, trusted, roster, policyOverride } = knowledge.settings.current;
+
+  const declared = POLICIES.find((name) => name === tagValue(top.event, 'swarm-policy')) ?? 'open';
+  const policy = policyOverride ?? declared;
+  const members = policy === 'roster' ? membersOf(top, knowledge) : [];
+
+  const leads = new Set([...admins, ...queens, top.author]);
+  const listed = policy === 'wot' ? trusted : [...roster, top.author, ...members];
+  const admitted = new Set([viewer, ...admins, ...queens, ...listed]);
+
+  return {
+    top,
+    policy,
+    declared,
+    members,
+    fingerprint: [top.id, policy, ...members].join(),
+    admits: (author) =>
+      policy === 'open' || admitted.has(author) || (policy === 'wot' && knowledge.follows(author)),
+    isLead: (author) => leads.has(author),
+  };
+}
+
+/** A root cannot be edited, so a roster is the sum of what its author and the admins have said. */
+function membersOf(top: ParsedNote, knowledge: Knowledge): string[] {
+  const { admins } = knowledge.settings.current;
+  const members = new Set<string>();
+
+  for (const note of knowledge.forest.notesIn(top.id)) {
+    if (note.type !== 'roster') continue;
+    if (note.author !== top.author && !admins.includes(note.author)) continue;
+    if (knowledge.archive.isRetracted(note.event) || !knowledge.isPublic(note)) continue;
+
+    for (const [name, key = '', change] of note.event.tags) {
+      if (name !== 'swarm-member' || !HEX_ID.test(key)) continue;
+      if (change === 'add') members.add(key);
+      if (change === 'remove') members.delete(key);
+    }
+  }
+  return [...members];
+}
