@@ -121,6 +121,9 @@ export class Engine {
 
     // So that whatever the action made is on the board by the time its caller hears.
     this.#publish();
+
+    // And in the journal: a queued note must outlive a reload that follows at once.
+    await runner.save();
     return outcome;
   }
 

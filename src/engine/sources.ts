@@ -20,4 +20,10 @@ export const SOURCES: Registration[] = [
     backend: (config) => config.swarmd?.backend,
     load: async () => (await import('../sources/swarmd/index.ts')).swarmd,
   },
+  {
+    id: 'didactyl',
+    name: () => 'Nostr',
+    backend: (config) => config.didactyl.relays.toSorted().join(' ') || undefined,
+    load: async () => (await import('../sources/didactyl/index.ts')).didactyl,
+  },
 ];

@@ -33,6 +33,7 @@ export const TABLE_NAMES: readonly TableName[] = [
   'threads',
   'notes',
   'profiles',
+  'threadSettings',
 ];
 
 export type Tables = { readonly [Name in TableName]: Table<Rows[Name]> };

@@ -162,6 +162,9 @@ export class DidactylConnection implements Connection {
     if (!parsed.success) return failure('That is not a valid setting.');
 
     const change = parsed.output;
+    const { viewer } = this.#knowledge.settings.current;
+    if (change.name === 'viewer' && change.value === viewer) return { ok: true };
+
     if (change.name === 'answer') change.value = maskText(change.value);
     if (change.name === 'relays') {
       const url = parseRelay(change.entry);

@@ -73,7 +73,10 @@ export function questionRows(
       choices: open ? ['reply'] : [],
       heldBecause: null,
       needsName: false,
-      caveats: [`Your reply is a public note on ${relays.join(', ')}. It cannot be recalled.`],
+      caveats: [
+        `Your reply is a public note on ${relays.join(', ')}. It cannot be recalled.`,
+        'It is signed with the key chosen in Threads: your Nostr extension’s, or else a throwaway key.',
+      ],
       waitingAgentKeys: open ? [keyOf('didactyl', question.author)] : [],
       taskKey: keyOf('didactyl', root.id),
       thread: root.id,
