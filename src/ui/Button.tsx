@@ -20,7 +20,7 @@ interface Look {
 export function pill({ tone = 'control', small = false }: Look = {}): string {
   return clsx(
     'edged inline-flex min-h-11 shrink-0 cursor-pointer items-center justify-center gap-2',
-    'rounded-full font-display uppercase transition-opacity duration-150 hover:opacity-85',
+    'rounded-full pb-[0.1em] font-display uppercase transition-opacity duration-150 hover:opacity-85',
     'aria-disabled:cursor-not-allowed aria-disabled:bg-rule aria-disabled:text-muted',
     'aria-disabled:ring-0 aria-disabled:hover:opacity-100',
     'aria-pressed:bg-text aria-pressed:text-ground aria-pressed:ring-0',

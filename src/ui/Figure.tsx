@@ -17,7 +17,7 @@ export function Figure({ value, label, tone, to }: FigureProps): ReactNode {
 
   const content = (
     <>
-      <span className={clsx('block font-display text-title sm:text-figure', colour)}>
+      <span className={clsx('mb-1 block font-display text-title sm:text-figure', colour)}>
         {value ?? '?'}
       </span>{' '}
       <span className="text-muted group-hover:text-text group-hover:underline">

@@ -40,7 +40,10 @@ export function TitleBar({ title }: { title: string }): ReactNode {
         type="button"
         aria-keyshortcuts="Control+K"
         onClick={() => showOverlay({ kind: 'palette' })}
-        className={clsx(BLOCK, 'bg-control max-sm:h-10 max-sm:min-w-11')}
+        className={clsx(
+          BLOCK,
+          'relative bg-control max-sm:after:absolute max-sm:after:-inset-x-1 max-sm:after:-top-1 max-sm:after:h-11',
+        )}
       >
         Search<span className="max-lg:hidden">&nbsp;· Ctrl K</span>
       </button>

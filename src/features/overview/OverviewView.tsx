@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Loading } from '../../ui/states.tsx';
+import { useIsPhone, useMedia } from '../../ui/useMedia.ts';
 import { RecentActivity } from '../activity/index.ts';
 import { DecisionQueue, RecentlyDecided } from '../decisions/index.ts';
 import { FleetSummary } from '../fleet/index.ts';
@@ -16,6 +17,8 @@ const EVENTS_SHOWN = 8;
 export function OverviewView(): ReactNode {
   const links = useRows('links');
   const loaded = useLoaded('links');
+  const isPhone = useIsPhone();
+  const isTall = useMedia('(height >= 85rem)');
 
   if (!loaded) return <Loading />;
 
@@ -27,31 +30,35 @@ export function OverviewView(): ReactNode {
     );
   }
 
+  const summary = (
+    <div className="col-span-full flex flex-wrap items-start justify-between gap-x-11 gap-y-2">
+      <Figures links={links} />
+      <Throughput />
+    </div>
+  );
+
+  // On a phone, what needs a person comes before the figures.
   return (
-    <div className="flex flex-col gap-4">
-      <div className="flex flex-wrap items-start justify-between gap-x-11 gap-y-2">
-        <Figures links={links} />
-        <Throughput />
+    <div className="grid grid-cols-1 items-start gap-x-6 gap-y-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+      {!isPhone && summary}
+
+      <div className="flex min-w-0 flex-col gap-5">
+        <Section title="Needs you">
+          <DecisionQueue />
+        </Section>
+        {isPhone && summary}
+        <Section title="Decided">
+          <RecentlyDecided limit={DECISIONS_SHOWN} />
+        </Section>
       </div>
 
-      <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-        <div className="flex min-w-0 flex-col gap-5">
-          <Section title="Needs you">
-            <DecisionQueue />
-          </Section>
-          <Section title="Decided">
-            <RecentlyDecided limit={DECISIONS_SHOWN} />
-          </Section>
-        </div>
-
-        <div className="flex min-w-0 flex-col gap-5">
-          <Section title="Fleet">
-            <FleetSummary limit={AGENTS_SHOWN} />
-          </Section>
-          <Section title="Activity">
-            <RecentActivity limit={EVENTS_SHOWN} />
-          </Section>
-        </div>
+      <div className="flex min-w-0 flex-col gap-5">
+        <Section title="Fleet">
+          <FleetSummary limit={isTall ? 2 * AGENTS_SHOWN : AGENTS_SHOWN} />
+        </Section>
+        <Section title="Activity">
+          <RecentActivity limit={isTall ? 2 * EVENTS_SHOWN : EVENTS_SHOWN} />
+        </Section>
       </div>
     </div>
   );

@@ -24,13 +24,11 @@ export function Throughput(): ReactNode {
   );
 }
 
-/** From the newest whole bar when it is busy, else from the newest whole minute. */
+/** From the newest whole bar when it is busy. A trickle is better told as a count. */
 function describeRate({ counts, bucketMs }: Histogram): string {
-  const whole = counts.slice(0, -1);
-  const perSecond = (whole.at(-1) ?? 0) / (bucketMs / 1000);
-
+  const perSecond = (counts.at(-2) ?? 0) / (bucketMs / 1000);
   if (perSecond >= 2) return `${formatCount(Math.round(perSecond))} a second`;
 
-  const perMinute = whole.slice(-60_000 / bucketMs).reduce((sum, count) => sum + count, 0);
-  return `${formatCount(perMinute)} a minute`;
+  const lastMinute = counts.slice(-60_000 / bucketMs).reduce((sum, count) => sum + count, 0);
+  return `${formatCount(lastMinute)} in the last minute`;
 }
