@@ -41,13 +41,13 @@ export function Graph(props: GraphProps): ReactElement {
           <Tool onClick={() => setListed(!listed)}>{listed ? 'Show graph' : 'Show list'}</Tool>
         )}
         <span ref={setToolbar} className="contents" />
-        <span className="ml-2 text-muted">{notes.filter(Boolean).join(' ')}</span>
+        <span className="ml-2 text-muted empty:hidden">{notes.filter(Boolean).join(' ')}</span>
       </div>
 
       {listed ? (
         <GraphList {...props} outline={outline} />
       ) : (
-        <div style={{ height }}>
+        <div style={{ height }} className="border-rule border-y">
           <Suspense fallback={<Loading>Drawing the graph</Loading>}>
             <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
           </Suspense>

@@ -36,7 +36,7 @@ function Heading({ sort, label, query, className }: HeadingProps): ReactNode {
       aria-pressed={chosen}
       onClick={() => changeQueryString({ sort: chosen && !reversed ? `-${sort}` : sort })}
       className={clsx(
-        'flex h-full items-center gap-1.5 hover:text-text aria-pressed:text-text',
+        'flex h-7 items-center gap-1.5 hover:text-text aria-pressed:text-text',
         className,
       )}
     >

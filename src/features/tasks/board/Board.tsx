@@ -16,27 +16,32 @@ interface BoardProps {
   selectedKey: string | null;
 }
 
+const LANES_IN_A_ROW = 4;
+
 export function Board({ statuses, ...board }: BoardProps): ReactNode {
+  // With more than one row, lanes keep one height, so that no arrival moves the row below.
+  const height = statuses.length > LANES_IN_A_ROW ? 'h-80' : 'max-h-[70dvh]';
+
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(max(13rem,22%),1fr))] gap-x-4 gap-y-3">
       {statuses.map((status) => (
-        <Lane key={status} status={status} {...board} />
+        <Lane key={status} status={status} height={height} {...board} />
       ))}
     </div>
   );
 }
 
-function Lane({
-  status,
-  tasks,
-  ...rest
-}: Omit<BoardProps, 'statuses'> & { status: TaskStatus }): ReactNode {
+interface LaneProps extends Omit<BoardProps, 'statuses'> {
+  status: TaskStatus;
+  /** A class. On a phone, which has one scroll area, a lane is as tall as its cards. */
+  height: string;
+}
+
+function Lane({ status, height, tasks, ...rest }: LaneProps): ReactNode {
   const { label, signal } = STATUSES[status];
   const own = useMemo(() => tasks.filter((task) => task.status === status), [tasks, status]);
   const cards = <Cards label={label} tasks={own} {...rest} />;
-
-  // A phone has one scroll area. Elsewhere a long lane must not push the next row out of reach.
-  const scrolls = !useIsPhone();
+  const phone = useIsPhone();
 
   return (
     <div className="min-w-0">
@@ -44,12 +49,12 @@ function Lane({
         <Status signal={signal}>{label}</Status>{' '}
         <span className="font-normal text-muted">{formatCount(own.length)}</span>
       </h3>
-      {scrolls ? (
-        <ScrollArea tabIndex={-1} className="max-h-[25rem]">
+      {phone ? (
+        cards
+      ) : (
+        <ScrollArea tabIndex={-1} className={height}>
           {cards}
         </ScrollArea>
-      ) : (
-        cards
       )}
     </div>
   );

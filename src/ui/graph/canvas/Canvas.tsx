@@ -9,6 +9,7 @@ import type { Outline } from '../useOutline.ts';
 import './canvas.css';
 import { type CardActions, CardActionsContext, EDGE_TYPES, NODE_TYPES } from './elements.tsx';
 import { chooseMounted } from './mounting.ts';
+import { OutOfSight } from './OutOfSight.tsx';
 import { MIN_ZOOM, READABLE_ZOOM, useAspect, useCamera, useWindow } from './useCamera.ts';
 import { useElements } from './useElements.ts';
 import { useLayout } from './useLayout.ts';
@@ -35,7 +36,8 @@ function Flow(props: CanvasProps): ReactElement {
   const flow = useReactFlow();
   const camera = useCamera();
   const window = useWindow();
-  const { layout, generation, tidy } = useLayout(shown, useAspect(), onFailure);
+  const aspect = useAspect();
+  const { layout, generation, tidy } = useLayout(shown, aspect, onFailure);
 
   const mounted = useMemo(
     () => chooseMounted(shown, layout.points, window),
@@ -83,9 +85,10 @@ function Flow(props: CanvasProps): ReactElement {
   const selectedAndPlaced =
     selectedId !== null && layout.points.has(selectedId) ? selectedId : null;
 
+  // Selecting often opens a pane, which narrows the canvas a moment later.
   useEffect(() => {
-    if (selectedAndPlaced !== null) actions.show(selectedAndPlaced);
-  }, [selectedAndPlaced, actions]);
+    if (selectedAndPlaced !== null && aspect !== null) actions.show(selectedAndPlaced);
+  }, [selectedAndPlaced, aspect, actions]);
 
   const tools = (
     <>
@@ -93,6 +96,7 @@ function Flow(props: CanvasProps): ReactElement {
       <Tool onClick={() => flow.zoomOut()}>Zoom out</Tool>
       <Tool onClick={() => camera.frame(boundsOf(layout.points.values()), MIN_ZOOM)}>Fit</Tool>
       <Tool onClick={() => tidy(null)}>Tidy</Tool>
+      <OutOfSight shown={shown} points={layout.points} />
     </>
   );
 

@@ -41,7 +41,7 @@ export function chooseMounted(
   return placed.filter(({ branch }) => chosen.has(branch.node.id));
 }
 
-function overlaps({ x, y }: Point, box: Box): boolean {
+export function overlaps({ x, y }: Point, box: Box): boolean {
   return (
     x + NODE_WIDTH > box.x &&
     x < box.x + box.width &&
