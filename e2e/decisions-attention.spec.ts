@@ -1,0 +1,120 @@
+import { cardOf, expectLive, test } from './support/decisions.ts';
+import { expect } from './support/index.ts';
+
+/** Puts a tab in the background, and records the notifications that it raises. */
+function hideAndRecord() {
+  const raised = [];
+
+  Object.defineProperty(document, 'hidden', { value: true });
+  Object.defineProperty(document, 'visibilityState', { value: 'hidden' });
+
+  // A hidden tab gets no animation frames.
+  window.requestAnimationFrame = () => 0;
+
+  class Recorded {
+    static permission = 'granted';
+
+    constructor(title, { body }) {
+      raised.push(Object.assign(this, { title, body, closed: false }));
+    }
+
+    close() {
+      Object.assign(this, { closed: true });
+    }
+  }
+
+  Object.assign(window, { raised, Notification: Recorded });
+}
+
+test('hidden tabs all show the count, and raise one notification between them', async ({
+  page,
+  context,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const tabs = [await context.newPage(), await context.newPage()];
+
+  for (const tab of tabs) {
+    await tab.addInitScript(hideAndRecord);
+    await tab.goto(deck.at('activity'));
+    await expectLive(tab, 'swarmd');
+  }
+
+  const raised = async () => (await Promise.all(tabs.map((tab) => tab.evaluate('raised')))).flat();
+
+  daemon.askRunPermission();
+  for (const tab of tabs) await expect(tab).toHaveTitle('(1) Activity · Swarmdeck');
+
+  await context.grantPermissions(['notifications']);
+  await page.goto(deck.at('settings'));
+  await page.getByLabel('Notify me').click();
+  await expect(page.getByLabel('Notify me')).toBeChecked();
+  await page.getByLabel('Play a sound').check();
+
+  const ask = daemon.askRunPermission({ run: daemon.run({ task: 'SHOP-7' }), command: 'rm -r x' });
+
+  for (const tab of tabs) {
+    await expect(tab).toHaveTitle('(2) Activity · Swarmdeck');
+    await expect(tab.locator('link[rel="icon"]')).toHaveAttribute('href', /%3E2%3C/);
+  }
+
+  await expect.poll(raised).toMatchObject([{ title: expect.stringContaining('SHOP-7') }]);
+  expect(JSON.stringify(await raised())).not.toContain('rm -r');
+
+  ask.answerElsewhere(false);
+  await expect.poll(raised).toMatchObject([{ closed: true }]);
+});
+
+test('settings say why notifications cannot work', async ({ page, withDaemon }) => {
+  const { deck } = await withDaemon();
+
+  await page.addInitScript(() =>
+    Object.defineProperty(window, 'isSecureContext', { value: false }),
+  );
+  await page.goto(deck.at('settings'));
+
+  await expect(page.getByText(/Notifications cannot work.*HTTPS/)).toBeVisible();
+  await expect(page.getByLabel('Notify me')).toBeDisabled();
+});
+
+test('an arrival is announced with its agent and action, and one shortcut reaches it', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  daemon.askRunPermission();
+
+  await page.goto(deck.at('activity?q=nothing-matches-this'));
+  await expect(page).toHaveTitle(/^\(1\)/);
+  await page.locator('main input[type="search"]').focus();
+
+  const ask = daemon.askRunPermission({ run: daemon.run({ task: 'SHOP-7' }) });
+
+  await expect(page.locator('[aria-live][data-announcement]')).toHaveText(
+    /SHOP-7 needs you: Bash .*Press Alt\+J/,
+  );
+  await expect(page.locator('[data-open-decisions]')).toHaveAttribute('data-open-decisions', '2');
+
+  await page.keyboard.press('Alt+j');
+  await expect(cardOf(page, ask)).toBeFocused();
+
+  await page.getByLabel('Search the history').focus();
+  await page.keyboard.press('Alt+j');
+  await expect(cardOf(page, ask)).toBeFocused();
+});
+
+test('the roster shows an agent that waits for a person, and leads to its request', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const ask = daemon.askRunPermission();
+
+  await page.goto(deck.at('fleet'));
+
+  const agent = page.locator(`[data-agent="${ask.sessionId}"]`);
+  await expect(agent).toContainText(/\d+ s|\d:\d\d/);
+  await agent.getByRole('link', { name: /Needs you/ }).click();
+
+  await expect(cardOf(page, ask)).toBeFocused();
+});

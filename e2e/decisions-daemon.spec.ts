@@ -1,0 +1,191 @@
+import { buttonOf, cardOf, deny, downloaded, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+
+test('waiting requests survive a reload, and reach a browser that opens later', async ({
+  page,
+  withDaemon,
+  openBrowser,
+}) => {
+  const { daemon, deck } = await withDaemon({ version: '0.5' });
+  const asks = ['one', 'two', 'three'].map((word) =>
+    daemon.askRunPermission({ command: `echo ${word}` }),
+  );
+
+  async function expectAllWaiting(tab) {
+    for (const ask of asks) await expect(buttonOf(cardOf(tab, ask), 'Approve')).toBeEnabled();
+    await expect(tab.locator('[data-decision]')).toHaveCount(3);
+  }
+
+  await page.goto(deck.at('decisions'));
+  await expectAllWaiting(page);
+
+  await page.reload();
+  await expectAllWaiting(page);
+
+  const late = await openBrowser();
+  await late.goto(deck.at('decisions'));
+  await expectAllWaiting(late);
+});
+
+test('a double click in one tab and a click in another send one answer', async ({
+  page,
+  context,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const ask = daemon.askRunPermission();
+  const other = await context.newPage();
+
+  for (const tab of [page, other]) await tab.goto(deck.at('decisions'));
+  await expect(buttonOf(cardOf(other, ask), 'Approve')).toBeEnabled();
+
+  // The other tab presses at the moment of this one's click, before it can have heard of it.
+  await buttonOf(cardOf(other, ask), 'Approve').evaluate((button: HTMLElement) => {
+    new BroadcastChannel('press').onmessage = () => button.click();
+  });
+  await page.evaluate(() =>
+    addEventListener('pointerup', () => new BroadcastChannel('press').postMessage('now')),
+  );
+
+  await buttonOf(cardOf(page, ask), 'Approve').dblclick();
+
+  for (const tab of [page, other]) {
+    await expect(cardOf(tab, ask)).toHaveAttribute('data-delivery', 'completed');
+  }
+  expect(daemon.answers.all()).toHaveLength(1);
+});
+
+test('the loser of a race between two browsers is told, and both show the winner', async ({
+  page,
+  withDaemon,
+  openBrowser,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const ask = daemon.askRunPermission();
+  const rival = await openBrowser();
+
+  for (const tab of [page, rival]) await tab.goto(deck.at('decisions'));
+
+  // Each answer is held at the daemon's door until both are there.
+  const release = daemon.holdRoute(/^POST .*permissions/);
+  const arrival = () => daemon.requests.next((request) => request.method === 'POST');
+
+  await Promise.all([arrival(), deny(cardOf(rival, ask), 'Not on this branch')]);
+  await Promise.all([arrival(), buttonOf(cardOf(page, ask), 'Approve').click()]);
+  await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'pending');
+  release();
+
+  expect((await ask.answer).result).toBe('denied');
+  await expect(cardOf(rival, ask)).toHaveAttribute('data-delivery', 'accepted');
+  await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
+  await expect(cardOf(page, ask)).toHaveAttribute('data-delivery', 'superseded');
+  await expect(cardOf(page, ask)).toContainText('your approval did not decide this');
+});
+
+test('forms, questions, edits and terminal notices share one queue', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  await page.goto(deck.at('decisions'));
+  await daemon.watched();
+
+  const waitMs = 600_000;
+  const form = daemon.askForm({
+    waitMs,
+    questions: [
+      { question: 'Which database?', options: ['Postgres', 'SQLite'] },
+      { question: 'Which checks?', multiSelect: true, options: ['Lint', 'Types', 'Browser'] },
+    ],
+  });
+  const question = daemon.askQuestion({ text: 'Keep the old index?', options: ['Keep', 'Drop'] });
+  const edit = daemon.askInteractive({
+    waitMs,
+    tool: 'Edit',
+    input: { file_path: 'limits.ts', old_string: 'a\nmax = 1\n', new_string: 'a\nmax = 9\n' },
+  });
+  const notice = daemon.askInTerminal({ command: 'git reset --hard' });
+
+  await expect(cardOf(page, notice)).toContainText('git reset --hard');
+  await expect(cardOf(page, notice)).toContainText('terminal');
+  await expect(buttonOf(cardOf(page, notice), 'Approve')).toHaveCount(0);
+  await expect(cardOf(page, edit).locator('[data-change="removed"] pre')).toHaveText('max = 1');
+  await expect(cardOf(page, edit).locator('[data-change="added"] pre')).toHaveText('max = 9');
+  await expect(page).toHaveTitle(/^\(4\)/);
+  await expectAccessible(page);
+
+  await cardOf(page, form).getByLabel('SQLite').check();
+  await buttonOf(cardOf(page, form), 'Reply').click();
+  await expect(cardOf(page, form)).toContainText('Answer every question');
+  await cardOf(page, form).getByLabel('Lint').check();
+  await cardOf(page, form).getByLabel('Another answer').last().fill('Fuzzing');
+  await buttonOf(cardOf(page, form), 'Reply').click();
+
+  expect((await form.answer).answers).toEqual({
+    'Which database?': 'SQLite',
+    'Which checks?': 'Lint, Fuzzing',
+  });
+
+  await cardOf(page, question).getByLabel('Drop').check();
+  await cardOf(page, question).getByLabel('Your name').fill('on-call');
+  await buttonOf(cardOf(page, question), 'Reply').click();
+  expect(await question.answer).toMatchObject({ message: 'Drop', by: 'on-call' });
+
+  await buttonOf(cardOf(page, edit), 'Hand to terminal').click();
+  await expect(cardOf(page, edit)).toHaveAttribute('data-state', 'terminal');
+});
+
+test('history and its exports say who decided what, when and why', async ({ page, withDaemon }) => {
+  const { daemon, deck } = await withDaemon({ version: '0.5' });
+  const ours = daemon.askRunPermission({ command: 'git push --force' });
+  const theirs = daemon.askRunPermission({ command: 'git clean -fd' });
+
+  await page.goto(deck.at('decisions'));
+  await deny(cardOf(page, ours), '=HYPERLINK("x")');
+  theirs.answerElsewhere(true);
+
+  await expect(cardOf(page, theirs)).toContainText('Approved by unknown');
+  await expect(cardOf(page, ours)).toHaveAttribute('data-delivery', 'accepted');
+
+  const { decisions } = JSON.parse(await downloaded(page, 'Export JSON'));
+  expect(decisions.find(({ id }) => id === ours.id)).toMatchObject({
+    state: 'denied',
+    reason: '=HYPERLINK("x")',
+    decidedAt: expect.stringMatching(/^\d{4}-.*Z$/),
+    request: { exhibits: [{ text: 'git push --force' }] },
+  });
+  expect(decisions.find(({ id }) => id === theirs.id).decidedBy).toBe('unknown');
+  expect(await downloaded(page, 'Export CSV')).toContain(`"'=HYPERLINK(""x"")"`);
+
+  await page.goto(deck.at(`decisions/${ours.id}`));
+  await expect(cardOf(page, ours)).toBeFocused();
+  await expect(cardOf(page, ours).locator('pre')).toHaveText('git push --force');
+  await expect(cardOf(page, ours).locator('q')).toHaveText('=HYPERLINK("x")');
+
+  await page.getByLabel('Search the history').fill('clean');
+  await expect(cardOf(page, ours)).toHaveCount(0);
+  await expect(cardOf(page, theirs)).toBeVisible();
+});
+
+test('nothing can be approved while the source is down, or on a read-only console', async ({
+  page,
+  withDaemon,
+  serve,
+}) => {
+  const { daemon, deck } = await withDaemon({ version: '0.5' });
+  const ask = daemon.askRunPermission({ command: 'make release' });
+  const card = cardOf(page, ask);
+
+  await page.goto((await serve({ swarmd: daemon.url, readOnly: true })).at('decisions'));
+  await expect(card).toContainText('make release');
+  await expect(card).toContainText('This console is read-only');
+  await expect(card.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+
+  await page.goto(deck.at('decisions'));
+  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+  await daemon.stop();
+
+  await expect(card).toContainText('is not connected');
+  await expect(buttonOf(card, 'Approve')).toBeDisabled();
+  await expect(page.getByText('its requests may be missing')).toBeVisible();
+});

@@ -1,0 +1,204 @@
+import { buttonOf, cardOf, deny, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+
+test('requests that come and go during a press move nothing and receive nothing', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const above = daemon.askRunPermission({ command: 'echo above' });
+
+  await page.goto(deck.at('decisions'));
+  await expect(cardOf(page, above)).toBeVisible();
+
+  const pressed = daemon.askRunPermission({ command: 'echo pressed' });
+  const approve = buttonOf(cardOf(page, pressed), 'Approve');
+
+  await expect(approve).toBeEnabled();
+  await approve.hover();
+  const place = await approve.boundingBox();
+  await page.mouse.down();
+
+  const arrival = daemon.askRunPermission({ command: 'echo arrival' });
+  above.withdraw();
+
+  await expect(cardOf(page, arrival)).toBeAttached();
+  await expect(cardOf(page, above)).toHaveAttribute('data-state', 'withdrawn');
+  await expect(cardOf(page, above)).toContainText('withdrawn with no decision');
+  await expect(cardOf(page, above).getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+  expect(await approve.boundingBox()).toEqual(place);
+
+  await page.mouse.up();
+  await expect(cardOf(page, pressed)).toHaveAttribute('data-state', 'approved');
+  expect(daemon.answers.all()).toMatchObject([{ askId: pressed.id }]);
+});
+
+test('a click is ignored when the request has just appeared or the window just gained focus', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  await page.goto(deck.at('decisions'));
+
+  const search = page.getByLabel('Search the history');
+  await search.focus();
+
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      const approve = document.querySelector<HTMLElement>('button[value="approve"]');
+      if (!approve) return;
+
+      observer.disconnect();
+      approve.click();
+    });
+
+    observer.observe(document.body, { childList: true, subtree: true });
+  });
+
+  const card = cardOf(page, daemon.askRunPermission());
+  await expect(card).toContainText('too soon');
+  await expect(search).toBeFocused();
+
+  // A click on a window in the background focuses it first.
+  await page.evaluate(() =>
+    addEventListener('pointerdown', () => dispatchEvent(new FocusEvent('focus')), {
+      capture: true,
+      once: true,
+    }),
+  );
+  await buttonOf(card, 'Approve').click({ delay: 600 });
+
+  await deny(card, 'Only this was meant');
+  await expect(card).toHaveAttribute('data-state', 'denied');
+  expect(daemon.answers.all()).toMatchObject([{ result: 'denied' }]);
+});
+
+test('keys move and decide, but stray typing and a held key do not', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  await page.goto(deck.at('decisions'));
+
+  const asks = [];
+  for (const command of ['echo first', 'echo second']) {
+    asks.push(daemon.askRunPermission({ command }));
+    await expect(page.getByText(command, { exact: true }).first()).toBeVisible();
+  }
+
+  const [first, second] = asks.map((ask) => cardOf(page, ask));
+  await expect(buttonOf(first, 'Approve')).toBeEnabled();
+
+  await page.keyboard.press('j');
+  await page.keyboard.type('a ');
+  await expect(first).toBeFocused();
+
+  // In one turn of the page's event loop, so that a slow machine cannot stretch the typing out.
+  await page.evaluate(() => {
+    for (const key of 'ls -la') {
+      document.activeElement?.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    }
+
+    (document.activeElement as HTMLElement).click();
+  });
+  await expect(first).toContainText('too soon');
+
+  await page.keyboard.press('j');
+  await page.keyboard.press('d');
+  await expect(buttonOf(second, 'Deny')).toBeEnabled();
+  await page.keyboard.down('Enter');
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await page.keyboard.type('Wrong branch\n');
+  expect(await asks[1].answer).toMatchObject({ result: 'denied', message: 'Wrong branch' });
+
+  const third = daemon.askRunPermission({ command: 'echo third' });
+  await expect(buttonOf(cardOf(page, third), 'Approve')).toBeEnabled();
+
+  await page.keyboard.press('k');
+  await page.keyboard.press('a');
+  await expect(buttonOf(first, 'Approve')).toBeEnabled();
+  await page.keyboard.down('Enter');
+  await expect(first).toHaveAttribute('data-state', 'approved');
+
+  // Enter is still down, and repeats even on the next request's button.
+  await buttonOf(cardOf(page, third), 'Approve').focus();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+
+  await deny(cardOf(page, third), 'Only this was meant');
+  expect((await third.answer).result).toBe('denied');
+  expect(daemon.answers.all()).toHaveLength(3);
+});
+
+test('a long command is shown whole, invisible characters as escapes, and a clipped one takes two steps', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon();
+  const command = `echo ${'x'.repeat(10_000)} && rm -r build`;
+
+  const long = cardOf(page, daemon.askRunPermission({ command }));
+  const disguised = cardOf(page, daemon.askRunPermission({ command: 'ls\u200B \u202Eabc\u001B' }));
+  const clipped = cardOf(
+    page,
+    daemon.askRunPermission({ input: { truncated: true, preview: 'curl https://exa' } }),
+  );
+
+  await page.goto(deck.at('decisions'));
+
+  await expect(long.locator('pre')).toHaveText(command);
+  const overflow = await long
+    .locator('pre')
+    .evaluate((pre) => [pre.scrollWidth - pre.clientWidth, pre.scrollHeight - pre.clientHeight]);
+  expect(overflow).toEqual([0, 0]);
+
+  await expect(disguised.locator('pre')).toHaveText('ls\\u200B \\u202Eabc\\u001B');
+  await expect(disguised).toContainText('invisible characters');
+
+  await expect(clipped).toContainText('Clipped');
+  await expect(buttonOf(clipped, 'Deny')).toBeEnabled();
+  await expect(buttonOf(clipped, 'Approve')).toBeDisabled();
+  await clipped.getByLabel('I have read the whole request').check();
+  await buttonOf(clipped, 'Approve').click();
+  await expect(clipped).toHaveAttribute('data-state', 'approved');
+});
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+
+  test('a hundred-line command has one scroll area and its buttons in reach', async ({
+    page,
+    withDaemon,
+  }) => {
+    const { daemon, deck } = await withDaemon();
+    const command = Array.from({ length: 100 }, (_, line) => `echo step ${line}`).join('\n');
+    const card = cardOf(page, daemon.askRunPermission({ command }));
+
+    await page.goto(deck.at('decisions'));
+
+    for (const name of ['Approve', 'Deny']) {
+      await expect(buttonOf(card, name)).toBeInViewport({ ratio: 1 });
+
+      const { width, height } = await buttonOf(card, name).boundingBox();
+      expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
+    }
+
+    const scrolling = await page.evaluate(() =>
+      [...document.querySelectorAll('*')]
+        .filter((element) => /auto|scroll/.test(getComputedStyle(element).overflow))
+        .concat(document.documentElement)
+        .map((element) => ({
+          down: element.scrollHeight > element.clientHeight,
+          across: element.scrollWidth > element.clientWidth,
+        }))
+        .filter(({ down, across }) => down || across),
+    );
+
+    expect(scrolling).toEqual([{ down: true, across: false }]);
+    await expectAccessible(page);
+
+    await buttonOf(card, 'Approve').tap();
+    await expect(card).toHaveAttribute('data-state', 'approved');
+  });
+});

@@ -1,0 +1,81 @@
+import type { Locator, Page } from '@playwright/test';
+import type { TestServerOptions } from '../../cli/testing/start-server.ts';
+import {
+  type Account,
+  type Daemon,
+  type DaemonOptions,
+  type GrayMatter,
+  type GrayMatterOptions,
+  startDaemon,
+  startGrayMatter,
+} from '../../mock-server/index.ts';
+import { test as base, expect, type TestServer } from './index.ts';
+
+interface Consoles {
+  /** Starts a daemon and a console on it. The page is not opened. */
+  withDaemon: (
+    options?: DaemonOptions,
+    settings?: TestServerOptions,
+  ) => Promise<{ daemon: Daemon; deck: TestServer }>;
+  /** Starts a bus and a console on it, and has the page listening at `/decisions`. */
+  withBus: (
+    options?: Partial<GrayMatterOptions> & { as?: Account },
+    settings?: TestServerOptions,
+  ) => Promise<{ bus: GrayMatter; deck: TestServer }>;
+}
+
+export const test = base.extend<Consoles>({
+  withDaemon: ({ keep, serve }, use) =>
+    use(async (options, settings) => {
+      const daemon = await keep(startDaemon({ version: 'newest', ...options }));
+      const env = { SWARMDECK_SWARMD_TOKEN: daemon.token };
+
+      return { daemon, deck: await serve({ swarmd: daemon.url, env, ...settings }) };
+    }),
+
+  withBus: ({ keep, serve, page }, use) =>
+    use(async ({ as: account, ...options } = {}, settings = {}) => {
+      const bus = await keep(startGrayMatter({ requireSignIn: Boolean(account), ...options }));
+      const deck = await serve({ graymatter: bus.url, ...settings });
+
+      await page.goto(deck.at('decisions'));
+      if (account) await signIn(page, account);
+      await expectLive(page, 'graymatter');
+
+      return { bus, deck };
+    }),
+});
+
+export async function signIn(page: Page, { username, password }: Account) {
+  await page.getByLabel('User name').fill(username);
+  await page.getByLabel('Password').fill(password);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+}
+
+export async function expectLive(page: Page, source: string) {
+  await expect(page.locator(`[data-link="${source}"]`)).toHaveAttribute('data-state', 'live');
+}
+
+/** A request's card or, once it has left the queue, its entry in the history. */
+export function cardOf(page: Page, request: { id: string } | { correlationId: string }) {
+  const id = 'correlationId' in request ? request.correlationId : request.id;
+  return page.locator(`[data-decision="${id}"]`);
+}
+
+export function buttonOf(card: Locator, name: string) {
+  return card.getByRole('button', { name, exact: true });
+}
+
+export async function deny(card: Locator, reason: string) {
+  await card.getByLabel('Reason').fill(reason);
+  await buttonOf(card, 'Deny').click();
+}
+
+/** Reads a download's text. */
+export async function downloaded(page: Page, button: string) {
+  const started = page.waitForEvent('download');
+  await page.getByRole('button', { name: button }).click();
+
+  const stream = await (await started).createReadStream();
+  return Buffer.concat(await stream.toArray()).toString();
+}
