@@ -74,7 +74,7 @@ export function ChoiceFilter({
     <Select
       label={label}
       hideLabel
-      className={clsx('flex-[1_1_8.5rem]', className)}
+      className={clsx('flex-[1_1_8rem] sm:max-w-48', className)}
       value={chosen}
       onChange={({ target }) => changeQueryString({ [name]: target.value })}
     >

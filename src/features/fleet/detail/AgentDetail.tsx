@@ -5,6 +5,7 @@ import { useLink, useLoaded, useRow } from '../../../store/rows.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { pill } from '../../../ui/Button.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
+import { Status } from '../../../ui/Status.tsx';
 import { Caution, Empty, Loading } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Age, OpenRequests, RecentEvents, useWaits } from '../../related/index.ts';
@@ -25,7 +26,7 @@ export function AgentDetail({ agentKey }: { agentKey: string }): ReactNode {
 
   return (
     <>
-      <Heading agent={agent} />
+      <Heading agent={agent} needsYou={waits.agents.has(agentKey)} />
       <OpenRequests requests={waits.agents.get(agentKey)} />
 
       {agent.marks.map(({ kind, label, explanation, serious }) => (
@@ -48,8 +49,8 @@ export function AgentDetail({ agentKey }: { agentKey: string }): ReactNode {
   );
 }
 
-function Heading({ agent }: { agent: Agent }): ReactNode {
-  const link = useLink(agent.source);
+function Heading({ agent, needsYou }: { agent: Agent; needsYou: boolean }): ReactNode {
+  const presence = shownPresence(agent, useLink(agent.source));
 
   return (
     <div className="flex flex-wrap items-start justify-between gap-3">
@@ -58,7 +59,11 @@ function Heading({ agent }: { agent: Agent }): ReactNode {
           <Revealed text={agent.name} />
         </h2>
         <p className="flex flex-wrap gap-x-3">
-          <PresenceStatus presence={shownPresence(agent, link)} />
+          {needsYou && presence === 'active' ? (
+            <Status signal="needs-you">Waiting for you</Status>
+          ) : (
+            <PresenceStatus presence={presence} />
+          )}
           <span className="text-muted">
             Last seen: <Age of={agent.lastSeenAt} suffix=" ago" />
           </span>

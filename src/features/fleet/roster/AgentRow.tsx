@@ -42,6 +42,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
       <div className="[grid-area:name] max-sm:flex max-sm:gap-2">
         <Link
           to={route}
+          title={agent.name}
           aria-current={selected}
           className="block max-w-full shrink-0 truncate font-bold after:absolute after:inset-0"
         >

@@ -37,8 +37,9 @@ function Step({ step, previous }: { step: TaskStep; previous: TaskStep | undefin
         {formatClock(at)}
       </span>
       <p className="wrap-anywhere">
-        <Status signal={signalOf(step)}>{label}</Status>{' '}
-        {by && <bdi className="text-muted">by {by.name}</bdi>}
+        <Status signal={signalOf(step)}>
+          {label} {by && !label.includes(by.name) && <bdi className="text-muted">by {by.name}</bdi>}
+        </Status>
       </p>
       <span className="text-muted">{previous && `+${formatAge(at - previous.at)}`}</span>
 

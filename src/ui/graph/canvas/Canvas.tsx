@@ -37,7 +37,7 @@ function Flow(props: CanvasProps): ReactElement {
   const camera = useCamera();
   const window = useWindow();
   const aspect = useAspect();
-  const { layout, generation, tidy } = useLayout(shown, aspect, onFailure);
+  const { layout, generation, tidy, settle } = useLayout(shown, aspect, onFailure);
 
   const mounted = useMemo(
     () => chooseMounted(shown, layout.points, window),
@@ -91,13 +91,13 @@ function Flow(props: CanvasProps): ReactElement {
   }, [selectedAndPlaced, aspect, actions]);
 
   const tools = (
-    <>
+    <span className="contents" onClickCapture={settle}>
       <Tool onClick={() => flow.zoomIn()}>Zoom in</Tool>
       <Tool onClick={() => flow.zoomOut()}>Zoom out</Tool>
       <Tool onClick={() => camera.frame(boundsOf(layout.points.values()), MIN_ZOOM)}>Fit</Tool>
       <Tool onClick={() => tidy(null)}>Tidy</Tool>
       <OutOfSight shown={shown} points={layout.points} />
-    </>
+    </span>
   );
 
   return (
@@ -111,6 +111,10 @@ function Flow(props: CanvasProps): ReactElement {
         edgeTypes={EDGE_TYPES}
         onEdgeClick={selectableEdges ? (_, { id }) => onSelect?.({ kind: 'edge', id }) : undefined}
         className={selectableEdges ? 'graph-canvas graph-canvas-edges' : 'graph-canvas'}
+        onPointerMoveCapture={settle}
+        onPointerDownCapture={settle}
+        onWheelCapture={settle}
+        onFocusCapture={settle}
         forceColorMode="dark"
         zIndexMode="manual"
         minZoom={MIN_ZOOM}

@@ -19,7 +19,15 @@ export type CardNode = Node<
 >;
 
 export type LineEdge = Edge<
-  { edge: GraphEdge; path: string; labelX: number; labelY: number; chosen: boolean },
+  {
+    edge: GraphEdge;
+    path: string;
+    labelX: number;
+    labelY: number;
+    chosen: boolean;
+    /** One of its ends is selected. */
+    traced: boolean;
+  },
   'line'
 >;
 
@@ -64,9 +72,10 @@ function Card({ id, data }: NodeProps<CardNode>): ReactElement {
 function Line({ data }: EdgeProps<LineEdge>): ReactElement | null {
   if (!data) return null;
 
-  const { edge, path, labelX, labelY, chosen } = data;
+  const { edge, path, labelX, labelY, chosen, traced } = data;
   const { label, tone } = edge;
-  const colour = tone ? TEXT_COLOUR[tone] : 'text-line';
+  const plain = traced ? 'text-text' : 'text-line';
+  const colour = tone ? TEXT_COLOUR[tone] : plain;
 
   return (
     <g fill="none" className={chosen ? 'text-text' : colour}>

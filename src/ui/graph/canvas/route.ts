@@ -1,8 +1,18 @@
-import { COLUMN_PITCH, NODE_HEIGHT, NODE_WIDTH, type Point, ROW_GAP } from '../layout/geometry.ts';
+import {
+  COLUMN_PITCH,
+  NODE_HEIGHT,
+  NODE_WIDTH,
+  type Point,
+  ROW_GAP,
+  ROW_PITCH,
+} from '../layout/geometry.ts';
 
-/** How far an edge runs from a node before it may turn. */
-const STUB = 26;
 const CORNER_RADIUS = 12;
+
+/** How far an edge runs from a node before it turns. It varies, so that neighbours' trunks differ. */
+function stubAt({ y }: Point): number {
+  return 22 + 6 * Math.abs(Math.round(y / ROW_PITCH) % 4);
+}
 
 export interface Route {
   path: string;
@@ -17,7 +27,7 @@ export interface Route {
 export function routeEdge(from: Point, to: Point, converges: boolean, lane?: number): Route {
   const start = { x: from.x + NODE_WIDTH, y: from.y + NODE_HEIGHT / 2 };
   const end = { x: to.x, y: to.y + NODE_HEIGHT / 2 };
-  const [early, late] = [start.x + STUB, end.x - STUB];
+  const [early, late] = [start.x + stubAt(from), end.x - stubAt(to)];
 
   if (to.x - from.x === COLUMN_PITCH) {
     const x = converges ? late : early;

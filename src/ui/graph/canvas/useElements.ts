@@ -50,7 +50,7 @@ function cardOf({ branch, point }: Mounted, folds: Folds, selection: Selection):
     measured: SIZE,
     handles: HANDLES,
     className: 'pointer-events-auto!',
-    zIndex: 2,
+    zIndex: 3,
     data: { node, descendants, open: folds.get(node.id) === true, chosen },
   };
 }
@@ -76,6 +76,7 @@ function linesAmong(mounted: Mounted[], layout: Layout, selection: Selection): L
         layout.lanes.get(edge.id),
       );
       const chosen = isSelected(selection, 'edge', edge.id);
+      const traced = [edge.from, edge.to].some((id) => isSelected(selection, 'node', id));
       const name = `${source.branch.node.title} to ${branch.node.title}`;
 
       lines.push({
@@ -83,9 +84,9 @@ function linesAmong(mounted: Mounted[], layout: Layout, selection: Selection): L
         type: 'line',
         source: edge.from,
         target: edge.to,
-        zIndex: chosen || edge.tone ? 1 : 0,
+        zIndex: chosen || traced ? 2 : Number(edge.tone !== undefined),
         ariaLabel: edge.label ? `${name}: ${edge.label}` : name,
-        data: { edge, path, labelX: labelAt.x, labelY: labelAt.y, chosen },
+        data: { edge, path, labelX: labelAt.x, labelY: labelAt.y, chosen, traced },
       });
     }
   }

@@ -19,12 +19,24 @@ interface Placed extends Placement {
   tidying: Tidying | null;
 }
 
-/** Places nodes as they appear. Those already placed move only when `tidy` is called. */
+/**
+ * A view's data comes in several pieces, and fitting each around the last makes a tangle. So for
+ * this long after its first layout, a graph that nobody has touched is laid out afresh.
+ */
+const SETTLING_MS = 3000;
+
+export interface LayoutControls {
+  tidy(anchorId: string | null): void;
+  /** Ends the settling at once: the user is at the graph. */
+  settle(): void;
+}
+
+/** Places nodes as they appear. Once it has settled, they move only when `tidy` is called. */
 export function useLayout(
   shown: Branch[],
   aspect: number | null,
   onFailure: () => void,
-): Placement & { tidy(anchorId: string | null): void } {
+): Placement & LayoutControls {
   const [placed, setPlaced] = useState<Placed>({
     layout: emptyLayout(),
     generation: 0,
@@ -33,6 +45,7 @@ export function useLayout(
 
   const [tidying, setTidying] = useState<Tidying | null>(null);
   const working = useRef(false);
+  const settlesAt = useRef(Infinity);
 
   useEffect(() => {
     const { layout, generation } = placed;
@@ -43,10 +56,17 @@ export function useLayout(
     if (working.current || aspect === null || (!wish && shown.every(isPlaced))) return;
     working.current = true;
 
-    const unrelated = wish ? wish.anchorId === null : !shown.some(isPlaced);
+    const isSettling = (): boolean => performance.now() < settlesAt.current;
+    const settling = !wish && generation > 0 && isSettling();
+    const unrelated = wish ? wish.anchorId === null : settling || !shown.some(isPlaced);
+    const pinned = wish || settling ? emptyLayout() : layout;
 
-    placeInWorker(requestFor(shown, wish ? emptyLayout() : layout, aspect)).then((next) => {
+    placeInWorker(requestFor(shown, pinned, aspect)).then((next) => {
       working.current = false;
+      settlesAt.current = Math.min(settlesAt.current, performance.now() + SETTLING_MS);
+
+      // The graph settled while this was worked out, so ask again with its nodes pinned.
+      if (settling && !isSettling()) return setPlaced({ ...placed });
 
       setPlaced({
         layout: wish?.anchorId ? anchored(next, layout, wish.anchorId) : next,
@@ -58,7 +78,11 @@ export function useLayout(
 
   const tidy = useCallback((anchorId: string | null): void => setTidying({ anchorId }), []);
 
-  return { layout: placed.layout, generation: placed.generation, tidy };
+  const settle = useCallback((): void => {
+    settlesAt.current = 0;
+  }, []);
+
+  return { layout: placed.layout, generation: placed.generation, tidy, settle };
 }
 
 function requestFor(shown: Branch[], pinned: Layout, aspect: number): LayoutRequest {

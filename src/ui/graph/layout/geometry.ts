@@ -2,7 +2,7 @@
 export const NODE_WIDTH = 232;
 export const NODE_HEIGHT = 80;
 
-export const COLUMN_GAP = 88;
+export const COLUMN_GAP = 96;
 export const ROW_GAP = 16;
 
 export const COLUMN_PITCH = NODE_WIDTH + COLUMN_GAP;

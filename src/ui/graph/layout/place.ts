@@ -58,6 +58,9 @@ export function place({ nodes, edges, pinned, aspect }: LayoutRequest): Layout {
   return layout;
 }
 
+/** A second stack stands where the first one's trees would grow, so a small graph has only one. */
+const MIN_STACK_HEIGHT = 12 * ROW_PITCH;
+
 /** Stacks blocks, starting a new stack to the right so that the whole is the canvas's shape. */
 function pack(blocks: Layout[], aspect: number): Layout {
   const sized = blocks.map((block) => ({ block, box: boundsOf(block.points.values()) }));
@@ -67,7 +70,7 @@ function pack(blocks: Layout[], aspect: number): Layout {
     0,
   );
 
-  const stackHeight = Math.sqrt(area / aspect);
+  const stackHeight = Math.max(MIN_STACK_HEIGHT, Math.sqrt(area / aspect));
   const packed = emptyLayout();
   let [left, top, right] = [0, 0, 0];
 
