@@ -27,9 +27,24 @@ const EVIDENCE_GRAPH = 'evidence-graph.json';
 const CLAIM_SET = 'claim-set.json';
 const POLICY = 'verifier-policy.json';
 
-/** Canonical text, because `JSON.stringify` cannot write a 64-bit integer. */
-export function fileOf(record: Canonical): Bytes {
-  return utf8(`${canonicalText(record, 'plain')}\n`);
+/** A string, an empty list or object, or one mark of punctuation. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\]|\{\}|[[\]{},:]/g;
+
+/** Indents canonical text, because `JSON.stringify` cannot write a 64-bit integer. */
+function fileOf(record: Canonical): Bytes {
+  let depth = 0;
+  const newLine = (change: number): string => {
+    depth += change;
+    return `\n${'  '.repeat(depth)}`;
+  };
+
+  const text = canonicalText(record, 'plain').replace(TOKEN, (token) => {
+    if (token === '{' || token === '[') return token + newLine(1);
+    if (token === '}' || token === ']') return newLine(-1) + token;
+    if (token === ',') return token + newLine(0);
+    return token === ':' ? ': ' : token;
+  });
+  return utf8(`${text}\n`);
 }
 
 export function draftEnvelope(swarm: Swarm, issuer: string): EnvelopeDraft {

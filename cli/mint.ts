@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { failureCode, NEGATIVE_FIXTURE } from '../src/chio/intake/pins.ts';
+import { environmentLines } from '../src/chio/keys.ts';
+import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
+import { checkSettings } from './options/check.ts';
+import { parseSubcommand } from './options/subcommand.ts';
+import { errorMessage, UserError } from './user-error.ts';
+
+const USAGE = `Write sample Chio bundles, signed with published test keys
+
+Usage
+  swarmdeck mint <folder> [options]
+
+The folder must be new or empty. It receives valid/, a bundle that verifies for ten years, and
+keys.env, the two keys to trust for it.
+
+Options
+  --with-negatives         Also a properly signed bundle for each of 11 refusals, with the
+                           expected results in negatives/
+  --now <ISO time or ms>   Date the bundles from this time`;
+
+const FLAGS = {
+  'with-negatives': { type: 'boolean' },
+  now: { type: 'string' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+type Files = Map<string, string | Uint8Array>;
+
+/** Returns the exit status. Wrong usage throws a `UserError` before anything is written. */
+export async function runMint(args: string[]): Promise<number> {
+  const { values, positionals } = parseSubcommand('mint', args, FLAGS);
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
+
+  const [folder, another] = positionals;
+  if (!folder || another) throw new UserError('Name one folder. See swarmdeck mint --help.');
+  const nowMs = checkSettings({ now: values.now }, () => '--now').now ?? Date.now();
+
+  const valid = await mintBundle({ nowMs });
+  const negatives = values['with-negatives'] ? await mintNegatives(nowMs) : [];
+  const keys = [
+    '# Published test keys: anyone can sign with them.',
+    ...environmentLines(valid),
+    '',
+  ];
+  write(
+    folder,
+    new Map([...under('valid', valid.files), ['keys.env', keys.join('\n')], ...negatives]),
+  );
+
+  const trust = `--witness-key ${valid.witnessKeys} --root-key ${valid.rootKeys}`;
+  const count = values['with-negatives'] ? `${FLAWS.length + 1} bundles` : 'a bundle';
+  console.log(`Wrote ${count} and keys.env to ${folder}. To verify:`);
+  console.log(`  swarmdeck verify ${quoted(folder)} ${trust}`);
+  return 0;
+}
+
+async function mintNegatives(nowMs: number): Promise<Files> {
+  const files: Files = new Map();
+
+  for (const { name, claim, sentence } of FLAWS) {
+    const bundle = await mintBundle({ nowMs, flaw: name });
+    for (const [path, bytes] of under(name, bundle.files)) files.set(path, bytes);
+
+    const descriptor = {
+      schema: NEGATIVE_FIXTURE,
+      id: name,
+      claim_ref: `claim.swarm.${claim}`,
+      base_fixture: 'valid',
+      case: name,
+      expected_failure_code: failureCode(sentence),
+    };
+    files.set(`negatives/${name}.json`, `${JSON.stringify(descriptor, null, 2)}\n`);
+  }
+
+  return files;
+}
+
+function under(folder: string, files: Files): Files {
+  return new Map([...files].map(([path, content]) => [`${folder}/${path}`, content]));
+}
+
+function write(folder: string, files: Files): void {
+  try {
+    if (existsSync(folder) && readdirSync(folder).length > 0) {
+      throw new UserError(
+        `${folder} is not empty. Name a new folder, so that nothing is replaced.`,
+      );
+    }
+
+    for (const [path, content] of files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), content);
+    }
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`Cannot write to ${folder}: ${errorMessage(error)}`, 1);
+  }
+}
+
+/** As a POSIX shell needs it. */
+function quoted(path: string): string {
+  return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,21 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { errorMessage, UserError } from '../user-error.ts';
+
+type Flags = NonNullable<ParseArgsConfig['options']>;
+
+type Parsed<Known extends Flags> = ReturnType<
+  typeof parseArgs<{ args: string[]; options: Known; allowPositionals: true }>
+>;
+
+export function parseSubcommand<Known extends Flags>(
+  command: string,
+  args: string[],
+  options: Known,
+): Parsed<Known> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    const [fault] = errorMessage(error).split('. To specify', 1);
+    throw new UserError(`${fault?.replace(/\.$/, '')}. See swarmdeck ${command} --help.`);
+  }
+}

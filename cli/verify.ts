@@ -1,0 +1,103 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { verdictOn } from '../src/chio/examine.ts';
+import { findBundles } from '../src/chio/intake/find-bundles.ts';
+import { KEY_VARIABLES, type KeyRole, readKey } from '../src/chio/keys.ts';
+import type { Verdict } from '../src/chio/verdict.ts';
+import type { VerifyOptions } from '../src/chio/verify.ts';
+import type { Environment } from './environment.ts';
+import { checkSettings } from './options/check.ts';
+import { parseSubcommand } from './options/subcommand.ts';
+import { errorCode, errorMessage, UserError } from './user-error.ts';
+import { filesAt } from './verify/files.ts';
+import { asJson, asText, testKeyWarnings } from './verify/print.ts';
+
+const USAGE = `Verify Chio swarm-authority bundles, offline
+
+Usage
+  swarmdeck verify <bundle>... [options]
+
+A bundle is a folder, or a .zip, .tgz, .tar.gz, .tar or .tar.zst. A folder or archive of many
+bundles gives a verdict on each.
+
+Options
+  --witness-key <hex>      A trusted witness key; repeatable
+  --root-key <hex>         A trusted root key; repeatable
+  --now <ISO time or ms>   Verify as of this time
+  --json                   Print one line of JSON a bundle: path, verdict, reason, report
+
+Environment
+  ${KEY_VARIABLES.witness}     More trusted keys, separated by commas
+  ${KEY_VARIABLES.root}
+
+Exit status: 0 if all are verified, 1 if any is rejected, else 3 if any is incomplete;
+2 for wrong usage.`;
+
+const FLAGS = {
+  'witness-key': { type: 'string', multiple: true },
+  'root-key': { type: 'string', multiple: true },
+  now: { type: 'string' },
+  json: { type: 'boolean' },
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+/** Returns the exit status. Wrong usage throws a `UserError` before anything is printed. */
+export async function runVerify(args: string[], env: Environment = process.env): Promise<number> {
+  const { values, positionals: paths } = parseSubcommand('verify', args, FLAGS);
+  if (values.help) {
+    console.log(USAGE);
+    return 0;
+  }
+
+  if (paths.length === 0) throw new UserError('Name a bundle. See swarmdeck verify --help.');
+  for (const path of paths) mustExist(path);
+
+  const options: VerifyOptions = {
+    witnessKeys: trustedKeys('witness', values['witness-key'], env),
+    rootKeys: trustedKeys('root', values['root-key'], env),
+    nowMs: checkSettings({ now: values.now }, () => '--now').now ?? Date.now(),
+  };
+  for (const warning of testKeyWarnings(options)) console.error(warning);
+
+  const seen = new Set<Verdict['verdict']>();
+  for (const given of paths) {
+    const { offered, folder } = filesAt(given);
+    // As in Chio, the negatives that a bundle carries within it are no part of its verdict.
+    const bundles = (await findBundles(offered)).filter((bundle) => !bundle.nested);
+
+    for (const bundle of bundles) {
+      const path = bundles.length === 1 ? given : join(folder, bundle.path);
+      const { verdict } = await verdictOn(bundle, options);
+
+      console.log(values.json ? asJson(path, verdict) : asText(path, verdict, bundle.pin));
+      seen.add(verdict.verdict);
+    }
+  }
+
+  if (seen.has('rejected')) return 1;
+  return seen.has('incomplete') ? 3 : 0;
+}
+
+function mustExist(path: string): void {
+  try {
+    statSync(path);
+  } catch (error) {
+    const cause = errorCode(error) === 'ENOENT' ? 'no such file or folder' : errorMessage(error);
+    throw new UserError(`${path}: ${cause}.`);
+  }
+}
+
+function trustedKeys(role: KeyRole, flags: string[] | undefined, env: Environment): string[] {
+  const variable = KEY_VARIABLES[role];
+  const read = (list: string, source: string): string[] =>
+    list.split(',').map((written) => {
+      const reading = readKey(written);
+      if ('error' in reading) throw new UserError(`${source} is no public key: ${reading.error}.`);
+      return reading.key;
+    });
+
+  return [
+    ...(flags ?? []).flatMap((flag) => read(flag, `--${role}-key`)),
+    ...(env[variable]?.trim() ? read(env[variable], `An entry of ${variable}`) : []),
+  ];
+}

@@ -1,0 +1,24 @@
+import type { Contents } from './intake/find-bundles.ts';
+import { type Survey, survey } from './survey.ts';
+import type { Verdict } from './verdict.ts';
+import { type Verification, type VerifyOptions, verifyBundle } from './verify.ts';
+
+export interface Examination extends Survey {
+  verdict: Verdict;
+}
+
+/** What intake could not open is rejected like any other bundle. */
+export async function verdictOn(contents: Contents, options: VerifyOptions): Promise<Verification> {
+  if ('files' in contents) return verifyBundle(contents.files, options);
+
+  const { refusal } = contents;
+  return { verdict: { verdict: 'rejected', profile: null, refusal }, swarm: null };
+}
+
+/** The verdict, with all that can be drawn of the bundle whatever that verdict is. */
+export async function examine(contents: Contents, options: VerifyOptions): Promise<Examination> {
+  const { verdict, swarm } = await verdictOn(contents, options);
+  const files = 'files' in contents ? contents.files : new Map();
+
+  return { verdict, ...survey(files, swarm, verdict.profile) };
+}

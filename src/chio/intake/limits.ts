@@ -1,0 +1,48 @@
+import { Refused } from '../refusal.ts';
+
+const MIB = 2 ** 20;
+
+/**
+ * Chio's own limits on an archive, except the count of files: its 8,192 would turn away a
+ * 10,000-task bundle, which has 30,000 files and 45 MB.
+ */
+export const LIMITS = {
+  files: 100_000,
+  fileBytes: 128 * MIB,
+  totalBytes: 1024 * MIB,
+  archiveBytes: 512 * MIB,
+  expansion: 200,
+  /** Two, because CI services wrap whatever they store in a zip of their own. */
+  archiveDepth: 2,
+};
+
+export function mebibytes(bytes: number): string {
+  return `${Math.ceil(bytes / MIB).toLocaleString('en')} MiB`;
+}
+
+export function oversized(fault: string, artifact?: string): Refused {
+  return new Refused('oversized', `proof bundle is too large: ${fault}`, { artifact });
+}
+
+/** Counts everything taken in from one drop, by declared size, before the memory is spent. */
+export class Allowance {
+  private files = 0;
+  private bytes = 0;
+
+  admit(path: string, size: number): void {
+    this.files += 1;
+    this.bytes += size;
+
+    if (size > LIMITS.fileBytes) {
+      throw oversized(`${path} is over the limit of ${mebibytes(LIMITS.fileBytes)} a file`, path);
+    }
+    if (this.bytes > LIMITS.totalBytes) {
+      throw oversized(`more than ${mebibytes(LIMITS.totalBytes)} in all`);
+    }
+    withinFileLimit(this.files);
+  }
+}
+
+export function withinFileLimit(count: number): void {
+  if (count > LIMITS.files) throw oversized(`more than ${LIMITS.files.toLocaleString('en')} files`);
+}

@@ -1,0 +1,110 @@
+/** What a bundle says about itself, for drawing. Nothing here is evidence that it holds. */
+
+import type { Profile } from './canonical.ts';
+import { digestOf } from './crypto/digest.ts';
+import { recordDigest } from './crypto/preimages.ts';
+import { type BundleFile, type BundleFiles, Layout } from './envelope/layout.ts';
+import { isObject } from './json.ts';
+import { readKey } from './keys.ts';
+import { evidenceGraphShape, type Passport, passportShape } from './records/envelope.ts';
+import { fileSource, readJson, readRecord } from './records/fields.ts';
+import { type Artifact, type ArtifactKind, KINDS, type Swarm } from './records/swarm.ts';
+import { type Signer, unlessRefused } from './refusal.ts';
+import { poolDigest } from './swarm/pool-digest.ts';
+
+/** As much of a swarm as could be read. */
+export type Drawing = Omit<Swarm, 'graph' | 'pool' | 'epoch'> &
+  Partial<Pick<Swarm, 'graph' | 'pool' | 'epoch'>>;
+
+export interface Survey {
+  swarm: Drawing;
+  /** The passport's own digest. It stands for the bundle, as the passport digests the rest. */
+  bundleSha256: string | null;
+  graphSha256: string | null;
+  poolSha256: string | null;
+  signers: Signer[];
+}
+
+/** `judged` is what the verifier loaded, so that a verified bundle is drawn from nothing else. */
+export function survey(files: BundleFiles, judged: Swarm | null, profile: Profile | null): Survey {
+  const layout = unlessRefused(() => new Layout(files));
+  const passport = layout && leniently(passportShape, layout.passport);
+  const swarm = judged ?? salvage(listedFiles(layout, passport) ?? allFiles(files));
+
+  return {
+    swarm,
+    bundleSha256: layout && digestOf(layout.passport.bytes),
+    graphSha256: swarm.graph ? recordDigest(swarm.graph.record, profile ?? 'wrapped') : null,
+    poolSha256: swarm.pool ? poolDigest(swarm.pool.record) : null,
+    signers: [...signersAs('root', passport ? [passport] : []), ...witnessesOf(swarm)],
+  };
+}
+
+/** Unlike the verifier, this reads past a byte order mark. */
+function textOf({ bytes }: BundleFile): string {
+  return new TextDecoder().decode(bytes);
+}
+
+function leniently<Fields>(shape: ArtifactKind<Fields>['shape'], file: BundleFile): Fields | null {
+  return unlessRefused(() => readRecord(shape, textOf(file), fileSource(file.path)));
+}
+
+function listedFiles(layout: Layout | null, passport: Passport | null): BundleFile[] | undefined {
+  const file = passport && layout?.find(passport.evidence_graph_path);
+  const evidence = file && leniently(evidenceGraphShape, file);
+  const paths = evidence && new Set(evidence.nodes.map((node) => node.path));
+
+  return paths ? [...paths].flatMap((path) => layout?.find(path) ?? []) : undefined;
+}
+
+function allFiles(files: BundleFiles): BundleFile[] {
+  return [...files].map(([path, bytes]) => ({ path, bytes }));
+}
+
+function salvage(files: BundleFile[]): Drawing {
+  const schemas = files.map((file) => {
+    const json = unlessRefused(() => readJson(textOf(file), fileSource(file.path)));
+    return isObject(json) ? json.schema : undefined;
+  });
+
+  const all = <Fields>({ schemaId, shape }: ArtifactKind<Fields>): Artifact<Fields>[] =>
+    files.flatMap((file, index) => {
+      const record = schemas[index] === schemaId && leniently(shape, file);
+      return record ? [{ path: file.path, record }] : [];
+    });
+
+  return {
+    graph: all(KINDS.graph)[0],
+    pool: all(KINDS.pool)[0],
+    epoch: all(KINDS.epoch)[0],
+    tokens: all(KINDS.token),
+    chains: all(KINDS.chain),
+    joins: all(KINDS.join),
+    routes: all(KINDS.route),
+    terminals: all(KINDS.terminal),
+  };
+}
+
+function witnessesOf({
+  graph,
+  epoch,
+  tokens,
+  chains,
+  joins,
+  routes,
+  terminals,
+}: Drawing): Signer[] {
+  const signed = [graph, epoch, ...tokens, ...joins, ...routes, ...terminals];
+  const hops = chains.flatMap(({ record }) => record.hops);
+
+  return signersAs('witness', [...signed.flatMap((artifact) => artifact?.record ?? []), ...hops]);
+}
+
+function signersAs(role: Signer['role'], records: { issuer: string }[]): Signer[] {
+  const issuers = new Set(records.map(({ issuer }) => issuer));
+  const keys = [...issuers]
+    .map(readKey)
+    .flatMap((reading) => ('key' in reading ? reading.key : []));
+
+  return [...new Set(keys)].map((key) => ({ role, key }));
+}
