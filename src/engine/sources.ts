@@ -15,6 +15,13 @@ export interface Registration {
 
 export const SOURCES: Registration[] = [
   {
+    id: 'graymatter',
+    name: (config) => (config.graymatter?.profile === 'broker' ? 'Broker' : 'GrayMatter'),
+    backend: (config) => config.graymatter?.backend,
+    account: (config) => config.graymatter?.demoSignIn,
+    load: async () => (await import('../sources/graymatter/index.ts')).graymatter,
+  },
+  {
     id: 'swarmd',
     name: () => 'Swarm daemon',
     backend: (config) => config.swarmd?.backend,

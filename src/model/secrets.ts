@@ -88,3 +88,15 @@ function maskRuns(text: string): string {
     .map((part) => part.replace(WHOLE_RUN, MASK))
     .join(MASK);
 }
+
+/**
+ * As `HINT`, for the text of a whole JSON message and the field names in it. It passes over
+ * `"containsSecrets":false`, and takes any escape by code point as a possible disguise.
+ */
+const JSON_HINT =
+  /token|secret(?!s\\*": ?false)|passw|passcode|key|credential|bearer|basic |authorization|cookie|jwt\\*" *:|_auth|eyJ|gh[pousr]_|_pat_|npm_|k_(?:live|test)|(?<!ta)sk-|glpat|xox|A[KS]IA|AIza|nsec1|@|\\u/i;
+
+/** False only if `maskJson` would change nothing. One scan, so that most messages need no copy. */
+export function mayHoldSecret(json: string): boolean {
+  return JSON_HINT.test(json);
+}

@@ -1,0 +1,38 @@
+import type { ProofEvidence } from '../../../model/decision.ts';
+import { fields } from '../json.ts';
+import { bodyOf } from '../reduce/card.ts';
+import type { Step } from '../reduce/step.ts';
+import type { Outgoing } from './outgoing.ts';
+
+export interface Reply {
+  choice: 'approve' | 'deny';
+  reason: string;
+  production: boolean;
+  proof: ProofEvidence | null;
+}
+
+/** v0.1 has a verb for no but none for yes. `approved` is this project's own addition. */
+export function answerTo(request: Step, thread: string, reply: Reply): Outgoing {
+  const { target, workspace, capability, security } = bodyOf(request);
+  const stream = request.type === 'deploy.requested' ? 'deploy' : 'command';
+  const approves = reply.choice === 'approve';
+
+  return {
+    type: `swarm.${stream}.${approves ? 'approved' : 'denied'}`,
+    correlationId: thread,
+    parentEventId: request.id,
+    target,
+    workspace,
+    capability,
+    requiresAck: approves,
+    durability: { mode: 'swarm-audit', grayMatterObjectType: 'SwarmAuditRecord' },
+    security: {
+      deploymentTarget: fields(security).deploymentTarget,
+      productionAllowed: approves && reply.production,
+    },
+    payload: {
+      action: reply.choice,
+      data: { reason: reply.reason, proofCheck: reply.proof ?? undefined },
+    },
+  };
+}

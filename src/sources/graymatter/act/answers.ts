@@ -1,0 +1,198 @@
+import { failure, type Outcome } from '../../../model/action.ts';
+import { type Answer, CONFIRM_WITHIN_MS, type Decision } from '../../../model/decision.ts';
+import { keyOf } from '../../../model/item.ts';
+import { maskText } from '../../../model/secrets.ts';
+import { readApproval } from '../decode/approval.ts';
+import { decodeFrame } from '../decode/frame.ts';
+import { newId } from '../ids.ts';
+import type { Attempt } from '../input.ts';
+import { approvalPath } from '../link/approvals.ts';
+import type { BusLink } from '../link/link.ts';
+import { isNotOffered, isUncertain } from '../link/rest.ts';
+import { settingsOf } from '../link/uplink.ts';
+import type { Docket } from '../reduce/docket.ts';
+import { answerTo } from './answer-event.ts';
+import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoing.ts';
+
+type Progress = Pick<Attempt, 'stage'> & Partial<Pick<Attempt, 'detail' | 'at'>>;
+
+/** Sends answers, and records each step. What a decision then reads is up to the reducer. */
+export class Answers {
+  readonly #link: BusLink;
+  readonly #docket: Docket;
+  readonly #timers = new Set<ReturnType<typeof setTimeout>>();
+
+  constructor(link: BusLink) {
+    this.#link = link;
+    this.#docket = link.uplink.reducer.docket;
+  }
+
+  /** The engine has checked the answer against the row that it shows. The reducer may be ahead. */
+  async send(answer: Answer): Promise<Outcome> {
+    const { choice } = answer;
+    const decision = this.#decisionAt(answer.decisionKey);
+
+    if (!this.#link.isCurrent) return failure(NOT_CURRENT);
+    if (!decision?.open) return failure('This request is no longer open.');
+    if (decision.revision !== answer.revision)
+      return failure('The request has changed. Read it again.');
+
+    if ((choice !== 'approve' && choice !== 'deny') || !decision.choices.includes(choice)) {
+      return failure('This request cannot be answered that way.');
+    }
+
+    if (decision.delivery !== null && decision.delivery.state !== 'refused') {
+      return failure('An answer has already been sent.');
+    }
+
+    const attempt = this.#draft(decision, answer, choice);
+    return typeof attempt === 'string' ? failure(attempt) : this.#deliver(attempt);
+  }
+
+  /** The same answer again, with the same id, so that whoever has it already ignores it. */
+  async resend(decisionKey: string): Promise<Outcome> {
+    const decision = this.#decisionAt(decisionKey);
+    const attempt = decision && this.#docket.attempt(decision.id);
+
+    if (!this.#link.isCurrent) return failure(NOT_CURRENT);
+
+    if (attempt === undefined || decision?.delivery?.state !== 'unconfirmed') {
+      return failure('There is no unconfirmed answer to send again.');
+    }
+
+    const inTime = this.#link.uplink.now() <= (decision.deadline?.at ?? Number.POSITIVE_INFINITY);
+    const awaited = decision.open || (decision.state === 'approved' && inTime);
+
+    return awaited ? this.#deliver(attempt) : failure('This request is no longer open.');
+  }
+
+  acknowledgeAlarm(decisionKey: string): Outcome {
+    const decision = idIn(decisionKey);
+    const alarm = this.#docket.alarmIn(decision);
+    if (alarm === undefined) return failure('This request has no alarm.');
+
+    this.#link.uplink.emit({ kind: 'alarm-acknowledged', decision, alarm });
+    return { ok: true };
+  }
+
+  close(): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+  }
+
+  #decisionAt(key: string): Decision | undefined {
+    return this.#docket.decisionOf(idIn(key), this.#link.uplink.now())?.row;
+  }
+
+  /** Returns a sentence if the answer cannot be put into a message. */
+  #draft(decision: Decision, answer: Answer, choice: Attempt['choice']): Attempt | string {
+    const { uplink } = this.#link;
+    const person = personAt(uplink, answer.name);
+    const reason = maskText(answer.text.trim());
+
+    const attempt: Attempt = {
+      kind: 'attempt',
+      decision: decision.id,
+      revision: decision.revision,
+      answerId: newId(),
+      serial: 0,
+      stage: 'sending',
+      choice,
+      at: uplink.now(),
+      by: person.username,
+      principalId: person.principalId ?? undefined,
+      reason,
+      proof: answer.proof ?? undefined,
+      askerDirectory: decision.askerDirectory ?? undefined,
+    };
+
+    const request = decision.kind === 'approval' ? undefined : this.#docket.requestIn(decision.id);
+    if (request === undefined) return attempt;
+
+    const production = decision.productionTarget !== null;
+    const outgoing = answerTo(request, decision.id, {
+      choice,
+      reason,
+      production,
+      proof: answer.proof,
+    });
+    const body = eventFrom(uplink, person, { ...outgoing, eventId: attempt.answerId });
+    if (body.length > MAX_OUTGOING_LENGTH) return 'The answer is too long for the bus. Shorten it.';
+
+    const event = decodeFrame(body, attempt.at);
+    return event.kind === 'event' ? { ...attempt, event } : 'Type a name of a usual length.';
+  }
+
+  #deliver(attempt: Attempt): Promise<Outcome> | Outcome {
+    const sending = this.#record(attempt, { stage: 'sending', at: this.#link.uplink.now() });
+    this.#doubtLater(sending);
+
+    return sending.event ? this.#publish(sending, sending.event.original) : this.#post(sending);
+  }
+
+  #publish(attempt: Attempt, event: string): Outcome {
+    const refuse = (detail: string): void =>
+      void this.#record(attempt, { stage: 'refused', detail });
+    if (this.#link.bus.publish(event, refuse)) return { ok: true, id: attempt.decision };
+
+    refuse(NOT_CURRENT);
+    return failure(NOT_CURRENT);
+  }
+
+  async #post(attempt: Attempt): Promise<Outcome> {
+    const { uplink, rest, approvals } = this.#link;
+    const { decision: id, choice } = attempt;
+    const verb = choice === 'approve' ? 'approve' : settingsOf(uplink).approvalRejectVerb;
+
+    // The digest of what was shown: the server refuses it if the action has changed since.
+    const body = { actionDigest: this.#docket.approval(id)?.actionDigest, comment: attempt.reason };
+    const reply = await rest.post(`${approvalPath(id)}/${encodeURIComponent(verb)}`, body);
+    if (rest.closed) return failure('The connection was closed before the server replied.');
+
+    const approval = reply.ok ? readApproval(reply.body) : undefined;
+
+    if (approval?.id === id) uplink.emit(approval);
+    else await approvals.read(id);
+
+    const { state } = this.#decisionAt(keyOf('graymatter', id)) ?? {};
+    const tookEffect = state === (choice === 'approve' ? 'approved' : 'denied');
+
+    if (reply.ok) {
+      // Until the server's record shows it, a bare success confirms nothing.
+      if (tookEffect) this.#record(attempt, { stage: 'accepted' });
+      return { ok: true, id };
+    }
+
+    const cannotDeny = choice === 'deny' && isNotOffered(reply) && state === 'pending';
+    const detail = cannotDeny
+      ? 'This server offers no way to reject an approval. Leave it unapproved, or reject it there.'
+      : `${reply.reason}.`;
+
+    this.#record(attempt, { stage: isUncertain(reply) ? 'unconfirmed' : 'refused', detail });
+    return isUncertain(reply) && tookEffect ? { ok: true, id } : failure(detail);
+  }
+
+  #record(attempt: Attempt, progress: Progress): Attempt {
+    const serial = (this.#docket.attempt(attempt.decision)?.serial ?? 0) + 1;
+    const recorded = { ...attempt, detail: undefined, ...progress, serial };
+
+    this.#link.uplink.emit(recorded);
+    return recorded;
+  }
+
+  /** The reducer sees the silence by its clock too, unless that clock is being held still. */
+  #doubtLater(attempt: Attempt): void {
+    const timer = setTimeout(() => {
+      this.#timers.delete(timer);
+      if (this.#docket.attempt(attempt.decision)?.serial !== attempt.serial) return;
+
+      const state = this.#decisionAt(keyOf('graymatter', attempt.decision))?.delivery?.state;
+      if (state === 'sending' || state === 'sent') this.#record(attempt, { stage: 'unconfirmed' });
+    }, CONFIRM_WITHIN_MS);
+
+    this.#timers.add(timer);
+  }
+}
+
+function idIn(key: string): string {
+  return key.slice(keyOf('graymatter', '').length);
+}

@@ -1,0 +1,78 @@
+import type { CommandDraft } from '../../../model/action.ts';
+import { lacksAuthority } from '../../../model/answering.ts';
+import { maskText } from '../../../model/secrets.ts';
+import {
+  firstBroken,
+  guardrailChecks,
+  isProduction,
+  namesDeploy,
+  type Proposal,
+  productionTargetOf,
+} from '../guardrails.ts';
+import type { BusUplink } from '../link/uplink.ts';
+import { MAX_OUTGOING_LENGTH } from './outgoing.ts';
+
+/** What the real agent bridge accepts as an id or an action. */
+const NAME = /^[A-Za-z0-9._:-]{1,160}$/;
+
+/** Escaping can double a text, and the envelope needs room too. */
+const MAX_INSTRUCTION_LENGTH = MAX_OUTGOING_LENGTH * 0.4;
+
+export function tidied(draft: CommandDraft): CommandDraft {
+  return {
+    ...draft,
+    action: draft.action.trim(),
+    environment: draft.environment.trim(),
+    host: draft.host.trim(),
+    typedTarget: draft.typedTarget.trim(),
+  };
+}
+
+export function proposalOf(draft: CommandDraft, { reducer }: BusUplink): Proposal {
+  return {
+    isDeploy: namesDeploy(draft.action) || draft.environment !== '',
+    action: draft.action,
+    terms: { environment: draft.environment || undefined, host: draft.host || undefined },
+    source: undefined,
+    target: reducer.roster.identified({ key: draft.agentId }),
+  };
+}
+
+/** A command from the console meets the same guardrails as a request to it. */
+export function refusedBecause(draft: CommandDraft, uplink: BusUplink): string | null {
+  const { guardrails } = uplink.config;
+  const proposal = proposalOf(draft, uplink);
+
+  const flaw = flawIn(draft, uplink.credential !== null);
+  if (flaw !== null) return flaw;
+
+  const broken = firstBroken(guardrailChecks(proposal, guardrails));
+  if (broken !== undefined) return `A guardrail failed: ${broken.label}`;
+  if (!isProduction(proposal, guardrails)) return null;
+
+  const lack = lacksAuthority(uplink.credential?.identity ?? null, guardrails);
+  if (lack !== null) return lack;
+
+  if (guardrails.requireProof) {
+    return 'Production needs a verified proof, which a command from the console cannot carry.';
+  }
+
+  const target = productionTargetOf(proposal);
+  return draft.typedTarget === target ? null : `Type ${target} to send this to production.`;
+}
+
+function flawIn(draft: CommandDraft, signedIn: boolean): string | null {
+  const { action, instruction, host, timeoutMs, name } = draft;
+
+  if (!signedIn && name.trim() === '') return 'Type your name.';
+  if (!NAME.test(action)) return 'Name the action in letters, digits, dots, colons and hyphens.';
+  if (!(Number.isFinite(timeoutMs) && timeoutMs > 0)) return 'Give a timeout above zero.';
+
+  if (JSON.stringify(instruction).length > MAX_INSTRUCTION_LENGTH) {
+    return `Keep the instruction under ${MAX_INSTRUCTION_LENGTH.toLocaleString('en')} characters.`;
+  }
+
+  return [instruction, host].some((part) => maskText(part) !== part)
+    ? 'This seems to hold a secret, and everyone on the bus would see it. Refer to it by name.'
+    : null;
+}

@@ -1,0 +1,168 @@
+import { type CommandDraft, failure, type Outcome } from '../../../model/action.ts';
+import { identifier } from '../decode/envelope.ts';
+import { isProduction } from '../guardrails.ts';
+import { newId } from '../ids.ts';
+import { type Fields, fields, text, word } from '../json.ts';
+import type { BusLink } from '../link/link.ts';
+import { isUncertain, quote } from '../link/rest.ts';
+import { isBroker } from '../link/uplink.ts';
+import { answerTo } from './answer-event.ts';
+import { proposalOf, refusedBecause, tidied } from './command-rules.ts';
+import { CommandFollower } from './command-status.ts';
+import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
+
+/** Sends commands to agents: through the server where there is one, and otherwise on the bus. */
+export class Commands {
+  readonly #link: BusLink;
+  readonly #follower: CommandFollower;
+  readonly #retrying = new Set<string>();
+
+  constructor(link: BusLink) {
+    this.#link = link;
+    this.#follower = new CommandFollower(link);
+  }
+
+  /** `thread` is given for a retry, which takes a new id in the thread of the first attempt. */
+  async send(typed: CommandDraft, thread?: string): Promise<Outcome> {
+    const { uplink } = this.#link;
+    const draft = tidied(typed);
+
+    const refusal = this.#link.isCurrent ? refusedBecause(draft, uplink) : NOT_CURRENT;
+    if (refusal !== null) return failure(refusal);
+
+    return isBroker(uplink) ? this.#publish(draft, thread) : this.#post(draft, thread);
+  }
+
+  async retry(thread: string): Promise<Outcome> {
+    const { uplink } = this.#link;
+    const draft = uplink.reducer.commandIn(thread)?.draft;
+    const progress = uplink.reducer.taskOf(thread, uplink.now())?.row.command;
+
+    if (draft === undefined || !progress?.canRetry || this.#retrying.has(thread)) {
+      return failure(
+        'Only a command from this console that was refused, failed or timed out can be retried.',
+      );
+    }
+
+    if (isProduction(proposalOf(draft, uplink), uplink.config.guardrails)) {
+      return failure(
+        'Production is never one click. Send the command afresh, and type its target.',
+      );
+    }
+
+    this.#retrying.add(thread);
+    return this.send(draft, thread).finally(() => this.#retrying.delete(thread));
+  }
+
+  close(): void {
+    this.#follower.close();
+  }
+
+  #publish(draft: CommandDraft, retried: string | undefined): Outcome {
+    const { uplink, bus } = this.#link;
+    const person = personAt(uplink, draft.name);
+    const proposal = proposalOf(draft, uplink);
+    const production = isProduction(proposal, uplink.config.guardrails);
+    const id = newId();
+    const thread = retried ?? `command-${id}`;
+
+    const event = eventFrom(uplink, person, {
+      eventId: id,
+      type: 'swarm.command.requested',
+      correlationId: thread,
+      target: { instanceId: draft.agentId, agentId: proposal.target?.agentId },
+      workspace: draft.environment ? { environment: draft.environment } : undefined,
+      requiresAck: true,
+      ttlMs: draft.timeoutMs,
+      security: { deploymentTarget: draft.environment || 'none', productionAllowed: production },
+      payload: { action: draft.action, data: dataOf(draft) },
+    });
+
+    if (!bus.publish(event)) return failure(NOT_CURRENT);
+
+    uplink.emit({ kind: 'command', id, thread, draft });
+    this.#link.takeIn(event);
+
+    // Every console opens a card for a production command. Its sender has just decided it.
+    const request = uplink.reducer.docket.requestIn(thread);
+
+    if (request !== undefined) {
+      const reply = {
+        choice: 'approve',
+        reason: 'Sent from the console',
+        production,
+        proof: null,
+      } as const;
+      bus.publish(eventFrom(uplink, person, answerTo(request, thread, reply)));
+    }
+
+    return { ok: true, id: thread };
+  }
+
+  async #post(draft: CommandDraft, retried: string | undefined): Promise<Outcome> {
+    const { uplink, rest } = this.#link;
+    const targetInstanceId = draft.agentId;
+    const message = await this.#legacyMessage(draft, retried);
+    const reply = await rest.post('v1/swarm-ops/command', { targetInstanceId, message });
+
+    if (!reply.ok) {
+      const doubt = isUncertain(reply)
+        ? ' It may have been delivered: look before sending again.'
+        : '';
+      return failure(`${reply.reason}.${doubt}`);
+    }
+
+    // A rejection comes with HTTP 200 too.
+    const receipt = fields(reply.body);
+    const id = identifier(receipt.commandId);
+
+    if (id === undefined || word(receipt.status) === 'rejected') {
+      const code = text(receipt.rejectionCode ?? receipt.status) ?? 'no reason given';
+      return failure(`The server rejected the command: ${quote(code, uplink.credential)}.`);
+    }
+
+    const thread = retried ?? id;
+
+    uplink.emit({ kind: 'command', id, thread, draft });
+    this.#link.takeIn(JSON.stringify({ commandId: id, targetInstanceId, command: message }));
+    this.#follower.follow(id);
+
+    return { ok: true, id: thread };
+  }
+
+  /** The real agent bridge drops v0.1 commands unanswered. It takes the server's generated form. */
+  async #legacyMessage(draft: CommandDraft, correlationId: string | undefined): Promise<Fields> {
+    const { uplink } = this.#link;
+    const { username, principalId } = personAt(uplink, draft.name);
+    const scope = await this.#tenantScope();
+
+    return {
+      type: 'COMMAND',
+      timestamp: new Date(uplink.now()).toISOString(),
+      fromSwarm: { swarmType: 'USER', username, principalId: principalId ?? undefined },
+      toSwarm: { swarmType: 'AGENT', instanceId: draft.agentId },
+      ttl: draft.timeoutMs,
+      priority: 'NORMAL',
+      payload: {
+        action: draft.action,
+        data: JSON.stringify({ ...dataOf(draft), scope }),
+        metadata: JSON.stringify({ controlSurface: 'swarmdeck', correlationId, scope }),
+      },
+    };
+  }
+
+  /** Undefined on a server that has no tenants. */
+  async #tenantScope(): Promise<Fields | undefined> {
+    const path = 'v1/tenant-schemas/preflight/graymatter_status?operation=memory.write';
+    const reply = await this.#link.rest.get(path);
+    const { schemaName, isolationMode } = fields(reply.ok && reply.body);
+
+    return text(schemaName) === undefined
+      ? undefined
+      : { tenantSchemaName: schemaName, runtimeIsolationMode: isolationMode };
+  }
+}
+
+function dataOf({ instruction, environment, host }: CommandDraft): Fields {
+  return { instruction, environment: environment || undefined, target: host || undefined };
+}

@@ -1,0 +1,68 @@
+import { type Fields, fields, unpacked } from '../json.ts';
+import { answersCommand, readReply } from './commands.ts';
+import { type Envelope, identifier, type Outer, readInstance, shortText } from './envelope.ts';
+import { required } from './refusal.ts';
+import { readTime } from './time.ts';
+
+const PRESENCE_TOPICS = new Map([
+  ['presence:join', 'presence.registered'],
+  ['presence:here', 'presence.heartbeat'],
+  ['presence:announce', 'presence.heartbeat'],
+  ['capabilities', 'presence.heartbeat'],
+  ['presence:leave', 'presence.left'],
+  ['presence:rollcall', 'presence.rollcall'],
+  ['auth:ack', 'command.ack'],
+]);
+
+const NOISE = /^(?:presence:state$|session:resume$|telemetry$|webrtc:)/;
+
+/** The IDE's own topics inside a broadcast. Null for the chatter of its transport. */
+export function readAppTopic(message: Fields, topic: string, outer: Outer): Envelope | null {
+  if (NOISE.test(topic)) return null;
+
+  const data = unpacked(message.payload);
+  const payload = fields(data);
+
+  if (topic === 'ack' || topic === 'nack') {
+    if (!answersCommand(payload)) return null;
+
+    const reply = readReply({ senderId: message.senderId, ...payload }, topic, outer);
+    return { ...reply, shape: 'app-topic' };
+  }
+
+  const envelope: Envelope = {
+    shape: 'app-topic',
+    id: identifier(message.messageId) ?? outer.id,
+    type: 'audit.broadcast',
+    at: readTime(payload.timestamp) ?? outer.at,
+    source: required('senderId', message.senderId, readInstance),
+    action: shortText(topic),
+    data,
+    message,
+  };
+
+  const presenceType = PRESENCE_TOPICS.get(topic);
+
+  if (presenceType !== undefined) {
+    // Peers report each other, so the sender need not be the one who came or went.
+    const source = readInstance(payload.id) ?? envelope.source;
+    return { ...envelope, type: presenceType, source, thread: `presence-${source.key}` };
+  }
+
+  if (topic === 'git-event') {
+    return { ...envelope, type: 'git.commit', data: payload.details ?? data };
+  }
+
+  if (topic === 'team-progress' && payload.topic === 'task-completed') {
+    const task = fields(payload.payload);
+
+    return {
+      ...envelope,
+      type: 'task.completed',
+      thread: identifier(task.taskId),
+      data: { ...fields(task.results), projectId: payload.projectId },
+    };
+  }
+
+  return envelope;
+}

@@ -1,0 +1,47 @@
+import { digestOf } from '../ids.ts';
+import type { Approval } from '../input.ts';
+import { fields, text, unpacked, word } from '../json.ts';
+import { identifier, shortText } from './envelope.ts';
+import { isAbsent } from './refusal.ts';
+import { masked } from './scrub.ts';
+import { readTime } from './time.ts';
+
+/** Reads `{approval, exactPayload}`, or a bare approval, which lacks what is being asked. */
+export function readApproval(reply: unknown): Approval | undefined {
+  try {
+    return read(reply);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function read(reply: unknown): Approval | undefined {
+  const review = fields(reply);
+  const approval = fields(masked(review.approval ?? reply));
+  const id = identifier(approval.id);
+  const status = word(shortText(approval.status));
+  if (id === undefined || status === undefined) return undefined;
+
+  const actionDigest = identifier(approval.actionDigest);
+  const payload = unpacked(review.exactPayload);
+
+  return {
+    kind: 'approval',
+    id,
+    status,
+    actionType: shortText(approval.actionType),
+    actionDigest,
+    executionId: identifier(approval.executionId),
+    requestedBy: identifier(approval.requestedById),
+    assignedTo: identifier(approval.assignedPrincipalId),
+    resolvedBy: identifier(approval.resolvedById),
+    comment: text(approval.comment),
+    requestedAt: readTime(approval.requestedAt ?? approval.createdDate),
+    resolvedAt: readTime(approval.resolvedAt),
+    expiresAt: readTime(approval.expiresAt),
+    ask: isAbsent(payload)
+      ? undefined
+      : { digest: digestOf([actionDigest, payload]), body: JSON.stringify(masked(payload)) },
+  };
+}

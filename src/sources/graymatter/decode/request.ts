@@ -1,0 +1,81 @@
+import { namesProduction } from '../guardrails.ts';
+import { digestOf } from '../ids.ts';
+import type { BusRequest, Terms } from '../input.ts';
+import { type Fields, fields, isOn, text, word } from '../json.ts';
+import { CURRENT_SHAPE } from './current.ts';
+import { type Envelope, shortText } from './envelope.ts';
+import { isAbsent } from './refusal.ts';
+
+export const DEFAULT_TTL_MS = 300_000;
+
+/** About thirty years: a longer wait is as good as none, and might not fit in a date. */
+const MAX_TTL_MS = 1e12;
+
+/** The real agent bridge runs these only with the server's approval. */
+const PROTECTED_ACTIONS = new Set([
+  'production.deploy',
+  'merge',
+  'outbound.send',
+  'service.lifecycle.restart',
+]);
+
+const APPROVAL_REF = /^gm_approval_[0-9a-f]{64}$/;
+
+export function isRequest(type: string): boolean {
+  return type === 'deploy.requested' || type === 'command.requested';
+}
+
+/** `raw` is the same envelope before its secrets were removed. Only its digest is kept. */
+export function readRequest(envelope: Envelope, raw: Envelope): BusRequest {
+  const { message } = envelope;
+  const terms = readTerms(message, fields(envelope.data));
+  const ttlMs = message.ttlMs ?? message.ttl;
+
+  return {
+    ...terms,
+    ttlMs: typeof ttlMs === 'number' && ttlMs >= 0 ? Math.min(ttlMs, MAX_TTL_MS) : DEFAULT_TTL_MS,
+    // Before v0.1, every command was answered.
+    requiresAck: envelope.shape !== CURRENT_SHAPE || message.requiresAck === true,
+    ask: waitsOnPerson(envelope, terms)
+      ? { digest: digestOf(substanceOf(raw)), body: JSON.stringify(substanceOf(envelope)) }
+      : undefined,
+  };
+}
+
+export function readTerms(message: Fields, data: Fields): Terms {
+  const security = fields(message.security);
+
+  return {
+    deploymentTarget: stated(security.deploymentTarget),
+    environment: stated(fields(message.workspace).environment),
+    capability: shortText(fields(message.capability).name),
+    host: stated(data.target ?? data.host),
+    productionAllowed: isOn(security.productionAllowed) || undefined,
+  };
+}
+
+/** A term of the wrong type must not read as unstated, or a list of hosts would escape its check. */
+function stated(value: unknown): string | undefined {
+  return isAbsent(value) ? undefined : shortText(text(value) ?? JSON.stringify(value));
+}
+
+function waitsOnPerson({ shape, type, action, message, data }: Envelope, terms: Terms): boolean {
+  const guarded = type === 'deploy.requested' || namesProduction(action, terms);
+
+  if (shape === CURRENT_SHAPE) {
+    return guarded || isOn(fields(message.capability).requiresHumanApproval);
+  }
+
+  const { approvalRef, requiresApproval } = { ...fields(data), ...message };
+  if (APPROVAL_REF.test(text(approvalRef) ?? '')) return false;
+
+  return guarded || isOn(requiresApproval) || PROTECTED_ACTIONS.has(word(action) ?? '');
+}
+
+/** All that an approval vouches for. */
+function substanceOf({ shape, message, action, data, metadata }: Envelope): Fields {
+  const { target, workspace, capability, security } = message;
+  const payload = shape === CURRENT_SHAPE ? message.payload : { action, data, metadata };
+
+  return { payload, target, workspace, capability, security };
+}

@@ -1,0 +1,23 @@
+import { defineSource } from '../../model/source.ts';
+import { connect } from './connection.ts';
+import { inputSchema } from './input.ts';
+import { fields } from './json.ts';
+import { signIn } from './link/sign-in.ts';
+import { BusReducer } from './reduce/reducer.ts';
+
+/** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */
+export const graymatter = defineSource({
+  inputSchema,
+  createReducer: (config, board) => new BusReducer(config, board),
+  connect,
+  signIn,
+});
+
+/**
+ * The thread that an input names, if it is an event from the bus. Null for anything else, which was
+ * read or done under one person's sign-in and is not for others to see.
+ */
+export function threadOf(input: unknown): string | null {
+  const { kind, thread } = fields(input);
+  return kind === 'event' && typeof thread === 'string' ? thread : null;
+}

@@ -1,0 +1,221 @@
+import * as v from 'valibot';
+
+/*
+ * What this source journals. It is a stored format: add optional fields and new kinds, and change
+ * nothing else. Inputs hold what was said and never what the guardrails make of it, so that an old
+ * journal is judged by today's settings.
+ */
+
+const text = v.optional(v.string());
+const texts = v.optional(v.array(v.string()));
+const mark = v.optional(v.boolean());
+
+const partySchema = v.object({
+  key: v.string(),
+  name: text,
+  agentId: text,
+  type: text,
+  /** The key is an instance id, rather than the id of an agent that may run many times. */
+  instance: mark,
+});
+
+/** What an agent says of itself, or a registry says of it. */
+const traitsSchema = v.object({
+  recordId: text,
+  status: text,
+  runtime: text,
+  machine: text,
+  version: text,
+  capabilities: texts,
+  receiptOnly: mark,
+});
+
+const taskDetailsSchema = v.object({
+  title: text,
+  parentThread: text,
+  workflowId: text,
+  issue: text,
+  priority: text,
+});
+
+/** What the guardrails read of a deploy or a command. */
+const termsSchema = v.object({
+  deploymentTarget: text,
+  environment: text,
+  capability: text,
+  host: text,
+  productionAllowed: mark,
+});
+
+/** Only a request that waits on a person has these. */
+const askSchema = v.object({
+  /** Taken before masking, so that it changes with a masked value too. */
+  digest: v.string(),
+  /** The masked payload, target, workspace and capability, as JSON text. */
+  body: v.string(),
+});
+
+const requestSchema = v.object({
+  ...termsSchema.entries,
+  ttlMs: v.number(),
+  requiresAck: mark,
+  ask: v.optional(askSchema),
+});
+
+export const proofEvidenceSchema = v.object({
+  verdict: v.picklist(['verified', 'rejected', 'incomplete']),
+  matchesClaim: v.boolean(),
+  graphId: v.nullable(v.string()),
+  graphSha256: v.nullable(v.string()),
+  fitForProduction: v.boolean(),
+});
+
+/** What an approval or a denial claims. */
+const answerSchema = v.object({
+  reason: text,
+  roles: texts,
+  productionAllowed: mark,
+  proof: v.optional(proofEvidenceSchema),
+});
+
+const eventSchema = v.object({
+  kind: v.literal('event'),
+  id: v.string(),
+  shape: v.string(),
+  /** Without its `swarm.` prefix. */
+  type: v.string(),
+  at: v.number(),
+  /** The event's own correlation id, before it joins the thread of its parent. */
+  thread: v.string(),
+  parent: text,
+  action: text,
+  source: partySchema,
+  target: v.optional(partySchema),
+  project: text,
+  /** What the event is about, in a few words, and what the sender had to say about it. */
+  subject: text,
+  note: text,
+  proof: texts,
+  /** `secret`, `clock-skew`, `failed` and `awaits-approval`. */
+  flags: texts,
+  traits: v.optional(traitsSchema),
+  task: v.optional(taskDetailsSchema),
+  request: v.optional(requestSchema),
+  answer: v.optional(answerSchema),
+  /** The whole frame, less its secrets. */
+  original: v.string(),
+});
+
+const sightingSchema = v.object({
+  party: partySchema,
+  at: v.nullable(v.number()),
+  traits: traitsSchema,
+});
+
+const rosterSchema = v.object({ kind: v.literal('roster'), agents: v.array(sightingSchema) });
+
+const label = v.nullable(v.string());
+
+const graphSchema = v.object({
+  kind: v.literal('graph'),
+  nodes: v.array(v.object({ id: v.string(), label: v.string(), kind: label, status: label })),
+  edges: v.array(v.object({ from: v.string(), to: v.string(), label, status: label })),
+});
+
+const directorySchema = v.object({
+  kind: v.literal('directory'),
+  /** `absent`: this backend has no directory. `unread`: it was refused, or only part came. */
+  state: v.picklist(['complete', 'unread', 'absent']),
+  records: v.array(v.object({ id: v.string(), name: v.string() })),
+});
+
+/** An approval that the server holds, as its REST route last gave it. */
+const approvalSchema = v.object({
+  kind: v.literal('approval'),
+  id: v.string(),
+  /** The server's word in lower case, or `gone` once it no longer has the approval. */
+  status: v.string(),
+  actionType: text,
+  actionDigest: text,
+  executionId: text,
+  requestedBy: text,
+  assignedTo: text,
+  resolvedBy: text,
+  comment: text,
+  requestedAt: v.optional(v.number()),
+  resolvedAt: v.optional(v.number()),
+  expiresAt: v.optional(v.number()),
+  ask: v.optional(askSchema),
+});
+
+/** One step in the life of an answer that was given from this console. */
+const attemptSchema = v.object({
+  kind: v.literal('attempt'),
+  decision: v.string(),
+  revision: v.string(),
+  /** On the bus, the answer's event id. It stays the same when the answer is sent again. */
+  answerId: v.string(),
+  /** Counts the steps of one decision's answers, because a held clock cannot order them. */
+  serial: v.number(),
+  stage: v.picklist(['sending', 'unconfirmed', 'accepted', 'refused']),
+  choice: v.picklist(['approve', 'deny']),
+  at: v.number(),
+  by: v.string(),
+  principalId: text,
+  reason: v.string(),
+  detail: text,
+  proof: v.optional(proofEvidenceSchema),
+  askerDirectory: v.optional(v.picklist(['linked', 'name-match', 'needs-agent', 'unknown'])),
+  /** What was published, for an answer on the bus. */
+  event: v.optional(eventSchema),
+});
+
+const acknowledgementSchema = v.object({
+  kind: v.literal('alarm-acknowledged'),
+  decision: v.string(),
+  /** Names the alarm, so that another one in the same thread sounds afresh. */
+  alarm: v.string(),
+});
+
+/** A command that was sent from this console. A retry has a new id in the same thread. */
+const commandSchema = v.object({
+  kind: v.literal('command'),
+  id: v.string(),
+  thread: v.string(),
+  draft: v.object({
+    agentId: v.string(),
+    action: v.string(),
+    instruction: v.string(),
+    environment: v.string(),
+    host: v.string(),
+    timeoutMs: v.number(),
+    name: v.string(),
+    typedTarget: v.string(),
+  }),
+});
+
+export const inputSchema = v.variant('kind', [
+  eventSchema,
+  rosterSchema,
+  graphSchema,
+  directorySchema,
+  approvalSchema,
+  attemptSchema,
+  acknowledgementSchema,
+  commandSchema,
+]);
+
+export type Input = v.InferOutput<typeof inputSchema>;
+export type BusEvent = v.InferOutput<typeof eventSchema>;
+export type BusParty = v.InferOutput<typeof partySchema>;
+export type Traits = v.InferOutput<typeof traitsSchema>;
+export type Terms = v.InferOutput<typeof termsSchema>;
+export type Ask = v.InferOutput<typeof askSchema>;
+export type BusRequest = v.InferOutput<typeof requestSchema>;
+export type Sighting = v.InferOutput<typeof sightingSchema>;
+export type RosterInput = v.InferOutput<typeof rosterSchema>;
+export type GraphInput = v.InferOutput<typeof graphSchema>;
+export type DirectoryInput = v.InferOutput<typeof directorySchema>;
+export type Approval = v.InferOutput<typeof approvalSchema>;
+export type Attempt = v.InferOutput<typeof attemptSchema>;
+export type CommandInput = v.InferOutput<typeof commandSchema>;

@@ -1,0 +1,89 @@
+import { readApproval } from '../decode/approval.ts';
+import type { Approval } from '../input.ts';
+import { stateOf } from '../reduce/approval-decision.ts';
+import { type Backend, itemsOf, unreadable } from './registry.ts';
+import { isNotOffered, type Rebuff } from './rest.ts';
+import { settingsOf } from './uplink.ts';
+
+const UNLISTED = 'This server cannot list its approvals, so only those opened by id are counted.';
+
+export function approvalPath(id: string): string {
+  return `v1/vaiworkflow/approvals/${encodeURIComponent(id)}`;
+}
+
+/** Keeps the server's own approvals current: those it lists, and those opened by id. */
+export class ServerApprovals {
+  readonly #backend: Backend;
+  #listable = true;
+
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  /** The server may have been upgraded while we were away. */
+  forgetLimits(): void {
+    this.#listable = true;
+  }
+
+  async poll(): Promise<void> {
+    const { docket } = this.#backend.uplink.reducer;
+    const listed = this.#listable ? await this.#list() : [];
+    const unsure = new Set(docket.pendingApprovals().map(({ id }) => id));
+
+    for (const approval of listed.filter((it) => stateOf(it) === 'pending')) {
+      const held = docket.approval(approval.id);
+      const isCurrent = held?.ask !== undefined && held.actionDigest === approval.actionDigest;
+
+      if (isCurrent && held.status !== 'gone') unsure.delete(approval.id);
+      else unsure.add(approval.id);
+    }
+
+    for (const id of unsure) {
+      const rebuff = await this.read(id);
+      const summary = listed.find((approval) => approval.id === id);
+
+      // It still counts as waiting, though it cannot be answered unseen.
+      if (rebuff && summary && !this.#backend.rest.closed) this.#backend.uplink.emit(summary);
+    }
+  }
+
+  /** Reads one approval in full. Returns why it could not. */
+  async read(id: string): Promise<Rebuff | null> {
+    const { uplink, rest } = this.#backend;
+    const reply = await rest.get(approvalPath(id));
+
+    if (!reply.ok) {
+      const held = uplink.reducer.docket.approval(id);
+      if (reply.status === 404 && held !== undefined) uplink.emit({ ...held, status: 'gone' });
+
+      return reply;
+    }
+
+    const approval = readApproval(reply.body);
+    if (approval === undefined) return unreadable('an approval');
+
+    uplink.emit(approval);
+    return null;
+  }
+
+  async #list(): Promise<Approval[]> {
+    const { uplink, rest, findings } = this.#backend;
+    const reply = await rest.get(settingsOf(uplink).approvalListPath);
+    if (rest.closed) return [];
+
+    const items = reply.ok ? itemsOf(reply.body) : undefined;
+
+    if (items !== undefined) {
+      findings.blindSpot('approvals', null);
+      return items.flatMap((item) => readApproval(item) ?? []);
+    }
+
+    const rebuff = reply.ok ? unreadable('a list') : reply;
+    const failed = `The server’s approvals could not be listed: ${rebuff.reason}.`;
+
+    this.#listable = !isNotOffered(rebuff);
+    findings.blindSpot('approvals', this.#listable ? failed : UNLISTED);
+
+    return [];
+  }
+}

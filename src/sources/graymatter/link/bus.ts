@@ -1,0 +1,205 @@
+import { retryDelayMs } from '../../../model/backoff.ts';
+import type { Fact } from '../../../model/item.ts';
+import type { LinkState } from '../../../model/link.ts';
+import type { Host } from '../../../model/source.ts';
+import { diagnoseEnding, diagnoseTopic } from './diagnoses.ts';
+import type { Findings } from './findings.ts';
+import { type Ending, Session, socketUrls } from './session.ts';
+import { FIXED_TOPICS, Subscriptions } from './subscriptions.ts';
+import { isBroker } from './uplink.ts';
+
+/** A refused credential is offered again only rarely, so as not to lock its account. */
+const SIGN_IN_RETRY_MS = 60_000;
+
+/** An ERROR this soon after we wrote something is taken to be about that. */
+const BLAME_WITHIN_MS = 5_000;
+
+export interface BusListener {
+  message(body: string): void;
+  heartbeat(): void;
+  /** Every topic is subscribed. Nothing that was published before this will come. */
+  up(): void;
+  down(state: LinkState): void;
+}
+
+/** Keeps one subscribed STOMP session up for as long as it is wanted. */
+export class Bus {
+  readonly #host: Host;
+  readonly #findings: Findings;
+  readonly #listener: BusListener;
+  readonly #subscriptions = new Subscriptions();
+  readonly #urls: URL[];
+  #urlIndex = 0;
+  #session: Session | undefined;
+  /** A session that is doubted but may be sound. It is heard until its successor is up. */
+  #retiring: Session | undefined;
+  #isUp = false;
+  #failures = 0;
+  #redial: ReturnType<typeof setTimeout> | undefined;
+  #lastWrite: { at: number; refused?: (said: string) => void } | undefined;
+
+  constructor(host: Host, findings: Findings, listener: BusListener) {
+    this.#host = host;
+    this.#findings = findings;
+    this.#listener = listener;
+    this.#urls = socketUrls(host);
+  }
+
+  get isUp(): boolean {
+    return this.#isUp;
+  }
+
+  /** Opens a new session at once, whatever the state of the last. */
+  dial(): void {
+    const url = this.#urls[this.#urlIndex % this.#urls.length];
+    if (url === undefined) return;
+
+    clearTimeout(this.#redial);
+
+    if (this.#isUp) {
+      this.#isUp = false;
+      this.#retiring = this.#session;
+      this.#listener.down('connecting');
+    } else {
+      this.#session?.close();
+    }
+
+    const dialledAt = performance.now();
+
+    const session: Session = new Session(this.#host, url, this.#host.credential, {
+      connected: () => void this.#subscribe(session, performance.now() - dialledAt),
+      message: (body) => this.#listener.message(body),
+      heartbeat: () => this.#listener.heartbeat(),
+      ended: (ending) => {
+        if (session === this.#session) this.#recover(ending, url);
+      },
+    });
+
+    this.#session = session;
+  }
+
+  /** Puts a v0.1 event on the bus. Returns false if the link is not up. */
+  publish(event: string, refused?: (said: string) => void): boolean {
+    if (!this.#isUp || !this.#session?.isOpen) return false;
+
+    this.#lastWrite = { at: performance.now(), refused: refused ?? (() => {}) };
+
+    if (isBroker(this.#host)) this.#session.publish('/topic/agent-commands', event);
+    else this.#session.publish('/app/chat', JSON.stringify({ type: 'broadcast', payload: event }));
+
+    return true;
+  }
+
+  follow(topic: string): boolean {
+    if (!this.#isUp || this.#session === undefined) return false;
+
+    this.#lastWrite = { at: performance.now() };
+    this.#subscriptions.add(topic, this.#session);
+    this.#findings.problem(topic, null);
+
+    return true;
+  }
+
+  unfollow(topic: string): void {
+    this.#subscriptions.remove(topic, this.#isUp ? this.#session : undefined);
+    this.#findings.problem(topic, null);
+  }
+
+  close(): void {
+    this.#isUp = false;
+    clearTimeout(this.#redial);
+    this.#session?.close();
+    this.#session = undefined;
+    this.#retire();
+  }
+
+  async #subscribe(session: Session, roundTripMs: number): Promise<void> {
+    this.#lastWrite = { at: Number.POSITIVE_INFINITY };
+    await this.#subscriptions.open(session, roundTripMs);
+    if (!session.isOpen) return;
+
+    // Not zero, so that a bus that drops every session at once is not redialled flat out.
+    this.#failures = Math.min(this.#failures, 1);
+    this.#lastWrite = { at: performance.now() };
+    this.#isUp = true;
+    this.#retire();
+
+    this.#findings.problem('socket', null);
+    this.#host.report({ facts: this.#facts() });
+    this.#listener.up();
+  }
+
+  #recover(ending: Ending, url: URL): void {
+    const wasUp = this.#isUp;
+
+    this.#isUp = false;
+    this.#retire();
+    if (ending.how === 'error') this.#blame(ending.said, ending.receipt);
+    this.#lastWrite = undefined;
+
+    const shutOut = this.#subscriptions.active.length === 0;
+    const state = shutOut ? 'sign-in' : stateAfter(ending, wasUp);
+
+    this.#findings.problem('socket', diagnoseEnding(ending, url, this.#host.credential !== null));
+    this.#listener.down(state);
+    if (shutOut) return;
+
+    // An ERROR came from a node that is alive. Anything else is a reason to try the next.
+    if (ending.how !== 'error') this.#urlIndex += 1;
+
+    const rounds = Math.floor(this.#failures / this.#urls.length);
+    const delayMs = state === 'sign-in' ? SIGN_IN_RETRY_MS : retryDelayMs(rounds);
+
+    this.#failures += 1;
+    this.#redial = setTimeout(() => this.dial(), delayMs);
+  }
+
+  #blame(said: string, receipt: string | undefined): void {
+    const write = this.#lastWrite;
+    if (write === undefined || performance.now() - write.at > BLAME_WITHIN_MS) return;
+
+    if (write.refused !== undefined && receipt === undefined) {
+      write.refused(said);
+      return;
+    }
+
+    if (!this.#subscriptions.blame(said, receipt)) return;
+    this.#failures = 0;
+
+    const { refused } = this.#subscriptions;
+    const missed = FIXED_TOPICS.filter((topic) => refused.has(topic));
+
+    for (const [topic, words] of refused)
+      this.#findings.problem(topic, diagnoseTopic(topic, words));
+
+    if (missed.length > 0) {
+      this.#findings.blindSpot(
+        'topics',
+        `Requests on ${missed.join(', ')} are not seen: not allowed.`,
+      );
+    }
+  }
+
+  #retire(): void {
+    this.#retiring?.close();
+    this.#retiring = undefined;
+  }
+
+  #facts(): Fact[] {
+    const url = this.#urls[this.#urlIndex % this.#urls.length];
+    const heard = FIXED_TOPICS.filter((topic) => !this.#subscriptions.refused.has(topic));
+
+    return [
+      { label: 'Kind', value: isBroker(this.#host) ? 'Plain STOMP broker' : 'ValkyrAI server' },
+      { label: 'Socket', value: `${url?.origin}${url?.pathname}`, mono: true },
+      { label: 'Topics', value: `${heard.length} of ${FIXED_TOPICS.length}` },
+    ];
+  }
+}
+
+function stateAfter({ how }: Ending, wasUp: boolean): LinkState {
+  if (how === 'refused') return 'sign-in';
+  if (how === 'silent') return 'stalled';
+
+  return wasUp || how === 'error' ? 'connecting' : 'down';
+}

@@ -1,0 +1,117 @@
+import { maskText } from '../../../model/secrets.ts';
+import { identifier } from '../decode/envelope.ts';
+import { decode } from '../decode/frame.ts';
+import type { DirectoryInput } from '../input.ts';
+import { fields, text } from '../json.ts';
+import { diagnoseRoute } from './diagnoses.ts';
+import type { Findings } from './findings.ts';
+import { isNotOffered, type Rebuff, type Reply, type Rest } from './rest.ts';
+import type { BusUplink } from './uplink.ts';
+
+const PAGE_SIZE = 500;
+
+/** Enough for 20,000 records from a server that caps a page at twenty. */
+const MAX_PAGES = 1_000;
+
+export interface Backend {
+  uplink: BusUplink;
+  rest: Rest;
+  findings: Findings;
+}
+
+export function unreadable(what: string): Rebuff {
+  return { ok: false, status: 200, reason: `The reply is not ${what}` };
+}
+
+/** Spring gives a bare array, or a page with the array as its `content`. */
+export function itemsOf(body: unknown): unknown[] | undefined {
+  const items = Array.isArray(body) ? body : fields(body).content;
+  return Array.isArray(items) ? items : undefined;
+}
+
+/** Agents need not be heard on any topic, so the live registry is polled as well. */
+export async function pollRegistry(backend: Backend): Promise<void> {
+  const { rest } = backend;
+  const listing = await rest.get('v1/swarm-ops/agents');
+  const reply = listing.ok ? listing : await rest.get('v1/swarm/agents/snapshot');
+
+  takeSnapshot(
+    backend,
+    'roster',
+    'The live registry',
+    reply.ok || isMissing(listing) ? reply : listing,
+  );
+}
+
+/** Of two failures, a missing route says less than a refusal. */
+function isMissing(reply: Reply): boolean {
+  return !reply.ok && isNotOffered(reply);
+}
+
+export async function pollGraph(backend: Backend): Promise<void> {
+  takeSnapshot(backend, 'graph', 'The swarm graph', await backend.rest.get('v1/swarm-ops/graph'));
+}
+
+function takeSnapshot(
+  backend: Backend,
+  kind: 'roster' | 'graph',
+  name: string,
+  reply: Reply,
+): void {
+  const { uplink, rest, findings } = backend;
+  if (rest.closed) return;
+
+  if (!reply.ok) {
+    findings.problem(kind, isNotOffered(reply) ? null : diagnoseRoute(name, reply));
+    return;
+  }
+
+  const input = decode(reply.text, uplink.now());
+
+  if (input.kind === kind) uplink.emit(input);
+  findings.problem(kind, input.kind === kind ? null : diagnoseRoute(name, unreadable(`a ${kind}`)));
+}
+
+export async function pollDirectory({ uplink, rest, findings }: Backend): Promise<void> {
+  const records = await readDirectory(rest);
+  if (rest.closed) return;
+
+  if (Array.isArray(records)) {
+    uplink.emit({ kind: 'directory', state: 'complete', records });
+    findings.problem('directory', null);
+    return;
+  }
+
+  // Part of a directory proves nothing about who is missing from it.
+  const absent = isNotOffered(records);
+  uplink.emit({ kind: 'directory', state: absent ? 'absent' : 'unread', records: [] });
+  findings.problem('directory', absent ? null : diagnoseRoute('The agent directory', records));
+}
+
+/** The server gives no total and may cap the page size, so the end is a page with nothing new. */
+async function readDirectory(rest: Rest): Promise<DirectoryInput['records'] | Rebuff> {
+  const ids = new Set<string>();
+  const records: DirectoryInput['records'] = [];
+
+  for (let page = 0; page < MAX_PAGES; page += 1) {
+    const reply = await rest.get(`v1/Agent?page=${page}&size=${PAGE_SIZE}`);
+    if (!reply.ok) return page === 0 ? reply : { ...reply, status: 0 };
+
+    const items = itemsOf(reply.body);
+    if (items === undefined) return unreadable('a list of records');
+
+    const before = ids.size;
+
+    for (const record of items.map(fields)) {
+      const id = identifier(record.id);
+      if (id === undefined || ids.has(id)) continue;
+
+      ids.add(id);
+      if (record.trashed !== true) records.push({ id, name: maskText(text(record.name) ?? '') });
+    }
+
+    if (ids.size === before) return records;
+  }
+
+  return unreadable(`complete after ${MAX_PAGES} pages`);
+}

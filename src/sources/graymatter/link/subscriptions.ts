@@ -1,0 +1,93 @@
+import type { Session } from './session.ts';
+
+/** An agent's queue is never among these: its subscribers share its commands out between them. */
+export const FIXED_TOPICS = [
+  '/topic/messages',
+  '/topic/statuses',
+  '/topic/agents',
+  '/topic/agent-commands',
+  '/topic/workflow-monitoring',
+  '/topic/swarm-graph',
+  '/topic/git-activity',
+  '/topic/team-projects',
+  '/topic/team-progress',
+];
+
+/** While probing, each topic is given at least this long to be refused. */
+const PROBE_MS = 200;
+
+/**
+ * The topics we want, less those that the bus refuses. A refusal ends the whole connection, and
+ * need not name its topic. Then the next connection subscribes to one at a time, to find it.
+ */
+export class Subscriptions {
+  /** The bus's words for each topic that it refused. */
+  readonly refused = new Map<string, string>();
+  readonly #wanted = new Set(FIXED_TOPICS);
+  readonly #cleared = new Set<string>();
+  #probing = false;
+  #suspect: string | undefined;
+
+  get active(): string[] {
+    return [...this.#wanted].filter((topic) => !this.refused.has(topic));
+  }
+
+  /** Resolves when every topic has been asked for, or the session has ended. */
+  async open(session: Session, roundTripMs: number): Promise<void> {
+    const topics = this.active;
+    const doubted = this.#probing ? topics.filter((topic) => !this.#cleared.has(topic)) : [];
+    this.#suspect = undefined;
+
+    for (const topic of topics) {
+      if (!doubted.includes(topic)) session.subscribe(topic);
+    }
+
+    for (const topic of doubted) {
+      this.#suspect = topic;
+      session.subscribe(topic);
+
+      await new Promise((resolve) => setTimeout(resolve, Math.max(PROBE_MS, roundTripMs)));
+      if (!session.isOpen) return;
+
+      this.#cleared.add(topic);
+    }
+
+    this.#probing = false;
+    this.#suspect = undefined;
+  }
+
+  /** Takes an ERROR that came soon after a SUBSCRIBE. Returns whether it found the topic. */
+  blame(said: string, receipt: string | undefined): boolean {
+    const mentioned: string[] = said.match(/\/topic\/[\w./%-]*\w/g) ?? [];
+
+    const topic =
+      this.active.find((it) => encodeURIComponent(it) === receipt || mentioned.includes(it)) ??
+      this.#suspect;
+
+    if (topic === undefined) {
+      this.#probing = true;
+      this.#cleared.clear();
+      return false;
+    }
+
+    this.refused.set(topic, said);
+    return true;
+  }
+
+  add(topic: string, session: Session): void {
+    if (this.active.includes(topic)) return;
+
+    this.#wanted.add(topic);
+    this.refused.delete(topic);
+    this.#suspect = topic;
+    session.subscribe(topic);
+  }
+
+  remove(topic: string, session: Session | undefined): void {
+    if (this.active.includes(topic)) session?.unsubscribe(topic);
+
+    this.#wanted.delete(topic);
+    this.#cleared.delete(topic);
+    this.refused.delete(topic);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Activity } from '../../../model/activity.ts';
+import type { Guardrails } from '../../../model/config.ts';
+import { keyOf, type Party } from '../../../model/item.ts';
+import { isProduction, violatesPolicy } from '../guardrails.ts';
+import type { BusEvent } from '../input.ts';
+import { hasFlag, isFailure, proposalOf } from './step.ts';
+
+interface Telling {
+  thread: string;
+  actor: Party;
+  phrase: string;
+  guardrails: Guardrails;
+}
+
+const NONE: string[] = [];
+
+export function activityOf(event: BusEvent, telling: Telling): Activity {
+  const { thread, actor, phrase, guardrails } = telling;
+  const flags = flagsOf(event, guardrails);
+
+  return {
+    key: keyOf('graymatter', event.id),
+    id: event.id,
+    source: 'graymatter',
+    at: event.at,
+    actor,
+    type: event.type,
+    summary: event.note ? `${actor.name} ${phrase}: ${event.note}` : `${actor.name} ${phrase}`,
+    project: event.project ?? null,
+    thread,
+    failed: isFailure(event) || flags.includes('policy-violation'),
+    shape: event.shape,
+    flags,
+    evidence: event.proof ?? NONE,
+    original: event.original,
+  };
+}
+
+/** In alphabetical order. */
+function flagsOf(event: BusEvent, guardrails: Guardrails): string[] {
+  if (event.flags === undefined && event.request === undefined) return NONE;
+
+  const proposal = event.request && proposalOf(event);
+
+  return [
+    hasFlag(event, 'clock-skew') && 'clock-skew',
+    proposal && violatesPolicy(proposal, guardrails) && 'policy-violation',
+    proposal && isProduction(proposal, guardrails) && 'production',
+    hasFlag(event, 'secret') && 'secret',
+  ].filter((flag) => typeof flag === 'string');
+}

@@ -1,0 +1,86 @@
+import type { Guardrails } from '../../../model/config.ts';
+import { isHuman, isProduction } from '../guardrails.ts';
+import { compareSteps, isDenial, proposalOf, type Step } from './step.ts';
+import { approvalsOf, isAsk, isViolation } from './verdict.ts';
+
+/** An approver's clock and an agent's may differ by this much without raising a false alarm. */
+const CLOCK_TOLERANCE_MS = 5_000;
+
+export interface Breach {
+  /** Stays the same while the same wrong goes on, so that one acknowledgement covers it. */
+  id: string;
+  text: string;
+  at: number;
+}
+
+/** Work that went ahead when it should not have. */
+export function breachIn(steps: Step[], guardrails: Guardrails): Breach | undefined {
+  const work = steps.filter(isWork);
+  return despiteDenial(work, steps) ?? withoutApproval(work, steps, guardrails);
+}
+
+export function isWork({ status, source }: Step): boolean {
+  return (
+    (status === 'started' || status === 'review' || status === 'completed') && !isHuman(source)
+  );
+}
+
+function despiteDenial(work: Step[], steps: Step[]): Breach | undefined {
+  const denial = steps.find(isDenial);
+  if (denial === undefined) return undefined;
+
+  const defiance = work.find(
+    (step) =>
+      step.at >= denial.at - CLOCK_TOLERANCE_MS &&
+      // This says that the denial itself has been dealt with.
+      !(step.type === 'command.completed' && step.parent === denial.id),
+  );
+
+  return (
+    defiance && {
+      id: `denied:${denial.id}`,
+      text: `${nameIn(defiance)} went ahead although this request was denied.`,
+      at: defiance.at,
+    }
+  );
+}
+
+function withoutApproval(work: Step[], steps: Step[], guardrails: Guardrails): Breach | undefined {
+  const requests = steps.filter(isAsk);
+
+  // Newest first, so that an acknowledged alarm cannot hide a later one.
+  for (const [index, request] of [...requests.entries()].reverse()) {
+    const next = requests[index + 1];
+
+    const start = work.find(
+      (step) => compareSteps(step, request) > 0 && (!next || compareSteps(step, next) < 0),
+    );
+
+    if (start === undefined || !isProduction(proposalOf(request), guardrails)) continue;
+
+    const approvals = isViolation(request, guardrails)
+      ? []
+      : approvalsOf(request, steps, guardrails);
+    if (approvals.some((approval) => cameFirst(approval, start, steps))) continue;
+
+    return {
+      id: `unapproved:${request.id}`,
+      text: `${nameIn(start)} went ahead in production, and no valid approval was seen before it.`,
+      at: start.at,
+    };
+  }
+
+  return undefined;
+}
+
+/** A reply to the approval proves the order, whatever the clocks say. */
+function cameFirst(approval: Step, start: Step, steps: Step[]): boolean {
+  return (
+    approval.at <= start.at + CLOCK_TOLERANCE_MS ||
+    steps.some((step) => step.parent === approval.id && step.at <= start.at)
+  );
+}
+
+function nameIn({ source }: Step): string {
+  return source.name ?? source.key;
+}

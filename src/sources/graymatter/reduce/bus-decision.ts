@@ -1,0 +1,178 @@
+import type { Check, Choice, Decision, Request, Ruling } from '../../../model/decision.ts';
+import { keyOf } from '../../../model/item.ts';
+import type { Projected } from '../../../model/projection.ts';
+import { MASK } from '../../../model/secrets.ts';
+import { firstBroken } from '../guardrails.ts';
+import type { Attempt } from '../input.ts';
+import { breachIn } from './alarm.ts';
+import { type CardContext, cardOf } from './card.ts';
+import { decisionRow } from './decision-row.ts';
+import { busDelivery, type Tracked, withOwnAnswer } from './delivery.ts';
+import { isAgent } from './member.ts';
+import { compareSteps, hasFlag, isApproval, type Step } from './step.ts';
+import type { Thread } from './thread.ts';
+import { deadlineOf, digestIn, isAnswerable, judge, type Verdict, voidBecause } from './verdict.ts';
+
+export interface DecisionContext extends CardContext {
+  attempt: Attempt | undefined;
+  acknowledged: ReadonlySet<string> | undefined;
+  now: number;
+}
+
+const ON_THE_BUS =
+  'Only the agent or its server can enforce an answer, and names on the bus are each sender’s own claim.';
+
+const ON_THE_SERVER =
+  'This cannot be answered on the bus. It runs only with an approval from the server: open that approval by its id.';
+
+/** The decision in a thread, showing `request`. One in a legacy shape is only a notice. */
+export function busDecision(
+  thread: Thread,
+  request: Step,
+  context: DecisionContext,
+): Projected<Decision> {
+  const { attempt, guardrails, now } = context;
+  const steps = withOwnAnswer(thread.steps, attempt);
+  const verdict = judge(request, steps, guardrails, now);
+  const deadline = deadlineOf(request);
+
+  const answerable = isAnswerable(request);
+  const undecided = verdict.state === 'pending' || verdict.state === 'violation';
+  const open = undecided && verdict.onward === undefined && now <= deadline;
+
+  const card = cardOf(request, context);
+  const tracked = attempt && track(attempt, request, steps, verdict, context);
+  const breach = breachIn(steps, guardrails);
+  const waiter = isAgent(request.source) ? request.source : request.target;
+  const waitingKey = waiter && context.roster.partyOf(waiter).agentKey;
+  const asks = request.type === 'deploy.requested' ? 'deploy' : 'command';
+
+  const row = decisionRow({
+    ...card,
+    id: thread.id,
+    kind: answerable ? asks : 'notice',
+    state: verdict.state,
+    revision: digestIn(request) ?? request.id,
+    askedAt: request.at,
+    arrivedAt: request.arrivedAt,
+    deadline: { at: deadline, outcome: 'expires' },
+    open,
+    choices: open && answerable ? choicesFor(card) : [],
+    heldBecause: `${thread.id}${request.id}`.includes(MASK)
+      ? 'Its id looks like a secret and was masked, so no answer can be addressed to it.'
+      : null,
+    needsName: answerable,
+    checks: [...card.checks, ...voidApprovals(request, steps, context)],
+    caveats: [answerable ? ON_THE_BUS : ON_THE_SERVER, ...remarksOn(request, verdict)],
+    waitingAgentKeys: open && waitingKey ? [waitingKey] : [],
+    taskKey: keyOf('graymatter', thread.id),
+    thread: thread.id,
+    delivery: tracked?.delivery ?? null,
+    ...historyOf(request, steps, verdict, context),
+    alarm: breach
+      ? { text: breach.text, at: breach.at, acknowledged: !!context.acknowledged?.has(breach.id) }
+      : null,
+  });
+
+  // The directory may have changed since, and history shows what the approver saw.
+  if (!open && attempt?.askerDirectory) row.askerDirectory = attempt.askerDirectory;
+
+  const due = [open ? deadline + 1 : undefined, tracked?.recheckAt].filter(
+    (at) => at !== undefined,
+  );
+  return { row, recheckAt: due.length > 0 ? Math.min(...due) : undefined };
+}
+
+export function choicesFor({ checks }: Pick<Request, 'checks'>): Choice[] {
+  return firstBroken(checks) ? ['deny'] : ['approve', 'deny'];
+}
+
+function track(
+  attempt: Attempt,
+  request: Step,
+  steps: Step[],
+  { ruling }: Verdict,
+  { guardrails, now }: DecisionContext,
+): Tracked | undefined {
+  // Our approval was of something else, so the request as it now stands awaits a new answer.
+  if (attempt.choice === 'approve' && attempt.revision !== digestIn(request)) return undefined;
+
+  const own = steps.find((step) => step.id === attempt.answerId && isApproval(step));
+  const flaw = own ? voidBecause(own, request, steps, guardrails) : null;
+
+  return busDelivery(attempt, { steps, ruling, voidBecause: flaw, now });
+}
+
+/** Someone who sees an approval in the feed should learn here why the request is still open. */
+function voidApprovals(request: Step, steps: Step[], { guardrails }: DecisionContext): Check[] {
+  const labels = steps.filter(isApproval).flatMap((approval) => {
+    const flaw = voidBecause(approval, request, steps, guardrails);
+    const name = approval.source.name ?? approval.source.key;
+
+    return flaw === null ? [] : `An approval claimed by ${name} does not count: ${flaw}.`;
+  });
+
+  return [...new Set(labels)].map((label) => ({ label, result: 'fail', binding: false }));
+}
+
+function remarksOn(request: Step, { state, onward }: Verdict): string[] {
+  const remarks: string[] = [];
+
+  if (hasFlag(request, 'clock-skew')) {
+    remarks.push('The asker’s clock is over five minutes ahead, so time runs from its arrival.');
+  }
+
+  if (state === 'proceeded' && (onward?.status === 'canceled' || onward?.status === 'failed')) {
+    remarks.push(`The task ended as ${onward.status} before anyone decided.`);
+  }
+
+  return remarks;
+}
+
+function historyOf(
+  request: Step,
+  steps: Step[],
+  { ruling }: Verdict,
+  context: DecisionContext,
+): Pick<Decision, 'ruling' | 'ruledRequest'> {
+  const answer = ruling ?? outdatedApproval(request, steps, context);
+  if (answer === undefined) return { ruling: null, ruledRequest: null };
+
+  const requests = steps.filter(isAnswerable);
+
+  const ruled =
+    requests.find((step) => step.id === answer.parent) ??
+    requests.findLast((step) => compareSteps(step, answer) < 0);
+
+  return {
+    ruling: rulingOf(answer, context.attempt),
+    ruledRequest: ruled && digestIn(ruled) !== digestIn(request) ? cardOf(ruled, context) : null,
+  };
+}
+
+/** An approval of an earlier form of the request settles nothing now, but did happen. */
+function outdatedApproval(
+  request: Step,
+  steps: Step[],
+  { guardrails }: DecisionContext,
+): Step | undefined {
+  return steps.filter(isApproval).findLast((approval) => {
+    const named = steps.find((step) => step.id === approval.parent);
+
+    return (
+      named !== undefined &&
+      digestIn(named) !== digestIn(request) &&
+      voidBecause(approval, named, steps, guardrails) === null
+    );
+  });
+}
+
+function rulingOf({ id, source, at, answer }: Step, attempt: Attempt | undefined): Ruling {
+  return {
+    by: source.agentId ?? source.name ?? source.key,
+    claimed: id !== attempt?.answerId,
+    at,
+    reason: answer?.reason ?? null,
+    proof: answer?.proof ?? null,
+  };
+}

@@ -1,0 +1,125 @@
+import type { DirectoryState } from '../../../model/agent.ts';
+import type { Guardrails } from '../../../model/config.ts';
+import type { Exhibit, Request } from '../../../model/decision.ts';
+import type { Fact } from '../../../model/item.ts';
+import {
+  failed,
+  guardrailChecks,
+  isProduction,
+  type Proposal,
+  passed,
+  productionTargetOf,
+} from '../guardrails.ts';
+import { type Fields, fields, isFields, isOn, parseJson, text, texts } from '../json.ts';
+import { type Fleet, standingOf } from './agent-row.ts';
+import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';
+import { known } from './facts.ts';
+import { isAgent } from './member.ts';
+import { hasFlag, proposalOf, type Step } from './step.ts';
+import { titleOf } from './task-row.ts';
+
+export interface CardContext extends Fleet {
+  guardrails: Guardrails;
+}
+
+/** The payload, target, workspace, capability and security of a request, masked. */
+export function bodyOf(request: Step): Fields {
+  return fields(parseJson(request.request?.ask?.body ?? '{}'));
+}
+
+/** A request on the bus, as a person reads it. */
+export function cardOf(request: Step, context: CardContext): Request {
+  const { roster, guardrails } = context;
+  const body = bodyOf(request);
+  const payload = fields(body.payload);
+  const data = fields(payload.data);
+
+  // A request may name a barred agent by one of its instances alone.
+  const proposal: Proposal = {
+    ...proposalOf(request),
+    source: roster.identified(request.source),
+    target: request.target && roster.identified(request.target),
+  };
+
+  const production = isProduction(proposal, guardrails);
+
+  return {
+    title: titleOf(request) ?? 'Run a command',
+    asker: roster.partyOf(request.source),
+    askerDirectory: directoryStateOf(request, context),
+    parents: texts(fields(payload.metadata).parentAgents),
+    facts: factsOf(request, body, production),
+    exhibits: [...exhibitsOf(payload.data), ...metadataExhibits(payload.metadata)],
+    criteria: texts(data.acceptanceCriteria),
+    checks: [
+      ...guardrailChecks(proposal, guardrails),
+      hasFlag(request, 'secret')
+        ? failed('The request says that it holds secrets, so its data was dropped unread.')
+        : passed('The request declares no secrets.'),
+    ],
+    productionTarget: production ? productionTargetOf(proposal) : null,
+    proofClaim: proofClaimOf(data),
+    form: [],
+    suggestions: [],
+  };
+}
+
+function directoryStateOf({ source }: Step, fleet: Fleet): DirectoryState | null {
+  return isAgent(source) ? standingOf(fleet, fleet.roster.rowKeyOf(source.key)).state : null;
+}
+
+function metadataExhibits(metadata: unknown): Exhibit[] {
+  if (!isFields(metadata)) return text(metadata) ? [json('Metadata', metadata)] : [];
+
+  const { parentAgents: _agents, parentCorrelationId: _thread, ...others } = metadata;
+  return Object.keys(others).length > 0 ? [json('Metadata', others)] : [];
+}
+
+function factsOf(request: Step, body: Fields, production: boolean): Fact[] {
+  const data = fields(fields(body.payload).data);
+  const workspace = fields(body.workspace);
+  const capability = fields(body.capability);
+  const { environment, deploymentTarget, host } = request.request ?? {};
+
+  const isDeploy = request.type === 'deploy.requested';
+  const branch = text(workspace.branch ?? data.branch);
+  const commit = text(data.commit ?? workspace.commit);
+  const unpinned = isDeploy && commit === undefined;
+  const named = environment ?? deploymentTarget;
+
+  return known([
+    { label: 'Target', value: text(data.target) ?? host, mono: true },
+    { label: 'Environment', value: named ?? (isDeploy ? 'Not named' : undefined) },
+    {
+      label: 'Deployment target',
+      value: deploymentTarget === named ? undefined : deploymentTarget,
+      warning: deploymentTarget === 'none' ? undefined : 'This differs from the environment.',
+    },
+    { label: 'Repo', value: text(workspace.repo), mono: true },
+    { label: 'Branch', value: branch, mono: true },
+    {
+      label: 'Commit',
+      value: unpinned ? 'Not named' : commit,
+      mono: !unpinned,
+      warning: unpinned ? unpinnedWarning(branch) : undefined,
+    },
+    { label: 'Action', value: isDeploy ? undefined : request.action, mono: true },
+    { label: 'Carried out by', value: request.target?.name ?? request.target?.key },
+    { label: 'Capability', value: text(capability.name), mono: true },
+    { label: 'Risk', value: text(capability.risk) },
+    { label: 'Rule', value: ruleFor(isDeploy, production, capability) },
+  ]);
+}
+
+function unpinnedWarning(branch: string | undefined): string {
+  return branch === undefined
+    ? 'Nothing says which code would be deployed.'
+    : 'Only a branch is named, and it can move before the deploy runs.';
+}
+
+function ruleFor(isDeploy: boolean, production: boolean, capability: Fields): string {
+  if (production) return 'Production needs a person with authority';
+  if (isOn(capability.requiresHumanApproval)) return 'Its capability requires human approval';
+
+  return isDeploy ? 'Every deploy request is put to a person' : 'The action is protected';
+}

@@ -1,0 +1,99 @@
+import { withBeat } from '../../../model/agent.ts';
+import { CURRENT_SHAPE } from '../decode/current.ts';
+import { SERVER } from '../decode/envelope.ts';
+import type { BusEvent, BusParty, Sighting, Traits } from '../input.ts';
+import { Newest } from './order.ts';
+
+const NOT_AGENTS = new Set(['human', 'server', 'service', 'workflow']);
+
+/** Stands for the time of a registry entry that gives none. It loses to any real time. */
+export const UNDATED = -1;
+
+export function isAgent(party: BusParty): boolean {
+  return party.key !== SERVER.key && !NOT_AGENTS.has(party.type ?? '');
+}
+
+/** All that is known under one party key. Each fact is the newest said, in any order of arrival. */
+export class Member {
+  readonly key: string;
+  /** False while the key has been seen only as an agent id, which may have instances of its own. */
+  isInstance = false;
+  spokeCurrent = false;
+  spokeLegacy = false;
+  pulse: number[] = [];
+
+  /** Its time is when the agent was last seen. In a tie, `true` wins. */
+  readonly gone = new Newest<boolean>();
+  readonly name = new Newest<string>();
+  readonly agentId = new Newest<string>();
+  readonly type = new Newest<string>();
+  readonly recordId = new Newest<string>();
+  readonly status = new Newest<string>();
+  readonly runtime = new Newest<string>();
+  readonly machine = new Newest<string>();
+  readonly version = new Newest<string>();
+  readonly capabilities = new Newest<string[]>();
+  readonly receiptOnly = new Newest<boolean>();
+  readonly project = new Newest<string>();
+  readonly doing = new Newest<string>();
+  readonly skewed = new Newest<boolean>();
+
+  constructor(key: string) {
+    this.key = key;
+  }
+
+  get seenAt(): number {
+    return this.gone.at;
+  }
+
+  hear(event: BusEvent, phrase: string): void {
+    const { at, traits, type } = event;
+
+    this.#identify(event.source, at);
+    this.gone.offer(type === 'presence.left' || traits?.status === 'offline', at);
+    this.skewed.offer(event.flags?.includes('clock-skew') === true, at);
+    this.project.offer(event.project, at);
+    this.pulse = withBeat(this.pulse, at);
+
+    if (traits) this.#describe(traits, at);
+    if (!type.startsWith('presence.')) this.doing.offer(phrase, at);
+
+    if (event.shape === CURRENT_SHAPE) this.spokeCurrent = true;
+    else this.spokeLegacy = true;
+  }
+
+  /** Returns whether the registry's entry told us anything. */
+  sight({ party, at: seenAt, traits }: Sighting): boolean {
+    const at = seenAt ?? UNDATED;
+
+    return [
+      this.#identify(party, at),
+      this.#describe(traits, at),
+      this.gone.offer(traits.status === 'offline', at),
+    ].includes(true);
+  }
+
+  #identify(party: BusParty, at: number): boolean {
+    const becomesInstance = party.instance === true && !this.isInstance;
+    if (becomesInstance) this.isInstance = true;
+
+    return [
+      becomesInstance,
+      this.name.offer(party.name, at),
+      this.agentId.offer(party.agentId, at),
+      this.type.offer(party.type, at),
+    ].includes(true);
+  }
+
+  #describe(traits: Traits, at: number): boolean {
+    return [
+      this.recordId.offer(traits.recordId, at),
+      this.status.offer(traits.status, at),
+      this.runtime.offer(traits.runtime, at),
+      this.machine.offer(traits.machine, at),
+      this.version.offer(traits.version, at),
+      this.capabilities.offer(traits.capabilities, at),
+      this.receiptOnly.offer(traits.receiptOnly, at),
+    ].includes(true);
+  }
+}

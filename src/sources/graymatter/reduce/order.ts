@@ -1,0 +1,30 @@
+/** Compares by code unit, so that every browser and locale breaks a tie in the same way. */
+export function compareText(first: string, second: string): number {
+  if (first === second) return 0;
+  return first < second ? -1 : 1;
+}
+
+/** The newest of the values offered to it, in whatever order they come. */
+export class Newest<Value> {
+  at = Number.NEGATIVE_INFINITY;
+  value: Value | undefined;
+
+  /** Returns whether anything changed. */
+  offer(value: Value | undefined, at: number): boolean {
+    if (value === undefined || at < this.at) return false;
+    if (at === this.at && String(value) <= String(this.value)) return false;
+
+    this.at = at;
+    this.value = value;
+    return true;
+  }
+}
+
+/** The items that must go to leave `cap` of them: those that sort first. */
+export function excess<Item>(
+  items: Item[],
+  cap: number,
+  compare: (first: Item, second: Item) => number,
+): Item[] {
+  return items.length > cap ? items.sort(compare).slice(0, items.length - cap) : [];
+}
