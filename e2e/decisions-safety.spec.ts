@@ -8,6 +8,7 @@ test('requests that come and go during a press move nothing and receive nothing'
   const { daemon, deck } = await withDaemon();
   const above = daemon.askRunPermission({ command: 'echo above' });
 
+  await page.clock.install();
   await page.goto(deck.at('decisions'));
   await expect(cardOf(page, above)).toBeVisible();
 
@@ -26,11 +27,17 @@ test('requests that come and go during a press move nothing and receive nothing'
   await expect(cardOf(page, above)).toHaveAttribute('data-state', 'withdrawn');
   await expect(cardOf(page, above)).toContainText('withdrawn with no decision');
   await expect(cardOf(page, above).getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+  await page.clock.runFor(10_000);
   expect(await approve.boundingBox()).toEqual(place);
 
   await page.mouse.up();
   await expect(cardOf(page, pressed)).toHaveAttribute('data-state', 'approved');
   expect(daemon.answers.all()).toMatchObject([{ askId: pressed.id }]);
+
+  // With the pointer gone, settled cards go to history.
+  await page.mouse.move(0, 0);
+  await page.clock.runFor(10_000);
+  await expect(page.locator('details[data-state="withdrawn"]')).toBeVisible();
 });
 
 test('a click is ignored when the request has just appeared or the window just gained focus', async ({

@@ -1,25 +1,24 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
-import { decisionRoute, hasAlarm } from '../../model/decision.ts';
+import { useGoToRequest } from '../../features/decisions/index.ts';
+import { hasAlarm } from '../../model/decision.ts';
 import { useLiveRows } from '../../store/rows.ts';
-import { returnToLive, useTense } from '../../store/travel.ts';
 import { escapeHidden } from '../../ui/hiddenCharacters.ts';
 import { Shape } from '../../ui/Status.tsx';
 
 /** Stands on every view until each alarm is acknowledged: below it, so as to push nothing down. */
 export function AlarmBanner(): ReactNode {
   const alarmed = useLiveRows('decisions').filter(hasAlarm);
-  const inPast = useTense() === 'past';
+  const goTo = useGoToRequest();
   const [first] = alarmed;
 
   if (!first?.alarm) return null;
 
   return (
-    <Link
-      to={decisionRoute(first)}
-      onClick={() => inPast && returnToLive()}
+    <button
+      type="button"
+      onClick={() => goTo(first)}
       data-alarm={first.id}
-      className="edged my-1 ml-2 flex min-h-11 shrink-0 items-center gap-2.5 bg-bad px-3 text-ground hover:opacity-85 sm:ml-8"
+      className="edged my-1 ml-2 flex min-h-11 shrink-0 items-center gap-2.5 bg-bad px-3 text-left text-ground hover:opacity-85 sm:ml-8"
     >
       <Shape signal="failed" />
       <span className="lcars shrink-0">
@@ -28,6 +27,6 @@ export function AlarmBanner(): ReactNode {
       <span className="wrap-anywhere line-clamp-2 min-w-0">
         <b>{escapeHidden(first.alarm.text)}</b> {escapeHidden(first.title)}
       </span>
-    </Link>
+    </button>
   );
 }

@@ -1,9 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
-import { useLocation } from 'wouter';
-import { type Decision, decisionRoute } from '../../model/decision.ts';
+import { useGoToRequest } from '../../features/decisions/index.ts';
 import { getNow } from '../../store/clock.ts';
 import { useLiveRows } from '../../store/rows.ts';
-import { returnToLive, useTravel } from '../../store/travel.ts';
 import { describeNews, type News, newsIn } from './news.ts';
 import { Notifier } from './notifier.ts';
 import { useTabBadge } from './useTabBadge.ts';
@@ -14,7 +12,7 @@ const SPOKEN_IN_FULL = 3;
 /** Makes sure that a request is noticed, on any view. It draws only for screen readers. */
 export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   const decisions = useLiveRows('decisions');
-  const [, navigate] = useLocation();
+  const goTo = useEffectEvent(useGoToRequest());
   const [since] = useState(getNow);
   const news = useMemo(() => newsIn(decisions, since), [decisions, since]);
 
@@ -23,13 +21,6 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   const [latest, setLatest] = useState<News[]>([]);
 
   useTabBadge(viewLabel, decisions);
-
-  const goTo = useEffectEvent((decision: Decision): void => {
-    if (useTravel.getState()) returnToLive();
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-
-    navigate(decisionRoute(decision), { state: performance.now() });
-  });
 
   useEffect(() => {
     const fresh = news.filter(({ id }) => !told.current.has(id));

@@ -32,13 +32,13 @@ export default function DecisionsView(): ReactNode {
           detail={loaded ? formatCount(open) : undefined}
           aside={<KeyHints />}
         >
-          {loaded && linked.id !== null && !linked.found && (
+          {linked.id !== null && linked.missing && (
             <Caution className="wrap-anywhere mb-4">
               This console holds no request with the id <Revealed text={linked.id} />. It may have
               been made before the console connected.
             </Caution>
           )}
-          <QueueList queue={queue} />
+          <QueueList queue={queue} linkedId={linked.id} />
         </Section>
         <BlockedTasks />
       </div>

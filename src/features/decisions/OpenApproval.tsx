@@ -1,15 +1,14 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
-import { useLocation } from 'wouter';
-import { decisionRoute } from '../../model/decision.ts';
 import type { Link } from '../../model/link.ts';
 import { useAction } from '../../store/actions.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Problem } from '../../ui/states.tsx';
+import { useGoToRequest } from './useGoToRequest.ts';
 
 /** Brings an approval into the queue by its id, for a server that does not list them. */
 export function OpenApproval({ link }: { link: Link }): ReactNode {
-  const [, navigate] = useLocation();
+  const goTo = useGoToRequest();
   const [typed, setTyped] = useState('');
   const open = useAction(link.id);
   const approvalId = typed.trim();
@@ -23,7 +22,7 @@ export function OpenApproval({ link }: { link: Link }): ReactNode {
       {
         onSuccess: ({ id = approvalId }) => {
           setTyped('');
-          navigate(decisionRoute({ id }));
+          goTo({ id });
         },
       },
     );

@@ -4,6 +4,7 @@ export { RecentlyDecided } from './history/RecentlyDecided.tsx';
 export { canChime, chime } from './notifying/chime.ts';
 export { canNotify, raiseNotification } from './notifying/notifications.ts';
 export { DecisionQueue } from './queue/DecisionQueue.tsx';
+export { useGoToRequest } from './useGoToRequest.ts';
 export { describeUndecided } from './wording.ts';
 
 export const DecisionsView = lazy(() => import('./DecisionsView.tsx'));

@@ -1,20 +1,23 @@
 import { type RefObject, useEffect } from 'react';
 import { useHistoryState } from 'wouter/use-browser-location';
-import { useRows } from '../../store/rows.ts';
+import { useLoaded, useRows } from '../../store/rows.ts';
 import { useRouteId } from '../../ui/url.ts';
 import { reveal } from './reveal.ts';
 
 interface LinkedRequest {
   id: string | null;
-  found: boolean;
+  /** Every source has had its say, and none holds it. */
+  missing: boolean;
 }
 
 /** Brings the request that the address names into view, once for each visit to that address. */
 export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedRequest {
   const id = useRouteId('/decisions');
   const found = useRows('decisions').some((decision) => decision.id === id);
+  const loaded = useLoaded('decisions');
+  const arriving = useRows('links').some((link) => link.state === 'connecting' || link.catchingUp);
 
-  // Following the shortcut to the address already on show changes nothing but this.
+  // Going again to the address that is already on show changes nothing but this.
   const visit = useHistoryState<unknown>();
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new visit is itself the trigger
@@ -30,5 +33,5 @@ export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedReq
     reveal(element);
   }, [view, id, found, visit]);
 
-  return { id, found };
+  return { id, missing: loaded && !arriving && !found };
 }

@@ -56,10 +56,10 @@ export function describeDelivery({ state, choice, detail }: Delivery): Wording {
 
   const wordings: Record<Delivery['state'], Wording> = {
     sending: { signal: 'busy', text: `Sending ${yours}.` },
-    sent: { signal: 'busy', text: `Sent: ${yours} awaits confirmation.` },
+    sent: { signal: 'busy', text: `Sent: ${yours} went out, with no reply so far.` },
     accepted: { signal: 'done', text: `Accepted: ${yours} was taken up.` },
     completed: { signal: 'done', text: `Completed: ${yours} was acted on.` },
-    unconfirmed: { signal: 'warning', text: `Unconfirmed: ${yours} may not have arrived.` },
+    unconfirmed: { signal: 'warning', text: `Unconfirmed: ${yours} may not have been received.` },
     refused: { signal: 'failed', text: `Refused: ${yours} was not taken.` },
     superseded: { signal: 'warning', text: `Superseded: ${yours} did not decide this.` },
   };

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { isClipped } from '../../../model/answering.ts';
+import { Link } from 'wouter';
+import { type AnswerContext, isClipped, lacksAuthority } from '../../../model/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
@@ -9,13 +10,16 @@ import type { Drafting } from './useDraft.ts';
 
 interface AnswerFieldsProps extends Drafting {
   decision: Decision;
-  signedIn: boolean;
+  context: AnswerContext;
 }
 
 /** All that an answer may need besides a reason. Each is named for its field of the answer. */
-export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsProps): ReactNode {
+export function AnswerFields({ decision, draft, edit, context }: AnswerFieldsProps): ReactNode {
   const { form, choices, productionTarget, needsName, revision } = decision;
   const approvable = choices.includes('approve');
+  const identity = context.link?.identity ?? null;
+  const production = approvable && productionTarget !== null;
+  const authorised = lacksAuthority(identity, context.guardrails) === null;
 
   function pick(question: number, picked: string[]): void {
     edit({
@@ -47,7 +51,13 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
         />
       )}
 
-      {approvable && productionTarget !== null && signedIn && (
+      {production && identity === null && (
+        <Link to="/settings" className="link self-start">
+          Sign in under Settings
+        </Link>
+      )}
+
+      {production && authorised && (
         <TextField
           mono
           name="typedTarget"
@@ -64,7 +74,7 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
         />
       )}
 
-      {needsName && !signedIn && <Name />}
+      {needsName && identity === null && <Name />}
     </>
   );
 }

@@ -93,9 +93,14 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
 
   return (
     <>
-      <AnswerFields decision={decision} signedIn={Boolean(context.link?.identity)} {...drafting} />
+      <AnswerFields decision={decision} context={context} {...drafting} />
 
-      <div ref={bar} className="sticky -bottom-2 bg-ground pt-1.5 sm:-bottom-4">
+      {/* Two margins that cancel. They stop the pinned bar from rising over the card's head. */}
+      <div className="-mb-42.5 sm:hidden" />
+      <div
+        ref={bar}
+        className="-bottom-2 border-rule bg-ground max-sm:sticky max-sm:mt-40 max-sm:border-t max-sm:pt-2"
+      >
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
           {button('deny', 'Deny', '')}
           {choices.includes('deny') && (
@@ -115,7 +120,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
           {button('reply', 'Reply', 'ml-auto')}
         </div>
 
-        <div className="flex items-start justify-between gap-3 py-1">
+        <div className="flex items-start justify-between gap-3 pt-1">
           <AnswerStatus
             id={statusId}
             decision={decision}

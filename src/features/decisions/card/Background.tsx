@@ -25,7 +25,7 @@ export function Background({
       )}
 
       {!dense && (thread || place || taskKey) && (
-        <div className="flex flex-wrap gap-x-5 *:content-center max-sm:*:min-h-11">
+        <div className="flex flex-wrap gap-x-4 *:content-center max-sm:*:min-h-11">
           {thread && (
             <button
               type="button"
@@ -33,7 +33,7 @@ export function Background({
               onClick={() => setUnfolded(!unfolded)}
               className="link"
             >
-              {unfolded ? 'Hide' : 'Show'} earlier events
+              {unfolded ? 'Hide events' : 'Earlier events'}
             </button>
           )}
           {place && (

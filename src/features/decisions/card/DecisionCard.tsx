@@ -82,7 +82,9 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       <RequestBody request={decision} dense={dense} />
       <Background decision={decision} dense={dense} />
 
-      {phase === 'answerable' && <AnswerForm decision={decision} proof={proof} answering={answering} />}
+      {phase === 'answerable' && (
+        <AnswerForm decision={decision} proof={proof} answering={answering} />
+      )}
       {phase === 'unanswerable' && <Unanswerable decision={decision} />}
 
       {phase === 'closed' && (

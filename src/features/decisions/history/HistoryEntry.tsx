@@ -14,7 +14,7 @@ import { AskedQuestions } from '../request/AskedQuestions.tsx';
 import { Asker } from '../request/Asker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { describeProof } from './export.ts';
-import { actorOf, requestAsShown } from './records.ts';
+import { actorOf, isDecided, requestAsShown } from './records.ts';
 import { SUMMARY_ROW, Summary } from './Summary.tsx';
 
 /** One line of history, which unfolds to the whole record. */
@@ -44,11 +44,12 @@ export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decisi
 
 function byline(decision: Decision): string {
   const { ruling, delivery, alarm } = decision;
-  const actor = actorOf(decision);
 
   return [
     alarm && 'alarm',
-    actor === null ? 'no decision' : `${ruling?.claimed ? 'claimed by' : 'by'} ${actor}`,
+    isDecided(decision)
+      ? `${ruling?.claimed ? 'claimed by' : 'by'} ${actorOf(decision)}`
+      : `asked by ${decision.asker.name}`,
     delivery?.state,
     ruling?.reason,
   ]
@@ -61,7 +62,7 @@ function Record({ decision }: { decision: Decision }): ReactNode {
   const proof = decision.ruling?.proof;
 
   return (
-    <Bracket tone="muted" className="mb-3 flex flex-col gap-2.5">
+    <Bracket tone="muted" className="@container mb-3 flex flex-col gap-2.5">
       <Outcome decision={decision} />
       <AlarmNotice decision={decision} />
       {decision.ruledRequest && (

@@ -1,7 +1,7 @@
 import type { Decision, Request } from '../../../model/decision.ts';
 
 /** Stands for a decider whom the backend does not name. */
-export const UNKNOWN_ACTOR = 'unknown';
+const UNKNOWN_ACTOR = 'unknown';
 
 /** The request that was ruled on, which may be older than the newest one in its thread. */
 export function requestAsShown(decision: Decision): Request {
@@ -18,11 +18,13 @@ export function lastKnownAt(decision: Decision): number {
   return closedAt(decision) ?? decision.delivery?.at ?? decision.askedAt;
 }
 
-/** Who decided, or null for a request that ended with no decision. */
-export function actorOf({ ruling, state }: Decision): string | null {
-  const decided = state === 'approved' || state === 'denied' || state === 'answered';
+export function isDecided({ state }: Decision): boolean {
+  return state === 'approved' || state === 'denied' || state === 'answered';
+}
 
-  return ruling?.by ?? (decided ? UNKNOWN_ACTOR : null);
+/** Who ruled on the request or on an earlier version of it, or null if nobody did. */
+export function actorOf(decision: Decision): string | null {
+  return decision.ruling?.by ?? (isDecided(decision) ? UNKNOWN_ACTOR : null);
 }
 
 /** The requests that no longer wait, newest first. */

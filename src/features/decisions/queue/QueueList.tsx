@@ -1,23 +1,43 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLoaded } from '../../../store/rows.ts';
+import { Button } from '../../../ui/Button.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
+import { formatCount } from '../../../ui/format.ts';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { DecisionCard } from '../card/DecisionCard.tsx';
 import { useBlindSpots } from './useBlindSpots.ts';
 import type { Queue } from './useQueue.ts';
 import { useQueueKeys } from './useQueueKeys.ts';
 
-export function QueueList({ queue, dense }: { queue: Queue; dense?: boolean }): ReactNode {
+/** A runaway agent can ask thousands of times, and that many cards would freeze the page. */
+const PAGE_SIZE = 50;
+
+interface QueueListProps {
+  queue: Queue;
+  dense?: boolean;
+  /** The request that the address names. It is drawn however far back it stands. */
+  linkedId?: string | null;
+}
+
+export function QueueList({ queue, dense, linkedId }: QueueListProps): ReactNode {
   const { list, slots, dismiss } = queue;
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const drawn = slots.filter(({ decision }, index) => index < limit || decision.id === linkedId);
+
   useQueueKeys(list);
 
   return (
     <div ref={list} className="flex flex-col gap-5">
-      {slots.map(({ decision }) => (
+      {drawn.map(({ decision }) => (
         <ErrorBoundary key={decision.key} subject="This request">
           <DecisionCard decision={decision} dense={dense} onDismiss={dismiss} />
         </ErrorBoundary>
       ))}
+      {slots.length > drawn.length && (
+        <Button className="self-start" onClick={() => setLimit(limit + PAGE_SIZE)}>
+          {formatCount(slots.length - drawn.length)} more
+        </Button>
+      )}
       {slots.length === 0 && <NothingWaits />}
     </div>
   );

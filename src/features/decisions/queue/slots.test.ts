@@ -50,6 +50,12 @@ describe('a card', () => {
     expect(mayLeave(slot, Infinity)).toBe(false);
   });
 
+  it('leaves after a denial that went out, without waiting for a reply', () => {
+    const [slot] = queueOf([first], [{ ...closed, delivery: { state: 'sent', choice: 'deny' } }]);
+
+    expect(mayLeave(slot, Infinity)).toBe(true);
+  });
+
   it.each([
     ['sending', false],
     ['sent', false],

@@ -48,6 +48,9 @@ export function withDecisions(
 export function mayLeave({ decision, settledAt }: Slot, now: number): boolean {
   if (settledAt === null || now - settledAt < LINGER_MS) return false;
 
-  const delivery = decision.delivery?.state;
-  return delivery === undefined || delivery === 'accepted' || delivery === 'completed';
+  if (decision.delivery === null) return true;
+
+  // An agent owes no reply to a denial.
+  const { state, choice } = decision.delivery;
+  return state === 'accepted' || state === 'completed' || (state === 'sent' && choice === 'deny');
 }

@@ -1,11 +1,9 @@
-import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { Check, Request } from '../../../model/decision.ts';
-import type { Fact } from '../../../model/item.ts';
-import { Facts } from '../../../ui/Facts.tsx';
 import { type Signal, Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Exhibits } from './Exhibits.tsx';
+import { FactList } from './FactList.tsx';
 
 /** What is asked, whole. A card and the history draw it with the same code. */
 export function RequestBody({ request, dense }: { request: Request; dense?: boolean }): ReactNode {
@@ -18,11 +16,7 @@ export function RequestBody({ request, dense }: { request: Request; dense?: bool
   return (
     <>
       <Exhibits exhibits={exhibits} />
-      {dense ? (
-        <RunOnFacts facts={[...facts, ...acceptance]} />
-      ) : (
-        <Facts facts={[...facts, ...acceptance]} />
-      )}
+      <FactList facts={[...facts, ...acceptance]} dense={dense} />
       {checks.length > 0 && (
         <ul aria-label="Guardrails" className="flex flex-col gap-0.5">
           {checks.map((check) => (
@@ -31,26 +25,6 @@ export function RequestBody({ request, dense }: { request: Request; dense?: bool
         </ul>
       )}
     </>
-  );
-}
-
-function RunOnFacts({ facts }: { facts: Fact[] }): ReactNode {
-  if (facts.length === 0) return null;
-
-  return (
-    <dl className="flex flex-wrap gap-x-4">
-      {facts.map(({ label, value, mono, warning }) => (
-        <div key={`${label} ${value}`} className="wrap-anywhere min-w-0">
-          <dt className="inline text-muted">{label} </dt>
-          <dd className="inline">
-            <bdi className={clsx(mono && 'font-mono')}>
-              <Revealed text={value} />
-            </bdi>{' '}
-            {warning && <Status signal="warning">{warning}</Status>}
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }
 
