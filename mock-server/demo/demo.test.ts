@@ -141,14 +141,18 @@ describe('the demo', () => {
   });
 
   it('answers a roll call in both generations, without waiting for the next heartbeat', async () => {
+    const start = Date.now();
     const page = await watchDemo({ speed: 0.001 });
-    const beats = () =>
-      page.messages.all().filter(({ payload }) => payload?.action === 'heartbeat');
-    await vi.waitFor(() => expect(beats()).toHaveLength(9), { timeout: 30_000 });
+    const present = new Set();
 
     page.answer(events.event('presence.rollcall', events.person()));
 
-    await vi.waitFor(() => expect(beats()).toHaveLength(18), { timeout: 30_000 });
+    await page.messages.waitFor(({ payload, timestamp, source, from }) => {
+      const isNewBeat = payload?.action === 'heartbeat' && Date.parse(timestamp) >= start;
+      if (isNewBeat) present.add((source ?? from).instanceId);
+      return present.size === 9;
+    });
+    expect([...present]).toEqual(expect.arrayContaining(['scout-01', 'codex-build-host']));
   });
 
   it('has a run act on a denial and its reason', async () => {

@@ -5,7 +5,7 @@ import { Log } from '../../support/log.ts';
 import { type Scene, SECOND } from '../scene.ts';
 import { Connection, type ServerAddress } from './connection.ts';
 
-const HEARTBEAT_MS = 15 * SECOND;
+const HEARTBEAT_MS = 30 * SECOND;
 
 /** These run only with the server's word that a person approved. */
 const PROTECTED_ACTIONS = ['production.deploy', 'merge', 'outbound.send'];
@@ -35,13 +35,14 @@ export abstract class Agent {
     this.connection = new Connection(server, party.instanceId);
   }
 
-  protected abstract register(scene: Scene): void | Promise<void>;
+  protected abstract register(scene: Scene, at: number): void | Promise<void>;
   protected abstract beat(at: number): void;
 
   /** Sees each message on the topics that carry commands and answers. */
   protected hear(_scene: Scene, _message: unknown): void {}
 
-  async join(scene: Scene): Promise<void> {
+  /** Joins as one that has been on the bus for `uptimeMs` already. */
+  async join(scene: Scene, uptimeMs: number): Promise<void> {
     const { connection, party } = this;
     await connection.open();
 
@@ -57,8 +58,8 @@ export abstract class Agent {
       });
     }
 
-    await this.register(scene);
-    scene.play((life) => life.repeat(HEARTBEAT_MS, () => this.beat(life.now())));
+    await this.register(scene, scene.now() - uptimeMs);
+    scene.play((life) => life.repeat(HEARTBEAT_MS, () => this.beat(life.now())), uptimeMs);
   }
 
   leave(): Promise<void> {

@@ -4,8 +4,8 @@ import { Agent } from './agent.ts';
 
 /** Speaks the legacy envelope, as the real bridge does, and so never names a directory record. */
 export class BridgeAgent extends Agent {
-  protected register(scene: Scene): void {
-    this.#control('register', scene.now(), { announcement: this.#details() });
+  protected register(_scene: Scene, at: number): void {
+    this.#control('register', at, { announcement: this.#details() });
   }
 
   protected beat(at: number): void {

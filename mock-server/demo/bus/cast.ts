@@ -12,7 +12,7 @@ export type Cast = Record<Role, SwarmAgent> & { buildHost: BridgeAgent };
 /** Registered, and then its machine went to sleep: it reads stale, and commands to it time out. */
 export const SILENT_INSTANCE = 'openclaw-lab';
 
-export async function gatherCast(scene: Scene, bus: GrayMatter): Promise<Cast> {
+export async function gatherCast(scene: Scene, bus: GrayMatter, historyMs: number): Promise<Cast> {
   const server = { url: bus.url, wsUrl: bus.wsUrl, token: bus.tokenFor() };
 
   function unlisted(displayName: string, agentType: string, capabilities: string[]): SwarmAgent {
@@ -49,6 +49,10 @@ export async function gatherCast(scene: Scene, bus: GrayMatter): Promise<Cast> {
     metadata: { runtime: 'openclaw', machineId: 'lab', capabilities: ['content.research'] },
   });
 
-  await scene.together(Object.values(cast).map((agent) => (life) => agent.join(life)));
+  await scene.together(
+    Object.values(cast).map(
+      (agent) => (life) => agent.join(life, historyMs + life.between(0, MINUTE)),
+    ),
+  );
   return cast;
 }

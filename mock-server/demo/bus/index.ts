@@ -21,7 +21,7 @@ export async function playBus(
   bus: GrayMatter,
   keys: MintKeys,
 ): Promise<() => Promise<unknown>> {
-  const cast = await gatherCast(stage, bus);
+  const cast = await gatherCast(stage, bus, HISTORY_MS);
 
   stage.play((scene) => buildFeatures(scene, cast), HISTORY_MS);
   stage.play((scene) => runCampaigns(scene, cast), HISTORY_MS - MINUTE);

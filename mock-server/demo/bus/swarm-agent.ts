@@ -49,12 +49,12 @@ export class SwarmAgent extends Agent {
     await this.connection.call('swarm-ops/command', { targetInstanceId, message });
   }
 
-  protected async register(scene: Scene): Promise<void> {
+  protected async register(scene: Scene, at: number): Promise<void> {
     const { instanceId, displayName: name, ...details } = this.party;
     const metadata = JSON.stringify({ name, ...details });
 
     await this.connection.call('swarm-ops/register', { instanceId, metadata });
-    this.publish(registered(this.party, { at: scene.now() }));
+    this.publish(registered(this.party, { at }));
 
     if (!this.party.agentRecordId) scene.play((search) => this.#takeUpRecord(search));
   }
@@ -85,7 +85,7 @@ export class SwarmAgent extends Agent {
       this.party.agentRecordId = own?.id;
     }
 
-    await this.register(scene);
+    await this.register(scene, scene.now());
   }
 
   async #obeyEvent(scene: Scene, { eventId, correlationId, payload }: Heard): Promise<void> {

@@ -53,7 +53,8 @@ export class Task {
   /** The holder's word on the task. */
   report(scene: Scene, type: string, data = {}, fields: EventFields = {}): void {
     const thread = { at: scene.now(), correlationId: this.id };
-    this.say(this.to, event(type, this.to.party, { ...thread, data, ...fields }));
+    const named = type.startsWith('task.') ? { title: this.title, ...data } : data;
+    this.say(this.to, event(type, this.to.party, { ...thread, data: named, ...fields }));
   }
 
   say(by: SwarmAgent, message: SwarmEvent): SwarmEvent {
