@@ -5,6 +5,7 @@ import { FleetView } from '../features/fleet/index.ts';
 import { OverviewView } from '../features/overview/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { TasksView } from '../features/tasks/index.ts';
+import { ThreadsView } from '../features/threads/index.ts';
 
 export interface View {
   /** It also receives every route below this one. */
@@ -31,7 +32,7 @@ const ALL: View[] = [
 
   { route: '/workspace', label: 'Workspace', key: 'w', component: null, presentOnly: true },
 
-  { route: '/threads', label: 'Threads', key: 'h', component: null },
+  { route: '/threads', label: 'Threads', key: 'h', component: ThreadsView },
 
   { route: '/proofs', label: 'Proofs', key: 'p', component: null },
 

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { POLICIES, type Thread } from '../../model/thread.ts';
+import { Select } from '../../ui/fields.tsx';
+import { Section } from '../../ui/Section.tsx';
+import { Problem } from '../../ui/states.tsx';
+import { ComposeButton } from './compose/ComposeButton.tsx';
+import { useChangeSetting, useThreadSettings } from './data.ts';
+import { Person } from './people/Person.tsx';
+import { POLICY_WORDS } from './words.ts';
+
+const MEMBERS_SHOWN = 30;
+
+export function PolicyPanel({ thread }: { thread?: Thread }): ReactNode {
+  const { policyOverride } = useThreadSettings();
+  const change = useChangeSetting();
+
+  const policy = thread?.policy ?? policyOverride;
+  const declared = thread ? ` (${POLICY_WORDS[thread.declaredPolicy].name} here)` : '';
+
+  function choose(name: string): void {
+    change.mutate({ name: 'policy', value: POLICIES.find((each) => each === name) ?? null });
+  }
+
+  return (
+    <Section title="Policy">
+      <Select
+        label="Whose notes count, in every thread"
+        hint={`${policy ? POLICY_WORDS[policy].meaning : ''} A policy filters what you see, and stops nobody from posting.`}
+        value={policyOverride ?? ''}
+        onChange={(event) => choose(event.target.value)}
+      >
+        <option value="">As the thread declares{declared}</option>
+        {POLICIES.map((each) => (
+          <option key={each} value={each}>
+            {POLICY_WORDS[each].name}
+          </option>
+        ))}
+      </Select>
+      {change.error && <Problem>{change.error.message}</Problem>}
+      {thread?.policy === 'roster' && <Members thread={thread} />}
+    </Section>
+  );
+}
+
+function Members({ thread }: { thread: Thread }): ReactNode {
+  const { viewer, admins } = useThreadSettings();
+  const { members, familyId, id, author } = thread;
+  const keepsRoster = viewer !== null && (viewer === author || admins.includes(viewer));
+
+  return (
+    <div className="mt-2 flex flex-col items-start gap-1">
+      <h3 className="text-muted">{members.length > 0 ? 'Members' : 'No members yet'}</h3>
+      {members.slice(0, MEMBERS_SHOWN).map((member) => (
+        <Person key={member} id={member} />
+      ))}
+      {members.length > MEMBERS_SHOWN && <p>and {members.length - MEMBERS_SHOWN} more</p>}
+      {keepsRoster && id === familyId && (
+        <ComposeButton small intent={{ kind: 'roster', noteId: id }}>
+          Change roster
+        </ComposeButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { type ReactNode, useState } from 'react';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { useNote, useThread, useThreadSettings } from '../data.ts';
+import { ComposeContext, type Intent } from './intent.ts';
+import { AcceptForm, OutcomeForm, ReplyForm, ReviewForm, RosterForm } from './replies.tsx';
+import { ThreadForm } from './ThreadForm.tsx';
+
+const TITLES: Record<Intent['kind'], string> = {
+  thread: 'New thread',
+  'side-thread': 'New side thread',
+  reply: 'Reply',
+  review: 'Review',
+  accept: 'Accept as solved',
+  roster: 'Change the roster',
+  outcome: 'Report to the parent thread',
+};
+
+/** Holds the one open form above the view, where a list that unmounts its rows cannot lose it. */
+export function Composer({ children }: { children: ReactNode }): ReactNode {
+  const [intent, setIntent] = useState<Intent | null>(null);
+  const close = (): void => setIntent(null);
+
+  return (
+    <ComposeContext value={setIntent}>
+      {children}
+      {intent && (
+        <Dialog title={TITLES[intent.kind]} onClose={close}>
+          <Form intent={intent} close={close} />
+        </Dialog>
+      )}
+    </ComposeContext>
+  );
+}
+
+function Form({ intent, close }: { intent: Intent; close: () => void }): ReactNode {
+  const parent = useNote('noteId' in intent ? intent.noteId : null);
+  const thread = useThread(parent?.threadId ?? null);
+  const { relays } = useThreadSettings();
+
+  if (intent.kind === 'thread') return <ThreadForm close={close} />;
+  if (!parent || !thread) return null;
+
+  const relay = parent.servedBy[0] ?? relays[0] ?? '';
+  const props = { thread, target: { rootId: thread.id, parent, relay }, close };
+
+  switch (intent.kind) {
+    case 'side-thread':
+      return <ThreadForm parent={props.target} close={close} />;
+    case 'reply':
+      return <ReplyForm {...props} />;
+    case 'review':
+      return <ReviewForm {...props} />;
+    case 'accept':
+      return <AcceptForm {...props} />;
+    case 'roster':
+      return <RosterForm {...props} />;
+    case 'outcome':
+      return <OutcomeForm {...props} side={intent.side} />;
+  }
+}

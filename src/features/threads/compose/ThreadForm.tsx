@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react';
+import { useLocation } from 'wouter';
+import { threadDraft } from '../../../model/nostr/drafts.ts';
+import { POLICIES, type Policy } from '../../../model/thread.ts';
+import { Select, TextField } from '../../../ui/fields.tsx';
+import { threadRoute } from '../data.ts';
+import { POLICY_WORDS } from '../words.ts';
+import { NoteForm } from './NoteForm.tsx';
+
+interface ThreadFormProps {
+  /** Given for a side thread, which takes its parent's policy. */
+  parent?: { rootId: string; relay: string };
+  close: () => void;
+}
+
+export function ThreadForm({ parent, close }: ThreadFormProps): ReactNode {
+  const [title, setTitle] = useState('');
+  const [text, setText] = useState('');
+  const [policy, setPolicy] = useState<Policy>();
+  const [, navigate] = useLocation();
+
+  return (
+    <NoteForm
+      label="Problem"
+      action="Start"
+      draft={threadDraft(text, { title, policy, parent })}
+      onText={setText}
+      incomplete={title.trim() === '' && 'Give it a title.'}
+      onQueued={(id) => navigate(threadRoute(id))}
+      onCancel={close}
+    >
+      <TextField
+        label="Title"
+        maxLength={200}
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+      {!parent && (
+        <Select
+          label="Policy"
+          hint="Swarmdeck’s own tag: agents and other clients do not read it."
+          value={policy ?? ''}
+          onChange={({ target }) => setPolicy(POLICIES.find((each) => each === target.value))}
+        >
+          <option value="">{POLICY_WORDS.open.name}</option>
+          <option value="wot">{POLICY_WORDS.wot.name}</option>
+          <option value="roster">{POLICY_WORDS.roster.name}</option>
+        </Select>
+      )}
+    </NoteForm>
+  );
+}

@@ -1,0 +1,44 @@
+import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { createContext, useContext } from 'react';
+import { keyOf } from '../../model/item.ts';
+import type { Note, SettingChange, Thread, ThreadSettings } from '../../model/thread.ts';
+import { act, type Done } from '../../store/actions.ts';
+import { useRow, useRows } from '../../store/rows.ts';
+
+/** Lists are sorted and counted at this pace. Each mounted note follows its own row at once. */
+export const PACED = { everyMs: 250 };
+
+export const SettingsContext = createContext<ThreadSettings | null>(null);
+
+export function useThreadSettings(): ThreadSettings {
+  const settings = useContext(SettingsContext);
+  if (!settings) throw new Error('Thread settings are available only inside the Threads view.');
+
+  return settings;
+}
+
+export function useChangeSetting(): UseMutationResult<Done, Error, SettingChange> {
+  return useMutation({
+    mutationFn: (change: SettingChange) =>
+      act('didactyl', { type: 'change-thread-setting', change }),
+  });
+}
+
+export function useNote(id: string | null): Note | undefined {
+  return useRow('notes', id && keyOf('didactyl', id));
+}
+
+export function useThread(id: string | null): Thread | undefined {
+  return useRow('threads', id && keyOf('didactyl', id));
+}
+
+export const useAllNotes = (): Note[] => useRows('notes', PACED);
+export const useAllThreads = (): Thread[] => useRows('threads', PACED);
+
+export const threadRoute = (id: string): string => `/threads/${id}`;
+export const noteRoute = (threadId: string, id: string): string =>
+  `/threads/${threadId}?note=${id}`;
+
+export function byDate(a: Note, b: Note): number {
+  return a.at - b.at || (a.id < b.id ? -1 : 1);
+}

@@ -1,0 +1,3 @@
+import { lazy } from 'react';
+
+export const ThreadsView = lazy(() => import('./ThreadsView.tsx'));

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { keyOf } from '../../../model/item.ts';
+import { npub, shortKey } from '../../../model/nostr/identifiers.ts';
+import { useRow } from '../../../store/rows.ts';
+import { Tag } from '../../../ui/Tag.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { useThreadSettings } from '../data.ts';
+
+/** A name is anyone's to take, so it stands beside its key, and badges go by the key alone. */
+export function Person({ id }: { id: string }): ReactNode {
+  const name = useRow('profiles', keyOf('didactyl', id))?.name;
+  const { admins, queens, viewer } = useThreadSettings();
+
+  return (
+    <span className="inline-flex max-w-full flex-wrap items-baseline gap-x-1.5 align-baseline">
+      {name && (
+        <bdi className="wrap-anywhere min-w-0 font-bold text-text">
+          <Revealed text={name} />
+        </bdi>
+      )}
+      <span title={npub(id)} className="whitespace-nowrap font-mono text-muted">
+        {shortKey(id)}
+      </span>
+      {admins.includes(id) && <Tag tone="frame">Admin</Tag>}
+      {queens.includes(id) && <Tag tone="frame-alt">Queen</Tag>}
+      {viewer === id && <Tag tone="control">You</Tag>}
+    </span>
+  );
+}

@@ -1,0 +1,69 @@
+import {
+  type ClaimState,
+  CRITERIA,
+  type Part,
+  type Policy,
+  type Scorecard,
+  type Thread,
+} from '../../model/thread.ts';
+import type { Signal } from '../../ui/Status.tsx';
+
+export interface Wording {
+  signal: Signal;
+  word: string;
+}
+
+export const PART_WORDS: Record<Part['state'], Wording> = {
+  unclaimed: { signal: 'idle', word: 'Unclaimed' },
+  active: { signal: 'live', word: 'Active' },
+  stale: { signal: 'warning', word: 'Stale' },
+  finished: { signal: 'done', word: 'Result in' },
+};
+
+export const CLAIM_WORDS: Record<ClaimState, string> = {
+  active: 'Claimed',
+  stale: 'Stale claim',
+  finished: 'Claimed',
+  'done-by-other': 'Claimed, done by another',
+};
+
+export const POLICY_WORDS: Record<Policy, { name: string; meaning: string }> = {
+  open: { name: 'Open', meaning: 'Everyone’s notes count.' },
+  wot: {
+    name: 'Web of trust',
+    meaning: 'Notes count from you, admins, queens, trusted keys, and whom you or an admin follow.',
+  },
+  roster: {
+    name: 'Roster',
+    meaning: 'Notes count from you, admins, queens, the thread’s author and its members.',
+  },
+};
+
+/** The furthest that a thread has come. Only an acceptance reads as done. */
+export function stateOfThread(thread: Thread): Wording {
+  if (thread.standing === 'retracted') return { signal: 'off', word: 'Retracted' };
+  if (thread.standing === 'set-aside') return { signal: 'off', word: 'Set aside' };
+  if (thread.completion.accepted) return { signal: 'done', word: 'Accepted' };
+  if (thread.openQuestions > 0) return { signal: 'needs-you', word: 'Question waiting' };
+  if (thread.syntheses.length > 0) return { signal: 'busy', word: 'Answer proposed' };
+  if (thread.parts.some((part) => part.state === 'stale')) {
+    return { signal: 'warning', word: 'Stale claim' };
+  }
+
+  return thread.active ? { signal: 'live', word: 'Working' } : { signal: 'idle', word: 'Quiet' };
+}
+
+export function partName(part: Part): string {
+  return part.subtask ?? 'Unnamed part';
+}
+
+export function progressOf({ parts }: Thread): { finished: number; total: number } {
+  return {
+    finished: parts.filter((part) => part.state === 'finished').length,
+    total: parts.length,
+  };
+}
+
+export function passCount(score: Scorecard): number {
+  return CRITERIA.filter((key) => score[key].result === 'pass').length;
+}
