@@ -13,6 +13,8 @@ export function subjectOf(type: string, data: Fields): string | undefined {
   switch (stream) {
     case 'presence':
       return undefined;
+    case 'audit':
+      return quoted(data.title) ?? shortText(data.policy ?? data.state);
     case 'deploy':
       return shortText(data.target);
     case 'git':
@@ -20,22 +22,29 @@ export function subjectOf(type: string, data: Fields): string | undefined {
     case 'crm':
       return crmSubject(data);
     default:
-      return shortText(data.title ?? data.policy ?? data.query);
+      return quoted(data.title ?? data.query);
   }
+}
+
+function quoted(value: unknown): string | undefined {
+  const words = shortText(value);
+  return words && `“${words}”`;
 }
 
 function gitSubject(data: Fields): string | undefined {
   const pullRequest = shortText(data.pullRequest);
-  if (pullRequest !== undefined) return `pull request ${pullRequest}`;
+  if (pullRequest !== undefined) {
+    return `pull request ${/\/(\d+)$/.exec(pullRequest)?.[1] ?? pullRequest}`;
+  }
 
   const parts = [shortText(data.commit), shortText(data.branch)].filter((part) => part);
-  return parts.join(' on ') || shortText(data.title);
+  return parts.join(' on ') || quoted(data.title);
 }
 
 function crmSubject(data: Fields): string | undefined {
   const { leadCount } = data;
   const campaign = shortText(data.campaign);
-  if (typeof leadCount !== 'number') return shortText(data.title) ?? campaign;
+  if (typeof leadCount !== 'number') return quoted(data.title) ?? campaign;
 
   const leads = `${leadCount} ${leadCount === 1 ? 'lead' : 'leads'}`;
   return campaign === undefined ? leads : `${leads} for ${campaign}`;
@@ -55,10 +64,11 @@ export function noteOf(data: unknown): string | undefined {
 }
 
 export function proofOf(data: Fields): string[] | undefined {
-  const { proof, proofUrl, cmsUrls, crmObjects } = data;
-  if ((proof ?? proofUrl ?? cmsUrls ?? crmObjects) === undefined) return undefined;
+  const { proof, proofUrl, cmsUrls, crmObjects, pullRequest } = data;
+  const link = text(pullRequest)?.startsWith('http') ? pullRequest : undefined;
+  if ((proof ?? proofUrl ?? cmsUrls ?? crmObjects ?? link) === undefined) return undefined;
 
-  const offered = [proof, proofUrl, cmsUrls, crmObjects]
+  const offered = [proof, proofUrl, cmsUrls, crmObjects, link]
     .flat()
     .flatMap(
       (item) => (isFields(item) ? (text(item.url) ?? JSON.stringify(item)) : text(item)) ?? [],

@@ -17,7 +17,7 @@ export function readWorkflow(message: Fields, outer: Outer): Envelope {
     source: { key: workflowId, type: 'workflow' },
     thread: workflowId,
     action: shortText(message.type),
-    data: { title: status, message: log.eventDetails },
+    data: { state: status, message: log.eventDetails },
     message,
     flags: word(status) === 'error' ? ['failed'] : [],
   };

@@ -8,14 +8,14 @@ import { hasFlag, isFailure, proposalOf } from './step.ts';
 interface Telling {
   thread: string;
   actor: Party;
-  phrase: string;
+  sentence: string;
   guardrails: Guardrails;
 }
 
 const NONE: string[] = [];
 
 export function activityOf(event: BusEvent, telling: Telling): Activity {
-  const { thread, actor, phrase, guardrails } = telling;
+  const { thread, actor, sentence, guardrails } = telling;
   const flags = flagsOf(event, guardrails);
 
   return {
@@ -25,7 +25,7 @@ export function activityOf(event: BusEvent, telling: Telling): Activity {
     at: event.at,
     actor,
     type: event.type,
-    summary: event.note ? `${actor.name} ${phrase}: ${event.note}` : `${actor.name} ${phrase}`,
+    summary: event.note ? `${sentence}: ${event.note}` : sentence,
     project: event.project ?? null,
     thread,
     failed: isFailure(event) || flags.includes('policy-violation'),

@@ -11,7 +11,8 @@ import { known } from './facts.ts';
 import { type Member, UNDATED } from './member.ts';
 import { Newest } from './order.ts';
 import type { Roster } from './roster.ts';
-import { capitalized } from './sentence.ts';
+import { titleIn } from './task-row.ts';
+import type { Threads } from './threads.ts';
 
 /** Three missed heartbeats at the usual pace, and the time after which real peers give up. */
 export const STALE_AFTER_MS = 90_000;
@@ -55,7 +56,11 @@ export interface Fleet {
   directory: Directory;
 }
 
-export function agentRow(fleet: Fleet, key: string, now: number): Projected<Agent> | null {
+export function agentRow(
+  fleet: Fleet & { threads: Threads },
+  key: string,
+  now: number,
+): Projected<Agent> | null {
   const members = fleet.roster.evidenceFor(key);
   if (members.length === 0) return null;
 
@@ -72,6 +77,8 @@ export function agentRow(fleet: Fleet, key: string, now: number): Projected<Agen
   const runtime = read((member) => member.runtime);
   const type = read((member) => member.type);
   const doing = read((member) => member.doing);
+  const thread = fleet.threads.get(read((member) => member.thread) ?? '');
+  const task = thread && titleIn(thread.steps);
 
   const row: Agent = {
     key: keyOf('graymatter', key),
@@ -82,7 +89,7 @@ export function agentRow(fleet: Fleet, key: string, now: number): Projected<Agen
     project: read((member) => member.project) ?? null,
     presence: online ? 'online' : quiet,
     lastSeenAt: dated ? seenAt : null,
-    doing: doing === undefined ? null : capitalized(doing),
+    doing: task && !doing?.includes(task) ? `${doing} · ${task}` : (doing ?? null),
     directory: standing,
     marks: marksOf(fleet, members, standing),
     capabilities: read((member) => member.capabilities) ?? [],

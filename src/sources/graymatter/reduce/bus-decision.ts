@@ -132,10 +132,9 @@ function remarksOn(request: Step, { state, onward }: Verdict): string[] {
 function historyOf(
   request: Step,
   steps: Step[],
-  { ruling }: Verdict,
+  { ruling: answer }: Verdict,
   context: DecisionContext,
 ): Pick<Decision, 'ruling' | 'ruledRequest'> {
-  const answer = ruling ?? outdatedApproval(request, steps, context);
   if (answer === undefined) return { ruling: null, ruledRequest: null };
 
   const requests = steps.filter(isAnswerable);
@@ -148,23 +147,6 @@ function historyOf(
     ruling: rulingOf(answer, context.attempt),
     ruledRequest: ruled && digestIn(ruled) !== digestIn(request) ? cardOf(ruled, context) : null,
   };
-}
-
-/** An approval of an earlier form of the request settles nothing now, but did happen. */
-function outdatedApproval(
-  request: Step,
-  steps: Step[],
-  { guardrails }: DecisionContext,
-): Step | undefined {
-  return steps.filter(isApproval).findLast((approval) => {
-    const named = steps.find((step) => step.id === approval.parent);
-
-    return (
-      named !== undefined &&
-      digestIn(named) !== digestIn(request) &&
-      voidBecause(approval, named, steps, guardrails) === null
-    );
-  });
 }
 
 function rulingOf({ id, source, at, answer }: Step, attempt: Attempt | undefined): Ruling {

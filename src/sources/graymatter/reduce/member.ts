@@ -36,6 +36,7 @@ export class Member {
   readonly receiptOnly = new Newest<boolean>();
   readonly project = new Newest<string>();
   readonly doing = new Newest<string>();
+  readonly thread = new Newest<string>();
   readonly skewed = new Newest<boolean>();
 
   constructor(key: string) {
@@ -46,7 +47,7 @@ export class Member {
     return this.gone.at;
   }
 
-  hear(event: BusEvent, phrase: string): void {
+  hear(event: BusEvent, sentence: string, thread: string): void {
     const { at, traits, type } = event;
 
     this.#identify(event.source, at);
@@ -56,7 +57,11 @@ export class Member {
     this.pulse = withBeat(this.pulse, at);
 
     if (traits) this.#describe(traits, at);
-    if (!type.startsWith('presence.')) this.doing.offer(phrase, at);
+
+    if (!type.startsWith('presence.')) {
+      this.doing.offer(sentence, at);
+      this.thread.offer(thread, at);
+    }
 
     if (event.shape === CURRENT_SHAPE) this.spokeCurrent = true;
     else this.spokeLegacy = true;

@@ -12,7 +12,7 @@ import { agentRow } from './agent-row.ts';
 import { Directory } from './directory.ts';
 import { Docket } from './docket.ts';
 import { Roster } from './roster.ts';
-import { phraseOf } from './sentence.ts';
+import { sentenceOf } from './sentence.ts';
 import { taskRow } from './task-row.ts';
 import type { Thread } from './thread.ts';
 import { Threads } from './threads.ts';
@@ -145,12 +145,12 @@ export class BusReducer implements Reducer<Input> {
     const thread = this.threads.add(event, arrivedAt);
     if (thread === undefined) return false;
 
-    const phrase = phraseOf(event);
-    this.roster.hear(event, phrase);
+    const sentence = sentenceOf(event);
+    this.roster.hear(event, sentence, thread);
 
     const actor = this.roster.partyOf(event.source);
     const { guardrails } = this.#config;
-    this.#board.activity.add(activityOf(event, { thread, actor, phrase, guardrails }));
+    this.#board.activity.add(activityOf(event, { thread, actor, sentence, guardrails }));
 
     return true;
   }

@@ -40,11 +40,11 @@ export class Roster {
     this.#listener = listener;
   }
 
-  hear(event: BusEvent, phrase: string): void {
+  hear(event: BusEvent, sentence: string, thread: string): void {
     if (!isAgent(event.source)) return;
 
     const member = this.#admit(event.source.key);
-    member.hear(event, phrase);
+    member.hear(event, sentence, thread);
     this.#changed(member);
   }
 

@@ -45,8 +45,29 @@ const PHRASES = new Map<string, [string, string?]>([
 
 const DEPLOY_STAGE = /^deploy\.(?:(.*)-)?(started|completed|failed)$/;
 
-/** What the sender did, to follow its name: "opened pull request 42". */
-export function phraseOf(event: Told): string {
+/** What the sender did, to stand beside its name: "Opened pull request 42". */
+export function sentenceOf(event: Told): string {
+  return capitalized(phraseOf(event));
+}
+
+const TASK_LABELS = new Map([
+  ['task.ready', 'Opened'],
+  ['task.started', 'Started'],
+  ['task.blocked', 'Blocked'],
+  ['task.review', 'Put up for review'],
+  ['task.completed', 'Completed'],
+  ['command.completed', 'Completed'],
+  ['task.canceled', 'Canceled'],
+  ['task.cancelled', 'Canceled'],
+  ['task.failed', 'Failed'],
+]);
+
+/** On a task's own timeline, there is no need to say which task. */
+export function stepLabelOf(event: Told): string {
+  return TASK_LABELS.get(event.type) ?? sentenceOf(event);
+}
+
+function phraseOf(event: Told): string {
   const { type, action, subject } = event;
   const [phrase, otherwise = ''] = PHRASES.get(type) ?? [];
 
@@ -91,6 +112,6 @@ function deployPhrase({ type, subject }: Told): string | undefined {
   return stage === 'failed' ? `failed to ${deploy}` : `${stage} the ${deploy}`;
 }
 
-export function capitalized(phrase: string): string {
+function capitalized(phrase: string): string {
   return phrase.charAt(0).toUpperCase() + phrase.slice(1);
 }

@@ -3,9 +3,9 @@ import type { Projected } from '../../../model/projection.ts';
 import type { CommandProgress, Task, TaskStep } from '../../../model/task.ts';
 import { known } from './facts.ts';
 import type { Roster } from './roster.ts';
-import { capitalized, phraseOf } from './sentence.ts';
+import { stepLabelOf } from './sentence.ts';
 import { compareSteps, isFailure, type Step } from './step.ts';
-import { type Landmarks, landmarksOf, MAX_STEPS, type Thread } from './thread.ts';
+import { givesTitle, type Landmarks, landmarksOf, MAX_STEPS, type Thread } from './thread.ts';
 
 interface TaskContext {
   roster: Roster;
@@ -33,7 +33,7 @@ export function taskRow(thread: Thread, context: TaskContext): Projected<Task> |
     key: keyOf('graymatter', thread.id),
     id: thread.id,
     source: 'graymatter',
-    title: landmarks.title?.task?.title ?? (request && titleOf(request)) ?? thread.id,
+    title: titleIn(thread.steps) ?? thread.id,
     status: current.status,
     reason: reasonOf(current),
     requester: wasAsked ? roster.partyOf(opening.source) : null,
@@ -62,6 +62,11 @@ export function taskRow(thread: Thread, context: TaskContext): Projected<Task> |
   return { row, recheckAt: command?.state === 'sent' && dueAt && dueAt > now ? dueAt : undefined };
 }
 
+export function titleIn(steps: Step[]): string | undefined {
+  const step = steps.findLast(givesTitle) ?? steps.findLast(({ request }) => request !== undefined);
+  return step && titleOf(step);
+}
+
 export function titleOf({
   type,
   task,
@@ -87,7 +92,7 @@ function timelineStep(step: Step, roster: Roster): TaskStep {
     id: step.id,
     at: step.at,
     status: step.status,
-    label: capitalized(phraseOf(step)),
+    label: stepLabelOf(step),
     by: roster.partyOf(step.source),
     note: step.note ?? null,
     proof: step.proof ?? [],

@@ -94,9 +94,13 @@ export function landmarksOf(steps: Step[]): Landmarks {
     report: steps.findLast(
       ({ status, source }) => status !== null && status !== 'ready' && isAgent(source),
     ),
-    title: steps.findLast(({ status, task }) => status !== null && task?.title !== undefined),
+    title: steps.findLast(givesTitle),
     parent: steps.findLast(({ task }) => task?.parentThread !== undefined),
     details: steps.findLast(({ task }) => (task?.workflowId ?? task?.issue) !== undefined),
     project: steps.findLast(({ project }) => project !== undefined),
   };
+}
+
+export function givesTitle({ status, task }: Step): boolean {
+  return status !== null && task?.title !== undefined;
 }
