@@ -1,0 +1,89 @@
+import { readFile } from 'node:fs/promises';
+import { events, startGrayMatter } from '../mock-server/index.ts';
+import { expect, expectAccessible, test } from './support/index.ts';
+
+test('the past is marked and read-only, while new requests still count', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const bus = await keep(startGrayMatter());
+  await page.goto((await serve({ graymatter: bus.url })).at('decisions'));
+  await bus.subscribed();
+
+  const card = page.locator('[data-decision="first"]');
+  bus.publish(events.deployRequest({ correlationId: 'first' }));
+  await expect(card.getByRole('button', { name: 'Approve' })).toBeVisible();
+
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await expect(page.getByText('The past, read-only')).toBeVisible();
+  await expect(card).toHaveAttribute('data-state', 'pending');
+  await expect(page.getByRole('button', { name: 'Approve' })).toHaveCount(0);
+  await expectAccessible(page);
+
+  bus.publish(events.deployRequest({ correlationId: 'second' }));
+  await expect(page.locator('[data-open-decisions]')).toHaveAttribute('data-open-decisions', '2');
+  await expect(page.locator('[data-decision="second"]')).toHaveCount(0);
+
+  await page.getByRole('slider', { name: 'Moment' }).press('Home');
+  await expect(card).toHaveCount(0);
+
+  await page.getByRole('button', { name: 'Play' }).click();
+  await expect(card).toBeVisible();
+
+  await page.getByRole('button', { name: 'Return to live' }).click();
+  await expect(page.getByRole('button', { name: 'Approve' })).toHaveCount(2);
+});
+
+test('a recording dropped on a console with no backend can be studied', async ({
+  page,
+  serve,
+  keep,
+  openBrowser,
+}) => {
+  const bus = await keep(startGrayMatter());
+  const deck = await serve({ graymatter: bus.url });
+  await page.goto(deck.at('decisions'));
+  await bus.subscribed();
+
+  const command = 'deploy --token=PLANTED-0123456789';
+  bus.publish(events.deployRequest({ correlationId: 'recorded', data: { command } }));
+  await expect(page.locator('[data-decision="recorded"]')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await page
+    .getByRole('region', { name: 'Time travel' })
+    .getByRole('button', { name: 'Export' })
+    .click();
+  const saving = page.waitForEvent('download');
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+
+  const recording = await readFile(await (await saving).path(), 'utf8');
+  expect(recording).not.toContain('PLANTED');
+
+  const student = await openBrowser();
+  await student.route('**/config.json', (route) => route.fulfill({ json: {} }));
+  await student.goto(deck.at(''));
+  await expect(student.getByText('Nothing is connected')).toBeVisible();
+
+  const drop = (text: string) =>
+    student.evaluate((content) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([content], 'Morning.JSONL'));
+      document.body.dispatchEvent(
+        new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
+      );
+    }, text);
+
+  await drop('{"not": "a recording"}');
+  await expect(student.getByRole('dialog')).toContainText('not a Swarmdeck recording');
+  await student.keyboard.press('Escape');
+
+  await drop(recording);
+  await expect(student.getByText('Recording, read-only')).toBeVisible();
+  await expect(student.locator('[data-decision="recorded"]')).toContainText('deploy --token=');
+  await expect(student.locator('[data-agent="codex-01"]')).toHaveAttribute(
+    'data-presence',
+    'online',
+  );
+});
