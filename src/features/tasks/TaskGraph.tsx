@@ -37,7 +37,7 @@ export function TaskGraph({ tasks, waits, selectedKey }: TaskGraphProps): ReactN
       label="Task graph"
       nodes={nodes}
       edges={edges}
-      height="clamp(16rem, 44dvh, 40rem)"
+      height="clamp(16rem, 50dvh, 40rem)"
       selection={selectedKey === null ? null : { kind: 'node', id: selectedKey }}
       onSelect={open}
     />

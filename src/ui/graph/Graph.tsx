@@ -9,6 +9,9 @@ import { useOutline } from './useOutline.ts';
 
 const Canvas = lazy(() => import('./canvas/Canvas.tsx'));
 
+/** All of the window but the frame and the controls above the canvas. */
+const ENLARGED_HEIGHT = 'calc(100dvh - 12rem)';
+
 /**
  * Draws nodes and edges from left to right, or lists them. A node stays where it was first put,
  * so give the element a new `key` when it is to show a different graph.
@@ -17,6 +20,7 @@ export function Graph(props: GraphProps): ReactElement {
   const { label, height = 420 } = props;
   const outline = useOutline(props);
   const [listed, setListed] = useState(useIsPhone());
+  const [enlarged, setEnlarged] = useState(false);
   const [failed, setFailed] = useState(false);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
 
@@ -40,6 +44,9 @@ export function Graph(props: GraphProps): ReactElement {
         {!failed && (
           <Tool onClick={() => setListed(!listed)}>{listed ? 'Show graph' : 'Show list'}</Tool>
         )}
+        {!listed && (
+          <Tool onClick={() => setEnlarged(!enlarged)}>{enlarged ? 'Shrink' : 'Enlarge'}</Tool>
+        )}
         <span ref={setToolbar} className="contents" />
         <span className="ml-2 text-muted empty:hidden">{notes.filter(Boolean).join(' ')}</span>
       </div>
@@ -47,7 +54,10 @@ export function Graph(props: GraphProps): ReactElement {
       {listed ? (
         <GraphList {...props} outline={outline} />
       ) : (
-        <div style={{ height }} className="border-rule border-y">
+        <div
+          style={{ height, minHeight: enlarged ? ENLARGED_HEIGHT : 0 }}
+          className="border-rule border-y"
+        >
           <Suspense fallback={<Loading>Drawing the graph</Loading>}>
             <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
           </Suspense>

@@ -87,7 +87,10 @@ function Line({ data }: EdgeProps<LineEdge>): ReactElement | null {
         <text
           x={labelX + 6}
           y={labelY - 6}
-          className={clsx('fill-current text-[12px]', !tone && !chosen && 'text-muted')}
+          className={clsx(
+            'fill-current stroke-4 stroke-ground text-[12px] [paint-order:stroke]',
+            !tone && !chosen && 'text-muted',
+          )}
         >
           {label.length > MAX_LABEL_LENGTH ? `${label.slice(0, MAX_LABEL_LENGTH - 1)}…` : label}
         </text>

@@ -8,6 +8,7 @@ import {
 } from '../layout/geometry.ts';
 
 const CORNER_RADIUS = 12;
+const FOLD_BUTTON_OVERHANG = 10;
 
 /** How far an edge runs from a node before it turns. It varies, so that neighbours' trunks differ. */
 function stubAt({ y }: Point): number {
@@ -34,7 +35,7 @@ export function routeEdge(from: Point, to: Point, converges: boolean, lane?: num
 
     return {
       path: roundedPath([start, { x, y: start.y }, { x, y: end.y }, end]),
-      labelAt: converges ? start : { x, y: end.y },
+      labelAt: converges ? { x: start.x + FOLD_BUTTON_OVERHANG, y: start.y } : { x, y: end.y },
     };
   }
 

@@ -1,0 +1,256 @@
+import { events, startDaemon } from '../mock-server/index.ts';
+import { test } from './support/bus.ts';
+import { expect, expectAccessible } from './support/index.ts';
+
+const rowOf = (page, id) => page.locator(`[data-agent="${id}"]`);
+const detailOf = (page) => page.getByRole('region', { name: 'Agent' });
+
+const listed = (page) =>
+  page.locator('[data-agent]').evaluateAll((rows) => rows.map((row) => row.dataset.agent));
+
+test('an operator spots a Needs Agent, and fixes it', async ({ bus, visit }) => {
+  const record = bus.directory.add({ name: 'Codex' });
+  const scout = events.agent('scout');
+  const page = await visit('fleet');
+
+  bus.publish(events.registered(events.agent('codex', { agentRecordId: record.id })));
+  bus.publish(events.registered(scout));
+
+  const row = rowOf(page, 'scout-01');
+  await expect(row).toContainText('Needs Agent');
+  await expect.poll(() => listed(page)).toEqual(['scout-01', 'codex-01']);
+
+  await test.step('a refusal gives the reason and changes nothing', async () => {
+    bus.failRoute('POST /v1/Agent', { status: 402, body: { message: 'Out of credit' }, times: 1 });
+    await row.getByRole('button', { name: 'Create record' }).click();
+
+    await expect(detailOf(page).getByRole('alert')).toContainText('Out of credit');
+    await expect(row).toHaveAttribute('data-directory', 'needs-agent');
+  });
+
+  await detailOf(page).getByRole('button', { name: 'Create record' }).click();
+  await expect(row).toHaveAttribute('data-directory', 'name-match');
+
+  const created = bus.directory.all().filter(({ name }) => name === 'scout-01');
+  expect(created).toHaveLength(1);
+  await expect(detailOf(page).getByRole('code')).toHaveText(created[0].id);
+  await expect(detailOf(page)).toContainText('not compliant');
+  await expectAccessible(page);
+
+  bus.publish(events.heartbeat({ ...scout, agentRecordId: created[0].id }));
+  await expect(row).toHaveAttribute('data-directory', 'linked');
+});
+
+test('presence follows the last evidence, and is unknown while the link is down', async ({
+  bus,
+  visit,
+}) => {
+  const page = await visit('fleet');
+  const quiet = events.agent('quiet');
+  await expect(page.getByText('No agent has been heard from yet')).toBeVisible();
+
+  bus.publish(events.heartbeat(quiet, { at: Date.now() - 5 * 60_000 }));
+  bus.publish(events.left(events.agent('gone')));
+  await expect(rowOf(page, 'quiet-01')).toContainText(/Stale.*5 min/);
+  await expect(rowOf(page, 'gone-01')).toHaveAttribute('data-presence', 'offline');
+
+  bus.publish(events.event('git.merged', quiet));
+  await expect(rowOf(page, 'quiet-01')).toHaveAttribute('data-presence', 'online');
+
+  await bus.stop();
+  await expect(page.locator('[data-presence="unknown"]')).toHaveCount(2);
+  await expect(page.getByText('the state of its agents is unknown')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Call the roll' })).toBeDisabled();
+});
+
+test('the list is loading, not empty, until its source has answered', async ({
+  page,
+  keep,
+  serve,
+}) => {
+  const daemon = await keep(startDaemon({ version: '0.5' }));
+  const release = daemon.holdRoute(/^GET \/v1\/(state|events)/);
+  const deck = await serve({ swarmd: daemon.url });
+
+  await page.goto(deck.at('fleet/nobody'));
+  await expect(page.getByText('Loading agents')).toBeVisible();
+
+  release();
+  await expect(page.getByText('No agent has been heard from yet')).toBeVisible();
+  await expect(detailOf(page)).toContainText('No agent is known as nobody');
+});
+
+test('an agent that waits for a person says so in the list and the topology', async ({
+  bus,
+  visit,
+}) => {
+  const page = await visit('fleet?needs=you');
+
+  bus.publish(events.heartbeat(events.agent('bystander')));
+  const request = bus.publish(events.deployRequest({ at: Date.now() - 120_000, ttlMs: 3_600_000 }));
+  const route = new RegExp(`/decisions/${request.correlationId}$`);
+
+  const inList = rowOf(page, 'codex-01').getByRole('link', { name: 'Needs you 2 min' });
+  await expect(inList).toHaveAttribute('href', route);
+  await expect(rowOf(page, 'bystander-01')).toHaveCount(0);
+
+  await page.getByRole('button', { name: 'Topology' }).click();
+  bus.setGraph({
+    nodes: [{ id: 'codex-01', type: 'agent', label: 'codex-01' }],
+    edges: [{ source: 'unlisted-hub', target: 'codex-01', action: 'deploy' }],
+  });
+
+  const topology = page.getByRole('figure', { name: 'Topology' });
+  await expect(topology.getByRole('img', { name: /unlisted-hub to codex.*deploy/ })).toBeAttached();
+  await expectAccessible(page);
+
+  await topology.getByRole('link', { name: 'Needs you' }).click();
+  await expect(page).toHaveURL(route);
+});
+
+test('search, filters, order and selection live in the URL', async ({ bus, visit }) => {
+  const page = await visit('fleet');
+
+  for (const name of ['a/b 100%', 'worker-9', 'worker-10']) {
+    bus.publish(events.heartbeat(events.agent(name)));
+  }
+  bus.publish(events.legacy('worker-old', 'heartbeat'));
+
+  await page.getByRole('searchbox').fill('WORKER');
+  await page.getByRole('button', { name: 'Sort by Agent' }).click();
+  await page.getByRole('button', { name: 'Sort by Agent' }).click();
+  await expect(page).toHaveURL(/\/fleet\?q=WORKER&sort=-name$/);
+  await expect.poll(() => listed(page)).toEqual(['worker-old', 'worker-10-01', 'worker-9-01']);
+
+  await page.getByLabel('Mark').selectOption('Legacy envelope');
+  await expect.poll(() => listed(page)).toEqual(['worker-old']);
+
+  await page.getByRole('searchbox').fill('100%');
+  await expect(page.getByText('No agent matches')).toBeVisible();
+
+  await page.getByLabel('Mark').selectOption('Any mark');
+  await rowOf(page, 'a/b 100%-01').getByRole('link').click();
+  await expect(detailOf(page).getByRole('heading', { level: 2 })).toContainText('a/b 100%');
+
+  await page.goBack();
+  await expect(detailOf(page)).toHaveCount(0);
+  await expect(page.getByRole('searchbox')).toHaveValue('100%');
+});
+
+test('a thousand updates do not move the row being read', async ({ bus, visit }) => {
+  const page = await visit('fleet?sort=seen');
+  const beat = (index, at) => bus.publish(events.heartbeat(events.agent(`agent-${index}`), { at }));
+
+  for (let index = 0; index < 500; index += 1) beat(index, Date.now() - 60_000 - index * 20);
+  await expect(page.getByText('500 agents')).toBeVisible();
+
+  await rowOf(page, 'agent-5-01').hover();
+  await page.mouse.wheel(0, 52 * 100);
+  const row = rowOf(page, 'agent-105-01');
+  await expect(row).toBeInViewport();
+  await page.mouse.move(0, 0);
+  const before = await row.boundingBox();
+
+  for (let index = 0; index < 1000; index += 1) beat(index, Date.now());
+  await expect(page.getByText('1,000 agents')).toBeVisible();
+
+  await expect(row).toContainText(/Seen: [0-4]?\d s/);
+  expect(await row.boundingBox()).toEqual(before);
+  expect((await listed(page)).length).toBeLessThan(50);
+
+  await page.getByRole('button', { name: 'Update order' }).click();
+  await expect(row).toHaveCount(0);
+});
+
+test('the roll is called, and answers are counted', async ({ bus, visit }) => {
+  const page = await visit('fleet');
+  const [awake, asleep] = [events.agent('awake'), events.agent('asleep')];
+
+  for (const agent of [awake, asleep])
+    bus.publish(events.heartbeat(agent, { at: Date.now() - 30_000 }));
+
+  await page.getByRole('button', { name: 'Call the roll' }).click();
+  await bus.sent.waitFor(({ body }) => body.includes('rollcall'));
+  await expect(page.getByText('Heard from 0 of 2 agents')).toBeVisible();
+
+  bus.publish(events.heartbeat(awake));
+  await expect(page.getByText('Heard from 1 of 2 agents')).toBeVisible();
+});
+
+test('a command is followed through failure, timeout, refusal and retries to its end', async ({
+  bus,
+  visit,
+}) => {
+  bus.register('worker-01');
+  const page = await visit('fleet/graymatter%3Aworker-01');
+  const dialog = page.getByRole('dialog');
+
+  await page.getByRole('button', { name: 'Send command' }).click();
+  await dialog.getByLabel('Action').fill('cache.flush');
+  await dialog.getByLabel('Instruction').fill('Only the catalogue');
+  await dialog.getByLabel('Seconds to wait').fill('1');
+  await dialog.getByLabel('Your name').fill('operator');
+  await expectAccessible(page);
+
+  await test.step('production is refused, and what was typed is kept', async () => {
+    await dialog.getByLabel('Environment').fill('production');
+    await dialog.getByRole('button', { name: 'Send' }).click();
+
+    await expect(dialog.getByRole('alert')).toContainText('production');
+    await dialog.getByLabel('Environment').clear();
+  });
+
+  await dialog.getByRole('button', { name: 'Send' }).click();
+  const followed = page.getByRole('region', { name: 'Your command' });
+  const retry = followed.getByRole('button', { name: 'Retry' });
+
+  await expect(followed).toContainText('Unacknowledged');
+  expect(bus.commands.all()).toMatchObject([
+    { targetInstanceId: 'worker-01', action: 'cache.flush' },
+  ]);
+
+  bus.failRoute('POST /v1/swarm-ops/command', {
+    status: 403,
+    body: { message: 'Frozen' },
+    times: 1,
+  });
+  await retry.click();
+  await expect(followed.getByRole('alert')).toContainText('Frozen');
+
+  const [second] = await Promise.all([bus.commands.next(), retry.click()]);
+  await expect(followed).toContainText('attempt 2');
+  bus.relayReply(events.reply('worker-01', second.commandId, 'rejected', { reason: 'Too busy' }));
+  await expect(followed).toContainText(/Refused.*Too busy/);
+
+  const [third] = await Promise.all([bus.commands.next(), retry.click()]);
+  await expect(followed).toContainText('attempt 3');
+  bus.relayReply(events.reply('worker-01', third.commandId, 'received'));
+  await expect(followed).toContainText('Acknowledged, attempt 3');
+
+  bus.relayReply(events.reply('worker-01', third.commandId, 'completed'));
+  await expect(followed).toContainText('Completed');
+  await expect(retry).toHaveCount(0);
+});
+
+test('a read-only console on a phone lists agents, and offers no action', async ({
+  page,
+  bus,
+  visit,
+}) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  await visit('fleet', { readOnly: true });
+
+  bus.publish(events.registered(events.agent('scout', { displayName: 'scout'.repeat(30) })));
+  await expect(rowOf(page, 'scout-01')).toContainText('Needs Agent');
+  await expect(rowOf(page, 'scout-01')).toBeInViewport({ ratio: 1 });
+  await expectAccessible(page);
+
+  await rowOf(page, 'scout-01').click();
+  await expect(detailOf(page)).toContainText('has no record of this agent');
+  await expect(
+    page.getByRole('button', {
+      name: /Create record|Send command|Call the roll/,
+      includeHidden: true,
+    }),
+  ).toHaveCount(0);
+});
