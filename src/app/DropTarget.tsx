@@ -1,4 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { useLocation } from 'wouter';
+import { openDroppedBundle } from '../features/proofs/index.ts';
 import { openRecording } from '../store/travel.ts';
 import { reportFailure } from './overlays.ts';
 
@@ -7,12 +9,16 @@ const RECORDING_NAME = /\.(jsonl|ndjson)$/i;
 /** Takes a recording or a proof bundle dropped anywhere, unless a part of the page took it first. */
 export function DropTarget(): ReactNode {
   const [hovering, setHovering] = useState(false);
+  const [, navigate] = useLocation();
 
   const open = useEffectEvent((dropped: DataTransfer): void => {
     const [file, ...others] = dropped.files;
 
     if (file && others.length === 0 && RECORDING_NAME.test(file.name)) {
       reportFailure('Open a recording', openRecording(file));
+    } else {
+      reportFailure('Open a proof bundle', openDroppedBundle(dropped));
+      navigate('/proofs');
     }
   });
 

@@ -3,6 +3,7 @@ import { ActivityView } from '../features/activity/index.ts';
 import { DecisionsView } from '../features/decisions/index.ts';
 import { FleetView } from '../features/fleet/index.ts';
 import { OverviewView } from '../features/overview/index.ts';
+import { ProofsView } from '../features/proofs/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { TasksView } from '../features/tasks/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
@@ -34,7 +35,7 @@ const ALL: View[] = [
 
   { route: '/threads', label: 'Threads', key: 'h', component: ThreadsView },
 
-  { route: '/proofs', label: 'Proofs', key: 'p', component: null },
+  { route: '/proofs', label: 'Proofs', key: 'p', component: ProofsView },
 
   { route: '/activity', label: 'Activity', key: 'a', component: ActivityView },
 

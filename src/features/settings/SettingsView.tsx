@@ -1,10 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useLiveRows } from '../../store/rows.ts';
 import { changeSettings, useSettings } from '../../store/settings.ts';
 import { Check } from '../../ui/fields.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { NotificationSettings } from '../decisions/index.ts';
+import { TrustedKeysSettings } from '../proofs/index.ts';
 import { GuardrailSettings } from './GuardrailSettings.tsx';
 import { HowToConnect } from './HowToConnect.tsx';
 import { IdentitySettings } from './IdentitySettings.tsx';
@@ -44,6 +45,12 @@ export function SettingsView(): ReactNode {
         </Section>
 
         <NotificationSettings />
+
+        <Section title="Trusted keys" detail="for Chio proofs">
+          <Suspense>
+            <TrustedKeysSettings />
+          </Suspense>
+        </Section>
 
         <Section title="Journal">
           <StorageSettings />

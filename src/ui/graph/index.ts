@@ -1,2 +1,3 @@
 export { Graph } from './Graph.tsx';
+export { preloadGraph } from './preload.ts';
 export type { GraphEdge, GraphNode, GraphProps, GraphSelection, GraphTone } from './types.ts';

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { memo, type ReactNode, useId, useRef, useState } from 'react';
+import { memo, type ReactNode, Suspense, useId, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import {
   type Decision,
@@ -15,6 +15,7 @@ import { Problem } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import type { Tone } from '../../../ui/tone.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { ProofBesideDecision } from '../../proofs/index.ts';
 import { AnswerForm } from '../answer/AnswerForm.tsx';
 import { useAnswer } from '../answer/useAnswer.ts';
 import { needsPerson } from '../queue/slots.ts';
@@ -39,7 +40,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
   const card = useRef<HTMLElement>(null);
   const titleId = useId();
   const readOnly = useReadOnly();
-  const [proof] = useState<ProofEvidence | null>(null);
+  const [proof, setProof] = useState<ProofEvidence | null>(null);
 
   // Held here because it outlives the form: a request may close while its answer is on the way.
   const answering = useAnswer(decision, card);
@@ -80,6 +81,11 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
 
       <AlarmNotice decision={decision} />
       <RequestBody request={decision} dense={dense} />
+      {decision.open && decision.proofClaim && (
+        <Suspense fallback={<div className="min-h-32 bg-panel" />}>
+          <ProofBesideDecision decision={decision} onEvidence={setProof} />
+        </Suspense>
+      )}
       <Background decision={decision} dense={dense} />
 
       {phase === 'answerable' && (

@@ -1,0 +1,158 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { Link, useLocation } from 'wouter';
+import { explain } from '../../../chio/explain.ts';
+import { type Decision, decisionRoute, type ProofEvidence } from '../../../model/decision.ts';
+import { useLiveRows } from '../../../store/rows.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Facts } from '../../../ui/Facts.tsx';
+import { Status } from '../../../ui/Status.tsx';
+import { Caution, Problem } from '../../../ui/states.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { FilePicker } from '../open/FilePicker.tsx';
+import { droppedFiles } from '../open/files.ts';
+import type { Dropped } from '../open/takeDrop.ts';
+import { abridged } from '../trust/KeyMarks.tsx';
+import { formatUtc, VERDICTS } from '../wording.ts';
+import { openBundle } from '../workbench.ts';
+import { checkProof, type ProofCheck, proofQueryKey, supplyProof } from './checkProof.ts';
+import { othersUsingItsProof } from './evidence.ts';
+import { useCardDrop } from './useCardDrop.ts';
+
+interface Props {
+  decision: Decision;
+  onEvidence: (evidence: ProofEvidence | null) => void;
+}
+
+export function ProofBesideDecision({ decision, onEvidence }: Props): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const [, navigate] = useLocation();
+
+  const query = useQuery({
+    queryKey: proofQueryKey(decision),
+    queryFn: () => checkProof(decision),
+  });
+  const supply = useMutation({
+    mutationFn: async (dropped: Dropped[]) => supplyProof(decision, await droppedFiles(dropped)),
+  });
+  useCardDrop(element, supply.mutate);
+
+  const isBusy = query.isPending || supply.isPending;
+  const error = supply.error ?? query.error;
+  const check = isBusy || query.isError ? null : (query.data ?? null);
+  const evidence = check?.evidence ?? null;
+  useEffect(() => onEvidence(evidence), [onEvidence, evidence]);
+
+  const claim = decision.proofClaim;
+  if (!claim) return null;
+
+  const graph = check?.swarm.graph?.record;
+  const unknown = <span className="font-sans text-muted">not known</span>;
+
+  function inspect({ bundle }: ProofCheck): void {
+    void openBundle(bundle);
+    navigate('/proofs');
+  }
+
+  // Every line is there from the start, so the buttons below stay put when a good verdict arrives.
+  return (
+    <div
+      ref={element}
+      data-proof={evidence?.verdict ?? (isBusy ? 'checking' : 'absent')}
+      className="flex flex-col gap-1.5 bg-panel px-3 py-2"
+    >
+      <div role="status">
+        <Headline check={check} isBusy={isBusy} />
+      </div>
+      {check && <Reservations check={check} />}
+      {error && <Problem>{error.message}</Problem>}
+      <Reuse decision={decision} />
+
+      <Facts
+        facts={[
+          { label: 'Named', value: `${claim.graphId} ${abridged(claim.graphSha256)}`, mono: true },
+          { label: 'Planner', value: graph?.plannerSubject ?? unknown, mono: true },
+          { label: 'Dated', value: graph ? formatUtc(graph.createdAtUnixMs) : unknown },
+        ]}
+      />
+
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5">
+        <p className="flex-1 basis-64 text-muted">
+          A proof covers who delegated what. It says nothing of the deploy’s contents.
+        </p>
+        <Button
+          small
+          tone="quiet"
+          offBecause={!check && 'There is no bundle to inspect yet.'}
+          onClick={() => check && inspect(check)}
+        >
+          Inspect
+        </Button>
+        <FilePicker small tone="quiet" pick="files" onPick={supply.mutate}>
+          Pick bundle
+        </FilePicker>
+      </div>
+    </div>
+  );
+}
+
+function Headline({ check, isBusy }: { check: ProofCheck | null; isBusy: boolean }): ReactNode {
+  if (isBusy) return <Status signal="busy">Checking the proof in this browser</Status>;
+  if (!check)
+    return <Status signal="unknown">Proof not checked: drop its bundle on this card</Status>;
+
+  const { verdict, matchesClaim } = check.evidence;
+  const { word, signal } = VERDICTS[verdict];
+
+  return (
+    <Status signal={matchesClaim ? signal : 'failed'}>
+      Proof {word.toLowerCase()}; {matchesClaim ? 'it is' : 'NOT'} the graph named
+    </Status>
+  );
+}
+
+function Reservations({ check: { verdict, evidence } }: { check: ProofCheck }): ReactNode {
+  const { graphId, graphSha256, matchesClaim, fitForProduction } = evidence;
+
+  return (
+    <>
+      {verdict.verdict === 'rejected' && (
+        <p className="wrap-anywhere">
+          {explain(verdict.refusal).headline}:{' '}
+          <bdi className="font-mono">
+            <Revealed text={verdict.refusal.sentence} />
+          </bdi>
+        </p>
+      )}
+      {verdict.verdict === 'incomplete' && (
+        <Caution>Chio would check more than this console can. This is not a pass.</Caution>
+      )}
+      {verdict.verdict === 'verified' && !fitForProduction && (
+        <Caution>Signed with a published test key, so anyone could have made it.</Caution>
+      )}
+      {!matchesClaim && graphSha256 && (
+        <p className="wrap-anywhere">
+          The bundle holds{' '}
+          <bdi className="font-mono">
+            <Revealed text={`${graphId} ${abridged(graphSha256)}`} />
+          </bdi>
+        </p>
+      )}
+    </>
+  );
+}
+
+function Reuse({ decision }: { decision: Decision }): ReactNode {
+  const [other, ...more] = othersUsingItsProof(decision, useLiveRows('decisions'));
+  if (!other) return null;
+
+  return (
+    <Caution>
+      This proof is also used by another request:{' '}
+      <Link to={decisionRoute(other)} className="link">
+        <Revealed text={other.title} />
+      </Link>
+      {more.length > 0 && ` and ${more.length} more`}.
+    </Caution>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Examination } from '../../../chio/examine.ts';
+import type { FoundBundle } from '../../../chio/intake/find-bundles.ts';
+import type { Decision, ProofEvidence } from '../../../model/decision.ts';
+import { getNow } from '../../../store/clock.ts';
+import { queryClient } from '../../../store/queryClient.ts';
+import type { PickedFile } from '../open/files.ts';
+import { trustedKeys, trustOf, useKeyring } from '../trust/keyring.ts';
+import { Verifier } from '../verifier/Verifier.ts';
+import { evidenceOf } from './evidence.ts';
+
+export interface ProofCheck extends Examination {
+  bundle: FoundBundle;
+  evidence: ProofEvidence;
+}
+
+/** Apart from the Proofs view's, so that cancelling there disturbs no card. */
+const verifier = new Verifier();
+
+/** What a reviewer dropped on each card. It takes the place of what the request carries. */
+const supplied = new Map<string, FoundBundle[]>();
+
+// Reset, not refreshed: an old verdict must not stand while the new one is worked out.
+useKeyring.subscribe(() => queryClient.resetQueries({ queryKey: ['proof'] }));
+
+export function proofQueryKey({ key, revision }: Decision): string[] {
+  return ['proof', key, revision];
+}
+
+export async function supplyProof(decision: Decision, files: PickedFile[]): Promise<void> {
+  supplied.set(decision.key, await verifier.call((api) => api.open(files)));
+  await queryClient.resetQueries({ queryKey: proofQueryKey(decision) });
+}
+
+/** Null while there is no bundle. Of several, the one that the request names is judged. */
+export async function checkProof({ key, proofClaim: claim }: Decision): Promise<ProofCheck | null> {
+  if (!claim) return null;
+
+  const carried = claim.archiveBase64;
+  const bundles =
+    supplied.get(key) ?? (carried ? await verifier.call((api) => api.openBase64(carried)) : []);
+
+  let first: ProofCheck | null = null;
+  for (const bundle of bundles) {
+    const found = await verifier.call((api) =>
+      api.examine(bundle, trustOf(trustedKeys()), getNow()),
+    );
+    const check = { ...found, bundle, evidence: evidenceOf(found, claim) };
+
+    if (check.evidence.matchesClaim) return check;
+    first ??= check;
+  }
+  return first;
+}
+
+/** The card then shows this result. A verifier that fails proves nothing, and blocks no denial. */
+export async function recheck(decision: Decision): Promise<ProofEvidence | null> {
+  const check = await checkProof(decision).catch(() => null);
+  if (check) queryClient.setQueryData(proofQueryKey(decision), check);
+
+  return check?.evidence ?? null;
+}

@@ -1,0 +1,85 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import { withoutDid } from '../../../chio/crypto/wire.ts';
+import type { WitnessChain as Chain, Hop, TaskEdge } from '../../../chio/records/swarm.ts';
+import { Graph, type GraphEdge, type GraphNode } from '../../../ui/graph/index.ts';
+import { Section } from '../../../ui/Section.tsx';
+import { Caution } from '../../../ui/states.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { abridged } from '../trust/KeyMarks.tsx';
+import { formatUtc, titled } from '../wording.ts';
+import type { Result } from '../workbench.ts';
+import { FileLink } from './FileLink.tsx';
+import { ScopeChanges } from './ScopeChanges.tsx';
+
+export function WitnessChain({ edge, result }: { edge: TaskEdge; result: Result }): ReactNode {
+  const { fromTaskId, toTaskId } = edge;
+  const chain = result.swarm.chains.find(
+    ({ record }) => record.parentTaskId === fromTaskId && record.childTaskId === toTaskId,
+  );
+
+  return (
+    <Section
+      title={titled('Witness chain', result)}
+      detail={<Revealed text={`${fromTaskId} → ${toTaskId}`} />}
+      aside={chain && <FileLink path={chain.path} result={result} />}
+    >
+      {chain ? (
+        <Hops chain={chain.record} />
+      ) : (
+        <Caution>The bundle holds no witness chain for this delegation.</Caution>
+      )}
+    </Section>
+  );
+}
+
+function Hops({ chain }: { chain: Chain }): ReactNode {
+  const { nodes, edges } = useMemo(() => diagramOf(chain.hops), [chain]);
+  const [chosen, setChosen] = useState(0);
+  const hop = chain.hops[chosen];
+  if (!hop) return <Caution>This chain has no hops.</Caution>;
+
+  /** Node 0 is the parent's scope and the last is the child's: each stands for its nearest hop. */
+  function choose({ id }: { id: string }): void {
+    setChosen(Math.min(Math.max(Number(id) - 1, 0), chain.hops.length - 1));
+  }
+
+  return (
+    <>
+      <Graph
+        label="Witness chain"
+        nodes={nodes}
+        edges={edges}
+        selection={{ kind: 'node', id: `${chosen + 1}` }}
+        onSelect={choose}
+        height={104}
+      />
+      <p className="wrap-anywhere mt-2 mb-1 text-muted">
+        Hop {chosen + 1} applies the rule{' '}
+        <bdi className="font-mono text-text">
+          <Revealed text={hop.attenuationRuleId} />
+        </bdi>{' '}
+        until {formatUtc(hop.expiresAtUnixMs)}.
+      </p>
+      <ScopeChanges key={chosen} proof={hop.scopeSubsetProof} />
+    </>
+  );
+}
+
+function diagramOf(hops: Hop[]): { nodes: GraphNode[]; edges: GraphEdge[] } {
+  const cards: Omit<GraphNode, 'id'>[] = [
+    { title: 'Parent scope', detail: abridged(hops[0]?.parentScopeHash ?? ''), tone: 'frame' },
+    ...hops.map((hop, index) => ({
+      title: `Hop ${index + 1} of ${hops.length}`,
+      detail: `signer ${abridged(withoutDid(hop.issuer))}`,
+      tone: 'frame-alt' as const,
+    })),
+    { title: 'Child scope', detail: abridged(hops.at(-1)?.childScopeHash ?? '') },
+  ];
+
+  return {
+    nodes: cards.map((card, index) => ({ ...card, id: `${index}` })),
+    edges: cards
+      .slice(1)
+      .map((_, index) => ({ id: `${index}`, from: `${index}`, to: `${index + 1}` })),
+  };
+}

@@ -1,0 +1,27 @@
+import { lazy } from 'react';
+import type { Decision, ProofEvidence } from '../../model/decision.ts';
+import { takeDrop } from './open/takeDrop.ts';
+
+export const ProofsView = lazy(async () => ({
+  default: (await import('./ProofsView.tsx')).ProofsView,
+}));
+
+export const ProofBesideDecision = lazy(async () => ({
+  default: (await import('./decision/ProofBesideDecision.tsx')).ProofBesideDecision,
+}));
+
+export const TrustedKeysSettings = lazy(async () => ({
+  default: (await import('./trust/TrustedKeysSettings.tsx')).TrustedKeysSettings,
+}));
+
+/** Verifies a request's bundle again, with the keys and the clock of this moment. */
+export async function recheckProof(decision: Decision): Promise<ProofEvidence | null> {
+  if (!decision.proofClaim) return null;
+  return (await import('./decision/checkProof.ts')).recheck(decision);
+}
+
+/** Call it during the drop event itself. The result shows in the Proofs view. */
+export async function openDroppedBundle(dataTransfer: DataTransfer): Promise<void> {
+  const dropped = takeDrop(dataTransfer);
+  await (await import('./workbench.ts')).openDrop(dropped);
+}

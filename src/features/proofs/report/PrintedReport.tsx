@@ -1,0 +1,109 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { createPortal, flushSync } from 'react-dom';
+import { CHECK_TITLES, CHECKS } from '../../../chio/checks.ts';
+import { NOT_CHECKED } from '../../../chio/explain.ts';
+import { isTestKey } from '../../../chio/keys.ts';
+import type { Signer } from '../../../chio/refusal.ts';
+import { reasonOf, reportOf } from '../../../chio/verdict.ts';
+import { type FactLine, Facts } from '../../../ui/Facts.tsx';
+import { ROLE_NAMES } from '../trust/KeyMarks.tsx';
+import { isSame } from '../trust/keyring.ts';
+import { meaningOf } from '../verdict/Banner.tsx';
+import { outcomeOf } from '../verdict/Checklist.tsx';
+import { faultFacts } from '../verdict/Fault.tsx';
+import { bundleName, formatUtc, VERDICTS } from '../wording.ts';
+import type { Result } from '../workbench.ts';
+import { countsOf, NotProven } from './SwarmReport.tsx';
+import './print.css';
+
+/** Exists only while the browser prints, whether by our button or by its own menu. */
+export function PrintedReport({ result }: { result: Result }): ReactNode {
+  const [printing, setPrinting] = useState(false);
+
+  useEffect(() => {
+    const stop = new AbortController();
+    const options = { signal: stop.signal };
+
+    addEventListener('beforeprint', () => flushSync(() => setPrinting(true)), options);
+    addEventListener('afterprint', () => setPrinting(false), options);
+    return () => stop.abort();
+  }, []);
+
+  return printing && createPortal(<Sheet result={result} />, document.body);
+}
+
+function Sheet({ result }: { result: Result }): ReactNode {
+  const { verdict } = result;
+  const checks = CHECKS.map((check) => `${CHECK_TITLES[check]}: ${outcomeOf(check, verdict)}`);
+
+  return (
+    <article className="proof-report hidden flex-col gap-3 text-[0.75rem] text-text print:flex">
+      <h1 className="font-display text-title uppercase">
+        Chio proof: {VERDICTS[verdict.verdict].word}
+      </h1>
+      <p>{meaningOf(verdict)}</p>
+
+      <Facts facts={[...findings(result), ...terms(result)]} />
+
+      <h3 className="font-bold">Checks, in order</h3>
+      <ol className="list-decimal columns-2 pl-6">
+        {checks.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ol>
+
+      {verdict.verdict !== 'rejected' && <NotProven />}
+      <p className="text-muted">
+        Checked by Swarmdeck in a browser. This page is not signed: to rely on it, verify the bundle
+        again.
+      </p>
+    </article>
+  );
+}
+
+function findings({ verdict }: Result): FactLine[] {
+  if (verdict.verdict === 'rejected') {
+    return [
+      { label: 'Reason', value: reasonOf(verdict), mono: true },
+      { label: 'File', value: verdict.refusal.artifact, mono: true },
+      ...faultFacts(verdict.refusal),
+    ];
+  }
+
+  const report = reportOf(verdict);
+  const gaps = verdict.verdict === 'incomplete' ? verdict.gaps : [];
+  return [
+    ...gaps.map((gap) => ({ label: 'Not checked', value: NOT_CHECKED[gap] })),
+    { label: 'Covers', value: report && countsOf(report) },
+    { label: 'Claims', value: report?.verifiedClaims.join(', '), mono: true },
+  ];
+}
+
+function terms(result: Result): FactLine[] {
+  const { atMs, isAsOf, swarm, signers, verdict } = result;
+
+  return [
+    { label: 'Bundle', value: bundleName(result) },
+    { label: 'Bundle digest', value: result.bundleSha256, mono: true },
+    { label: 'Graph', value: swarm.graph?.record.graphId, mono: true },
+    { label: 'Graph digest', value: result.graphSha256, mono: true },
+    { label: 'Pool digest', value: result.poolSha256, mono: true },
+    { label: 'Signature profile', value: verdict.profile },
+    { label: 'Time used', value: `${formatUtc(atMs)}${isAsOf ? ', chosen by the reviewer' : ''}` },
+    ...signers.map((signer) => keyLine(signer, result)),
+  ];
+}
+
+function keyLine(signer: Signer, { keys }: Result): FactLine {
+  const trusted = keys.find((key) => isSame(key, signer));
+  const notes = [
+    trusted ? trusted.name || 'trusted' : 'NOT TRUSTED',
+    ...(isTestKey(signer.key) ? ['PUBLISHED TEST KEY'] : []),
+  ];
+
+  return {
+    label: `${ROLE_NAMES[signer.role]} key`,
+    value: `${signer.key} (${notes.join('; ')})`,
+    mono: true,
+  };
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { isTestKey, type KeyRole } from '../../../chio/keys.ts';
+import { Caution } from '../../../ui/states.tsx';
+import { Tag } from '../../../ui/Tag.tsx';
+
+export const ROLE_NAMES: Record<KeyRole, string> = { root: 'Root', witness: 'Witness' };
+
+export const ROLE_POWERS: Record<KeyRole, string> = {
+  root: 'A root key signs a bundle’s passport.',
+  witness: 'A witness key may sign any part of a swarm.',
+};
+
+/** Enough to tell two values apart at a glance. Never enough to trust one by. */
+export function abridged(hex: string): string {
+  return hex.length > 16 ? `${hex.slice(0, 8)}…${hex.slice(-6)}` : hex;
+}
+
+export function TestKeyTag({ publicKey }: { publicKey: string }): ReactNode {
+  if (!isTestKey(publicKey)) return null;
+  return <Tag title="Its secret is published, so anyone can sign with it">test key</Tag>;
+}
+
+export function TestKeyWarning({ publicKey }: { publicKey: string }): ReactNode {
+  if (!isTestKey(publicKey)) return null;
+  return <Caution>Published test key: anyone can sign with it.</Caution>;
+}
+
+export function WholeKey({ publicKey }: { publicKey: string }): ReactNode {
+  return <code className="wrap-anywhere block select-all font-mono">{publicKey}</code>;
+}

@@ -1,0 +1,97 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { explain } from '../../../chio/explain.ts';
+import { isTestKey } from '../../../chio/keys.ts';
+import type { Verdict } from '../../../chio/verdict.ts';
+import { bracket } from '../../../ui/Bracket.tsx';
+import { Button } from '../../../ui/Button.tsx';
+import { plural } from '../../../ui/format.ts';
+import { Status, toneOf } from '../../../ui/Status.tsx';
+import { Caution } from '../../../ui/states.tsx';
+import { Tag } from '../../../ui/Tag.tsx';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { InsecureOrigin } from '../open/InsecureOrigin.tsx';
+import { saveReport } from '../report/save.ts';
+import { bundleName, formatUtc, toneOfKind, VERDICTS } from '../wording.ts';
+import type { Result } from '../workbench.ts';
+
+const SAVE_LABELS: Record<Verdict['verdict'], string> = {
+  verified: 'Save report',
+  incomplete: 'Save swarm report',
+  rejected: 'Save verdict',
+};
+
+export function Banner({ result }: { result: Result }): ReactNode {
+  const { verdict, signers } = result;
+  const { word, signal } = VERDICTS[verdict.verdict];
+
+  return (
+    <section
+      data-verdict={verdict.verdict}
+      data-kind={verdict.verdict === 'rejected' ? verdict.refusal.kind : undefined}
+      className={clsx(bracket(toneOf(signal)), 'flex flex-wrap items-start gap-x-6 gap-y-3')}
+    >
+      <div role="status" className="flex min-w-0 flex-1 basis-96 flex-col gap-1.5">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+          <h2 className="mr-1 font-display text-title uppercase sm:text-figure">
+            <Status signal={signal} className="items-center [&>svg]:mt-1 [&>svg]:size-[0.6em]">
+              {word}
+            </Status>
+          </h2>
+          <VerdictTags result={result} />
+          <bdi className="wrap-anywhere min-w-0 text-muted">
+            <Revealed text={bundleName(result)} />
+          </bdi>
+        </div>
+
+        {verdict.verdict === 'rejected' && <Sentence text={verdict.refusal.sentence} />}
+        <p className="wrap-anywhere">
+          {meaningOf(verdict)}{' '}
+          <span className="text-muted">Checked in this browser; nothing was uploaded.</span>
+        </p>
+
+        {verdict.verdict !== 'rejected' && signers.some(({ key }) => isTestKey(key)) && (
+          <Caution>Signed with a published test key, so anyone could have made it.</Caution>
+        )}
+        <InsecureOrigin />
+      </div>
+
+      <div className="flex flex-wrap gap-2">
+        <Button onClick={() => saveReport(result)}>{SAVE_LABELS[verdict.verdict]}</Button>
+        <Button onClick={() => print()}>Print</Button>
+      </div>
+    </section>
+  );
+}
+
+export function VerdictTags({ result }: { result: Result }): ReactNode {
+  const { verdict, isAsOf, atMs } = result;
+
+  return (
+    <>
+      {verdict.verdict === 'rejected' && (
+        <Tag tone={toneOfKind(verdict.refusal.kind)}>{explain(verdict.refusal).headline}</Tag>
+      )}
+      {isAsOf && <Tag>As of {formatUtc(atMs)}</Tag>}
+    </>
+  );
+}
+
+/** Chio's sentence, down to its spaces. */
+export function Sentence({ text }: { text: string }): ReactNode {
+  return (
+    <p dir="ltr" data-reason={text} className="wrap-anywhere whitespace-pre-wrap font-mono">
+      <Revealed text={text} />
+    </p>
+  );
+}
+
+export function meaningOf(verdict: Verdict): string {
+  if (verdict.verdict === 'rejected') return explain(verdict.refusal).meaning;
+  if (verdict.verdict === 'incomplete') {
+    return 'Nothing here failed, but Chio would check more than this console can. This is not a pass.';
+  }
+
+  const tasks = plural(verdict.report.taskCount, 'task');
+  return `Every delegation among its ${tasks} is signed by a trusted key, in date, and within its parent’s scope and the budget.`;
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { CHECK_TITLES, CHECKS, type Check } from '../../../chio/checks.ts';
+import type { Verdict } from '../../../chio/verdict.ts';
+import { Shape } from '../../../ui/Status.tsx';
+
+type Outcome = 'passed' | 'failed' | 'not run';
+
+export function outcomeOf(check: Check, verdict: Verdict): Outcome {
+  const position = CHECKS.indexOf(check);
+
+  if (verdict.verdict === 'rejected') {
+    if (check === verdict.refusal.check) return 'failed';
+    return position < CHECKS.indexOf(verdict.refusal.check) ? 'passed' : 'not run';
+  }
+
+  // With no swarm claim to prove, the run ends before any artifact is loaded.
+  return verdict.report === null && position >= CHECKS.indexOf('artifacts') ? 'not run' : 'passed';
+}
+
+export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
+  // Green belongs to a whole pass. Before a refusal, a tick only shows how far the run got.
+  const tick = verdict.verdict === 'verified' ? 'text-good' : 'text-muted';
+
+  return (
+    <ol>
+      {CHECKS.map((check) => {
+        const outcome = outcomeOf(check, verdict);
+        const title = CHECK_TITLES[check];
+
+        return (
+          <li
+            key={check}
+            data-check={check}
+            data-outcome={outcome}
+            className="flex items-center gap-2 border-rule border-b py-1"
+          >
+            {outcome === 'passed' && (
+              <>
+                <Shape signal="done" className={tick} />
+                {title}
+                <span className="sr-only">: no fault found</span>
+              </>
+            )}
+            {outcome === 'failed' && (
+              <>
+                <Shape signal="failed" className="text-bad" />
+                <b className="text-bad">{title}: failed</b>
+              </>
+            )}
+            {outcome === 'not run' && (
+              <>
+                <Shape signal="off" className="text-muted" />
+                <span className="text-muted">{title}: not run</span>
+              </>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { meetsPin } from '../../../chio/intake/pins.ts';
+import { isTestKey } from '../../../chio/keys.ts';
+import { formatCount } from '../../../ui/format.ts';
+import { Section } from '../../../ui/Section.tsx';
+import { Status } from '../../../ui/Status.tsx';
+import { Caution } from '../../../ui/states.tsx';
+import { changeQueryString } from '../../../ui/url.ts';
+import { Revealed } from '../../../ui/Verbatim.tsx';
+import { InsecureOrigin } from '../open/InsecureOrigin.tsx';
+import { type Column, Table } from '../Table.tsx';
+import { bundleName, VERDICTS } from '../wording.ts';
+import type { Result } from '../workbench.ts';
+import { Sentence, VerdictTags } from './Banner.tsx';
+import { Clock } from './Clock.tsx';
+import { UnknownSigners } from './UnknownSigners.tsx';
+
+export function VerdictTable({ results }: { results: Result[] }): ReactNode {
+  const [first] = results;
+  const pinned = results.filter(({ bundle }) => bundle.pin);
+  const hasTestKey = results.some(({ signers }) => signers.some(({ key }) => isTestKey(key)));
+
+  const columns: Column<Result>[] = [
+    { title: 'Bundle', cell: (result) => <Name result={result} index={results.indexOf(result)} /> },
+    { title: 'Verdict', cell: (result) => <Word result={result} /> },
+    { title: 'Reason', cell: (result) => <Reason result={result} /> },
+  ];
+  if (pinned.length > 0) {
+    columns.push({ title: 'Expected', cell: (result) => <AgainstPin result={result} /> });
+  }
+
+  return (
+    <Section title={`${formatCount(results.length)} bundles`}>
+      <div role="status" className="mb-3 flex flex-col gap-1">
+        <p>
+          {tally(results)}.{' '}
+          {pinned.length > 0 &&
+            `${pinned.filter(isAsPinned).length} of ${pinned.length} as pinned.`}
+        </p>
+        {hasTestKey && <Caution>Published test keys sign here: anyone can sign with them.</Caution>}
+        <InsecureOrigin />
+      </div>
+
+      <Table
+        label="Verdicts"
+        rows={results}
+        columns={columns}
+        atFirst={200}
+        attributesOf={({ verdict }) => ({ 'data-verdict': verdict.verdict })}
+      />
+      <UnknownSigners results={results} />
+      <div className="mt-4 max-w-80">{first && <Clock result={first} />}</div>
+    </Section>
+  );
+}
+
+function tally(results: Result[]): string {
+  return Object.keys(VERDICTS)
+    .map((word) => ({
+      word,
+      count: results.filter(({ verdict }) => verdict.verdict === word).length,
+    }))
+    .filter(({ count }) => count > 0)
+    .map(({ word, count }) => `${formatCount(count)} ${word}`)
+    .join(', ');
+}
+
+function isAsPinned({ verdict, bundle: { pin } }: Result): boolean {
+  return pin !== undefined && meetsPin(verdict, pin);
+}
+
+function Name({ result, index }: { result: Result; index: number }): ReactNode {
+  return (
+    <button
+      type="button"
+      className="link text-left max-sm:min-h-11"
+      onClick={() => changeQueryString({ bundle: `${index}` })}
+    >
+      <Revealed text={bundleName(result)} />
+    </button>
+  );
+}
+
+function Word({ result }: { result: Result }): ReactNode {
+  const { word, signal } = VERDICTS[result.verdict.verdict];
+
+  return (
+    <Status signal={signal} className="whitespace-nowrap">
+      {word}
+    </Status>
+  );
+}
+
+function Reason({ result }: { result: Result }): ReactNode {
+  const { verdict } = result;
+
+  return (
+    <div className="flex flex-wrap items-start gap-x-2 gap-y-1">
+      <VerdictTags result={result} />
+      {verdict.verdict === 'rejected' && <Sentence text={verdict.refusal.sentence} />}
+      {verdict.verdict === 'incomplete' && `Not checked: ${verdict.gaps.join(', ')}`}
+      {verdict.verdict === 'verified' && <span className="text-muted">Every check passed</span>}
+    </div>
+  );
+}
+
+/** Never green: a refusal for the right reason is still a refusal. */
+function AgainstPin({ result }: { result: Result }): ReactNode {
+  const { pin } = result.bundle;
+  if (!pin) return <span className="text-muted">Nothing pinned</span>;
+
+  return isAsPinned(result) ? (
+    <Status signal="done" tone="muted" className="whitespace-nowrap">
+      As pinned
+    </Status>
+  ) : (
+    <Status signal="warning">
+      Not as pinned: <Revealed text={pin.failure ?? pin.verdict} />
+    </Status>
+  );
+}
