@@ -8,11 +8,13 @@ import { graymatterBackend } from './proxy/graymatter.ts';
 import { type ForwardedAnswer, proxyHttp } from './proxy/http.ts';
 import { proxyStomp } from './proxy/stomp.ts';
 import { swarmdBackend } from './proxy/swarmd.ts';
+import type { Watcher } from './watch/watcher.ts';
 
 export interface AppParts {
   door: Door;
   backends: Backends;
   config: Config;
+  watcher: Watcher;
   pageFolder: string;
   onDaemonAnswer(answer: ForwardedAnswer): void;
 }
@@ -58,6 +60,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
     proxyHttp(app, `${base}proxy/swarmd`, backend);
   }
 
+  parts.watcher.addRoute(app);
   await servePage(app, parts.pageFolder, base);
   return app;
 }

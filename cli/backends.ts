@@ -7,8 +7,8 @@ import { type Bus, brokerBus, graymatterBus } from './proxy/bus.ts';
 
 /** What this run of the server connects to. A `name` keeps a backend's journal apart. */
 export interface Backends {
-  bus?: { name: string; stomp: Bus; restUrl?: string; signIn?: Demo['signIn'] };
-  swarmd?: { name: string; daemon: Daemon };
+  bus?: { name: string; stomp: Bus; restUrl?: string; isSimulated?: boolean };
+  swarmd?: { name: string; daemon: Daemon; isSimulated?: boolean };
   relays: string[];
   demo?: Demo;
   /** Nothing real is within reach, so no key is needed on loopback and nothing is stored. */
@@ -67,15 +67,15 @@ function givenBackends(options: Options, env: Environment): Backends {
 async function withDemo(given: Backends, reason: string): Promise<Backends> {
   const { startDemo } = await import('../mock-server/index.ts');
   const demo = await startDemo();
-  const { graymatterUrl: restUrl, swarmdUrl, swarmdToken, relayUrl, signIn } = demo;
+  const { graymatterUrl: restUrl, swarmdUrl, swarmdToken, relayUrl } = demo;
 
   // Each run tells a new story, which a journal of the last one must not join.
   const name = `demo-${randomUUID()}`;
   const daemon: Daemon = { locate: async () => ({ url: swarmdUrl, token: swarmdToken }) };
 
   return {
-    bus: given.bus ?? { name, stomp: graymatterBus(restUrl), restUrl, signIn },
-    swarmd: given.swarmd ?? { name, daemon },
+    bus: given.bus ?? { name, stomp: graymatterBus(restUrl), restUrl, isSimulated: true },
+    swarmd: given.swarmd ?? { name, daemon, isSimulated: true },
     relays: given.relays.length > 0 || !relayUrl ? given.relays : [relayUrl],
     demo,
     isDemoOnly: given.summary.length === 0,

@@ -8,6 +8,8 @@ import type { Environment } from './environment.ts';
 import type { Options } from './options/options.ts';
 import { pageConfig } from './page-config.ts';
 import { errorCode, errorMessage, UserError } from './user-error.ts';
+import { logAnswer } from './watch/answer-log.ts';
+import { Watcher } from './watch/watcher.ts';
 
 export interface Surroundings {
   env: Environment;
@@ -44,17 +46,22 @@ export async function serve(options: Options, surroundings: Surroundings): Promi
 async function serveBackends(
   backends: Backends,
   options: Options,
-  { log, pageFolder = PAGE_FOLDER }: Surroundings,
+  { env, log, pageFolder = PAGE_FOLDER }: Surroundings,
 ): Promise<Server> {
   const { host, base, publicUrl, readOnly = false } = options;
   const keys = await keysFor(options, backends);
 
+  const config = pageConfig(options, backends);
+  const watcher = new Watcher({ options, backends, config, env, log });
+  const logFolder = backends.swarmd?.isSimulated ? undefined : options.dataDir;
+
   const app = await createApp({
     door: { host, base, publicUrl, readOnly, keys },
     backends,
-    config: pageConfig(options, backends),
+    config,
+    watcher,
     pageFolder,
-    onDaemonAnswer: () => {},
+    onDaemonAnswer: (answer) => logAnswer(answer, logFolder, log),
   });
 
   const port = await listen(app, options);
@@ -62,6 +69,7 @@ async function serveBackends(
   const address = publicUrl ? new URL(base, publicUrl).href : localUrl;
 
   for (const line of backends.summary) log(line);
+  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, address);
 
   return {
     url: keys ? `${address}?key=${keys.full}` : address,
@@ -70,6 +78,7 @@ async function serveBackends(
     backends,
 
     async close() {
+      watcher.close();
       await app.close();
       await backends.demo?.close();
     },

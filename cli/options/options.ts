@@ -15,6 +15,11 @@ const DEFAULT_PORT = 4747;
 /** Flags win over the file, key by key. */
 export function resolveOptions(flags: Settings, file: Settings, env: Environment): Options {
   const settings = { ...file, ...flags, ...chooseBus(flags, file) };
+
+  if (settings.notifyUrl && settings.watch === false) {
+    throw new UserError('notifyUrl needs the server to keep watch, but "watch" is false.');
+  }
+
   const dataDir = settings.dataDir?.replace(/^~(?=$|\/)/, () => homeOf(env));
 
   return {

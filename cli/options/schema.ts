@@ -111,6 +111,7 @@ export const settingsSchema = v.partial(
       ...didactylSchema.entries,
       relays: v.optional(repeatable(SocketUrl), []),
     }),
+    watch: v.boolean(),
     notifyUrl: HttpUrl,
   }),
 );

@@ -106,11 +106,10 @@ function send(
 ): Promise<http.IncomingMessage> {
   return new Promise((resolve, reject) => {
     const headers = body ? { ...options.headers, 'content-length': body.length } : options.headers;
-
-    // A kept-alive socket can be closed by the backend just as a write sets out on it.
-    const agent = options.method === 'GET' ? undefined : false;
     const { request } = url.protocol === 'https:' ? https : http;
-    const outgoing = request(url, { ...options, headers, agent });
+
+    // A socket of its own: a backend can close a kept-alive one just as a request sets out on it.
+    const outgoing = request(url, { ...options, headers, agent: false });
 
     const timer = setTimeout(() => {
       outgoing.destroy(new Error(`no response in ${RESPONSE_TIMEOUT_MS / 1000} s`));

@@ -22,7 +22,9 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
   const lines: string[] = [];
   const surroundings = { env, pageFolder, log: (line: string) => lines.push(line) };
 
-  const options = resolveOptions({}, checkSettings({ port: 0, ...settings }, String), env);
+  // Off unless asked for, so that a subscriber on a test's own bus is the page.
+  const watch = Boolean(settings.demo || settings.notifyUrl);
+  const options = resolveOptions({}, checkSettings({ port: 0, watch, ...settings }, String), env);
   let server = await serve(options, surroundings);
 
   const { url, readOnlyUrl, localUrl, backends } = server;
