@@ -9,6 +9,11 @@ import { UserError } from './user-error.ts';
 
 /** Returns the exit status. Each command loads its own code, so that none pays for another's. */
 async function run(args: string[]): Promise<number> {
+  const [command, ...rest] = args;
+
+  if (command === 'verify') return (await import('./verify.ts')).runVerify(rest);
+  if (command === 'mint') return (await import('./mint.ts')).runMint(rest);
+
   const invocation = parseFlags(args);
 
   if (invocation.command === 'serve') {

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { failureCode, NEGATIVE_FIXTURE } from '../src/chio/intake/pins.ts';
 import { environmentLines } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
+import { parseArguments } from './options/arguments.ts';
 import { checkSettings } from './options/check.ts';
-import { parseSubcommand } from './options/subcommand.ts';
 import { errorMessage, UserError } from './user-error.ts';
 
 const USAGE = `Write sample Chio bundles, signed with published test keys
@@ -30,7 +30,7 @@ type Files = Map<string, string | Uint8Array>;
 
 /** Returns the exit status. Wrong usage throws a `UserError` before anything is written. */
 export async function runMint(args: string[]): Promise<number> {
-  const { values, positionals } = parseSubcommand('mint', args, FLAGS);
+  const { values, positionals } = parseArguments('swarmdeck mint', args, FLAGS);
   if (values.help) {
     console.log(USAGE);
     return 0;

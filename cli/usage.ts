@@ -3,7 +3,7 @@ export const USAGE = `Swarmdeck: a browser console for agent swarms
 Usage
   swarmdeck [options]              Serve the console
   swarmdeck verify <bundle>...     Verify Chio proof bundles (see: swarmdeck verify --help)
-  swarmdeck mint ...               Make a sample bundle (see: swarmdeck mint --help)
+  swarmdeck mint <folder>          Write sample bundles (see: swarmdeck mint --help)
 
 Sources. With none, a local Swarm daemon if one is running, else the demo.
   --demo                   A simulated swarm

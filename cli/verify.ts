@@ -2,12 +2,13 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { verdictOn } from '../src/chio/examine.ts';
 import { findBundles } from '../src/chio/intake/find-bundles.ts';
-import { KEY_VARIABLES, type KeyRole, readKey } from '../src/chio/keys.ts';
+import { KEY_VARIABLES } from '../src/chio/keys.ts';
 import type { Verdict } from '../src/chio/verdict.ts';
 import type { VerifyOptions } from '../src/chio/verify.ts';
 import type { Environment } from './environment.ts';
+import { parseArguments } from './options/arguments.ts';
 import { checkSettings } from './options/check.ts';
-import { parseSubcommand } from './options/subcommand.ts';
+import { trustedKeys } from './options/trusted-keys.ts';
 import { errorCode, errorMessage, UserError } from './user-error.ts';
 import { filesAt } from './verify/files.ts';
 import { asJson, asText, testKeyWarnings } from './verify/print.ts';
@@ -43,7 +44,7 @@ const FLAGS = {
 
 /** Returns the exit status. Wrong usage throws a `UserError` before anything is printed. */
 export async function runVerify(args: string[], env: Environment = process.env): Promise<number> {
-  const { values, positionals: paths } = parseSubcommand('verify', args, FLAGS);
+  const { values, positionals: paths } = parseArguments('swarmdeck verify', args, FLAGS);
   if (values.help) {
     console.log(USAGE);
     return 0;
@@ -85,19 +86,4 @@ function mustExist(path: string): void {
     const cause = errorCode(error) === 'ENOENT' ? 'no such file or folder' : errorMessage(error);
     throw new UserError(`${path}: ${cause}.`);
   }
-}
-
-function trustedKeys(role: KeyRole, flags: string[] | undefined, env: Environment): string[] {
-  const variable = KEY_VARIABLES[role];
-  const read = (list: string, source: string): string[] =>
-    list.split(',').map((written) => {
-      const reading = readKey(written);
-      if ('error' in reading) throw new UserError(`${source} is no public key: ${reading.error}.`);
-      return reading.key;
-    });
-
-  return [
-    ...(flags ?? []).flatMap((flag) => read(flag, `--${role}-key`)),
-    ...(env[variable]?.trim() ? read(env[variable], `An entry of ${variable}`) : []),
-  ];
 }

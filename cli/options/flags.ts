@@ -1,5 +1,5 @@
-import { parseArgs } from 'node:util';
-import { errorMessage, UserError } from '../user-error.ts';
+import { UserError } from '../user-error.ts';
+import { parseArguments } from './arguments.ts';
 import { checkSettings } from './check.ts';
 import type { Settings } from './schema.ts';
 
@@ -28,7 +28,12 @@ export type Invocation =
   | { command: 'serve'; flags: Settings; configFile: string | undefined };
 
 export function parseFlags(args: string[]): Invocation {
-  const { help, version, config, ...values } = readArguments(args);
+  const { values: given, positionals } = parseArguments('swarmdeck', args, FLAGS);
+  const { help, version, config, ...values } = given;
+
+  if (positionals.length > 0) {
+    throw new UserError(`Unknown command '${positionals[0]}'. See swarmdeck --help.`);
+  }
 
   if (help) return { command: 'help' };
   if (version) return { command: 'version' };
@@ -37,21 +42,6 @@ export function parseFlags(args: string[]): Invocation {
   const flags = checkSettings(Object.fromEntries(entries), flagFor);
 
   return { command: 'serve', flags, configFile: config };
-}
-
-type Values = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'];
-
-function readArguments(args: string[]): Values {
-  try {
-    const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
-    if (positionals.length > 0) throw new Error(`Unknown command '${positionals[0]}'`);
-
-    return values;
-  } catch (error) {
-    // Node goes on to advise on positional arguments, of which this command has none.
-    const [fault] = errorMessage(error).split('. To specify', 1);
-    throw new UserError(`${fault?.replace(/\.$/, '')}. See swarmdeck --help.`);
-  }
 }
 
 function camelCase(flag: string): string {

@@ -6,8 +6,8 @@ import { readConfigFile } from './config-file.ts';
 import { FLAGS, parseFlags } from './flags.ts';
 import { resolveOptions } from './options.ts';
 
-const KEY = 'ab'.repeat(32);
-const OTHER_KEY = 'cd'.repeat(32);
+const KEY = 'b81e27ee05f62526b1ac47f71dcc94f8cb203e101e05377dd2ac6a8bcb1e86e6';
+const OTHER_KEY = '75e09a9167c04d82980e1052f5f012f818e01b5f734937f4a0dc114c5c6cbde0';
 
 const read = (content: string | Uint8Array) =>
   readConfigFile(join(scratchFolder({ 'deck.json': content }), 'deck.json'));
@@ -76,7 +76,7 @@ describe('options', () => {
     ['--swarmd 127.0.0.1:1', '--swarmd: Expected an address such as https://'],
     ['--broker http://a', '--broker: Expected an address such as wss://'],
     ['--broker ws://me:secret@a', '--broker: An address must not hold a user name or password'],
-    ['--witness-key abc', '--witness-key: Expected a public key of 64 hex digits.'],
+    ['--witness-key abc', '--witness-key is no public key: it has 3 hex digits, not 64.'],
     ['--base /a/../b', '--base: Expected a path'],
     ['--base /"><script>', '--base: Expected a path'],
     ['--now 2026-05-01T12:00:00', '--now: Expected milliseconds, or an ISO time with its zone'],

@@ -2,7 +2,8 @@ import { join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { type Environment, homeOf } from '../environment.ts';
 import { UserError } from '../user-error.ts';
-import { Base, PublicKey, type Settings } from './schema.ts';
+import { Base, type Settings } from './schema.ts';
+import { trustedKeys } from './trusted-keys.ts';
 
 type Defaulted =
   'broker' | 'relay' | 'witnessKey' | 'rootKey' | 'port' | 'host' | 'base' | 'dataDir';
@@ -25,8 +26,8 @@ export function resolveOptions(flags: Settings, file: Settings, env: Environment
   return {
     ...settings,
     relay: flags.relay ?? [...new Set([...(file.relay ?? []), ...(file.didactyl?.relays ?? [])])],
-    witnessKey: trustedKeys(settings.witnessKey, 'CHIO_SWARM_TRUSTED_WITNESS_KEYS', env),
-    rootKey: trustedKeys(settings.rootKey, 'CHIO_TRANSACTION_TRUSTED_ROOT_KEYS', env),
+    witnessKey: trustedKeys('witness', settings.witnessKey, env),
+    rootKey: trustedKeys('root', settings.rootKey, env),
     port: settings.port ?? DEFAULT_PORT,
     host: settings.host ?? '127.0.0.1',
     base: chooseBase(settings),
@@ -56,12 +57,4 @@ function chooseBase({ base, publicUrl }: Settings): string {
   }
 
   return base ?? published.output;
-}
-
-function trustedKeys(given: string[] | undefined, variable: string, env: Environment): string[] {
-  const listed = env[variable]?.trim() ? env[variable].split(',') : [];
-  const keys = v.safeParse(v.array(PublicKey), listed);
-  if (!keys.success) throw new UserError(`${variable}: ${keys.issues[0].message}.`);
-
-  return [...new Set([...(given ?? []), ...keys.output])];
 }

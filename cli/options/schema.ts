@@ -27,12 +27,6 @@ const BackendUrl = v.pipe(
   v.transform((url) => url.origin + url.pathname.replace(/(\/v1)?\/*$/, '')),
 );
 
-export const PublicKey = v.pipe(
-  Text,
-  v.regex(/^[0-9a-f]{64}$/i, 'Expected a public key of 64 hex digits'),
-  v.toLowerCase(),
-);
-
 /** What a flag may repeat, the file may give as a list or as one value. */
 function repeatable(item: v.GenericSchema<string>): v.GenericSchema<unknown, string[]> {
   return v.pipe(
@@ -97,8 +91,8 @@ export const settingsSchema = v.partial(
     broker: repeatable(SocketUrl),
     swarmd: BackendUrl,
     relay: repeatable(SocketUrl),
-    witnessKey: repeatable(PublicKey),
-    rootKey: repeatable(PublicKey),
+    witnessKey: repeatable(Text),
+    rootKey: repeatable(Text),
     port: Port,
     host: Text,
     base: Base,

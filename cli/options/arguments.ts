@@ -7,7 +7,7 @@ type Parsed<Known extends Flags> = ReturnType<
   typeof parseArgs<{ args: string[]; options: Known; allowPositionals: true }>
 >;
 
-export function parseSubcommand<Known extends Flags>(
+export function parseArguments<Known extends Flags>(
   command: string,
   args: string[],
   options: Known,
@@ -15,7 +15,8 @@ export function parseSubcommand<Known extends Flags>(
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {
+    // Node goes on to explain how to pass a positional argument that starts with a dash.
     const [fault] = errorMessage(error).split('. To specify', 1);
-    throw new UserError(`${fault?.replace(/\.$/, '')}. See swarmdeck ${command} --help.`);
+    throw new UserError(`${fault?.replace(/\.$/, '')}. See ${command} --help.`);
   }
 }
