@@ -13,6 +13,7 @@ import {
 
 export { expect } from '@playwright/test';
 export { expectAccessible } from './accessibility.ts';
+export { expectLink } from './page.ts';
 export type { TestServer };
 
 interface Closable {
