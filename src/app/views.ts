@@ -4,9 +4,11 @@ import { DecisionsView } from '../features/decisions/index.ts';
 import { FleetView } from '../features/fleet/index.ts';
 import { OverviewView } from '../features/overview/index.ts';
 import { ProofsView } from '../features/proofs/index.ts';
+import { SessionsView } from '../features/sessions/index.ts';
 import { SettingsView } from '../features/settings/index.ts';
 import { TasksView } from '../features/tasks/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
+import { WorkspaceView } from '../features/workspace/index.ts';
 
 export interface View {
   /** It also receives every route below this one. */
@@ -29,9 +31,15 @@ const ALL: View[] = [
 
   { route: '/tasks', label: 'Tasks', key: 't', component: TasksView },
 
-  { route: '/sessions', label: 'Sessions', key: 's', component: null, presentOnly: true },
+  { route: '/sessions', label: 'Sessions', key: 's', component: SessionsView, presentOnly: true },
 
-  { route: '/workspace', label: 'Workspace', key: 'w', component: null, presentOnly: true },
+  {
+    route: '/workspace',
+    label: 'Workspace',
+    key: 'w',
+    component: WorkspaceView,
+    presentOnly: true,
+  },
 
   { route: '/threads', label: 'Threads', key: 'h', component: ThreadsView },
 

@@ -1,4 +1,5 @@
-import { type UseMutationResult, useMutation } from '@tanstack/react-query';
+import { type UseMutationResult, type UseQueryOptions, useMutation } from '@tanstack/react-query';
+import type { GenericSchema } from 'valibot';
 import { DaemonClient } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
 import { getConfig } from '../config.ts';
@@ -16,6 +17,19 @@ export function hasDaemon(): boolean {
 
 export function daemon(): DaemonClient {
   return new DaemonClient({ config: getConfig(), baseUrl: document.baseURI, fetch });
+}
+
+/** A route that is read again for as long as it is on show. It has no data if there is no daemon. */
+export function polled<Data>(
+  path: string,
+  schema: GenericSchema<unknown, Data>,
+): UseQueryOptions<Data> {
+  return {
+    queryKey: [DAEMON, path],
+    queryFn: ({ signal }) => daemon().get(path, schema, signal),
+    enabled: hasDaemon(),
+    refetchInterval: REFRESH_MS,
+  };
 }
 
 export type DaemonAction<Input, Output = unknown> = UseMutationResult<Output, Error, Input>;

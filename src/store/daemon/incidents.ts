@@ -1,14 +1,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { route } from '../../sources/swarmd/rest/client.ts';
 import { type Incident, incidentsSchema } from '../../sources/swarmd/rest/workspace.ts';
-import {
-  DAEMON,
-  type DaemonAction,
-  daemon,
-  hasDaemon,
-  REFRESH_MS,
-  useDaemonAction,
-} from './client.ts';
+import { type DaemonAction, polled, useDaemonAction } from './client.ts';
 
 export type { Incident };
 
@@ -30,13 +23,7 @@ function useIncidents(filter: {
   project: string | null;
 }): UseQueryResult<Incident[]> {
   const path = route(['incidents'], { limit: MAX_INCIDENTS, ...filter });
-
-  return useQuery({
-    queryKey: [DAEMON, path],
-    queryFn: ({ signal }) => daemon().get(path, incidentsSchema, signal),
-    enabled: hasDaemon(),
-    refetchInterval: REFRESH_MS,
-  });
+  return useQuery(polled(path, incidentsSchema));
 }
 
 /** Takes the incident's `seq`. There is no undoing it, and it answers no request. */

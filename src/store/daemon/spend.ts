@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { route } from '../../sources/swarmd/rest/client.ts';
 import { spendSchema, type Total, totalOf } from '../../sources/swarmd/rest/spend.ts';
-import { DAEMON, daemon, hasDaemon } from './client.ts';
+import { polled } from './client.ts';
 
 export type { Spend, SpendBucket } from '../../sources/swarmd/rest/spend.ts';
 export { type Total, totalOf };
@@ -11,10 +11,8 @@ const SPEND_REFRESH_MS = 15_000;
 /** What has been spent since the daemon's midnight. It has no data where there is no daemon. */
 export function useSpendToday(): UseQueryResult<Total> {
   return useQuery({
-    queryKey: [DAEMON, 'spend'],
-    queryFn: ({ signal }) => daemon().get(route(['spend']), spendSchema, signal),
+    ...polled(route(['spend']), spendSchema),
     select: (spend) => totalOf(spend.byModelToday),
-    enabled: hasDaemon(),
     refetchInterval: SPEND_REFRESH_MS,
   });
 }

@@ -1,8 +1,8 @@
 import type { Activity } from '../../../model/activity.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
 import { type DaemonEvent, textOf } from '../rest/event.ts';
+import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { Projects } from './projects.ts';
-import { isFailure, sentenceOf } from './sentences.ts';
 import type { Sessions } from './sessions.ts';
 import { taskIdOf } from './tasks.ts';
 

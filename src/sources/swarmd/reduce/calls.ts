@@ -3,7 +3,7 @@ import {
   callSignature,
   type DaemonEvent,
   endsSession,
-  mayBeSameCall,
+  mayBeSame,
   textOf,
 } from '../rest/event.ts';
 import { BoundedMap } from './bounded.ts';
@@ -68,8 +68,8 @@ export class RecentCalls {
       ?.findLast(
         (request) =>
           shown === null ||
-          mayBeSameCall(shown, argumentOf(request)) ||
-          mayBeSameCall(shown, textOf(request, 'summary') ?? ''),
+          mayBeSame(shown, argumentOf(request)) ||
+          mayBeSame(shown, textOf(request, 'summary') ?? ''),
       );
   }
 }

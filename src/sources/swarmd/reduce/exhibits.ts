@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Exhibit, FormQuestion } from '../../../model/decision.ts';
 import { flag, isRecord, textOrNull } from '../rest/fields.ts';
+import { clipSchema } from '../rest/sessions.ts';
 
 const replacement = v.object({ old_string: v.string(), new_string: v.string() });
 
@@ -11,9 +12,6 @@ const multiEditSchema = v.looseObject({
   edits: v.pipe(v.array(v.strictObject(replacement.entries)), v.nonEmpty()),
 });
 const writeSchema = v.looseObject({ file_path: v.string(), content: v.string() });
-
-/** What the daemon leaves in place of a value that is too long to store. */
-const clipSchema = v.object({ truncated: v.literal(true), preview: v.string() });
 
 const optionSchema = v.union([
   v.pipe(

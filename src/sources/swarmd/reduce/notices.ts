@@ -8,7 +8,7 @@ import {
   endsSession,
   endsTurn,
   fieldOf,
-  mayBeSameCall,
+  mayBeSame,
   textOf,
   verdictOf,
 } from '../rest/event.ts';
@@ -86,7 +86,7 @@ export class Notices {
     // The daemon may hold this prompt for us after all. If it does not, it will say so.
     if (event.type === 'permission.requested') {
       const display = textOf(event, 'display') ?? '';
-      const same = waiting.findLast(({ shown }) => mayBeSameCall(shown, display));
+      const same = waiting.findLast(({ shown }) => mayBeSame(shown, display));
       if (same) this.#remove(same);
 
       return true;

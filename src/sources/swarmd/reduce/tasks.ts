@@ -4,10 +4,10 @@ import { Projection } from '../../../model/projection.ts';
 import type { Task, TaskStatus } from '../../../model/task.ts';
 import type { InputOf } from '../inputs.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
+import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { Claim, ListedTask } from '../rest/state.ts';
 import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
-import { isFailure, sentenceOf } from './sentences.ts';
 import { type Story, taskId, taskRow } from './task-rows.ts';
 
 /** Tasks whose events are remembered. Lists and claims are only as long as the daemon's own. */

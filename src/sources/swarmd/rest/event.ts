@@ -53,8 +53,8 @@ export function argumentOf(event: DaemonEvent): string {
   return (summary.startsWith(tool) ? summary.slice(tool.length) : summary).trim();
 }
 
-/** Whether two renderings could be of one call, when either may have been cut short. */
-export function mayBeSameCall(one: string, other: string): boolean {
+/** Whether two texts could be one and the same, when either may have been cut short. */
+export function mayBeSame(one: string, other: string): boolean {
   return one !== '' && other !== '' && (one.startsWith(other) || other.startsWith(one));
 }
 

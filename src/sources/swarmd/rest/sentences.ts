@@ -1,11 +1,4 @@
-import {
-  type DaemonEvent,
-  endsSession,
-  endsTurn,
-  fieldOf,
-  textOf,
-  verdictOf,
-} from '../rest/event.ts';
+import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf, verdictOf } from './event.ts';
 
 /** Gives a field of the payload, or a word to stand in for it. */
 type Say = (name: string, otherwise?: string) => string;

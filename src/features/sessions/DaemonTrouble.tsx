@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import { useLink } from '../../store/rows.ts';
+import { Caution } from '../../ui/states.tsx';
+
+/** Says why the daemon cannot be heard, when it cannot, and what that means for the view. */
+export function DaemonTrouble({ consequence }: { consequence: string }): ReactNode {
+  const link = useLink('swarmd');
+  if (!link || link.state === 'live' || link.state === 'connecting') return null;
+
+  return (
+    <Caution className="my-2">
+      The daemon cannot be heard, so {consequence}. {link.problems[0]?.cause}
+    </Caution>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { hasDaemon } from '../../store/daemon/client.ts';
+import { useRouteId } from '../../ui/url.ts';
+import { SessionPage } from './detail/SessionPage.tsx';
+import { SessionList } from './list/SessionList.tsx';
+import { NoDaemon } from './NoDaemon.tsx';
+
+export default function SessionsView(): ReactNode {
+  const id = useRouteId('/sessions');
+
+  if (!hasDaemon()) return <NoDaemon shows="the coding agents that a Swarm daemon follows" />;
+  return (
+    <div className="@container">
+      {id === null ? <SessionList /> : <SessionPage key={id} id={id} />}
+    </div>
+  );
+}

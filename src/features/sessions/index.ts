@@ -1,0 +1,5 @@
+import { lazy } from 'react';
+
+export { NoDaemon } from './NoDaemon.tsx';
+
+export const SessionsView = lazy(() => import('./SessionsView.tsx'));

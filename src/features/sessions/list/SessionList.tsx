@@ -1,0 +1,95 @@
+import { type ReactNode, useCallback, useDeferredValue, useMemo } from 'react';
+import { Link } from 'wouter';
+import { isCurrent } from '../../../model/link.ts';
+import { useLink, useLoaded, useRows } from '../../../store/rows.ts';
+import { plural } from '../../../ui/format.ts';
+import { Section } from '../../../ui/Section.tsx';
+import { Empty, Loading } from '../../../ui/states.tsx';
+import { useQueryString } from '../../../ui/url.ts';
+import { VirtualList } from '../../../ui/VirtualList.tsx';
+import { useWaits } from '../../related/index.ts';
+import { DaemonTrouble } from '../DaemonTrouble.tsx';
+import { describeCost } from '../usage.ts';
+import { byProject, linesOf, matching, type ProjectGroup } from './lines.ts';
+import { SessionFilters } from './SessionFilters.tsx';
+import { ColumnHeadings, SessionRow } from './SessionRow.tsx';
+import './sessions.css';
+
+const ROW_HEIGHT = 56;
+
+/** Each row follows its own session at once. This is the pace of grouping and sums. */
+const REGROUP_MS = 500;
+
+export function SessionList(): ReactNode {
+  const sessions = useRows('sessions', { everyMs: REGROUP_MS });
+  const waits = useWaits();
+  const params = useDeferredValue(useQueryString());
+
+  const lines = useMemo(() => {
+    const filter = {
+      text: params.get('q') ?? '',
+      projectId: params.get('project') ?? '',
+      state: params.get('state') ?? '',
+    };
+
+    return linesOf(byProject(matching(sessions, filter)));
+  }, [sessions, params]);
+
+  const projects = useMemo(() => byProject(sessions), [sessions]);
+  const keyAt = useCallback((index: number): string => lines[index]?.key ?? '', [lines]);
+
+  return (
+    <>
+      <SessionFilters projects={projects} />
+      <DaemonTrouble consequence="the state of each session is unknown" />
+      {lines.length > 0 && <ColumnHeadings />}
+
+      <VirtualList
+        aria-label="Sessions"
+        count={lines.length}
+        rowHeight={ROW_HEIGHT}
+        keyOf={keyAt}
+        measured
+      >
+        {(index) => {
+          const { key = '', group } = lines[index] ?? {};
+          if (group) return <ProjectHeading group={group} />;
+
+          return <SessionRow sessionKey={key} request={waits.agents.get(key)?.[0]} />;
+        }}
+      </VirtualList>
+
+      {sessions.length === 0 && <NoSessions />}
+      {sessions.length > 0 && lines.length === 0 && (
+        <Empty>
+          No session matches.{' '}
+          <Link to="/sessions" className="link">
+            Show all
+          </Link>
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function ProjectHeading({ group: { name, sessions } }: { group: ProjectGroup }): ReactNode {
+  return (
+    <Section
+      className="pt-4"
+      title={<bdi className="block truncate normal-case">{name}</bdi>}
+      detail={`${plural(sessions.length, 'session')} · ${describeCost(sessions)}`}
+    />
+  );
+}
+
+function NoSessions(): ReactNode {
+  const link = useLink('swarmd');
+  const loaded = useLoaded('sessions');
+
+  if (loaded && isCurrent(link)) {
+    return <Empty>No sessions yet. One appears as soon as an agent starts in any project.</Empty>;
+  }
+
+  const trying = !link || link.state === 'connecting' || link.state === 'live';
+  return trying && <Loading>Loading the sessions</Loading>;
+}

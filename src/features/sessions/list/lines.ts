@@ -1,0 +1,62 @@
+import type { Session } from '../../../model/session.ts';
+
+export interface SessionFilter {
+  text: string;
+  projectId: string;
+  state: string;
+}
+
+export interface ProjectGroup {
+  id: string;
+  name: string;
+  sessions: Session[];
+}
+
+/** One line of the list: a project's heading, or a session under it. */
+export type Line = { key: string; group: ProjectGroup } | { key: string; group?: undefined };
+
+export function matching(
+  sessions: Session[],
+  { text, projectId, state }: SessionFilter,
+): Session[] {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+
+  function hasWords({ title, id, project, model, branch, agent }: Session): boolean {
+    const searched = [title, id, project, model, branch, agent].join(' ').toLowerCase();
+    return words.every((word) => searched.includes(word));
+  }
+
+  return sessions.filter(
+    (session) =>
+      (projectId === '' || session.projectId === projectId) &&
+      (state === '' || session.state === state) &&
+      (words.length === 0 || hasWords(session)),
+  );
+}
+
+/** By name. Two projects may share one, so they are told apart by id. */
+export function byProject(sessions: Session[]): ProjectGroup[] {
+  const groups = new Map<string, ProjectGroup>();
+
+  for (const session of sessions) {
+    const { projectId: id, project } = session;
+    const group = groups.get(id) ?? { id, name: project ?? 'No project', sessions: [] };
+
+    group.sessions.push(session);
+    groups.set(id, group);
+  }
+
+  return [...groups.values()].sort(
+    (one, other) => one.name.localeCompare(other.name) || one.id.localeCompare(other.id),
+  );
+}
+
+/** Newest first, by start and not by last event, so that activity moves no row. */
+export function linesOf(groups: ProjectGroup[]): Line[] {
+  return groups.flatMap((group) => [
+    { key: `project ${group.id}`, group },
+    ...group.sessions
+      .toSorted((one, other) => other.startedAt - one.startedAt)
+      .map(({ key }) => ({ key })),
+  ]);
+}

@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import { useReadOnly } from '../../store/config.ts';
+import {
+  type Incident,
+  MAX_INCIDENTS,
+  useAcknowledgeAllIncidents,
+  useOpenIncidents,
+  useRecentIncidents,
+} from '../../store/daemon/incidents.ts';
+import { Confirm } from '../../ui/Dialog.tsx';
+import { Fetched } from '../../ui/Fetched.tsx';
+import { formatCount } from '../../ui/format.ts';
+import { Caution } from '../../ui/states.tsx';
+import { IncidentRow } from './IncidentRow.tsx';
+import { Part } from './layout/Part.tsx';
+import { Opener, Rows } from './layout/Rows.tsx';
+import type { PartProps, Scope } from './scope.ts';
+
+/** The open ones, and below them those lately acknowledged. */
+export function Incidents(props: PartProps): ReactNode {
+  const { scope } = props;
+  const open = useOpenIncidents(scope.projectId);
+  const recent = useRecentIncidents(scope.projectId).data ?? [];
+  const count = describeOpenCount(open.data, props);
+  const readOnly = useReadOnly();
+
+  const all = !readOnly && Boolean(open.data?.length) && (
+    <Opener label="Acknowledge all" subject="incidents">
+      {(close) => <AcknowledgeAll scope={scope} count={count} onClose={close} />}
+    </Opener>
+  );
+
+  return (
+    <Part name="incidents" title="Incidents" detail={count && `${count} open`} aside={all}>
+      <Fetched query={open} what="the incidents">
+        {(listed) => {
+          // The two lists are read apart, so for a moment an incident can be in both.
+          const openSeqs = new Set(listed.map(({ seq }) => seq));
+          const closed = recent.filter(({ seq, acked }) => acked !== null && !openSeqs.has(seq));
+
+          return (
+            <>
+              {listed.length >= MAX_INCIDENTS && (
+                <Caution>Only the newest {MAX_INCIDENTS} open incidents are listed.</Caution>
+              )}
+              <Rows items={[...listed, ...closed]} empty="No incidents.">
+                {(incident) => (
+                  <IncidentRow
+                    key={incident.seq}
+                    incident={incident}
+                    project={scope.nameOf(incident.projectId)}
+                  />
+                )}
+              </Rows>
+            </>
+          );
+        }}
+      </Fetched>
+    </Part>
+  );
+}
+
+/** The list is capped, and the daemon's own count is only of every project together. */
+export function describeOpenCount(
+  open: Incident[] | undefined,
+  { workspace, scope }: PartProps,
+): string | null {
+  if (open === undefined) return null;
+  if (open.length < MAX_INCIDENTS) return formatCount(open.length);
+
+  return scope.projectId === null ? formatCount(workspace.openIncidents) : `${MAX_INCIDENTS}+`;
+}
+
+function AcknowledgeAll(props: {
+  scope: Scope;
+  count: string | null;
+  onClose: () => void;
+}): ReactNode {
+  const { scope, count, onClose } = props;
+  const acknowledge = useAcknowledgeAllIncidents();
+
+  return (
+    <Confirm
+      title="Acknowledge all?"
+      action="Acknowledge all"
+      error={acknowledge.error?.message}
+      offBecause={acknowledge.isPending && 'Acknowledging.'}
+      onConfirm={() => acknowledge.mutate(scope.projectId, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <p>
+        This marks the open incidents ({count}) of{' '}
+        <bdi className="font-bold">
+          {scope.projectId === null ? 'every project' : scope.nameOf(scope.projectId)}
+        </bdi>{' '}
+        as seen. It cannot be undone, and it answers no request.
+      </p>
+    </Confirm>
+  );
+}

@@ -1,0 +1,6 @@
+import { lazy } from 'react';
+
+export const WorkspaceView = lazy(() => import('./WorkspaceView.tsx'));
+
+/** The newest open incidents, or nothing if there are none. Wrap it in `Suspense`. */
+export const OpenIncidents = lazy(() => import('./OpenIncidents.tsx'));

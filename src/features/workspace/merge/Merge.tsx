@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react';
+import {
+  type PullRequest,
+  useFreshGates,
+  useMergePullRequest,
+} from '../../../store/daemon/workspace.ts';
+import { Confirm } from '../../../ui/Dialog.tsx';
+import { Check } from '../../../ui/fields.tsx';
+import { Caution, Loading } from '../../../ui/states.tsx';
+import { Code } from '../layout/words.tsx';
+import { doubtsAbout } from './doubts.ts';
+
+interface MergeProps {
+  pull: PullRequest;
+  /** The task whose gates it must pass, if its branch belongs to one. */
+  task: string | null;
+  onMerged: () => void;
+  onClose: () => void;
+}
+
+/** The daemon merges whatever it is told to, so this is the only look at checks and gates. */
+export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode {
+  const merge = useMergePullRequest();
+  const gates = useFreshGates(pull.projectId);
+  const reading = task !== null && gates.isPending;
+  const doubts = reading ? [] : doubtsAbout(pull, task, gates.isSuccess ? gates.data : null);
+
+  // Held as the doubts that were accepted, so that a new one needs accepting afresh.
+  const [accepted, setAccepted] = useState<string[]>([]);
+  const overruled = doubts.every((doubt) => accepted.includes(doubt));
+
+  function offBecause(): string | null {
+    if (merge.isPending) return 'Merging.';
+    if (reading) return 'Reading its gates.';
+
+    return overruled ? null : 'Confirm that you want to merge despite this.';
+  }
+
+  return (
+    <Confirm
+      destructive={doubts.length > 0}
+      title="Merge this pull request?"
+      action="Squash and merge"
+      error={merge.error?.message}
+      offBecause={offBecause()}
+      onConfirm={() => merge.mutate(pull, { onSuccess: onMerged })}
+      onClose={onClose}
+    >
+      <p>
+        This squashes <Code text={pull.branch} /> and merges it at once, as{' '}
+        <bdi className="font-bold">
+          {pull.repo} #{pull.number}: {pull.title}
+        </bdi>
+        . It cannot be undone from here.
+      </p>
+      <p className="text-muted">The daemon's word on its checks can be two minutes old.</p>
+
+      {reading && <Loading>Reading its gates</Loading>}
+      {doubts.length > 0 && (
+        <div>
+          {doubts.map((doubt) => (
+            <Caution key={doubt}>{doubt}</Caution>
+          ))}
+          <Check
+            label="Merge it despite this"
+            checked={overruled}
+            onChange={({ target }) => setAccepted(target.checked ? doubts : [])}
+          />
+        </div>
+      )}
+    </Confirm>
+  );
+}

@@ -1,0 +1,2 @@
+export { StackedBars } from './StackedBars.tsx';
+export { type ChartSeries, MAX_SERIES } from './series.ts';
