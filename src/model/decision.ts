@@ -177,11 +177,11 @@ export function decisionRoute(decision: Pick<Decision, 'id'>): string {
 }
 
 /**
- * How long a request had been past its deadline when it reached us, or null if it came in time.
- * The usual cause is that the asker's clock and ours differ.
+ * For a request that had expired before it reached us, how far its date was behind our clock.
+ * Null for any other. The usual cause is that the asker's clock and ours differ.
  */
-export function lateByMs({ state, deadline, arrivedAt }: Decision): number | null {
-  if (state !== 'expired' || deadline === null || deadline.at > arrivedAt) return null;
+export function lagOfLateArrival({ state, deadline, askedAt, arrivedAt }: Decision): number | null {
+  const late = state === 'expired' && deadline !== null && deadline.at <= arrivedAt;
 
-  return arrivedAt - deadline.at;
+  return late ? arrivedAt - askedAt : null;
 }

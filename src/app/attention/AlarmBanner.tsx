@@ -18,7 +18,7 @@ export function AlarmBanner(): ReactNode {
       type="button"
       onClick={() => goTo(first)}
       data-alarm={first.id}
-      className="edged my-1 ml-2 flex min-h-11 shrink-0 items-center gap-2.5 bg-bad px-3 text-left text-ground hover:opacity-85 sm:ml-8"
+      className="edged my-1 ml-2 flex min-h-11 shrink-0 items-center gap-2.5 bg-bad px-3 text-left text-ground hover:underline sm:ml-8"
     >
       <Shape signal="failed" />
       <span className="lcars shrink-0">

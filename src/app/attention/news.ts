@@ -1,5 +1,5 @@
 import { describeUndecided } from '../../features/decisions/index.ts';
-import { type Decision, hasAlarm, lateByMs } from '../../model/decision.ts';
+import { type Decision, hasAlarm, lagOfLateArrival } from '../../model/decision.ts';
 import { escapeHidden } from '../../ui/hiddenCharacters.ts';
 
 /** Something that a person should be told once. */
@@ -26,7 +26,7 @@ function kindOf(decision: Decision, since: number): News['kind'] | null {
   if (hasAlarm(decision)) return 'alarm';
   if (decision.open) return 'request';
 
-  return lateByMs(decision) !== null && decision.arrivedAt >= since ? 'late' : null;
+  return lagOfLateArrival(decision) !== null && decision.arrivedAt >= since ? 'late' : null;
 }
 
 /** Names the agent and the action. Never the command: a notification outlives the page. */

@@ -1,7 +1,8 @@
 import { type RefObject, useEffect } from 'react';
 import { useHistoryState } from 'wouter/use-browser-location';
-import { useLoaded, useRows } from '../../store/rows.ts';
+import { useRows } from '../../store/rows.ts';
 import { useRouteId } from '../../ui/url.ts';
+import { useSourcesArriving } from './queue/useSourcesArriving.ts';
 import { reveal } from './reveal.ts';
 
 interface LinkedRequest {
@@ -14,8 +15,7 @@ interface LinkedRequest {
 export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedRequest {
   const id = useRouteId('/decisions');
   const found = useRows('decisions').some((decision) => decision.id === id);
-  const loaded = useLoaded('decisions');
-  const arriving = useRows('links').some((link) => link.state === 'connecting' || link.catchingUp);
+  const arriving = useSourcesArriving();
 
   // Going again to the address that is already on show changes nothing but this.
   const visit = useHistoryState<unknown>();
@@ -33,5 +33,5 @@ export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedReq
     reveal(element);
   }, [view, id, found, visit]);
 
-  return { id, missing: loaded && !arriving && !found };
+  return { id, missing: !arriving && !found };
 }

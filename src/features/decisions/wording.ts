@@ -3,7 +3,7 @@ import {
   type Decision,
   type DecisionState,
   type Delivery,
-  lateByMs,
+  lagOfLateArrival,
 } from '../../model/decision.ts';
 import { formatAge } from '../../ui/format.ts';
 import type { Signal } from '../../ui/Status.tsx';
@@ -35,10 +35,11 @@ const UNDECIDED: Partial<Record<DecisionState, string>> = {
 
 /** How a request ended that nobody decided, or null if somebody did. */
 export function describeUndecided(decision: Decision): string | null {
-  if (lateByMs(decision) === null) return UNDECIDED[decision.state] ?? null;
+  const lagMs = lagOfLateArrival(decision);
+  if (lagMs === null) return UNDECIDED[decision.state] ?? null;
 
   return (
-    `It had already expired when it arrived, dated ${formatAge(decision.arrivedAt - decision.askedAt)} ` +
+    `It had already expired when it arrived, dated ${formatAge(lagMs)} ` +
     'behind this console’s clock. Either the two clocks differ or it was delayed.'
   );
 }

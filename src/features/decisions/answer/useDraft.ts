@@ -14,17 +14,19 @@ export interface Drafting {
 }
 
 export function useDraft({ revision }: Decision): Drafting {
-  const [draft, setDraft] = useState<Draft>({ text: '', ...UNCONFIRMED });
-  const [drawn, setDrawn] = useState({ revision, revised: false });
+  const [held, setHeld] = useState({
+    revision,
+    revised: false,
+    draft: { text: '', ...UNCONFIRMED },
+  });
 
-  if (drawn.revision !== revision) {
-    setDrawn({ revision, revised: true });
-    setDraft({ ...draft, ...UNCONFIRMED });
+  if (held.revision !== revision) {
+    setHeld({ revision, revised: true, draft: { ...held.draft, ...UNCONFIRMED } });
   }
 
   return {
-    draft,
-    edit: (changes) => setDraft((before) => ({ ...before, ...changes })),
-    revised: drawn.revised,
+    draft: held.draft,
+    edit: (changes) => setHeld((before) => ({ ...before, draft: { ...before.draft, ...changes } })),
+    revised: held.revised,
   };
 }

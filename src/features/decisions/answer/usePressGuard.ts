@@ -81,6 +81,6 @@ function watchPosition(
     position = measure();
   });
 
-  for (const element of [card, queue, scroller]) observer.observe(element);
+  for (const element of [card, queue, scroller, ...scroller.children]) observer.observe(element);
   return () => observer.disconnect();
 }

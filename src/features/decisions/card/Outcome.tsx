@@ -3,22 +3,21 @@ import type { Decision } from '../../../model/decision.ts';
 import { formatDateTime } from '../../../ui/format.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { DeliveryLine } from '../answer/DeliveryLine.tsx';
-import { actorOf, isDecided } from '../history/records.ts';
+import { actorOf } from '../history/records.ts';
 import { describeUndecided, STATE_WORDS } from '../wording.ts';
 
 /** How a request ended: who, when and why, and what became of our own answer. */
 export function Outcome({ decision }: { decision: Decision }): ReactNode {
   const { ruling, state } = decision;
   const actor = actorOf(decision);
-  const decided = isDecided(decision);
 
   return (
     <div className="wrap-anywhere flex flex-col gap-0.5">
-      {!decided && <p>{describeUndecided(decision)}</p>}
-
-      {actor !== null && (
+      {actor === null ? (
+        <p>{describeUndecided(decision)}</p>
+      ) : (
         <p>
-          {decided ? STATE_WORDS[state].text : 'An earlier version was decided'}
+          {STATE_WORDS[state].text}
           {ruling?.claimed ? ', claimed by ' : ' by '}
           <bdi className="font-bold">
             <Revealed text={actor} />

@@ -1,9 +1,9 @@
 import { memo, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { type Decision, decisionRoute } from '../../../model/decision.ts';
+import { type Decision, decisionRoute, lagOfLateArrival } from '../../../model/decision.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
-import { formatDateTime } from '../../../ui/format.ts';
+import { formatAge, formatDateTime } from '../../../ui/format.ts';
 import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -14,7 +14,7 @@ import { AskedQuestions } from '../request/AskedQuestions.tsx';
 import { Asker } from '../request/Asker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { describeProof } from './export.ts';
-import { actorOf, isDecided, requestAsShown } from './records.ts';
+import { actorOf, requestAsShown } from './records.ts';
 import { SUMMARY_ROW, Summary } from './Summary.tsx';
 
 /** One line of history, which unfolds to the whole record. */
@@ -45,16 +45,19 @@ export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decisi
 function byline(decision: Decision): string {
   const { ruling, delivery, alarm } = decision;
 
-  return [
-    alarm && 'alarm',
-    isDecided(decision)
-      ? `${ruling?.claimed ? 'claimed by' : 'by'} ${actorOf(decision)}`
-      : `asked by ${decision.asker.name}`,
-    delivery?.state,
-    ruling?.reason,
-  ]
+  return [alarm && 'alarm', origin(decision), delivery?.state, ruling?.reason]
     .filter(Boolean)
     .join(' · ');
+}
+
+function origin(decision: Decision): string {
+  const actor = actorOf(decision);
+  const lagMs = lagOfLateArrival(decision);
+
+  if (actor !== null) return `${decision.ruling?.claimed ? 'claimed by' : 'by'} ${actor}`;
+  if (lagMs !== null) return `on arrival: clocks may differ by ${formatAge(lagMs)}`;
+
+  return `asked by ${decision.asker.name}`;
 }
 
 function Record({ decision }: { decision: Decision }): ReactNode {

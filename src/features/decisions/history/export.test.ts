@@ -30,7 +30,10 @@ describe('the JSON export', () => {
   it('gives the request that was ruled on, not a later one', () => {
     const changed = aDecision({ ...denied, title: 'Deploy rc-7', ruledRequest: denied });
 
-    expect(exported(changed).request.title).toBe('Deploy rc-6 to loki');
+    expect(exported(changed)).toMatchObject({
+      changedAfterwards: true,
+      request: { title: 'Deploy rc-6 to loki' },
+    });
   });
 
   it('reads "unknown" for a decider whom the backend omits', () => {
@@ -55,7 +58,7 @@ describe('the JSON export', () => {
 describe('the CSV export', () => {
   it('gives who, when, why and the request', () => {
     expect(historyAsCsv([denied])).toContain(
-      '"1970-01-01T00:01:00.000Z","owner","true","Change freeze","","","","Deploy rc-6 to loki",' +
+      '"1970-01-01T00:01:00.000Z","owner","true","Change freeze","false","","","","Deploy rc-6 to loki",' +
         '"Command: make deploy\nBranch: main\nCriterion: Health check passes\n' +
         'Guardrail (pass): Host is allowed"\r\n',
     );

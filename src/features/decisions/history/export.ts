@@ -14,6 +14,8 @@ interface ExportedDecision {
   /** The name is only the sender's own word. */
   claimed: boolean;
   reason: string | null;
+  /** The request changed after the decision, which was on the version given here. */
+  changedAfterwards: boolean;
   delivery: string | null;
   alarm: string | null;
   proof: ProofEvidence | null;
@@ -47,6 +49,7 @@ const CSV_COLUMNS: [name: string, read: (decision: ExportedDecision) => string |
   ['decided_by', ({ decidedBy }) => decidedBy],
   ['claimed', ({ claimed }) => String(claimed)],
   ['reason', ({ reason }) => reason],
+  ['changed_afterwards', ({ changedAfterwards }) => String(changedAfterwards)],
   ['delivery', ({ delivery }) => delivery],
   ['alarm', ({ alarm }) => alarm],
   ['proof', ({ proof }) => proof && describeProof(proof)],
@@ -76,6 +79,7 @@ function exportDecision(decision: Decision): ExportedDecision {
     decidedBy: actorOf(decision),
     claimed: ruling?.claimed ?? false,
     reason: ruling?.reason ?? null,
+    changedAfterwards: decision.ruledRequest !== null,
     delivery: decision.delivery?.state ?? null,
     alarm: decision.alarm?.text ?? null,
     proof: ruling?.proof ?? null,

@@ -18,11 +18,11 @@ export function lastKnownAt(decision: Decision): number {
   return closedAt(decision) ?? decision.delivery?.at ?? decision.askedAt;
 }
 
-export function isDecided({ state }: Decision): boolean {
+function isDecided({ state }: Decision): boolean {
   return state === 'approved' || state === 'denied' || state === 'answered';
 }
 
-/** Who ruled on the request or on an earlier version of it, or null if nobody did. */
+/** Who decided, or null for a request that ended with no decision. */
 export function actorOf(decision: Decision): string | null {
   return decision.ruling?.by ?? (isDecided(decision) ? UNKNOWN_ACTOR : null);
 }

@@ -35,10 +35,15 @@ export function withDecisions(
 
   const arrivals = [...unplaced.values()]
     .filter(needsPerson)
-    .sort((a, b) => a.askedAt - b.askedAt || a.key.localeCompare(b.key))
     .map((decision) => ({ decision, settledAt: null }));
 
-  return [...kept, ...arrivals];
+  return [...kept, ...longestWaitFirst(arrivals)];
+}
+
+export function longestWaitFirst(slots: readonly Slot[]): Slot[] {
+  return slots.toSorted(
+    ({ decision: a }, { decision: b }) => a.askedAt - b.askedAt || a.key.localeCompare(b.key),
+  );
 }
 
 /**

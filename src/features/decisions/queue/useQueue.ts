@@ -1,12 +1,24 @@
 import { type RefObject, useCallback, useEffect, useRef, useState } from 'react';
+import type { Decision } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { useTense } from '../../../store/travel.ts';
-import { mayLeave, type Slot, withDecisions } from './slots.ts';
+import { longestWaitFirst, mayLeave, type Slot, withDecisions } from './slots.ts';
+import { useSourcesArriving } from './useSourcesArriving.ts';
+
+/** How long the queue's order stays open after the sources have reported, and while they have not. */
+const OPENING_MS = { reported: 400, arriving: 3_000 };
 
 const SWEEP_EVERY_MS = 1_000;
 
 /** A hand is taken to be off the queue after this long without a move, a touch or a key. */
 const IDLE_MS = 60_000;
+
+/** The slots, and the rows that they were last brought up to date with. */
+interface Placed {
+  decisions: readonly Decision[];
+  tense: ReturnType<typeof useTense>;
+  slots: Slot[];
+}
 
 export interface Queue {
   /** For the element that holds the cards. */
@@ -19,20 +31,26 @@ export interface Queue {
 export function useQueue(): Queue {
   const decisions = useRows('decisions');
   const tense = useTense();
+  const opening = useOpening();
   const list = useRef<HTMLDivElement>(null);
-  const [slots, setSlots] = useState(() => withDecisions([], decisions, performance.now()));
-  const [placed, setPlaced] = useState({ decisions, tense });
+
+  // One state, because React may replay a sweep over an update made while rendering and so undo
+  // it. The rows then no longer match, and the slots are worked out again.
+  const [placed, setPlaced] = useState<Placed>({ decisions: [], tense, slots: [] });
 
   if (placed.decisions !== decisions) {
     // The past has no buttons to keep still, and must show only what waited at that moment.
-    const kept = tense === 'live' && placed.tense === 'live' ? slots : [];
+    const kept = tense === 'live' && placed.tense === 'live' ? placed.slots : [];
+    const slots = withDecisions(kept, decisions, performance.now());
 
-    setPlaced({ decisions, tense });
-    setSlots(withDecisions(kept, decisions, performance.now()));
+    setPlaced({ decisions, tense, slots: opening ? longestWaitFirst(slots) : slots });
   }
 
   const remove = useCallback((leaves: (slot: Slot) => boolean): void => {
-    setSlots((before) => (before.some(leaves) ? before.filter((slot) => !leaves(slot)) : before));
+    setPlaced((before) => {
+      const slots = before.slots.filter((slot) => !leaves(slot));
+      return slots.length < before.slots.length ? { ...before, slots } : before;
+    });
   }, []);
 
   const dismiss = useCallback(
@@ -42,7 +60,22 @@ export function useQueue(): Queue {
 
   useEffect(() => whileLeftAlone(list, (now) => remove((slot) => mayLeave(slot, now))), [remove]);
 
-  return { list, slots, dismiss };
+  return { list, slots: placed.slots, dismiss };
+}
+
+/** True as the page loads. Without it, the order would be that in which the sources connected. */
+function useOpening(): boolean {
+  const arriving = useSourcesArriving();
+  const [opening, setOpening] = useState(arriving);
+
+  useEffect(() => {
+    const waitMs = arriving ? OPENING_MS.arriving : OPENING_MS.reported;
+    const timer = setTimeout(() => setOpening(false), waitMs);
+
+    return () => clearTimeout(timer);
+  }, [arriving]);
+
+  return opening;
 }
 
 /** Calls `sweep` at intervals, except while a pointer or the keyboard is at work in `list`. */

@@ -11,17 +11,16 @@ export function Exhibits({ exhibits }: { exhibits: Exhibit[] }): ReactNode {
   return exhibits.map((exhibit, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: labels may repeat, and exhibits hold no state
     <figure key={index} className="flex min-w-0 flex-col gap-1">
-      <figcaption className={isObvious(exhibit, exhibits) ? 'sr-only' : 'wrap-anywhere text-muted'}>
+      <figcaption
+        className={
+          index === 0 && exhibit.kind === 'command' ? 'sr-only' : 'wrap-anywhere text-muted'
+        }
+      >
         <Revealed text={exhibit.kind === 'diff' ? exhibit.path : exhibit.label} />
       </figcaption>
       <Content exhibit={exhibit} />
     </figure>
   ));
-}
-
-/** A lone command needs no caption. */
-function isObvious(exhibit: Exhibit, all: Exhibit[]): boolean {
-  return exhibit.kind === 'command' && all.length === 1;
 }
 
 function Content({ exhibit }: { exhibit: Exhibit }): ReactNode {

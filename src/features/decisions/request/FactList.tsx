@@ -25,8 +25,10 @@ export function FactList({ facts, dense }: { facts: Fact[]; dense?: boolean }): 
             (value.length > SHORT_VALUE || warning) && 'col-span-full',
           )}
         >
-          <dt className={clsx('shrink-0 text-muted', !dense && '@md:w-28 w-22')}>{label}</dt>
-          <dd className="min-w-0">
+          <dt className={clsx('shrink-0 text-muted', !dense && '@md:w-28 w-22')}>
+            <Revealed text={label} />
+          </dt>
+          <dd className="min-w-0 whitespace-pre-wrap">
             <bdi className={clsx(mono && 'font-mono', warning && 'mr-3')}>
               <Revealed text={value} />
             </bdi>

@@ -2,21 +2,19 @@ import type { ReactNode } from 'react';
 import type { Check, Request } from '../../../model/decision.ts';
 import { type Signal, Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { arrange } from './arrange.ts';
 import { Exhibits } from './Exhibits.tsx';
 import { FactList } from './FactList.tsx';
 
 /** What is asked, whole. A card and the history draw it with the same code. */
 export function RequestBody({ request, dense }: { request: Request; dense?: boolean }): ReactNode {
-  const { exhibits, facts, criteria, checks } = request;
-  const acceptance = criteria.map((value, index) => ({
-    label: criteria.length > 1 ? `Criterion ${index + 1}` : 'Criterion',
-    value,
-  }));
+  const { exhibits, facts } = arrange(request);
+  const { checks } = request;
 
   return (
     <>
       <Exhibits exhibits={exhibits} />
-      <FactList facts={[...facts, ...acceptance]} dense={dense} />
+      <FactList facts={facts} dense={dense} />
       {checks.length > 0 && (
         <ul aria-label="Guardrails" className="flex flex-col gap-0.5">
           {checks.map((check) => (

@@ -1,0 +1,218 @@
+import { events, RELEASE_OWNER, startDaemon, startGrayMatter } from '../mock-server/index.ts';
+import { buttonOf, cardOf, deny, expectLive, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+
+const isAnswer = ({ message }) => /\.(approved|denied)$/.test(message.type);
+
+test('an approver approves a deploy and denies an ask', async ({ page, serve, keep }) => {
+  const bus = await keep(startGrayMatter());
+  const daemon = await keep(startDaemon({ version: '0.5' }));
+  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url });
+
+  await page.goto(deck.at('decisions'));
+  await expectLive(page, 'graymatter');
+
+  const request = bus.publish(events.deployRequest());
+  const ask = daemon.askRunPermission({ command: 'git push --force origin main' });
+  const deploy = cardOf(page, request);
+
+  await expect(deploy).toContainText('./scripts/deploy.sh --env loki');
+  await expect(deploy).toContainText('The smoke suite passes');
+  await expect(cardOf(page, ask)).toContainText('git push --force origin main');
+
+  await buttonOf(deploy, 'Earlier events').click();
+  await expect(deploy.getByRole('list', { name: 'Earlier events' })).toContainText('codex');
+
+  await buttonOf(deploy, 'Approve').click();
+  await expect(deploy.getByLabel('Your name')).toBeFocused();
+  await page.keyboard.type('on-call');
+  await buttonOf(deploy, 'Approve').click();
+
+  const { message: approval } = await bus.sent.waitFor(isAnswer);
+  expect(approval).toMatchObject({
+    type: 'swarm.deploy.approved',
+    correlationId: request.correlationId,
+    parentEventId: request.eventId,
+    source: { agentType: 'human', displayName: 'on-call' },
+  });
+
+  await expect(deploy).toHaveAttribute('data-state', 'approved');
+  bus.publish(events.followUp(request, 'command.ack', { parentEventId: approval.eventId }));
+  await expect(deploy).toHaveAttribute('data-delivery', 'accepted');
+  bus.publish(events.followUp(request, 'deploy.qa-completed'));
+  await expect(deploy).toHaveAttribute('data-delivery', 'completed');
+
+  await buttonOf(cardOf(page, ask), 'Deny').click();
+  await expect(cardOf(page, ask)).toContainText('Give a reason');
+  await page.keyboard.type('Never on main\n');
+
+  expect(await ask.answer).toMatchObject({ result: 'denied', message: 'Never on main' });
+  await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
+});
+
+test('an answer that meets silence reads unconfirmed, and is retried as the same answer', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus({ as: RELEASE_OWNER, echo: false });
+  const request = bus.publish(events.deployRequest());
+  const card = cardOf(page, request);
+
+  await buttonOf(card, 'Approve').click();
+  const { message: first } = await bus.sent.waitFor(isAnswer);
+
+  await expect(card).toHaveAttribute('data-delivery', 'unconfirmed');
+  await expect(card).toHaveAttribute('data-state', 'pending');
+  expect(bus.sent.all().filter(isAnswer)).toHaveLength(1);
+
+  bus.configure({ echo: true });
+  const [{ message: second }] = await Promise.all([
+    bus.sent.next(isAnswer),
+    buttonOf(card, 'Retry').click(),
+  ]);
+
+  expect(second).toMatchObject({ eventId: first.eventId, correlationId: request.correlationId });
+  await expect(card).toHaveAttribute('data-delivery', 'sent');
+  await expect(card).toHaveAttribute('data-state', 'approved');
+});
+
+test('production takes its target typed out, again if the request changes', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus({ as: RELEASE_OWNER });
+  const request = bus.publish(events.deployRequest({ environment: 'production' }));
+  const card = cardOf(page, request);
+  const target = card.getByLabel('Type the target');
+
+  await expect(buttonOf(card, 'Deny')).toBeEnabled();
+  await expect(buttonOf(card, 'Approve')).toBeDisabled();
+  await target.fill('shop.acme.example');
+  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+  await expectAccessible(page);
+
+  const changed = bus.publish(
+    events.deployRequest({
+      environment: 'production',
+      correlationId: request.correlationId,
+      data: { command: './scripts/deploy.sh --skip-checks' },
+    }),
+  );
+
+  await expect(card).toContainText('This request has changed');
+  await expect(target).toHaveValue('');
+  await target.fill('shop.acme.example');
+  await buttonOf(card, 'Approve').click();
+
+  expect((await bus.sent.waitFor(isAnswer)).message).toMatchObject({
+    parentEventId: changed.eventId,
+    security: { productionAllowed: true },
+  });
+});
+
+test('without a sign-in production can only be denied, as can a violation', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+  const production = cardOf(page, bus.publish(events.deployRequest({ environment: 'production' })));
+  const stray = cardOf(page, bus.publish(events.deployRequest({ data: { target: 'db.example' } })));
+
+  await expect(production).toContainText('Sign in to approve production');
+  await expect(buttonOf(production, 'Deny')).toBeEnabled();
+  await expect(buttonOf(production, 'Approve')).toBeDisabled();
+
+  await expect(stray.locator('[data-check="fail"]').first()).toContainText('db.example');
+  await expect(buttonOf(stray, 'Approve')).toHaveCount(0);
+
+  await stray.getByLabel('Your name').fill('on-call');
+  await deny(stray, 'Not its host');
+  await expect(stray).toHaveAttribute('data-state', 'denied');
+});
+
+test('a request that runs out says so, and one that came too late names the clock difference', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+  const late = bus.publish(events.deployRequest({ at: Date.now() - 20.5 * 60_000 }));
+
+  await expect(page.locator('[data-announcement]')).toContainText(/too late.*20 min behind/);
+  await expect(cardOf(page, late)).toHaveAttribute('data-state', 'expired');
+
+  const brief = cardOf(page, bus.publish(events.deployRequest({ ttlMs: 1_000 })));
+
+  await expect(brief).toHaveAttribute('data-state', 'expired');
+  await expect(brief).toContainText('Expired');
+  await expect(brief.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+});
+
+test('work that starts despite a denial raises an alarm on every view until it is acknowledged', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+  const request = bus.publish(events.deployRequest());
+  const card = cardOf(page, request);
+
+  await expect(card).toHaveAttribute('data-state', 'pending');
+  bus.publish(events.denial(request));
+  await expect(card).toContainText('claimed by release-owner');
+
+  await page.getByRole('link', { name: 'Activity', exact: true }).click();
+  bus.publish(events.followUp(request, 'deploy.qa-started'));
+
+  await expect(page).toHaveTitle(/Alarm/);
+  await page.locator('[data-alarm]').click();
+  await expect(card).toContainText('went ahead although this request was denied');
+  await expectAccessible(page);
+
+  await buttonOf(card, 'Acknowledge').click();
+  await expect(page.locator('[data-alarm]')).toHaveCount(0);
+  await expect(page).not.toHaveTitle(/Alarm/);
+});
+
+test('asks from deep in a swarm all reach the queue, and the past offers no buttons', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+  const metadata = { parentAgents: ['planner', 'lead', 'builder'] };
+
+  const requests = ['north', 'south', 'west'].map((name) =>
+    bus.publish(events.protectedCommand({ source: events.agent(name), metadata })),
+  );
+
+  for (const request of requests) {
+    await expect(cardOf(page, request)).toContainText(request.source.agentId);
+    await expect(cardOf(page, request)).toContainText('planner › lead › builder');
+  }
+
+  await page.getByLabel('Search the history').fill('nothing matches this');
+  await expect(page.locator('[data-open-decisions="3"]')).toBeVisible();
+
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await expect(cardOf(page, requests[2])).toContainText('This is the past');
+  await expect(page.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+});
+
+test('an approval that the server cannot list is opened by its id', async ({ page, withBus }) => {
+  const { bus } = await withBus({ as: RELEASE_OWNER, approvalListing: false });
+  const approval = bus.approvals.open({ action: 'merge', instruction: 'Merge pull request 9' });
+  const field = page.getByLabel('approval by its id');
+
+  await expect(page.getByText(/list.*approvals|approvals.*list/)).toBeVisible();
+
+  await field.fill('no-such-approval');
+  await field.press('Enter');
+  await expect(page.getByRole('alert')).toBeVisible();
+
+  await field.fill(` ${approval.id} `);
+  await field.press('Enter');
+  await expect(cardOf(page, approval)).toBeFocused();
+  await expect(cardOf(page, approval)).toContainText('Merge pull request 9');
+
+  await buttonOf(cardOf(page, approval), 'Approve').click();
+  await expect(cardOf(page, approval)).toHaveAttribute('data-state', 'approved');
+  expect(bus.approvals.resolutions.all()).toMatchObject([{ id: approval.id, status: 'APPROVED' }]);
+});
