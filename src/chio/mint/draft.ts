@@ -257,7 +257,7 @@ function draftRoute({ name }: TaskPlan, terms: Terms): Artifact<RouteReceipt> {
     candidateSetDigest: digestOf(`candidates for ${name}`),
     registrySnapshotHash: digestOf('registry'),
     bridgeId: 'mcp',
-    protocolTarget: `mcp://${name}.shop.example`,
+    protocolTarget: `mcp://${name}-runner`,
     egressContractId: `mcp:egress-${name}`,
     egressConstraints: ['deny-private-network'],
     attenuationDecision: 'accepted',

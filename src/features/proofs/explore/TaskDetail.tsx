@@ -59,7 +59,8 @@ function tokenFacts({ continuationTokenRef: ref }: TaskNode, result: Result): Fa
   return [
     { label: 'Token', value: <FileLink path={token.path} label={ref} result={result} /> },
     { label: 'Follows', value: parentTaskId ?? joinReceiptId, mono: true },
-    { label: 'Nonce', value: `${nonce} (${mode})`, mono: true },
+    { label: 'Nonce', value: nonce, mono: true },
+    { label: 'Mode', value: mode, mono: true },
     expiry(expiresAtUnixMs, result),
   ];
 }

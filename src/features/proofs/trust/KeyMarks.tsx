@@ -25,6 +25,19 @@ export function TestKeyWarning({ publicKey }: { publicKey: string }): ReactNode 
   return <Caution>Published test key: anyone can sign with it.</Caution>;
 }
 
+/** In groups of eight, to be compared by eye or read aloud. It still copies as one word. */
 export function WholeKey({ publicKey }: { publicKey: string }): ReactNode {
-  return <code className="wrap-anywhere block select-all font-mono">{publicKey}</code>;
+  return (
+    <code className="block select-all font-mono">
+      {Array.from(publicKey.matchAll(/.{1,32}/g), (half) => (
+        <span key={half.index} className="inline-block">
+          {Array.from(half[0].matchAll(/.{1,8}/g), (group) => (
+            <span key={group.index} className="mr-1.5 inline-block">
+              {group[0]}
+            </span>
+          ))}
+        </span>
+      ))}
+    </code>
+  );
 }

@@ -1,0 +1,120 @@
+import { events, RELEASE_OWNER, startGrayMatter } from '../mock-server/index.ts';
+import { findChromium, QUIET_ARGUMENTS } from '../scripts/lib/chromium.js';
+import { sampleKeys } from '../src/chio/mint/index.ts';
+import { buttonOf, cardOf, expectLive, signIn, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+import { drop, mint, onDisk, pickFiles, press, TRUSTING, verdictOf } from './support/proofs.ts';
+
+const REQUIRING = { ...TRUSTING, guardrails: { requireProof: true } };
+const YEAR_MS = 365 * 24 * 3_600_000;
+
+function deployNaming({ graphId, graphSha256, archive }, { carried = true } = {}) {
+  const archiveBase64 = carried ? Buffer.from(archive).toString('base64') : undefined;
+  const proofBundle = { graphId, graphSha256, archiveBase64 };
+
+  return events.deployRequest({ environment: 'production', data: { proofBundle } });
+}
+
+const typeTarget = (card) => card.getByLabel('Type the target').fill('shop.acme.example');
+const isAnswerTo = (request) => (sent) => sent.message?.parentEventId === request.eventId;
+
+test('production waits for the very proof that its request names', async ({ page, withBus }) => {
+  const { bus } = await withBus({ as: RELEASE_OWNER }, REQUIRING);
+  const proof = await mint({ graphId: 'release-7' });
+  const request = bus.publish(deployNaming(proof, { carried: false }));
+  const card = cardOf(page, request);
+
+  await typeTarget(card);
+  await expect(card).toContainText('Proof not checked');
+  await expect(buttonOf(card, 'Approve')).toBeDisabled();
+
+  await drop(card, onDisk('other.tgz', (await mint({ graphId: 'release-6' })).archive));
+  await expect(card).toContainText('Proof verified; NOT the graph named');
+  await expect(buttonOf(card, 'Approve')).toBeDisabled();
+
+  await drop(card, onDisk('named.tgz', proof.archive));
+  await expect(card).toContainText('Proof verified; it is the graph named');
+  await expect(card).toContainText('did:chio:release-planner');
+  await expect(card).toContainText('nothing of the deploy’s contents');
+  await expectAccessible(page);
+
+  await buttonOf(card, 'Approve').click();
+  const answer = JSON.stringify((await bus.sent.waitFor(isAnswerTo(request))).message);
+  expect(answer).toContain('"verdict":"verified"');
+  expect(answer).toContain(proof.graphSha256);
+
+  const again = cardOf(page, bus.publish(deployNaming(proof)));
+  await expect(again).toContainText('This proof is also used by another request');
+  await press(again, 'Inspect');
+  await expect(verdictOf(page, 'verified')).toBeVisible();
+});
+
+test('a test key, or a proof that has expired by the click, approves nothing', async ({
+  page,
+  withBus,
+}) => {
+  const { witness, root } = sampleKeys();
+  const { bus } = await withBus(
+    { as: RELEASE_OWNER },
+    {
+      ...REQUIRING,
+      witnessKey: [TRUSTING.witnessKey, witness.publicKey],
+      rootKey: [TRUSTING.rootKey, root.publicKey],
+    },
+  );
+
+  const sample = cardOf(page, bus.publish(deployNaming(await mint({ keys: undefined }))));
+  await typeTarget(sample);
+  await expect(sample).toContainText('Signed with a published test key');
+  await expect(buttonOf(sample, 'Approve')).toBeDisabled();
+
+  // Minted to last ten years, of which two minutes are left.
+  const ageing = await mint({ nowMs: Date.now() - 10 * YEAR_MS + 120_000 });
+  const card = cardOf(page, bus.publish(deployNaming(ageing)));
+  await typeTarget(card);
+  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+
+  await page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() + 121_000;
+  });
+  await buttonOf(card, 'Approve').click();
+
+  await expect(card).toContainText('swarm task graph is expired');
+  await expect(card).toContainText('Production needs the proof');
+  await expect(card).toHaveAttribute('data-state', 'pending');
+});
+
+test('on a plain-HTTP origin it starts, verifies and decides, and says that it is insecure', async ({
+  playwright,
+  keep,
+  serve,
+}) => {
+  const bus = await keep(startGrayMatter({ requireSignIn: true }));
+  const deck = await serve({ graymatter: bus.url, publicUrl: 'http://deck.test', ...REQUIRING });
+
+  // Any name but localhost makes an origin insecure. This one leads to our own server.
+  const args = [...QUIET_ARGUMENTS, `--host-resolver-rules=MAP deck.test 127.0.0.1:${deck.port}`];
+  const browser = await keep(playwright.chromium.launch({ executablePath: findChromium(), args }));
+  const page = await browser.newPage();
+
+  await page.goto(`http://deck.test/decisions?key=${deck.key}`);
+  expect(await page.evaluate(() => [crypto.subtle, crypto.randomUUID])).toEqual([
+    undefined,
+    undefined,
+  ]);
+  await signIn(page, RELEASE_OWNER);
+  await expectLive(page, 'graymatter');
+
+  const request = bus.publish(deployNaming(await mint()));
+  await typeTarget(cardOf(page, request));
+  await buttonOf(cardOf(page, request), 'Approve').click();
+  await bus.sent.waitFor(isAnswerTo(request));
+
+  await page.getByRole('link', { name: 'Proofs' }).click();
+  await press(page, 'Load a sample');
+  await expect(verdictOf(page, 'verified')).toContainText('This origin is insecure');
+
+  await pickFiles(page, onDisk('replay.tgz', (await mint({ flaw: 'stale-route-plan' })).archive));
+  await expect(verdictOf(page, 'rejected')).toContainText('route-plan receipt is stale');
+});

@@ -1,0 +1,217 @@
+import { join } from 'node:path';
+import { treePlan } from '../src/chio/mint/index.ts';
+import { tar, under, zip, zstd } from '../src/chio/testing/archives.ts';
+import { downloaded } from './support/decisions.ts';
+import { expect, expectAccessible, test } from './support/index.ts';
+import {
+  drop,
+  folderOnDisk,
+  mint,
+  onDisk,
+  pickFiles,
+  pickFolder,
+  press,
+  ROOT,
+  TRUSTING,
+  verdictOf,
+  WITNESS,
+} from './support/proofs.ts';
+
+const reasonOf = (page) => page.locator('[data-reason]');
+
+test('a good bundle verifies, and a bad one shows where and why it fails', async ({
+  page,
+  serve,
+}) => {
+  await page.goto((await serve({ demo: true })).at('proofs'));
+  await press(page, 'Load a sample');
+
+  await expect(verdictOf(page, 'verified')).toContainText('published test key');
+  await expect(page.getByText('What Chio does not prove')).toBeVisible();
+  expect(JSON.parse(await downloaded(page, 'Save report'))).toMatchObject({
+    schema: 'chio.swarm.authority-verifier-report.v1',
+    taskCount: 5,
+  });
+
+  const changes = page.getByRole('table', { name: 'What this hop changes' });
+  await expect(changes).toContainText(/ci \/ \*.*40 calls.*ci \/ build.*3 calls\s*Narrowed/);
+  await expect(changes).toContainText(/billing \/ refund.*Dropped/);
+
+  await press(page.locator('.react-flow'), 'task-canary');
+  await expect(page.getByText('mcp://canary-runner')).toBeVisible();
+  await press(page, 'Hop 2 of 2');
+  await expect(changes).toContainText('domain_exact "eu.shop.example"');
+
+  await press(page.locator('.react-flow'), 'join-checks');
+  await expect(page.getByRole('table', { name: 'Parents of the join' })).toContainText('task-test');
+  await press(page, 'Budget');
+  await expect(page.getByRole('table', { name: /terminal rollup/ })).toContainText('Equal');
+  await expectAccessible(page);
+
+  await press(page, 'Samples');
+  await press(page, 'A task was revoked');
+
+  await expect(reasonOf(page)).toHaveText('swarm task is revoked: task-canary');
+  await expect(page.locator('[data-outcome="failed"]')).toHaveText('Revocation epoch: failed');
+  await expect(page.locator('[data-check="witness-chains"]')).toContainText('not run');
+  await expect(page.getByRole('heading', { name: 'Task graph, unverified' })).toBeVisible();
+  await expect(page.locator('[data-fault="revoked"]')).toContainText('task-canary');
+  await expect(page.locator('#view .text-good')).toHaveCount(0);
+
+  await press(page, 'revocation-epoch.json');
+  await expect(page.getByRole('dialog')).toContainText(/"revokedTaskIds": \[\s*"task-canary"/);
+});
+
+test('every way in works with the network off', async ({ page, context, serve }) => {
+  const { files, archive } = await mint();
+  const folder = folderOnDisk('My proof', [...files, ['.DS_Store', 'stray']]);
+  const wrapped = [...under('My proof/', files), ['__MACOSX/._My proof', new Uint8Array(1)]];
+  const archives = [
+    onDisk('proof.ZIP', zip(wrapped)),
+    onDisk('proof.tgz', archive),
+    onDisk('proof.tar.gz', archive),
+    onDisk('proof.tar', await tar(files)),
+    onDisk('proof.tar.zst', zstd(await tar(files))),
+  ];
+
+  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+  // The verifier's worker and the layout's.
+  await expect.poll(() => page.workers().length).toBeGreaterThanOrEqual(2);
+  await Promise.all(page.workers().map((worker) => worker.evaluate('0')));
+  await context.setOffline(true);
+
+  await pickFolder(page, folder);
+  await expect(verdictOf(page, 'verified')).toContainText('My proof');
+  await expect(page.locator('.react-flow').first()).toContainText('task-release');
+
+  const loose = [...files.keys()].map((name) => join(folder, name));
+  await pickFiles(page, loose);
+  await expect(verdictOf(page, 'verified')).toContainText('Loose files');
+
+  await pickFiles(page, archives);
+  await expect(verdictOf(page, 'verified')).toHaveCount(archives.length);
+
+  await drop(page.locator('#view'), folder);
+  await expect(verdictOf(page, 'verified')).toHaveText([/My proof/]);
+
+  await pickFiles(page, onDisk('notes.txt', 'not a bundle'));
+  await expect(reasonOf(page)).toHaveText(
+    'proof bundle has no transaction passport: the only file is notes.txt',
+  );
+
+  await press(page, 'Samples');
+  await press(page, 'All 12 at once');
+  await expect(page.getByText('1 verified, 11 rejected. 12 of 12 as pinned.')).toBeVisible();
+  await press(page, 'Sample: graph-cycle');
+  await expect(reasonOf(page)).toHaveText('swarm task graph cycle at task-canary');
+});
+
+test('a stranger is trusted only by deliberate steps, until removed', async ({ page, serve }) => {
+  const archive = onDisk('proof.tgz', (await mint()).archive);
+  const deck = await serve({ demo: true });
+
+  await page.goto(deck.at('activity'));
+  await drop(page.locator('#view'), archive);
+  await expect(reasonOf(page)).toHaveText('transaction passport signer is not trusted');
+  await expect(verdictOf(page, 'rejected')).toContainText('no sign of tampering');
+
+  await press(page, 'Trust root key…');
+  await expect(page.getByRole('dialog')).toContainText(ROOT);
+  await expect(page.getByRole('button', { name: 'Trust key' })).toBeDisabled();
+  await page.getByLabel('I have checked this key elsewhere').check();
+  await page.getByRole('dialog').getByLabel('Name').fill('Release root');
+  await press(page, 'Trust key');
+  await expect(reasonOf(page)).toHaveText('swarm task graph issuer is not trusted: sample-release');
+  await expectAccessible(page);
+
+  await press(page, 'Keys');
+  await page.getByLabel('Import keys').setInputFiles(onDisk('trust.toml', `ci = "${WITNESS}"`));
+  await expect(page.getByRole('button', { name: 'Trust 0 keys' })).toBeDisabled();
+  await page.getByLabel('Role').selectOption('witness');
+  await press(page, 'Trust 1 key');
+  await press(page, 'Done');
+  await expect(verdictOf(page, 'verified')).toBeVisible();
+
+  await page.goto(deck.at('settings'));
+  expect(JSON.parse(await downloaded(page, 'Export keys')).keys).toEqual(
+    expect.arrayContaining([
+      { role: 'root', key: ROOT, name: 'Release root' },
+      { role: 'witness', key: WITNESS, name: 'ci' },
+    ]),
+  );
+
+  await press(page, 'Remove root key Release root');
+  await drop(page.locator('#view'), archive);
+  await expect(reasonOf(page)).toHaveText('transaction passport signer is not trusted');
+});
+
+test('altered, expired, sample-signed and exported bundles each read differently', async ({
+  page,
+  serve,
+}) => {
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+
+  const { files } = await mint();
+  const route = new TextDecoder().decode(files.get('route-test.json'));
+  const onWindows = [...files, ['route-test.json', route.replaceAll('\n', '\r\n')]];
+
+  await pickFolder(page, folderOnDisk('resaved', onWindows));
+  await expect(page.locator('[data-kind="altered"]')).toContainText(
+    'route-test.json was saved again after signing: its line ends were changed',
+  );
+  await expect(page.getByRole('figure', { name: 'Task graph' })).toContainText('task-deploy');
+  expect(await page.locator('#view').evaluate((view) => view.scrollWidth - view.clientWidth)).toBe(
+    0,
+  );
+
+  await press(page, 'Samples');
+  await press(page, 'Load a sample');
+  await expect(verdictOf(page, 'verified')).toBeVisible();
+  await pickFiles(page, onDisk('sample.tgz', (await mint({ keys: undefined })).archive));
+  await expect(page.locator('[data-kind="untrusted"]')).toBeVisible();
+
+  await pickFolder(page, folderOnDisk('exported', [...files, ['manifest.json', '{}']]));
+  await expect(verdictOf(page, 'incomplete')).toContainText('This is not a pass');
+  await expect(page.locator('pre')).toContainText(`ROOT_KEYS=${ROOT}`);
+  await expect(page.locator('#view .text-good')).toHaveCount(0);
+  await expectAccessible(page);
+
+  await pickFiles(page, onDisk('old.tgz', (await mint({ nowMs: Date.UTC(2001, 0) })).archive));
+  await expect(page.locator('[data-kind="expired"]')).toContainText('swarm task graph is expired');
+  await page.getByLabel('Verify as of').fill('2002-03-04T05:06:07');
+  await press(page, 'Use this time');
+  await expect(verdictOf(page, 'verified')).toContainText('As of 2002-03-04 05:06:07 UTC');
+
+  await page.emulateMedia({ media: 'print' });
+  await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+  await expect(page.locator('#view')).toBeHidden();
+  await expect(page.getByRole('article')).toContainText(
+    new RegExp(`Bundle digest[0-9a-f]{64}.*2002-03-04 05:06:07 UTC, chosen.*${ROOT}.*${WITNESS}`),
+  );
+});
+
+test('long work can be cancelled, and a large graph opens folded', async ({ page, serve }) => {
+  const archive = onDisk('large.tgz', (await mint({ plan: treePlan(400) })).archive);
+  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+
+  // Pressed from within the page the moment it shows, so that no machine is too fast for this.
+  await page.evaluate(() => {
+    const watcher = new MutationObserver(() => {
+      const cancel = document.querySelector('progress ~ button');
+      if (!cancel) return;
+
+      watcher.disconnect();
+      cancel.click();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+  });
+
+  await pickFiles(page, archive);
+  await expect(page.getByText('Cancelled.')).toBeVisible();
+  await expect(page.locator('[data-verdict]')).toHaveCount(0);
+
+  await pickFiles(page, archive);
+  await expect(verdictOf(page, 'verified')).toContainText('400 tasks');
+  await expect(page.getByText(/of 401 folded/)).toBeVisible();
+});
