@@ -81,6 +81,11 @@ export class Agent {
     this.#agenda.clear();
   }
 
+  /** Acts now as it would after `patienceMs` of silence, so that a test need not wait. */
+  losePatience(): void {
+    for (const subject of this.#patience.keys()) this.#mark(subject, true);
+  }
+
   #hear(event: NostrEvent): void {
     if (!this.#running || this.#seen.has(event.id)) return;
     this.#seen.add(event.id);

@@ -63,6 +63,10 @@ export class MockRelay extends EventEmitter<{ event: [NostrEvent] }> {
     await closed;
   }
 
+  close(): Promise<void> {
+    return this.stop();
+  }
+
   async restart(): Promise<void> {
     await this.stop();
     await this.start();

@@ -7,8 +7,8 @@ export function Scripted(): ReactNode {
 
   return (
     <p className="text-muted">
-      <Tag tone="frame-alt">Scripted</Tag> The demo’s queen and workers follow a script. They sign
-      real notes and compute real answers, with no model behind them.
+      <Tag tone="frame-alt">Scripted</Tag> The demo’s agents sign real notes and compute real
+      answers, with no model behind them.
     </p>
   );
 }

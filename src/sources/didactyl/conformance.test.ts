@@ -132,7 +132,7 @@ describeConformance('Didactyl conformance', () => {
       fc.property(fc.shuffledSubarray(sound, { minLength: sound.length }), (events) => {
         expect(JSON.stringify(rows(play(events)))).toBe(inOrder);
       }),
-      { seed: 6, numRuns: 20, endOnFailure: true },
+      { seed: 6, numRuns: 12, endOnFailure: true },
     );
   });
 

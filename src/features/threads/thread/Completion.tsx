@@ -75,7 +75,7 @@ export function ReviewLine({ review }: { review: Review }): ReactNode {
   const passed = review.verdict === 'ok';
 
   return (
-    <div className="flex flex-wrap items-baseline gap-x-2">
+    <div className="flex flex-wrap items-center gap-x-2">
       <Person id={review.author} />
       <Status signal={passed ? 'done' : 'failed'}>
         <NoteLink id={review.noteId}>{passed ? 'found it sound' : 'rejected it'}</NoteLink>

@@ -16,7 +16,7 @@ export function Conversation({ thread }: { thread: Thread }): ReactNode {
   const notes = useAllNotes();
   const rows = useMemo(() => outline(notes, thread.id), [notes, thread.id]);
   const [showSetAside, setShowSetAside] = useState(false);
-  const maxIndent = useIsPhone() ? 3 : 6;
+  const phone = useIsPhone();
 
   const toggle = thread.setAsideCount > 0 && (
     <Button small aria-pressed={showSetAside} onClick={() => setShowSetAside(!showSetAside)}>
@@ -32,7 +32,7 @@ export function Conversation({ thread }: { thread: Thread }): ReactNode {
     >
       <LongList label="Conversation" rows={rows} rowHeight={76}>
         {({ id, depth }) => (
-          <Entry id={id} depth={depth} maxIndent={maxIndent} showSetAside={showSetAside} />
+          <Entry id={id} depth={depth} phone={phone} showSetAside={showSetAside} />
         )}
       </LongList>
     </Section>
@@ -42,16 +42,17 @@ export function Conversation({ thread }: { thread: Thread }): ReactNode {
 interface EntryProps {
   id: string;
   depth: number;
-  maxIndent: number;
+  phone: boolean;
   showSetAside: boolean;
 }
 
-const Entry = memo(function Entry({ id, depth, maxIndent, showSetAside }: EntryProps): ReactNode {
+const Entry = memo(function Entry({ id, depth, phone, showSetAside }: EntryProps): ReactNode {
   const note = useNote(id);
   const [opened, setOpened] = useState(false);
   if (!note) return <div className="h-19" />;
 
   const setAside = note.standing === 'set-aside';
+  const maxIndent = phone ? 3 : 6;
   const indent = Math.min(depth, maxIndent);
 
   const show = (
@@ -60,11 +61,12 @@ const Entry = memo(function Entry({ id, depth, maxIndent, showSetAside }: EntryP
     </button>
   );
 
-  const aside = (
+  const tools = (
     <>
       {setAside && 'Set aside'}
       {depth > maxIndent && note.parentId && <NoteLink id={note.parentId}>Parent</NoteLink>}
       <NoteLink id={id}>{plural(note.servedBy.length, 'relay')}</NoteLink>
+      <NoteActions note={note} />
     </>
   );
 
@@ -80,8 +82,8 @@ const Entry = memo(function Entry({ id, depth, maxIndent, showSetAside }: EntryP
           <Byline note={note} aside={show} />
         ) : (
           <div className="flex flex-col gap-1.5">
-            <NoteBody note={note} aside={aside} />
-            <NoteActions note={note} />
+            <NoteBody note={note} aside={!phone && tools} />
+            {phone && <div className="flex flex-wrap items-center gap-x-3 text-muted">{tools}</div>}
           </div>
         )}
       </div>

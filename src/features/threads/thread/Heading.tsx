@@ -59,7 +59,7 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
         </div>
       </div>
 
-      <p className="flex flex-wrap items-baseline gap-x-4 text-muted">
+      <p className="flex flex-wrap items-center gap-x-4 text-muted">
         <Status signal={signal}>{word}</Status>
         <span>
           Started by <Person id={author} />

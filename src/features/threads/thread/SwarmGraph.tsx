@@ -99,6 +99,10 @@ function draw(
   }
 
   for (const part of current.parts) {
+    // Nodes never move, so a part appears only once there is someone to place it beside.
+    const work = part.results[0] ?? part.claims[0];
+    if (!work) continue;
+
     const id = `part:${part.id}`;
     const { signal, word } = PART_WORDS[part.state];
     const status = <Status signal={signal}>{part.contested ? `${word}, contested` : word}</Status>;
@@ -107,10 +111,7 @@ function draw(
     // Of edges with the same ends the first is drawn, so a result outranks its author's claim.
     for (const { author } of part.results) join(author, id, 'result');
     for (const { author } of part.claims) join(author, id, 'claim');
-
-    const latest = part.results[0] ?? part.claims[0];
-    if (latest) notes.set(id, latest.noteId);
-    else join(current.id, id);
+    notes.set(id, work.noteId);
   }
 
   return drawing;

@@ -53,16 +53,21 @@ function WholeThread({ thread }: { thread: Thread }): ReactNode {
           <Parts thread={thread} />
           <Syntheses thread={thread} />
           <Related thread={thread} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-5">
+          {thread.score && <Scorecard thread={thread} score={thread.score} />}
+          <Completion thread={thread} />
+        </div>
+
+        <div className="min-w-0 lg:col-span-2">
           <SwarmGraph thread={thread} />
         </div>
 
-        <div className="flex min-w-0 flex-col gap-5 lg:row-span-2">
-          {thread.score && <Scorecard thread={thread} score={thread.score} />}
-          <Completion thread={thread} />
+        {/* Ahead of the conversation on a narrow screen, since that can be endless. */}
+        <div className="flex min-w-0 flex-col gap-5 lg:order-last">
           <PolicyPanel thread={thread} />
           <Relays hints={thread.relayHints} />
         </div>
-
         <Conversation thread={thread} />
       </div>
 

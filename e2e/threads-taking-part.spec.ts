@@ -1,0 +1,161 @@
+import { decode } from 'nostr-tools/nip19';
+import { identity, startRelay, startSwarm } from '../mock-server/nostr/index.ts';
+import { author } from '../src/sources/didactyl/testing/notes.ts';
+import { expect, test } from './support/index.ts';
+
+test('a swarm joins the other views, and its question is answered from the queue', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const swarm = await keep(startSwarm({ datasets: false }));
+  const deck = await serve({ didactyl: swarm.settings });
+  const request = swarm.ask('My queen, write a sonnet');
+
+  await page.goto(deck.at('fleet'));
+  await expect(page.locator(`[data-agent="${swarm.workers[0].pubkey}"]`)).toContainText(
+    'Needs you',
+  );
+
+  const navigation = page.getByRole('navigation');
+  await navigation.getByRole('link', { name: 'Tasks' }).click();
+  await expect(page.locator('[data-task][data-status="blocked"]').first()).toContainText(
+    'Write a sonnet',
+  );
+
+  await navigation.getByRole('link', { name: 'Activity' }).click();
+  await expect(page.locator(`[data-activity="${request.id}"]`)).toContainText('Demo admin');
+
+  await navigation.getByRole('link', { name: 'Decisions' }).click();
+  const card = page.locator('[data-decision]');
+  await card.getByRole('textbox').fill('Make it rhyme.');
+  const send = card.getByRole('button', { name: /send|reply/i });
+  await expect(send).toBeEnabled();
+  await send.click();
+
+  await expect(card).toHaveAttribute('data-state', 'answered');
+  await expect(card).toHaveAttribute('data-delivery', 'completed');
+});
+
+test('a queued note outlives a reload, and the secret key stays in the page', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const relay = await keep(startRelay({ faults: { swallowPublishes: true } }));
+  const deck = await serve({ relay: [relay.url] });
+
+  await page.goto(deck.at('threads'));
+  await page.getByLabel('Request').fill(`My queen, sign with nsec1${'q'.repeat(58)}`);
+  await expect(page.getByRole('alert')).toContainText('secret key');
+
+  await page.getByLabel('Request').fill('My queen, are you there?');
+  await expect(page.getByText('a queen listens only to her own admin')).toBeVisible();
+  await page.getByRole('button', { name: 'Ask', exact: true }).click();
+
+  const delivery = page.locator('[data-request] [data-delivery]');
+  await expect(page).toHaveURL(/threads\/[0-9a-f]{64}$/);
+  await expect(delivery).toHaveAttribute('data-delivery', 'queued');
+
+  // Leaving ends the worker, so only the journal can bring the note back.
+  const address = page.url();
+  await page.goto('about:blank');
+  await expect.poll(() => relay.connectionCount).toBe(0);
+  relay.faults.swallowPublishes = false;
+
+  await page.goto(address);
+  await expect(delivery).toHaveAttribute('data-delivery', 'relay-accepted');
+  expect(relay.events().map(({ id }) => id)).toEqual([address.slice(-64)]);
+
+  const { origins } = await page.context().storageState({ indexedDB: true });
+  const [{ localStorage, indexedDB }] = origins;
+  const { throwawaySecret } = JSON.parse(
+    localStorage.find(({ name }) => name === 'swarmdeck.signer').value,
+  );
+
+  expect(JSON.stringify(indexedDB)).toContain('are you there?');
+  expect(JSON.stringify([indexedDB, deck.lines, relay.events()])).not.toContain(throwawaySecret);
+});
+
+test('an extension signs in to a relay, starts a side thread and reports back', async ({
+  page,
+  context,
+  serve,
+  keep,
+}) => {
+  const relay = await keep(startRelay({ faults: { authRequired: 'everything' } }));
+  const deck = await serve({ relay: [relay.url] });
+
+  const owner = identity('owner');
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.exposeFunction('signInExtension', owner.sign);
+  await page.goto(deck.at('threads'));
+
+  await expect(page.locator('[data-link="didactyl"]')).toHaveAttribute('data-state', 'sign-in');
+  await page.evaluate((key) => {
+    window.nostr = { getPublicKey: async () => key, signEvent: window.signInExtension };
+  }, owner.pubkey);
+  await page.getByRole('button', { name: 'Identify myself' }).click();
+  await expect(page.locator('[data-link="didactyl"]')).toHaveAttribute('data-state', 'live');
+
+  const dialog = page.getByRole('dialog');
+  for (const [button, title] of [
+    ['New thread', 'Hosting'],
+    ['Side thread', 'Jurisdiction'],
+  ]) {
+    await page.getByRole('button', { name: button }).click();
+    await expect(dialog.getByLabel('Sign with')).toHaveValue('extension');
+    await dialog.getByLabel('Title').fill(title);
+    await dialog.getByLabel('Problem').fill(`Settle the ${title}.`);
+    await dialog.getByRole('button', { name: 'Start' }).click();
+    await expect(page.getByRole('heading', { name: title })).toBeVisible();
+  }
+
+  await page.getByRole('button', { name: 'Report outcome' }).click();
+  await dialog.getByLabel('What this side thread concluded').fill('Iceland.');
+  await dialog.getByRole('button', { name: 'Post result' }).click();
+
+  await page.getByRole('link', { name: 'Hosting', exact: true }).click();
+  await expect(page.locator('[data-note]', { hasText: 'Iceland.' })).toContainText(
+    'Refers to Jurisdiction',
+  );
+  await expect.poll(() => relay.events({ authors: [owner.pubkey] }).length).toBe(3);
+
+  await page.getByRole('button', { name: 'Copy invitation' }).click();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(decode(link.replace('nostr:', '')).data).toMatchObject({
+    id: page.url().slice(-64),
+    relays: [relay.url],
+  });
+});
+
+test('a thread of 10,000 notes can be used while its signatures are checked', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const relay = await keep(startRelay());
+
+  const start = Math.floor(Date.now() / 1000) - 10_000;
+  const workers = ['one', 'two', 'three'].map((name) => author(name));
+  const root = author('queen').root('A long haul', [], start);
+  relay.add(root);
+  for (let n = 0; n < 10_000; n++) {
+    relay.add(workers[n % 3].reply(root, `Step ${n}`, { type: 'progress', at: start + n }));
+  }
+
+  const deck = await serve({ relay: [relay.url] });
+  await page.goto(deck.at(`threads/${root.id}`));
+
+  await page.getByLabel('Known answer').fill('42');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('[data-criterion="answerCorrect"]')).toHaveAttribute(
+    'data-result',
+    'fail',
+  );
+
+  await expect(page.getByText('10,000 replies')).toBeVisible({ timeout: 80_000 });
+  await page.locator('#view').evaluate((view) => view.scrollTo(0, view.scrollHeight));
+  await expect(page.locator('[data-note]').last()).toContainText(/Step 99\d\d/);
+  expect(await page.locator('[data-note]').count()).toBeLessThan(60);
+});
