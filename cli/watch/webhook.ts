@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { retryDelayMs } from '../../src/model/backoff.ts';
-import { type Decision, decisionRoute, lateByMs } from '../../src/model/decision.ts';
+import { type Decision, decisionRoute, lagOfLateArrival } from '../../src/model/decision.ts';
 import type { Table } from '../../src/model/table.ts';
 import { below } from '../address.ts';
 import { errorMessage } from '../user-error.ts';
@@ -104,5 +104,5 @@ export class Webhook {
 
 /** One that arrives already expired still has an agent waiting on it. */
 function needsNotice(decision: Decision): boolean {
-  return decision.open || lateByMs(decision) !== null;
+  return decision.open || lagOfLateArrival(decision) !== null;
 }
