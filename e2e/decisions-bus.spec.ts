@@ -20,6 +20,8 @@ test('an approver approves a deploy and denies an ask', async ({ page, serve, ke
   await expect(deploy).toContainText('The smoke suite passes');
   await expect(cardOf(page, ask)).toContainText('git push --force origin main');
 
+  await expect(page.getByRole('heading', { name: 'Open incidents' })).toBeVisible();
+
   await buttonOf(deploy, 'Earlier events').click();
   await expect(deploy.getByRole('list', { name: 'Earlier events' })).toContainText('codex');
 

@@ -1,13 +1,15 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, Suspense, useRef } from 'react';
 import { useReadOnly } from '../../store/config.ts';
 import { useLoaded } from '../../store/rows.ts';
 import { useSettings } from '../../store/settings.ts';
+import { useTense } from '../../store/travel.ts';
 import { formatCount } from '../../ui/format.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Revealed } from '../../ui/Verbatim.tsx';
+import { OpenIncidents } from '../workspace/index.ts';
+import { BlockedTasks } from './BlockedTasks.tsx';
 import { Coverage } from './Coverage.tsx';
-import { BlockedTasks } from './HeldUp.tsx';
 import { History } from './history/History.tsx';
 import { QueueList } from './queue/QueueList.tsx';
 import { useQueue } from './queue/useQueue.ts';
@@ -19,6 +21,7 @@ export default function DecisionsView(): ReactNode {
   const queue = useQueue();
   const linked = useLinkedRequest(view);
   const loaded = useLoaded('decisions');
+  const live = useTense() === 'live';
   const open = queue.slots.filter((slot) => slot.decision.open).length;
 
   return (
@@ -41,6 +44,7 @@ export default function DecisionsView(): ReactNode {
           <QueueList queue={queue} linkedId={linked.id} />
         </Section>
         <BlockedTasks />
+        <Suspense>{live && <OpenIncidents />}</Suspense>
       </div>
 
       <div className="flex min-w-0 flex-col gap-6">

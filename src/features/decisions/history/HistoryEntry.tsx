@@ -4,7 +4,6 @@ import { type Decision, decisionRoute, lagOfLateArrival } from '../../../model/d
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
 import { formatAge, formatDateTime } from '../../../ui/format.ts';
-import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { AlarmNotice } from '../card/AlarmNotice.tsx';
@@ -13,9 +12,10 @@ import { Outcome } from '../card/Outcome.tsx';
 import { AskedQuestions } from '../request/AskedQuestions.tsx';
 import { Asker } from '../request/Asker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
+import { SUMMARY_ROW, Summary } from '../Summary.tsx';
+import { STATE_WORDS } from '../wording.ts';
 import { describeProof } from './export.ts';
-import { actorOf, requestAsShown } from './records.ts';
-import { SUMMARY_ROW, Summary } from './Summary.tsx';
+import { actorOf, lastKnownAt, requestAsShown } from './records.ts';
 
 /** One line of history, which unfolds to the whole record. */
 export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decision }): ReactNode {
@@ -33,9 +33,12 @@ export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decisi
       className="scroll-my-2 border-rule border-b -outline-offset-1"
     >
       <summary className={SUMMARY_ROW}>
-        <Summary decision={decision}>
-          <span className="text-muted">{escapeHidden(byline(decision))}</span>
-        </Summary>
+        <Summary
+          state={STATE_WORDS[decision.state]}
+          title={requestAsShown(decision).title}
+          detail={byline(decision)}
+          at={lastKnownAt(decision)}
+        />
       </summary>
       {unfolded && <Record decision={decision} />}
     </details>

@@ -3,8 +3,9 @@ import { Link } from 'wouter';
 import { decisionRoute } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { Empty } from '../../../ui/states.tsx';
-import { historyOf } from './records.ts';
-import { SUMMARY_ROW, Summary } from './Summary.tsx';
+import { SUMMARY_ROW, Summary } from '../Summary.tsx';
+import { STATE_WORDS } from '../wording.ts';
+import { historyOf, lastKnownAt, requestAsShown } from './records.ts';
 
 /** The last few requests to close, each a link to its record. It has no heading. */
 export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
@@ -18,7 +19,11 @@ export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
       {recent.map((decision) => (
         <li key={decision.key} className="border-rule border-b">
           <Link to={decisionRoute(decision)} className={SUMMARY_ROW}>
-            <Summary decision={decision} />
+            <Summary
+              state={STATE_WORDS[decision.state]}
+              title={requestAsShown(decision).title}
+              at={lastKnownAt(decision)}
+            />
           </Link>
         </li>
       ))}
