@@ -28,13 +28,16 @@ function report(id, status, data = {}) {
   return events.event(`task.${status}`, valklaw, { correlationId: id, data });
 }
 
-/** Where each mounted node is on the screen. */
+/** Where each node that is in sight is on the screen. */
 function placesOf(page) {
-  return nodesOf(page).evaluateAll((nodes) =>
-    Object.fromEntries(
-      nodes.map((node) => [node.dataset.id, node.getBoundingClientRect().toJSON()]),
-    ),
-  );
+  return nodesOf(page).evaluateAll((nodes) => {
+    const { top, bottom } = document.querySelector('.react-flow').getBoundingClientRect();
+    const places = nodes.map((node) => [node.dataset.id, node.getBoundingClientRect().toJSON()]);
+
+    return Object.fromEntries(
+      places.filter(([, place]) => place.bottom > top && place.top < bottom),
+    );
+  });
 }
 
 async function pan(page, right, down) {
@@ -144,7 +147,8 @@ test('a thousand updates move no node, no viewport and no card being read', asyn
     bus.publish(ask(`old-${index}`, { at: Date.now() - 60_000 - index * 100 }));
   }
 
-  await expect(nodesOf(page)).toHaveCount(101);
+  await expect(page.getByText('100 tasks')).toBeVisible();
+  await expect(nodesOf(page).and(page.locator('[data-id$="old-99"]'))).toBeAttached();
   await pan(page, -60, -40);
 
   const card = cardOf(page, 'old-40');
@@ -158,8 +162,8 @@ test('a thousand updates move no node, no viewport and no card being read', asyn
   }
   for (let index = 0; index < 100; index += 1) bus.publish(ask(`new-${index}`));
 
-  await expect(nodesOf(page)).toHaveCount(201);
-  expect(await placesOf(page)).toMatchObject(nodesBefore);
+  await expect(graphOf(page)).toContainText(/19\d out of sight/);
+  expect(await placesOf(page)).toEqual(nodesBefore);
   expect(await card.boundingBox()).toEqual(cardBefore);
 });
 

@@ -8,11 +8,10 @@ import { useHeldOrder } from '../../ui/useHeldOrder.ts';
 import { useReading } from '../../ui/useReading.ts';
 import { Age, NeedsYou, NothingYet } from '../related/index.ts';
 import { Pulse } from './Pulse.tsx';
-import { parseRosterQuery } from './roster/query.ts';
 import { useRoster } from './roster/useRoster.ts';
 import { agentAttributes, DirectoryStatus, PresenceStatus } from './states.tsx';
 
-const EVERYONE = parseRosterQuery(new URLSearchParams());
+const EVERYONE = new URLSearchParams();
 
 /** The agents that most want attention, as a short table. It drops columns to fit its width. */
 export function FleetSummary({ limit = 9 }: { limit?: number }): ReactNode {

@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useMemo, useRef } from 'react';
+import { type ReactNode, useDeferredValue, useRef } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
@@ -11,7 +11,6 @@ import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { NothingYet, StaleSources } from '../../related/index.ts';
 import { AgentRow } from './AgentRow.tsx';
 import { ColumnHeadings } from './ColumnHeadings.tsx';
-import { parseRosterQuery } from './query.ts';
 import { RosterFilters } from './RosterFilters.tsx';
 import { useRoster } from './useRoster.ts';
 import './roster.css';
@@ -22,11 +21,10 @@ const STACKED_ROW_HEIGHT = 96;
 export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNode {
   // Deferred, so that a keystroke is drawn before thousands of agents are searched for it.
   const params = useDeferredValue(useQueryString());
-  const query = useMemo(() => parseRosterQuery(params), [params]);
-  const { agents, matching, waits } = useRoster(query);
+  const { agents, query, matching, waits } = useRoster(params);
 
   const list = useRef<HTMLDivElement>(null);
-  const { keys, outdated, refresh } = useHeldOrder(matching, useReading(list), query);
+  const { keys, outdated, refresh } = useHeldOrder(matching, useReading(list), params);
   const keyAt = (index: number): string => keys[index] ?? '';
 
   const rowHeight = useIsPhone() ? STACKED_ROW_HEIGHT : ROW_HEIGHT;

@@ -21,10 +21,7 @@ const SORT_CHOICES = new Map([
 export function RosterFilters({ agents }: { agents: Agent[] }): ReactNode {
   const sources = new Map(useRows('links').map(({ id, name }) => [id, name]));
 
-  const marks = useMemo(
-    () => new Map(agents.flatMap((agent) => agent.marks).map(({ kind, label }) => [kind, label])),
-    [agents],
-  );
+  const marks = useMemo(() => marksAmong(agents), [agents]);
 
   return (
     <FilterBar searchLabel="Search agents">
@@ -47,4 +44,14 @@ export function RosterFilters({ agents }: { agents: Agent[] }): ReactNode {
       <FlagFilter name="needs" value="you" label="Needs you" />
     </FilterBar>
   );
+}
+
+function marksAmong(agents: Agent[]): Map<string, string> {
+  const labels = new Map<string, string>();
+
+  for (const { marks } of agents) {
+    for (const { kind, label } of marks) labels.set(kind, label);
+  }
+
+  return labels;
 }

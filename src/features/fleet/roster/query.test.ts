@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { aDecision, aLink } from '../../../model/testing/decisions.ts';
 import { anAgent } from '../../../model/testing/fleet.ts';
 import { indexWaits } from '../../related/waits.ts';
-import { parseRosterQuery, selectRoster } from './query.ts';
+import { orderByName, parseRosterQuery, searchRoster, selectRoster } from './query.ts';
 
 const UNRECORDED = { state: 'needs-agent', claimedId: null, record: null };
 const LEGACY = { kind: 'legacy', label: 'Legacy envelope', explanation: '', serious: false };
@@ -22,10 +22,12 @@ const DECISIONS = [
 ];
 
 function listed(search, link = aLink()) {
-  const query = parseRosterQuery(new URLSearchParams(search));
+  const params = new URLSearchParams(search);
   const surroundings = { links: new Map([[link.key, link]]), waits: indexWaits(DECISIONS) };
 
-  return selectRoster(AGENTS, query, surroundings).map((key) => key.split(':')[1]);
+  const listings = selectRoster(orderByName(AGENTS), parseRosterQuery(params), surroundings);
+
+  return searchRoster(listings, params.get('q') ?? '').map((key) => key.split(':')[1]);
 }
 
 describe('the roster', () => {
@@ -50,6 +52,12 @@ describe('the roster', () => {
 
   it('sorts names without regard to case, and numbers by value', () => {
     expect(listed('sort=-name').slice(0, 3)).toEqual(['worker-10', 'Worker-9', 'valklaw']);
+  });
+
+  it('orders names the same whatever the last order was', () => {
+    const previous = [anAgent('evicted'), anAgent('scout', { name: 'a' }), AGENTS[0]];
+
+    expect(orderByName(AGENTS, previous)).toEqual(orderByName(AGENTS));
   });
 
   it('sorts the most recently seen first, and the never seen last', () => {

@@ -6,9 +6,8 @@ export const SORT_KEYS = ['state', 'name', 'directory', 'doing', 'seen'] as cons
 
 export type SortKey = (typeof SORT_KEYS)[number];
 
-/** What the URL asks of the roster. A blank filter matches all; an unknown value, none. */
+/** The URL's filters and order. A blank filter matches all; an unknown value, none. */
 export interface RosterQuery {
-  words: string[];
   /** A presence, or `live` for any that counts as live. */
   presence: string;
   directory: string;
@@ -30,7 +29,6 @@ export function parseRosterQuery(params: URLSearchParams): RosterQuery {
   const sort = params.get('sort') ?? '';
 
   return {
-    words: (params.get('q') ?? '').toLowerCase().split(/\s+/).filter(Boolean),
     presence: params.get('presence') ?? '',
     directory: params.get('directory') ?? '',
     source: params.get('source') ?? '',
@@ -41,28 +39,61 @@ export function parseRosterQuery(params: URLSearchParams): RosterQuery {
   };
 }
 
-/** The keys of the agents that match, in order. Ties go by name. */
-export function selectRoster(
-  agents: readonly Agent[],
-  query: RosterQuery,
-  { links, waits }: Surroundings,
-): string[] {
-  const direction = query.descending ? -1 : 1;
-  const chosen: { key: string; rank: number | string; name: string }[] = [];
+/**
+ * Agents in order of name. Starting from the last answer, which heartbeats do not change, the sort
+ * has only to confirm it.
+ */
+export function orderByName(agents: readonly Agent[], previous: readonly Agent[] = []): Agent[] {
+  const unplaced = new Map<string, Agent>();
+  for (const agent of agents) unplaced.set(agent.key, agent);
 
-  for (const agent of agents) {
-    const presence = shownPresence(agent, links.get(agent.source));
-    const needsYou = waits.agents.has(agent.key);
-    if (!matches(agent, query, presence, needsYou)) continue;
+  const ordered: Agent[] = [];
 
-    const rank = rankOf(agent, query.sort, presence, needsYou);
-    chosen.push({ key: agent.key, rank, name: textsOf(agent).sortName });
+  for (const { key } of previous) {
+    const agent = unplaced.get(key);
+    if (agent) ordered.push(agent);
+    unplaced.delete(key);
   }
 
-  return chosen
-    .sort(
-      (one, other) => direction * compare(one.rank, other.rank) || compare(one.name, other.name),
-    )
+  return ordered
+    .concat([...unplaced.values()])
+    .sort((one, other) => compare(textsOf(one).sortName, textsOf(other).sortName));
+}
+
+export interface Listing {
+  key: string;
+  rank: number | string;
+  searched: string;
+}
+
+/** The agents that pass the filters, in the order asked for. Ties stay in order of name. */
+export function selectRoster(
+  byName: readonly Agent[],
+  query: RosterQuery,
+  { links, waits }: Surroundings,
+): Listing[] {
+  const direction = query.descending ? -1 : 1;
+  const chosen: Listing[] = [];
+
+  for (const agent of byName) {
+    const presence = shownPresence(agent, links.get(agent.source));
+    const needsYou = waits.agents.has(agent.key);
+
+    if (matches(agent, query, presence, needsYou)) {
+      const rank = rankOf(agent, query.sort, presence, needsYou);
+      chosen.push({ key: agent.key, rank, searched: textsOf(agent).searched });
+    }
+  }
+
+  return chosen.sort((one, other) => direction * compare(one.rank, other.rank));
+}
+
+/** The keys of those in which every word occurs. This is all that a keystroke costs. */
+export function searchRoster(listings: readonly Listing[], text: string): string[] {
+  const words = text.toLowerCase().split(/\s+/);
+
+  return listings
+    .filter(({ searched }) => words.every((word) => searched.includes(word)))
     .map(({ key }) => key);
 }
 
@@ -74,8 +105,7 @@ function matches(agent: Agent, query: RosterQuery, presence: Presence, needsYou:
     (!query.needsYou || needsYou) &&
     (!query.source || agent.source === query.source) &&
     (!query.directory || agent.directory?.state === query.directory) &&
-    (!query.mark || agent.marks.some(({ kind }) => kind === query.mark)) &&
-    query.words.every((word) => textsOf(agent).searched.includes(word))
+    (!query.mark || agent.marks.some(({ kind }) => kind === query.mark))
   );
 }
 
@@ -129,7 +159,7 @@ interface Texts {
   sortName: string;
 }
 
-/** Rows are replaced, never altered, so a keystroke prepares only those that have changed. */
+/** Rows are replaced, never altered, so only those that have changed are prepared again. */
 const prepared = new WeakMap<Agent, Texts>();
 
 function textsOf(agent: Agent): Texts {

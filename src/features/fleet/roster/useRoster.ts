@@ -1,29 +1,52 @@
-import { useMemo } from 'react';
+import { useMemo, useRef } from 'react';
 import type { Agent } from '../../../model/agent.ts';
 import { useRows } from '../../../store/rows.ts';
+import { withQuery } from '../../../ui/url.ts';
 import { useWaits, type Waits } from '../../related/index.ts';
-import { type RosterQuery, selectRoster } from './query.ts';
+import {
+  orderByName,
+  parseRosterQuery,
+  type RosterQuery,
+  searchRoster,
+  selectRoster,
+} from './query.ts';
 
 /** The order is worked out at this pace. Each mounted row follows its own agent at once. */
 export const SORT_EVERY_MS = 500;
 
 export interface Roster {
   agents: Agent[];
+  query: RosterQuery;
   /** The keys of those that match, in order. */
   matching: string[];
   waits: Waits;
 }
 
-export function useRoster(query: RosterQuery): Roster {
-  const agents = useRows('agents', { everyMs: SORT_EVERY_MS });
+export function useRoster(params: URLSearchParams): Roster {
+  const agents = useByName(useRows('agents', { everyMs: SORT_EVERY_MS }));
   const links = useRows('links');
   const waits = useWaits();
 
-  const matching = useMemo(
+  const text = params.get('q') ?? '';
+  const filters = withQuery('', { q: null }, params.toString());
+  const query = useMemo(() => parseRosterQuery(new URLSearchParams(filters)), [filters]);
+
+  const listings = useMemo(
     () =>
       selectRoster(agents, query, { links: new Map(links.map((link) => [link.key, link])), waits }),
     [agents, query, links, waits],
   );
 
-  return { agents, matching, waits };
+  const matching = useMemo(() => searchRoster(listings, text), [listings, text]);
+
+  return { agents, query, matching, waits };
+}
+
+function useByName(agents: Agent[]): Agent[] {
+  const previous = useRef<Agent[]>([]);
+
+  return useMemo(() => {
+    previous.current = orderByName(agents, previous.current);
+    return previous.current;
+  }, [agents]);
 }

@@ -8,7 +8,7 @@ import type { GraphProps } from '../types.ts';
 import type { Outline } from '../useOutline.ts';
 import './canvas.css';
 import { type CardActions, CardActionsContext, EDGE_TYPES, NODE_TYPES } from './elements.tsx';
-import { chooseMounted } from './mounting.ts';
+import { chooseMounted, placedAmong } from './mounting.ts';
 import { OutOfSight } from './OutOfSight.tsx';
 import { MIN_ZOOM, READABLE_ZOOM, useAspect, useCamera, useWindow } from './useCamera.ts';
 import { useElements } from './useElements.ts';
@@ -39,10 +39,8 @@ function Flow(props: CanvasProps): ReactElement {
   const aspect = useAspect();
   const { layout, generation, tidy, settle } = useLayout(shown, aspect, onFailure);
 
-  const mounted = useMemo(
-    () => chooseMounted(shown, layout.points, window),
-    [shown, layout, window],
-  );
+  const placed = useMemo(() => placedAmong(shown, layout.points), [shown, layout]);
+  const mounted = useMemo(() => chooseMounted(placed, window), [placed, window]);
   const { nodes, edges } = useElements(mounted, layout, folds, selection);
 
   // Read through a ref, so that a new layout or handler does not redraw every card.
@@ -96,7 +94,7 @@ function Flow(props: CanvasProps): ReactElement {
       <Tool onClick={() => flow.zoomOut()}>Zoom out</Tool>
       <Tool onClick={() => camera.frame(boundsOf(layout.points.values()), MIN_ZOOM)}>Fit</Tool>
       <Tool onClick={() => tidy(null)}>Tidy</Tool>
-      <OutOfSight shown={shown} points={layout.points} />
+      <OutOfSight placed={placed} />
     </span>
   );
 

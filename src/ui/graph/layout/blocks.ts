@@ -57,7 +57,8 @@ function layOutTrees(nodes: LayoutNode[]): Layout[] {
     // d3 grows a tree downwards and ours grow to the right, so its x is our y.
     arrange(hierarchy(root, ({ id }) => children.get(id))).eachAfter((node) => {
       const top = node.children?.[0]?.x ?? node.x;
-      node.x = Math.min(node.x, top + MAX_PARENT_DROP);
+      const bottom = node.children?.at(-1)?.x ?? node.x;
+      node.x = Math.min((top + bottom) / 2, top + MAX_PARENT_DROP);
 
       block.points.set(node.data.id, { x: node.depth * COLUMN_PITCH, y: node.x });
     });
