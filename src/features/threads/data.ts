@@ -4,6 +4,7 @@ import { keyOf } from '../../model/item.ts';
 import type { Note, SettingChange, Thread, ThreadSettings } from '../../model/thread.ts';
 import { act, type Done } from '../../store/actions.ts';
 import { useRow, useRows } from '../../store/rows.ts';
+import { useTense } from '../../store/travel.ts';
 
 /** Lists are sorted and counted at this pace. Each mounted note follows its own row at once. */
 export const PACED = { everyMs: 250 };
@@ -18,9 +19,13 @@ export function useThreadSettings(): ThreadSettings {
 }
 
 export function useChangeSetting(): UseMutationResult<Done, Error, SettingChange> {
+  const past = useTense() === 'past';
+
   return useMutation({
-    mutationFn: (change: SettingChange) =>
-      act('didactyl', { type: 'change-thread-setting', change }),
+    async mutationFn(change: SettingChange) {
+      if (past) throw new Error('Return to the present to change this.');
+      return act('didactyl', { type: 'change-thread-setting', change });
+    },
   });
 }
 

@@ -191,6 +191,14 @@ describe('limits', () => {
     expect(board.evictions.reduce((sum, { count }) => sum + count, 0)).toBe(42);
   });
 
+  it('keeps the newest thread, although paging brings it first', () => {
+    const newestFirst = Array.from({ length: 30 }, (_, n) => queen.root('Old', [], T0 - n));
+    const { note } = reduce(newestFirst, { capacity: 20 }).at(0);
+
+    expect(note(newestFirst[0].id)).toBeDefined();
+    expect(note(newestFirst[19].id)).toBeUndefined();
+  });
+
   it('names a mistaken key in the configuration without repeating it', () => {
     const { reducer } = reduce([], { settings: { queens: [`nsec1${'q'.repeat(58)}`] } });
 

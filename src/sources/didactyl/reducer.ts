@@ -117,7 +117,12 @@ export class DidactylReducer implements Reducer<Input> {
     if (this.#fullFor-- <= 0) {
       // A question that has not been drawn yet is as open as any other.
       this.publish(now);
-      dropped = evict(this.knowledge, this.#capacity - share, this.#publisher.waitingThreads());
+      dropped = evict(
+        this.knowledge,
+        this.#capacity - share,
+        this.#publisher.waitingThreads(),
+        now,
+      );
       this.#fullFor = archive.weight < this.#capacity ? 0 : share;
     }
 

@@ -1,14 +1,20 @@
 import { KIND, type NostrEvent } from '../../../model/nostr/event.ts';
 import { Groups } from '../threads/groups.ts';
+import { isFutureDated } from '../threads/note.ts';
 import { deletionTargets } from './archive.ts';
 import type { Knowledge } from './knowledge.ts';
 
 /**
  * Drops events until their weight is down to `target`, and returns how many went. Families go
- * whole and in order of their last arrival, since half a thread would be scored wrongly. What
- * belongs to no thread goes first.
+ * whole, longest silent first, since half a thread would be scored wrongly. What belongs to no
+ * thread goes before any of them.
  */
-export function evict(knowledge: Knowledge, target: number, pinnedRoots: string[]): number {
+export function evict(
+  knowledge: Knowledge,
+  target: number,
+  pinnedRoots: string[],
+  now: number,
+): number {
   const { archive, forest, outbox } = knowledge;
   const families = new Map<string, string>();
   const pinned = new Set(pinnedRoots.map((id) => forest.familyOf(id, families)));
@@ -25,23 +31,27 @@ export function evict(knowledge: Knowledge, target: number, pinnedRoots: string[
 
   const strays: NostrEvent[][] = [];
   const bundles = new Groups<NostrEvent>();
-  const byLastArrival = new Set<string>();
+  const lastHeard = new Map<string, number>();
 
   for (const event of archive.all()) {
     const family = [event.id, ...deletionTargets(event)].map(familyOf).find(Boolean);
     const undelivered = outbox.deliveryOf(event.id)?.state === 'queued';
 
     if (family) {
+      const at = event.created_at * 1000;
       bundles.add(family, event);
-      byLastArrival.delete(family);
-      byLastArrival.add(family);
+      lastHeard.set(family, Math.max(lastHeard.get(family) ?? 0, isFutureDated(at, now) ? 0 : at));
       if (undelivered) pinned.add(family);
     } else if (!undelivered && !describesOneOf(participants, event, knowledge)) {
       strays.push([event]);
     }
   }
 
-  const threads = [...byLastArrival].filter((id) => !pinned.has(id)).map((id) => bundles.list(id));
+  const threads = [...lastHeard]
+    .filter(([family]) => !pinned.has(family))
+    .sort(([, a], [, b]) => a - b)
+    .map(([family]) => bundles.list(family));
+
   let evicted = 0;
 
   for (const bundle of [...strays, ...threads]) {
