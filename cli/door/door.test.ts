@@ -85,7 +85,7 @@ describe('the door', () => {
     '/proxy/swarmd/v1/events/..%2Finbox',
     '/proxy/swarmd//v1/state',
     '/proxy/graymatter/v1/Principal',
-    '/proxy/graymatter/v1/Agent/..;',
+    '/proxy/graymatter/v1/vaiworkflow/approvals/..;',
     '/proxy/graymatter/chat',
     '/proxy/graymatter/swarm/../chat',
     '/proxy/broker/',

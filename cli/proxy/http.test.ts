@@ -96,13 +96,13 @@ describe('the GrayMatter proxy', () => {
     const bus = await startRecorder();
     const env = { SWARMDECK_GRAYMATTER_TOKEN: 'the-watchers' };
     const server = await serveScratchPage({ graymatter: `${bus.url}/api/v1/`, env });
-    const graph = server.at('proxy/graymatter/v1/Agent/a1');
+    const graph = server.at('proxy/graymatter/v1/swarm-ops/graph');
 
     await fetch(graph, { headers: { authorization: 'Bearer the-persons' } });
     await fetch(graph, { headers: { authorization: 'Basic dTpw' } });
     await fetch(graph);
 
-    const sent = bus.requests.filter(({ url }) => url === '/api/v1/Agent/a1');
+    const sent = bus.requests.filter(({ url }) => url === '/api/v1/swarm-ops/graph');
     expect(sent.map(({ headers }) => headers.authorization)).toEqual([
       'Bearer the-persons',
       undefined,

@@ -18,12 +18,8 @@ const query = (path: string): Route => ({ method: 'POST', path, effect: 'read' }
 
 const GRAYMATTER_ROUTES: Route[] = [
   query('/v1/auth/login'),
-  query('/v1/MemoryEntry/query'),
 
   read('/v1/Agent'),
-  read('/v1/Agent/:id'),
-  read('/v1/MemoryEntry'),
-  read('/v1/sagechat/agent/executions/:id'),
   read('/v1/swarm-ops/agents'),
   read('/v1/swarm-ops/commands/:id/status'),
   read('/v1/swarm-ops/graph'),
@@ -77,11 +73,8 @@ export const SWARMD_ROUTES: Route[] = [
   read('/v1/stats'),
   read('/v1/tasks'),
 
-  write('/v1/claims'),
-  write('/v1/claims/reap'),
   write('/v1/claims/release'),
   write('/v1/claims/renew'),
-  write('/v1/gates'),
   write('/v1/incidents/ack'),
   write('/v1/incidents/:seq/ack'),
   write('/v1/messages'),
