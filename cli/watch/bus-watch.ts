@@ -117,16 +117,12 @@ export class BusWatch {
   }
 
   #noteStatus({ state, problems }: LinkStatus): void {
+    // Each retry passes through "connecting", which is news only after a time of listening.
+    const isNews = state !== 'connecting' || this.#state === 'live';
+
     this.#state = state;
-
-    if (state === 'live') {
-      this.#watchingSince ??= this.listener.now();
-    } else {
-      this.#watchingSince = null;
-    }
-
-    // Each retry passes through "connecting", which says nothing new.
-    if (state === 'connecting') return;
+    this.#watchingSince = state === 'live' ? (this.#watchingSince ?? this.listener.now()) : null;
+    if (!isNews) return;
 
     this.#whyNotWatching =
       state === 'sign-in'
@@ -134,7 +130,7 @@ export class BusWatch {
         : `The server has no link to the bus. ${problems[0]?.cause ?? ''}`.trim();
 
     this.#logChange();
-    this.#attempts.emit('settled');
+    if (state !== 'connecting') this.#attempts.emit('settled');
   }
 
   #problem(): string | null {
