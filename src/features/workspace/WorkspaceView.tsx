@@ -49,10 +49,10 @@ function Parts({ workspace }: { workspace: Workspace }): ReactNode {
       <div className="grid items-start gap-x-6 gap-y-5 @4xl:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-5">
           <Claims {...shared} />
-          <Worktrees {...shared} />
           <Resources {...shared} />
           <Processes {...shared} />
           <Handoffs scope={scope} />
+          <Worktrees {...shared} />
         </div>
         <div className="flex min-w-0 flex-col gap-5">
           <PullRequests {...shared} />

@@ -30,13 +30,10 @@ export function Worktrees({ workspace, scope }: PartProps): ReactNode {
               title={branch ?? `Detached at ${head}`}
               status={<span className="text-muted">{describeWork(worktree)}</span>}
             >
-              <Details
-                items={[
-                  scope.nameOf(projectId),
-                  main ? 'main checkout' : role,
-                  <Code key="path" text={path} />,
-                ]}
-              />
+              <Details items={[scope.nameOf(projectId), main ? 'main checkout' : role]} />
+              <p className="text-muted">
+                <Code text={path} />
+              </p>
             </Row>
           );
         }}

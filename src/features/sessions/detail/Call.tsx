@@ -26,10 +26,10 @@ export const Call = memo(function Call(
           type="button"
           aria-expanded={open}
           onClick={() => setOpen(!open)}
-          className="edged flex min-h-11 w-full items-center gap-2 bg-panel px-2 text-left hover:bg-rule sm:min-h-8"
+          className="edged flex w-full items-center gap-2 bg-panel px-2 text-left hover:bg-rule"
         >
           <Chevron open={open} />
-          <span className="min-w-0 flex-1 truncate font-mono">
+          <span className="min-w-0 flex-1 self-baseline truncate py-3 font-mono sm:py-1.5">
             <bdi className="text-control">{tool}</bdi> <Revealed text={argument} />
           </span>
           <Status signal={signal} className="shrink-0">

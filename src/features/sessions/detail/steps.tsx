@@ -14,7 +14,8 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 import { StoredText } from './StoredText.tsx';
 
 /** The time, then the step. On a phone the step needs the whole width. */
-export const STEP = 'grid gap-x-3 py-1 sm:grid-cols-[4.5rem_minmax(0,1fr)] grid-cols-1';
+export const STEP =
+  'grid grid-cols-1 items-baseline gap-x-3 py-1 sm:grid-cols-[5rem_minmax(0,1fr)]';
 
 export function StepTime({ at }: { at: number }): ReactNode {
   return (

@@ -47,7 +47,7 @@ export class Answers {
 
     const { choice, text, picks, name, revision } = record.answer;
 
-    if (text.includes(MASK)) {
+    if ([text, ...picks.flat()].some((words) => words.includes(MASK))) {
       const reason = 'Your answer held a secret, which was not kept. Give it again.';
       return this.#finish(record.ref, ['refused', reason]);
     }
@@ -75,8 +75,7 @@ export class Answers {
     const step = await this.#send(record.listed, answer);
     this.#inFlight.delete(ref);
 
-    // What closed the request may have been our own first try.
-    return this.#finish(ref, again && step[0] === 'late' ? ['sent'] : step);
+    return this.#finish(ref, again ? afterSecondTry(step) : step);
   }
 
   async #send(ask: Ask, answer: GivenAnswer): Promise<Step> {
@@ -126,6 +125,12 @@ export class Answers {
 
     return step === 'sent' || step === 'delivered' ? { ok: true } : failure(detail ?? CLOSED);
   }
+}
+
+/** The first try may yet have arrived, and may even be what closed the request. */
+function afterSecondTry([step, detail]: Step): Step {
+  if (step === 'late') return ['sent'];
+  return [step === 'refused' ? 'silent' : step, detail];
 }
 
 function stepAfter(error: unknown): Step {

@@ -56,6 +56,7 @@ export class Attempt {
       if (this.#stalled) return this.#stall();
       throw error;
     } finally {
+      this.#uplink.reducer.replaying = false;
       this.stop();
     }
   }
@@ -89,6 +90,7 @@ export class Attempt {
       onLiveEvent: (event) => this.polls.cueFor(event),
     });
 
+    this.#uplink.reducer.replaying = true;
     this.#expectBytesWithin(FIRST_BYTES_WITHIN_MS);
     const end = await stream.follow(this.#client, this.#stop.signal);
 
@@ -102,6 +104,11 @@ export class Attempt {
   #onBytes(): void {
     const { seq } = this.#position;
 
+    // A long replay after an outage is no longer that outage.
+    if (this.#reportedSeq === null && !this.wasLive) {
+      this.#uplink.report({ state: 'connecting', problems: [] });
+    }
+
     this.#uplink.heard();
     this.#expectBytesWithin(STALL_AFTER_MS);
 
@@ -111,6 +118,7 @@ export class Attempt {
 
   #onCaughtUp(): void {
     this.wasLive = true;
+    this.#uplink.reducer.replaying = false;
     this.#reportLive();
 
     // Replayed events cue nothing, and some may be newer than the first snapshot.

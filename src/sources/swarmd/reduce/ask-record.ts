@@ -12,8 +12,6 @@ export interface OurAnswer extends GivenAnswer {
   at: number;
   step: AnswerStep | 'sending';
   detail: string | null;
-  /** The request as it stood when the answer was given. */
-  ask: Ask;
 }
 
 /** All that is known of one ask, from the list, the stream and ourselves, in any order. */

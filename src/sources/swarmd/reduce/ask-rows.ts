@@ -27,7 +27,6 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
 
   const request = requestOf(ask, record.call);
   const kind = kindOf(ask, request);
-  const answered = record.answer?.ask;
   const open = resolution === null;
   const formAnswered = kind === 'form' && resolution?.state === 'approved';
 
@@ -51,15 +50,14 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     taskKey: ask.task && ask.origin.projectId ? taskKey(ask.origin.projectId, ask.task) : null,
     delivery: deliveryOf(record, resolution, now),
     ruling: resolution && rulingOf(record, resolution),
-    ruledRequest:
-      !open && answered && answered.digest !== ask.digest ? requestOf(answered, record.call) : null,
+    ruledRequest: null,
     alarm: null,
   };
 
   const times = [ask.terminalAt ?? 0, (record.answer?.at ?? 0) + CONFIRM_WITHIN_MS];
   const coming = times.filter((time) => time > now);
 
-  return { row, recheckAt: open && coming.length > 0 ? Math.min(...coming) : undefined };
+  return { row, recheckAt: coming.length > 0 ? Math.min(...coming) : undefined };
 }
 
 /** The fields that tie a decision to its session. */

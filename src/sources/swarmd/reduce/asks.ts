@@ -60,7 +60,11 @@ export class Asks {
     const record = this.#record(refOf(ask), arrivedAt);
 
     // An answer to what the request used to say is no answer to what it says now.
-    if (record.answer?.revision !== ask.digest && record.resolution === null) record.answer = null;
+    if (record.listed && record.listed.digest !== ask.digest) {
+      record.answer = null;
+      record.resolution = null;
+      record.callCompleted = false;
+    }
 
     record.listed = ask;
     record.restored = false;
@@ -89,7 +93,7 @@ export class Asks {
     const record = this.get(ref);
     if (!record?.listed) return;
 
-    record.answer = { ...answer, at, step: 'sending', detail: null, ask: record.listed };
+    record.answer = { ...answer, at, step: 'sending', detail: null };
     this.#rows.touch(record.rowId);
   }
 

@@ -26,7 +26,13 @@ export interface Call {
 /** An ask names neither the subagent that made the call nor, in a run, the rule. Its call does. */
 export class RecentCalls {
   readonly #bySession = new BoundedMap<string, DaemonEvent[]>(MAX_BUSY_SESSIONS);
-  readonly #rules = new WeakMap<DaemonEvent, string | null>();
+  readonly #incidents = new WeakMap<DaemonEvent, DaemonEvent>();
+  readonly #onUse: (event: DaemonEvent) => void;
+
+  /** `onUse` is told each event that a call was made out from. */
+  constructor(onUse: (event: DaemonEvent) => void) {
+    this.#onUse = onUse;
+  }
 
   applyEvent(event: DaemonEvent): void {
     const { sessionId } = event;
@@ -37,7 +43,7 @@ export class RecentCalls {
       this.#bySession.set(sessionId, [...requests.slice(1 - CALLS_PER_SESSION), event]);
     } else if (event.type === 'incident.opened') {
       const request = this.#requestFor(sessionId, textOf(event, 'command'));
-      if (request) this.#rules.set(request, textOf(event, 'rule'));
+      if (request) this.#incidents.set(request, event);
     } else if (endsSession(event)) {
       this.#bySession.delete(sessionId);
     }
@@ -48,13 +54,17 @@ export class RecentCalls {
     const request = sessionId === null ? undefined : this.#requestFor(sessionId, shown);
     if (!request) return null;
 
+    const incident = this.#incidents.get(request);
+    this.#onUse(request);
+    if (incident) this.#onUse(incident);
+
     return {
       signature: callSignature(request),
       tool: textOf(request, 'tool'),
       argument: argumentOf(request),
       agentId: textOf(request, 'agentId'),
       agentType: textOf(request, 'agentType'),
-      rule: this.#rules.get(request) ?? null,
+      rule: incident ? textOf(incident, 'rule') : null,
     };
   }
 

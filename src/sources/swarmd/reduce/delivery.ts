@@ -26,7 +26,7 @@ export function deliveryOf(
   if (answer === null) return null;
 
   const [state, detail = null] = resolution
-    ? settled(record, answer, resolution)
+    ? settled(record, answer, resolution, now)
     : unsettled(answer, now);
 
   return { state, choice: answer.choice, at: answer.at, detail };
@@ -42,10 +42,15 @@ export function isOurs({ answer, listed }: AskRecord, resolution: Resolution): b
   return !(listed?.via === 'question' && otherReply);
 }
 
-function settled(record: AskRecord, answer: OurAnswer, resolution: Resolution): Progress {
+function settled(
+  record: AskRecord,
+  answer: OurAnswer,
+  resolution: Resolution,
+  now: number,
+): Progress {
   if (isOurs(record, resolution)) {
     // Two like answers can race. Until our own request returns, the winner could be either.
-    if (answer.step === 'sending') return ['sending'];
+    if (answer.step === 'sending') return unsettled(answer, now);
 
     return [record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted'];
   }

@@ -73,9 +73,11 @@ export class Notices {
     if (sessionId === null) return false;
 
     const waiting = this.#openBySession.get(sessionId) ?? [];
-    const wording = this.#promptIn(event, waiting, context);
+    const wording = this.#sessions.isRun(sessionId)
+      ? null
+      : this.#promptIn(event, waiting, context);
 
-    if (wording && !this.#sessions.row(sessionId, at)?.isRun) {
+    if (wording) {
       const rowId = `notice/${event.seq}@${at}`;
       const origin = context.origin();
 

@@ -1,7 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import type { Reducer } from '../../../model/source.ts';
 import { type Ask, type Input, type InputOf, refOf } from '../inputs.ts';
-import { type DaemonEvent, timeOf } from '../rest/event.ts';
+import { type DaemonEvent, fieldOf, timeOf } from '../rest/event.ts';
 import { activityOf } from './activity.ts';
 import { askNamedBy } from './ask-events.ts';
 import { Asks, MAX_CLOSED_ASKS } from './asks.ts';
@@ -12,8 +12,8 @@ import { Projects } from './projects.ts';
 import { Sessions } from './sessions.ts';
 import { Tasks } from './tasks.ts';
 
-/** A decision rests on an event that opens it, one that closes it, and perhaps its result. */
-const MAX_KEPT_EVENTS = 3 * (MAX_CLOSED_ASKS + MAX_CLOSED_NOTICES);
+/** A decision rests on its call, its rule, its request, its resolution and its result. */
+const MAX_KEPT_EVENTS = 5 * (MAX_CLOSED_ASKS + MAX_CLOSED_NOTICES);
 
 /**
  * Events come in the daemon's order, which the connection keeps across cuts. Polls may come before
@@ -29,9 +29,11 @@ export class DaemonReducer implements Reducer<Input> {
   cursor: number | null = null;
   /** Compared with the daemon's copy, to tell whether its database is still the same one. */
   lastEvent: DaemonEvent | null = null;
+  /** Part way through a replay, an old prompt looks open. Notices wait until it is over. */
+  replaying = false;
 
   readonly #board: Board;
-  readonly #calls = new RecentCalls();
+  readonly #calls = new RecentCalls((event) => this.#keep(event));
   readonly #notices: Notices;
   readonly #keptEvents = new BoundedMap<string, true>(MAX_KEPT_EVENTS);
 
@@ -83,7 +85,7 @@ export class DaemonReducer implements Reducer<Input> {
     this.sessions.publish(now);
     this.tasks.publish(now);
     this.asks.publish(this.cursor ?? 0, now);
-    this.#notices.publish(now);
+    if (!this.replaying) this.#notices.publish(now);
   }
 
   mustKeep(input: Input): boolean {
@@ -133,9 +135,14 @@ export class DaemonReducer implements Reducer<Input> {
     const ofAsk = this.asks.applyEvent(event, at, arrivedAt, origin);
     const ofNotice = this.#notices.applyEvent(event, at, arrivedAt, { origin, hasCard });
 
-    if (ofAsk || ofNotice) this.#keptEvents.set(identityOf(event), true);
+    // Without its start, a run would come back from the journal as a terminal with a prompt open.
+    if (ofAsk || ofNotice || fieldOf(event, 'kind') === 'spawned') this.#keep(event);
 
     return true;
+  }
+
+  #keep(event: DaemonEvent): void {
+    this.#keptEvents.set(identityOf(event), true);
   }
 
   #hasCard(event: DaemonEvent): boolean {

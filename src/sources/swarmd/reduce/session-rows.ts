@@ -32,6 +32,10 @@ export interface SessionRecord {
   pulse: number[];
 }
 
+export function isRun({ runTask, listed }: SessionRecord): boolean {
+  return runTask !== null || listed?.session.kind === 'spawned';
+}
+
 export function titleOf(record: SessionRecord, projects: Projects): string {
   const title = record.listed?.session.title;
   if (title) return title;
@@ -64,7 +68,7 @@ export function sessionRow(
     state: mayIdle && now >= idleAt ? 'idle' : lastState,
     projectId,
     project: projects.nameOf(projectId),
-    isRun: record.runTask !== null || listed?.kind === 'spawned',
+    isRun: isRun(record),
     agent: listed?.agent ?? null,
     model: listed?.model ?? null,
     branch: listed?.branch ?? null,

@@ -7,7 +7,14 @@ import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf } from '../res
 import type { ListedSession } from '../rest/state.ts';
 import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
-import { agentRow, type Heard, type SessionRecord, sessionRow, titleOf } from './session-rows.ts';
+import {
+  agentRow,
+  type Heard,
+  isRun,
+  type SessionRecord,
+  sessionRow,
+  titleOf,
+} from './session-rows.ts';
 
 /** The daemon lists 200. The rest are those that the stream, or an earlier list, told of. */
 export const MAX_SESSIONS = 20_000;
@@ -50,6 +57,11 @@ export class Sessions {
 
   row(id: string, now: number): Session | undefined {
     return this.#project(id, now)?.row;
+  }
+
+  isRun(id: string): boolean {
+    const record = this.#records.get(id);
+    return record !== undefined && isRun(record);
   }
 
   party(id: string): Party {

@@ -17,7 +17,7 @@ interface TaskParts {
   projectId: string;
   name: string;
   project: string | null;
-  listed: ListedTask | undefined;
+  list: ReadonlyMap<string, ListedTask>;
   claim: Claim | undefined;
   story: Story | undefined;
 }
@@ -32,7 +32,8 @@ export function taskKey(projectId: string, name: string): string {
 
 /** A project needs no task list: any name can be claimed, and is a task while the claim stands. */
 export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
-  const { projectId, name, listed, story } = parts;
+  const { projectId, name, list, story } = parts;
+  const listed = list.get(name);
   const claim = parts.claim && isStanding(parts.claim) ? parts.claim : undefined;
   if (!listed && !claim) return null;
 
@@ -48,7 +49,7 @@ export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
     requester: null,
     assignee: assigneeOf(claim?.owner ?? listed?.claimedBy, story),
     parentKey: null,
-    dependsOnKeys: listed?.depends.map((other) => taskKey(projectId, other)) ?? [],
+    dependsOnKeys: dependenciesOf(listed, list).map((other) => taskKey(projectId, other)),
     project: parts.project,
     thread: taskId(projectId, name),
     openedAt: null,
@@ -73,6 +74,13 @@ export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
   return { row, recheckAt: held ? (claim.expiresAt ?? undefined) : undefined };
 }
 
+/** A dependency may name a milestone, as M2 stands for M2.1 and M2.2. */
+function dependenciesOf(task: ListedTask | undefined, list: TaskParts['list']): string[] {
+  return (task?.depends ?? []).flatMap((name) =>
+    list.has(name) ? name : [...list.keys()].filter((other) => other.startsWith(`${name}.`)),
+  );
+}
+
 function assigneeOf(owner: string | null | undefined, story: Story | undefined): Party | null {
   if (!owner) return null;
 
@@ -81,9 +89,10 @@ function assigneeOf(owner: string | null | undefined, story: Story | undefined):
 }
 
 function standingOf(
-  { listed, claim, story }: TaskParts,
+  { name, list, claim, story }: TaskParts,
   now: number,
 ): Pick<Task, 'status' | 'reason'> {
+  const listed = list.get(name);
   if (listed?.status === 'done') return { status: 'completed', reason: null };
 
   // The daemon calls such a task ready, but refuses to claim it while the old worktree exists.

@@ -49,7 +49,7 @@ export class Tasks {
         projectId,
         name,
         project: projects.nameOf(projectId),
-        listed: this.#lists.get(projectId)?.get(name),
+        list: this.list(projectId),
         claim: this.#claims.get(id),
         story: this.#stories.get(id),
       });

@@ -30,7 +30,10 @@ function layOut(value: unknown): StoredValue | null {
   if (value === undefined || value === null) return null;
 
   if (v.is(clipSchema, value)) {
-    return { parts: [{ name: null, text: value.preview }], clippedFrom: value.bytes };
+    return {
+      parts: [{ name: null, text: withLineBreaks(value.preview) }],
+      clippedFrom: value.bytes,
+    };
   }
 
   const fields = isRecord(value) ? Object.entries(value) : [];
@@ -40,6 +43,11 @@ function layOut(value: unknown): StoredValue | null {
     parts: parts.length > 0 ? parts : [{ name: null, text: asText(value) }],
     clippedFrom: null,
   };
+}
+
+/** A preview is the start of some JSON text. It cannot be parsed, but its lines can be set apart. */
+function withLineBreaks(preview: string): string {
+  return preview.replace(/\\./g, (pair) => (pair === '\\n' ? '\n' : pair));
 }
 
 function asText(value: unknown): string {
