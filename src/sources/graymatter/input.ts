@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { fields } from './json.ts';
 
 /*
  * What this source journals. It is a stored format: add optional fields and new kinds, and change
@@ -96,7 +97,7 @@ const eventSchema = v.object({
   subject: text,
   note: text,
   proof: texts,
-  /** `secret`, `clock-skew`, `failed` and `awaits-approval`. */
+  /** `secret`, `clock-skew`, `failed`, `awaits-approval`, `server-approved`, `starts-production`. */
   flags: texts,
   traits: v.optional(traitsSchema),
   task: v.optional(taskDetailsSchema),
@@ -194,8 +195,7 @@ const commandSchema = v.object({
   }),
 });
 
-export const inputSchema = v.variant('kind', [
-  eventSchema,
+const otherSchema = v.variant('kind', [
   rosterSchema,
   graphSchema,
   directorySchema,
@@ -204,6 +204,11 @@ export const inputSchema = v.variant('kind', [
   acknowledgementSchema,
   commandSchema,
 ]);
+
+/** Nearly all inputs are events, and a reload reads them all, so they skip the variant’s search. */
+export const inputSchema = v.lazy((input) =>
+  fields(input).kind === 'event' ? eventSchema : otherSchema,
+);
 
 export type Input = v.InferOutput<typeof inputSchema>;
 export type BusEvent = v.InferOutput<typeof eventSchema>;

@@ -5,7 +5,7 @@ import { type BusEvent, proofEvidenceSchema, type Traits } from '../input.ts';
 import { type Fields, fields, text, texts } from '../json.ts';
 import { type Envelope, identifier, shortText } from './envelope.ts';
 import { noteOf, proofOf, subjectOf } from './gist.ts';
-import { isRequest, readRequest } from './request.ts';
+import { bearsApproval, isRequest, readRequest, startsProduction } from './request.ts';
 import { declaresSecrets } from './scrub.ts';
 import { readTraits } from './snapshots.ts';
 import { isFarAhead } from './time.ts';
@@ -36,6 +36,8 @@ export function toEvent(
   const flags = [...(envelope.flags ?? [])];
   if (skewed) flags.push('clock-skew');
   if (declaresSecrets(message)) flags.push('secret');
+  if (startsProduction(envelope)) flags.push('starts-production');
+  if (isRequest(type) && bearsApproval(envelope)) flags.push('server-approved');
 
   return {
     kind: 'event',
@@ -74,16 +76,10 @@ function safeId(id: string | undefined): string | undefined {
 }
 
 function traitsOf({ type, message }: Envelope, data: Fields): Traits | undefined {
-  const { agentRecordId, capabilities } = fields(message.source ?? message.from);
-  const details = type.startsWith('presence.') ? fields(data.announcement ?? data) : {};
+  const source = fields(message.source ?? message.from);
+  const details = fields(type.startsWith('presence.') && (data.announcement ?? data));
 
-  return unlessEmpty(
-    readTraits({
-      ...details,
-      agentRecordId: agentRecordId ?? details.agentRecordId,
-      capabilities: details.capabilities ?? capabilities,
-    }),
-  );
+  return unlessEmpty(readTraits(details, source));
 }
 
 function taskDetailsOf({ type, message, metadata }: Envelope, data: Fields): BusEvent['task'] {
@@ -114,5 +110,9 @@ function readAnswer(message: Fields, data: Fields): BusEvent['answer'] {
 }
 
 function unlessEmpty<Details extends object>(details: Details): Details | undefined {
-  return Object.values(details).some((value) => value !== undefined) ? details : undefined;
+  for (const name in details) {
+    if (details[name] !== undefined) return details;
+  }
+
+  return undefined;
 }

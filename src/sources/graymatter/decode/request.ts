@@ -21,6 +21,8 @@ const PROTECTED_ACTIONS = new Set([
 
 const APPROVAL_REF = /^gm_approval_[0-9a-f]{64}$/;
 
+const DEPLOY_START = /^deploy\.(?:(.*)-)?started$/;
+
 export function isRequest(type: string): boolean {
   return type === 'deploy.requested' || type === 'command.requested';
 }
@@ -59,17 +61,34 @@ function stated(value: unknown): string | undefined {
   return isAbsent(value) ? undefined : shortText(text(value) ?? JSON.stringify(value));
 }
 
-function waitsOnPerson({ shape, type, action, message, data }: Envelope, terms: Terms): boolean {
+/** The reference is checked for its form alone, as the agent bridge checks it. */
+export function bearsApproval({ shape, message, data }: Envelope): boolean {
+  const reference = message.approvalRef ?? fields(data).approvalRef;
+  return shape !== CURRENT_SHAPE && APPROVAL_REF.test(text(reference) ?? '');
+}
+
+export function startsProduction({ type, message, data }: Envelope): boolean {
+  const [isStart, environment] = DEPLOY_START.exec(type) ?? [];
+  if (isStart === undefined) return false;
+
+  return [{ environment }, readTerms(message, fields(data))].some((terms) =>
+    namesProduction(undefined, terms),
+  );
+}
+
+function waitsOnPerson(envelope: Envelope, terms: Terms): boolean {
+  const { shape, type, action, message, data } = envelope;
   const guarded = type === 'deploy.requested' || namesProduction(action, terms);
 
   if (shape === CURRENT_SHAPE) {
     return guarded || isOn(fields(message.capability).requiresHumanApproval);
   }
 
-  const { approvalRef, requiresApproval } = { ...fields(data), ...message };
-  if (APPROVAL_REF.test(text(approvalRef) ?? '')) return false;
+  const isProtected =
+    isOn(message.requiresApproval ?? fields(data).requiresApproval) ||
+    PROTECTED_ACTIONS.has(word(action) ?? '');
 
-  return guarded || isOn(requiresApproval) || PROTECTED_ACTIONS.has(word(action) ?? '');
+  return (guarded || isProtected) && !bearsApproval(envelope);
 }
 
 /** All that an approval vouches for. */

@@ -18,10 +18,10 @@ export function declaresSecrets(message: Fields): boolean {
 }
 
 /** A copy of a frame, in the same shape, that is safe to store and show. */
-export function scrub(value: unknown, layer = 1): unknown {
+export function scrub(value: unknown, layer = 1, isDelivered = false): unknown {
   if (!isFields(value) || layer > MAX_LAYERS + 1) return masked(value);
 
-  const isEnvelope = 'protocol' in value || isFields(value.from ?? value.fromSwarm);
+  const isEnvelope = isDelivered || 'protocol' in value || isFields(value.from ?? value.fromSwarm);
   const secret = declaresSecrets(value);
 
   const entries = Object.entries(value).flatMap(([name, field]) => {
@@ -33,7 +33,7 @@ export function scrub(value: unknown, layer = 1): unknown {
     }
 
     if (!isEnvelope && (name === 'command' || name === 'message')) {
-      return [[name, scrub(field, layer + 1)]];
+      return [[name, scrub(field, layer + 1, true)]];
     }
 
     // A wrapper's user is a whole account, password hash and all.

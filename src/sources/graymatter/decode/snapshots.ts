@@ -1,5 +1,5 @@
 import type { GraphInput, RosterInput, Sighting, Traits } from '../input.ts';
-import { type Fields, fields, isFields, list, texts, unpacked, word } from '../json.ts';
+import { type Fields, fields, isFields, list, unpacked, word } from '../json.ts';
 import { identifier, shortText } from './envelope.ts';
 import { readTime } from './time.ts';
 
@@ -43,11 +43,13 @@ function readSighting(entry: Fields): Sighting[] {
   return [{ party, at, traits: readTraits(details) }];
 }
 
-export function readTraits(details: Fields): Traits {
-  const { capabilities, receiptOnly } = details;
+/** `source` is the sender of the event that gave these details, if one did. */
+export function readTraits(details: Fields, source: Fields = {}): Traits {
+  const { receiptOnly } = details;
+  const capabilities = details.capabilities ?? source.capabilities;
 
   return {
-    recordId: identifier(details.agentRecordId),
+    recordId: identifier(source.agentRecordId ?? details.agentRecordId),
     status: word(shortText(details.status)),
     runtime: shortText(details.runtime),
     machine: shortText(details.machineId),
@@ -58,11 +60,10 @@ export function readTraits(details: Fields): Traits {
 }
 
 function readCapabilities(capabilities: unknown[]): string[] {
-  return texts(
-    capabilities
-      .slice(0, MAX_CAPABILITIES)
-      .map((capability) => shortText(fields(capability).name ?? capability)),
-  );
+  return capabilities
+    .slice(0, MAX_CAPABILITIES)
+    .map((capability) => shortText(fields(capability).name ?? capability))
+    .filter((name) => name !== undefined);
 }
 
 /** The SwarmOps graph, in the server's spelling or in GrayMatter Light's. */

@@ -122,7 +122,7 @@ export function standingOf({ roster, directory }: Fleet, key: string): Directory
 function marksOf(fleet: Fleet, members: Member[], { claimedId }: DirectoryStanding): Mark[] {
   const marks: Mark[] = [];
 
-  if (claimedId !== null && fleet.roster.isContested(claimedId)) marks.push(MARKS.contested);
+  if (claimedId !== null && fleet.roster.claims.isContested(claimedId)) marks.push(MARKS.contested);
   if (claimedId === null && fleet.directory.state === 'absent') marks.push(MARKS.unrecorded);
 
   if (members.every((member) => member.spokeLegacy && !member.spokeCurrent)) {
@@ -149,7 +149,7 @@ function newestOf<Value>(
 
 function pulseOf([member, loose]: Member[]): number[] {
   const own = member?.pulse ?? [];
-  if (loose === undefined) return own;
+  if (loose === undefined) return [...own];
 
   return [...own, ...loose.pulse].sort((first, second) => first - second).slice(-PULSE_LENGTH);
 }

@@ -1,6 +1,7 @@
 import type { Guardrails } from '../../../model/config.ts';
+import type { Alarm } from '../../../model/decision.ts';
 import { isHuman, isProduction } from '../guardrails.ts';
-import { compareSteps, isDenial, proposalOf, type Step } from './step.ts';
+import { compareSteps, hasFlag, isDenial, proposalOf, type Step } from './step.ts';
 import { approvalsOf, isAsk, isViolation } from './verdict.ts';
 
 /** An approver's clock and an agent's may differ by this much without raising a false alarm. */
@@ -13,10 +14,25 @@ export interface Breach {
   at: number;
 }
 
+export function alarmOf(
+  steps: Step[],
+  guardrails: Guardrails,
+  acknowledged: ReadonlySet<string> | undefined,
+): Alarm | null {
+  const breach = breachIn(steps, guardrails);
+  if (breach === undefined) return null;
+
+  return { text: breach.text, at: breach.at, acknowledged: acknowledged?.has(breach.id) === true };
+}
+
 /** Work that went ahead when it should not have. */
 export function breachIn(steps: Step[], guardrails: Guardrails): Breach | undefined {
   const work = steps.filter(isWork);
-  return despiteDenial(work, steps) ?? withoutApproval(work, steps, guardrails);
+  return (
+    despiteDenial(work, steps) ??
+    withoutApproval(work, steps, guardrails) ??
+    unasked(work, steps, guardrails)
+  );
 }
 
 export function isWork({ status, source }: Step): boolean {
@@ -61,7 +77,7 @@ function withoutApproval(work: Step[], steps: Step[], guardrails: Guardrails): B
     const approvals = isViolation(request, guardrails)
       ? []
       : approvalsOf(request, steps, guardrails);
-    if (approvals.some((approval) => cameFirst(approval, start, steps))) continue;
+    if (approvals.some((approval) => precedes(approval, start, steps))) continue;
 
     return {
       id: `unapproved:${request.id}`,
@@ -73,11 +89,32 @@ function withoutApproval(work: Step[], steps: Step[], guardrails: Guardrails): B
   return undefined;
 }
 
-/** A reply to the approval proves the order, whatever the clocks say. */
-function cameFirst(approval: Step, start: Step, steps: Step[]): boolean {
+/** Production that was never requested, or was requested as something less. */
+function unasked(work: Step[], steps: Step[], guardrails: Guardrails): Breach | undefined {
+  const start = work.find((step) => hasFlag(step, 'starts-production'));
+  if (start === undefined) return undefined;
+
+  if (steps.some((step) => hasFlag(step, 'server-approved'))) return undefined;
+
+  const approved = steps
+    .filter((step) => isAsk(step) && isProduction(proposalOf(step), guardrails))
+    .flatMap((request) => approvalsOf(request, steps, guardrails))
+    .some((approval) => precedes(approval, start, steps));
+
+  if (approved) return undefined;
+
+  return {
+    id: `unasked:${start.id}`,
+    text: `${nameIn(start)} started a production deploy, and no approval of one was seen.`,
+    at: start.at,
+  };
+}
+
+/** A reply to the earlier step proves the order, whatever the clocks say. */
+function precedes(earlier: Step, start: Step, steps: Step[]): boolean {
   return (
-    approval.at <= start.at + CLOCK_TOLERANCE_MS ||
-    steps.some((step) => step.parent === approval.id && step.at <= start.at)
+    earlier.at <= start.at + CLOCK_TOLERANCE_MS ||
+    steps.some((step) => step.parent === earlier.id && step.at <= start.at)
   );
 }
 

@@ -4,7 +4,7 @@ import type { Projected } from '../../../model/projection.ts';
 import { MASK } from '../../../model/secrets.ts';
 import { firstBroken } from '../guardrails.ts';
 import type { Attempt } from '../input.ts';
-import { breachIn } from './alarm.ts';
+import { alarmOf } from './alarm.ts';
 import { type CardContext, cardOf } from './card.ts';
 import { decisionRow } from './decision-row.ts';
 import { busDelivery, type Tracked, withOwnAnswer } from './delivery.ts';
@@ -42,7 +42,6 @@ export function busDecision(
 
   const card = cardOf(request, context);
   const tracked = attempt && track(attempt, request, steps, verdict, context);
-  const breach = breachIn(steps, guardrails);
   const waiter = isAgent(request.source) ? request.source : request.target;
   const waitingKey = waiter && context.roster.partyOf(waiter).agentKey;
   const asks = request.type === 'deploy.requested' ? 'deploy' : 'command';
@@ -69,9 +68,7 @@ export function busDecision(
     thread: thread.id,
     delivery: tracked?.delivery ?? null,
     ...historyOf(request, steps, verdict, context),
-    alarm: breach
-      ? { text: breach.text, at: breach.at, acknowledged: !!context.acknowledged?.has(breach.id) }
-      : null,
+    alarm: alarmOf(steps, guardrails, context.acknowledged),
   });
 
   // The directory may have changed since, and history shows what the approver saw.

@@ -64,7 +64,7 @@ export function cardOf(request: Step, context: CardContext): Request {
   };
 }
 
-function directoryStateOf({ source }: Step, fleet: Fleet): DirectoryState | null {
+export function directoryStateOf({ source }: Step, fleet: Fleet): DirectoryState | null {
   return isAgent(source) ? standingOf(fleet, fleet.roster.rowKeyOf(source.key)).state : null;
 }
 

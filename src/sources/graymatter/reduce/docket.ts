@@ -6,11 +6,11 @@ import { approvalDecision, type HeldApproval, stateOf } from './approval-decisio
 import { busDecision } from './bus-decision.ts';
 import type { CardContext } from './card.ts';
 import { withOwnAnswer } from './delivery.ts';
+import { unaskedNotice, waitingNotice } from './notices.ts';
 import { excess } from './order.ts';
 import { hasFlag, type Step } from './step.ts';
 import { MAX_SETTLED, type Threads } from './threads.ts';
 import { isAnswerable, isAsk } from './verdict.ts';
-import { waitingNotice } from './waiting-notice.ts';
 
 /** Every way that this backend asks a person, and what was done about it from this console. */
 export class Docket {
@@ -43,7 +43,12 @@ export class Docket {
     if (waiting !== undefined) return { row: waitingNotice(thread, waiting, context) };
 
     const legacy = thread.steps.findLast(isAsk);
-    return legacy === undefined ? null : busDecision(thread, legacy, context);
+    if (legacy !== undefined) return busDecision(thread, legacy, context);
+
+    const start = thread.steps.find((step) => hasFlag(step, 'starts-production'));
+    const row = start && unaskedNotice(thread, start, context);
+
+    return row ? { row } : null;
   }
 
   /** The newest request in a thread that can be answered on the bus. */

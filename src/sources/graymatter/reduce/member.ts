@@ -1,4 +1,4 @@
-import { withBeat } from '../../../model/agent.ts';
+import { PULSE_LENGTH } from '../../../model/agent.ts';
 import { CURRENT_SHAPE } from '../decode/current.ts';
 import { SERVER } from '../decode/envelope.ts';
 import type { BusEvent, BusParty, Sighting, Traits } from '../input.ts';
@@ -20,7 +20,7 @@ export class Member {
   isInstance = false;
   spokeCurrent = false;
   spokeLegacy = false;
-  pulse: number[] = [];
+  readonly pulse: number[] = [];
 
   /** Its time is when the agent was last seen. In a tie, `true` wins. */
   readonly gone = new Newest<boolean>();
@@ -54,7 +54,7 @@ export class Member {
     this.gone.offer(type === 'presence.left' || traits?.status === 'offline', at);
     this.skewed.offer(event.flags?.includes('clock-skew') === true, at);
     this.project.offer(event.project, at);
-    this.pulse = withBeat(this.pulse, at);
+    this.#beat(at);
 
     if (traits) this.#describe(traits, at);
 
@@ -71,27 +71,36 @@ export class Member {
   sight({ party, at: seenAt, traits }: Sighting): boolean {
     const at = seenAt ?? UNDATED;
 
-    return [
+    return any(
       this.#identify(party, at),
       this.#describe(traits, at),
       this.gone.offer(traits.status === 'offline', at),
-    ].includes(true);
+    );
+  }
+
+  /** In place, since every event comes this way and few are ever drawn. */
+  #beat(at: number): void {
+    const { pulse } = this;
+
+    pulse.push(at);
+    if (at < (pulse.at(-2) ?? at)) pulse.sort((first, second) => first - second);
+    if (pulse.length > PULSE_LENGTH) pulse.shift();
   }
 
   #identify(party: BusParty, at: number): boolean {
     const becomesInstance = party.instance === true && !this.isInstance;
     if (becomesInstance) this.isInstance = true;
 
-    return [
+    return any(
       becomesInstance,
       this.name.offer(party.name, at),
       this.agentId.offer(party.agentId, at),
       this.type.offer(party.type, at),
-    ].includes(true);
+    );
   }
 
   #describe(traits: Traits, at: number): boolean {
-    return [
+    return any(
       this.recordId.offer(traits.recordId, at),
       this.status.offer(traits.status, at),
       this.runtime.offer(traits.runtime, at),
@@ -99,6 +108,11 @@ export class Member {
       this.version.offer(traits.version, at),
       this.capabilities.offer(traits.capabilities, at),
       this.receiptOnly.offer(traits.receiptOnly, at),
-    ].includes(true);
+    );
   }
+}
+
+/** Unlike `||`, it lets every offer be made. */
+function any(...changes: boolean[]): boolean {
+  return changes.includes(true);
 }

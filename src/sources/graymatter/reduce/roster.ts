@@ -1,21 +1,25 @@
-import type { Party } from '../../../model/item.ts';
-import { keyOf } from '../../../model/item.ts';
+import { keyOf, type Party } from '../../../model/item.ts';
 import type { BusEvent, BusParty, Sighting } from '../input.ts';
+import { Claims } from './claims.ts';
 import { isAgent, Member } from './member.ts';
 import { compareText, excess } from './order.ts';
 
 /** Twice the largest fleet that the console is measured with. The longest unseen go first. */
 export const MAX_AGENTS = 20_000;
 
+/** The instances of one agent id. */
 interface Family {
+  agentId: string;
   instances: Set<Member>;
   newest: Member;
+  /** The agent has also spoken without naming an instance, so it matters which is the newest. */
+  speaksLoosely: boolean;
 }
 
-/** What files a member in the indexes. */
-interface Filing {
-  family: string | undefined;
-  claimant: string;
+/** A member, and where it is filed. */
+interface Entry {
+  member: Member;
+  family: Family | undefined;
   recordId: string | undefined;
 }
 
@@ -28,12 +32,9 @@ export interface RosterListener {
 
 /** Everyone who has been heard from or listed. A snapshot removes nobody. */
 export class Roster {
-  readonly #members = new Map<string, Member>();
-  readonly #filings = new Map<Member, Filing>();
-  /** The instances of each agent id. */
+  readonly claims = new Claims((key) => this.#touch(key));
+  readonly #entries = new Map<string, Entry>();
   readonly #families = new Map<string, Family>();
-  /** For each record id, the agents that claim it, and the members through which they do. */
-  readonly #claims = new Map<string, Map<string, Set<Member>>>();
   readonly #listener: RosterListener;
 
   constructor(listener: RosterListener) {
@@ -43,17 +44,17 @@ export class Roster {
   hear(event: BusEvent, sentence: string, thread: string): void {
     if (!isAgent(event.source)) return;
 
-    const member = this.#admit(event.source.key);
-    member.hear(event, sentence, thread);
-    this.#changed(member);
+    const entry = this.#admit(event.source.key);
+    entry.member.hear(event, sentence, thread);
+    this.#changed(entry);
   }
 
   sight(sighting: Sighting): boolean {
     if (!isAgent(sighting.party)) return false;
 
-    const member = this.#admit(sighting.party.key);
-    const changed = member.sight(sighting);
-    if (changed) this.#changed(member);
+    const entry = this.#admit(sighting.party.key);
+    const changed = entry.member.sight(sighting);
+    if (changed) this.#changed(entry);
 
     return changed;
   }
@@ -63,27 +64,24 @@ export class Roster {
    * agent says without naming an instance counts for its most recently seen instance.
    */
   evidenceFor(key: string): Member[] {
-    const member = this.#members.get(key);
-    if (member === undefined || this.rowKeyOf(key) !== key) return [];
+    const { member, family } = this.#entries.get(key) ?? {};
+    if (member === undefined || (!member.isInstance && this.#families.has(key))) return [];
 
-    const { value: agentId = key } = member.agentId;
-    const loose = this.#members.get(agentId);
+    const heir = family?.speaksLoosely && family.newest === member;
+    const loose = heir ? this.#entries.get(family.agentId)?.member : undefined;
 
-    return loose && loose !== member && this.rowKeyOf(agentId) === key ? [member, loose] : [member];
+    return loose && !loose.isInstance ? [member, loose] : [member];
   }
 
   rowKeyOf(key: string): string {
-    if (this.#members.get(key)?.isInstance) return key;
+    if (this.#entries.get(key)?.member.isInstance) return key;
     return this.#families.get(key)?.newest.key ?? key;
-  }
-
-  isContested(recordId: string): boolean {
-    return (this.#claims.get(recordId)?.size ?? 0) > 1;
   }
 
   /** Fills in the agent id of a party that is named only by its instance. */
   identified(party: BusParty): BusParty {
-    return { ...party, agentId: party.agentId ?? this.#members.get(party.key)?.agentId.value };
+    const agentId = party.agentId ?? this.#entries.get(party.key)?.member.agentId.value;
+    return { ...party, agentId };
   }
 
   partyOf(party: BusParty): Party {
@@ -94,115 +92,104 @@ export class Roster {
     return { name, agentKey: keyOf('graymatter', key) };
   }
 
-  #admit(key: string): Member {
-    const known = this.#members.get(key);
+  #admit(key: string): Entry {
+    const known = this.#entries.get(key);
     if (known !== undefined) return known;
 
-    if (this.#members.size >= MAX_AGENTS) this.#makeRoom();
+    if (this.#entries.size >= MAX_AGENTS) this.#makeRoom();
 
-    const member = new Member(key);
-    this.#members.set(key, member);
-    return member;
+    const entry = { member: new Member(key), family: undefined, recordId: undefined };
+    const family = this.#families.get(key);
+    if (family !== undefined) family.speaksLoosely = true;
+
+    this.#entries.set(key, entry);
+    this.#listener.identityChanged();
+
+    return entry;
   }
 
   #makeRoom(): void {
-    const leaving = excess([...this.#members.values()], MAX_AGENTS * 0.9, bySeen);
+    const leaving = excess([...this.#entries.values()], MAX_AGENTS * 0.9, (first, second) =>
+      bySeen(first.member, second.member),
+    );
 
-    for (const member of leaving) {
-      this.#touch(member);
-      this.#unfile(member);
-      this.#members.delete(member.key);
+    for (const entry of leaving) {
+      this.#touch(entry.member.key);
+      this.#unfile(entry);
+      this.#entries.delete(entry.member.key);
     }
 
     this.#listener.evicted(leaving.length);
   }
 
-  #changed(member: Member): void {
-    const family = member.isInstance ? member.agentId.value : undefined;
-    const recordId = member.recordId.value;
-    const filed = this.#filings.get(member);
+  #changed(entry: Entry): void {
+    const { member } = entry;
+    const agentId = member.isInstance ? member.agentId.value : undefined;
 
-    if (filed === undefined || filed.family !== family || filed.recordId !== recordId) {
-      this.#unfile(member);
-      this.#file(member, { family, claimant: family ?? member.key, recordId });
+    const refiles = entry.family?.agentId !== agentId || entry.recordId !== member.recordId.value;
+
+    if (refiles) {
+      this.#unfile(entry);
+      this.#file(entry, agentId);
       this.#listener.identityChanged();
     }
 
-    const kin = this.#families.get(family ?? member.key);
+    const { family } = entry;
 
-    if (kin !== undefined && family !== undefined && bySeen(member, kin.newest) > 0) {
-      if (this.#members.has(family)) this.#listener.touched(kin.newest.key);
-      kin.newest = member;
-    } else if (kin !== undefined && this.#members.has(family ?? member.key)) {
-      this.#listener.touched(kin.newest.key);
+    if (family !== undefined && family.newest !== member && bySeen(member, family.newest) > 0) {
+      if (family.speaksLoosely) this.#listener.touched(family.newest.key);
+      family.newest = member;
     }
+
+    // If this key is also an agent's id, its evidence counts, or counted, for another row.
+    const heir =
+      refiles || family === undefined ? this.#families.get(member.key)?.newest : undefined;
+    if (heir !== undefined) this.#listener.touched(heir.key);
 
     this.#listener.touched(member.key);
   }
 
-  #touch(member: Member): void {
-    this.#listener.touched(member.key);
-    this.#listener.touched(this.rowKeyOf(member.key));
+  #touch(key: string): void {
+    this.#listener.touched(key);
+    this.#listener.touched(this.rowKeyOf(key));
   }
 
-  #file(member: Member, filing: Filing): void {
-    this.#filings.set(member, filing);
+  #file(entry: Entry, agentId: string | undefined): void {
+    const { member } = entry;
 
-    if (filing.family !== undefined) {
-      const family = this.#families.get(filing.family) ?? { instances: new Set(), newest: member };
-      family.instances.add(member);
-      this.#families.set(filing.family, family);
-      this.#listener.touched(filing.family);
-    }
+    entry.recordId = member.recordId.value;
+    entry.family = agentId === undefined ? undefined : this.#join(member, agentId);
 
-    if (filing.recordId !== undefined) {
-      const claims = this.#claims.get(filing.recordId) ?? new Map<string, Set<Member>>();
-      const rivalled = claims.size === 1 && !claims.has(filing.claimant);
-
-      claims.set(filing.claimant, (claims.get(filing.claimant) ?? new Set<Member>()).add(member));
-      this.#claims.set(filing.recordId, claims);
-      if (rivalled) this.#touchClaimants(claims);
-    }
+    if (entry.recordId) this.claims.add(entry.recordId, agentId ?? member.key, member.key);
   }
 
-  #unfile(member: Member): void {
-    const filing = this.#filings.get(member);
-    if (filing === undefined) return;
+  #join(member: Member, agentId: string): Family {
+    const family = this.#families.get(agentId) ?? {
+      agentId,
+      instances: new Set<Member>(),
+      newest: member,
+      speaksLoosely: this.#entries.has(agentId),
+    };
 
-    this.#filings.delete(member);
-    if (filing.family !== undefined) this.#leaveFamily(member, filing.family);
-    if (filing.recordId !== undefined) this.#dropClaim(member, filing.recordId, filing.claimant);
+    family.instances.add(member);
+    this.#families.set(agentId, family);
+    if (family.speaksLoosely) this.#touch(agentId);
+
+    return family;
   }
 
-  #leaveFamily(member: Member, agentId: string): void {
-    const family = this.#families.get(agentId);
+  #unfile({ member, family, recordId }: Entry): void {
+    if (recordId) this.claims.remove(recordId, family?.agentId ?? member.key, member.key);
+
     family?.instances.delete(member);
     if (family?.newest !== member) return;
 
     const newest = [...family.instances].sort(bySeen).at(-1);
 
-    if (newest === undefined) this.#families.delete(agentId);
+    if (newest === undefined) this.#families.delete(family.agentId);
     else family.newest = newest;
 
-    this.#listener.touched(this.rowKeyOf(agentId));
-  }
-
-  #dropClaim(member: Member, recordId: string, claimant: string): void {
-    const claims = this.#claims.get(recordId);
-    const members = claims?.get(claimant);
-
-    members?.delete(member);
-    if (claims === undefined || members?.size !== 0) return;
-
-    claims.delete(claimant);
-    if (claims.size === 0) this.#claims.delete(recordId);
-    if (claims.size === 1) this.#touchClaimants(claims);
-  }
-
-  #touchClaimants(claims: Map<string, Set<Member>>): void {
-    for (const members of claims.values()) {
-      for (const member of members) this.#touch(member);
-    }
+    this.#touch(family.agentId);
   }
 }
 

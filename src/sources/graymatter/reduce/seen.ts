@@ -1,5 +1,5 @@
-/** A repeat comes within seconds of its original. This is a minute of very heavy traffic. */
-export const MAX_IDS_SEEN = 100_000;
+/** A repeat comes within seconds of its original. At least half of these are always held. */
+export const MAX_IDS_SEEN = 60_000;
 
 /**
  * The thread of each recent event, by its id. It forgets the older half at a stroke, because

@@ -69,10 +69,11 @@ export function stepLabelOf(event: Told): string {
 
 function phraseOf(event: Told): string {
   const { type, action, subject } = event;
-  const [phrase, otherwise = ''] = PHRASES.get(type) ?? [];
+  const [phrase = '', otherwise] = PHRASES.get(type) ?? [];
 
   // A function, so that `$` in an agent's text is not read as a pattern.
-  if (phrase !== undefined) return phrase.replace('%', () => subject ?? otherwise);
+  if (otherwise !== undefined) return phrase.replace('%', () => subject ?? otherwise);
+  if (phrase !== '') return phrase;
 
   const target = event.target?.name ?? event.target?.key;
 

@@ -1,4 +1,4 @@
-import { TASK_STATUSES, type TaskStatus } from '../../../model/task.ts';
+import { TASK_STATUSES, type TaskStatus, type TaskStep } from '../../../model/task.ts';
 import type { Proposal } from '../guardrails.ts';
 import type { BusEvent } from '../input.ts';
 import { compareText } from './order.ts';
@@ -9,6 +9,8 @@ export interface Step extends Omit<BusEvent, 'kind' | 'thread' | 'traits' | 'ori
   arrivedAt: number;
   /** It named its parent in place of a thread, and so belongs wherever its parent does. */
   joins: boolean;
+  /** Its line on the task's timeline, once that has been drawn. */
+  line: TaskStep | undefined;
 }
 
 const STATUSES = new Map<string, TaskStatus>([
@@ -28,7 +30,7 @@ const STATUSES = new Map<string, TaskStatus>([
 const DEPLOY_STAGE = /^deploy\.(?:.*-)?(started|completed|failed)$/;
 
 export function statusOf(type: string): TaskStatus | null {
-  const stage = DEPLOY_STAGE.exec(type)?.[1];
+  const stage = type.startsWith('deploy.') ? DEPLOY_STAGE.exec(type)?.[1] : undefined;
   return STATUSES.get(stage === undefined ? type : `task.${stage}`) ?? null;
 }
 
@@ -53,7 +55,26 @@ export function stepOf(event: BusEvent, arrivedAt: number): Step {
     status: statusOf(event.type),
     arrivedAt,
     joins: event.thread === event.parent,
+    line: undefined,
   };
+}
+
+/** A thread repeats its sender and its title in every event. One copy of each will do. */
+export function shareWith(step: Step, neighbour: Step): void {
+  if (isAlike(step.source, neighbour.source)) step.source = neighbour.source;
+  if (isAlike(step.task, neighbour.task)) step.task = neighbour.task;
+  if (step.type === neighbour.type) step.type = neighbour.type;
+  if (step.subject === neighbour.subject) step.subject = neighbour.subject;
+  if (step.project === neighbour.project) step.project = neighbour.project;
+}
+
+function isAlike<Part extends object>(first: Part | undefined, second: Part | undefined): boolean {
+  if (first === undefined || second === undefined) return false;
+
+  for (const name in first) if (first[name] !== second[name]) return false;
+  for (const name in second) if (first[name] !== second[name]) return false;
+
+  return true;
 }
 
 /** By time, then by place in a task's life, then by id: never by arrival. */
@@ -83,8 +104,13 @@ export function isApproval(step: Step): boolean {
   return step.answer !== undefined && step.type.endsWith('.approved');
 }
 
-export function asksPerson(step: Step): boolean {
-  return step.request?.ask !== undefined || hasFlag(step, 'awaits-approval');
+/** A request, a wait or a deed that someone should see in the queue or its history. */
+export function concernsPerson(step: Step): boolean {
+  return (
+    step.request?.ask !== undefined ||
+    hasFlag(step, 'awaits-approval') ||
+    hasFlag(step, 'starts-production')
+  );
 }
 
 export function isFailure(event: Pick<Step, 'type' | 'flags'>): boolean {

@@ -88,7 +88,10 @@ function reasonOf({ status, note, proof }: Step): string | null {
 }
 
 function timelineStep(step: Step, roster: Roster): TaskStep {
-  return {
+  // A sender with no instance id belongs to whichever instance is newest, so it is looked up anew.
+  if (step.line !== undefined && step.source.instance) return step.line;
+
+  step.line = {
     id: step.id,
     at: step.at,
     status: step.status,
@@ -98,10 +101,12 @@ function timelineStep(step: Step, roster: Roster): TaskStep {
     proof: step.proof ?? [],
     failed: isFailure(step),
   };
+
+  return step.line;
 }
 
 function commandProgress(
-  { steps }: Thread,
+  { steps, requests }: Thread,
   { request }: Landmarks,
   { sentHere, now }: TaskContext,
 ): CommandProgress | null {
@@ -124,7 +129,7 @@ function commandProgress(
 
   return {
     state,
-    attempts: attempts.size,
+    attempts: requests,
     canRetry: sentHere && (state === 'refused' || state === 'unacknowledged' || state === 'failed'),
   };
 }

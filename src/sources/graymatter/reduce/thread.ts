@@ -1,6 +1,14 @@
 import { isFinished } from '../../../model/task.ts';
 import { isAgent } from './member.ts';
-import { asksPerson, compareSteps, isApproval, isDenial, opensTask, type Step } from './step.ts';
+import {
+  compareSteps,
+  concernsPerson,
+  isApproval,
+  isDenial,
+  opensTask,
+  type Step,
+  shareWith,
+} from './step.ts';
 
 /** A timeline shows this many of its newest steps. A chatty command sends thousands. */
 export const MAX_STEPS = 30;
@@ -9,7 +17,7 @@ export const MAX_STEPS = 30;
 const MAX_EVIDENCE = 25;
 
 const EVIDENCE: ((step: Step) => boolean)[] = [
-  asksPerson,
+  concernsPerson,
   isApproval,
   isDenial,
   (step) => step.status !== null && step.type !== 'task.progress',
@@ -35,6 +43,7 @@ export class Thread {
   steps: Step[] = [];
   /** How many steps were let go. */
   dropped = 0;
+  requests = 0;
   isTask = false;
   isFinished = false;
   holdsDecision = false;
@@ -54,11 +63,15 @@ export class Thread {
 
   add(step: Step): void {
     const position = this.steps.findLastIndex((other) => compareSteps(other, step) < 0) + 1;
+    const neighbour = this.steps[position - 1];
+
+    if (neighbour !== undefined) shareWith(step, neighbour);
     this.steps.splice(position, 0, step);
 
+    if (step.request !== undefined) this.requests += 1;
     this.isTask ||= opensTask(step);
     this.isFinished ||= step.status !== null && isFinished(step.status);
-    this.holdsDecision ||= asksPerson(step);
+    this.holdsDecision ||= concernsPerson(step);
 
     if (this.steps.length >= this.#shortenAt) this.shorten(MAX_STEPS);
   }

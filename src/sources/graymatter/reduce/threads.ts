@@ -15,8 +15,10 @@ export const MAX_TASKS = 15_000;
 export const MAX_SETTLED = 5_000;
 /** Threads that are no task yet, such as an ack that came ahead of its command. */
 const MAX_STRAYS = 2_000;
-/** About 30 MB. Past it, the quietest timelines are cut down to what their rows rest on. */
-export const MAX_STEPS_IN_ALL = 60_000;
+/** Steps take most of the memory. Past this, the quietest timelines are cut to their landmarks. */
+export const MAX_STEPS_IN_ALL = 40_000;
+
+const NO_THREAD = '';
 
 export interface ThreadsListener {
   touched(thread: Thread): void;
@@ -46,7 +48,7 @@ export class Threads {
 
   /** The thread that an event is in, or would be put in. */
   homeOf({ thread, parent }: BusEvent): string {
-    const home = thread === parent ? (this.#seen.threadOf(parent) ?? thread) : thread;
+    const home = thread === parent ? this.#seen.threadOf(parent) || thread : thread;
     return this.#aliases.get(home) ?? home;
   }
 
@@ -54,13 +56,19 @@ export class Threads {
   add(event: BusEvent, arrivedAt: number): string | undefined {
     if (this.#seen.threadOf(event.id) !== undefined) return undefined;
 
+    // Presence is most of the traffic, and is on no timeline.
+    if (event.type.startsWith('presence.')) {
+      this.#seen.note(event.id, NO_THREAD);
+      return event.thread;
+    }
+
     const home = this.homeOf(event);
     const thread = this.#threads.get(home);
 
     // The server hands over a decision's events again long after their ids were forgotten.
     if (thread?.holdsDecision && thread.has(event.id)) return undefined;
 
-    this.#seen.note(event.id, home);
+    this.#seen.note(event.id, thread?.id ?? home);
     if (belongsOnTimeline(event)) this.#put(stepOf(event, arrivedAt), home);
     if (event.id !== home) this.#adopt(event.id, home);
 
@@ -169,9 +177,8 @@ export class Threads {
   }
 }
 
-/** Heartbeats, and notices that are a thread to themselves, belong in the feed alone. */
+/** A notice that is a thread to itself belongs in the feed alone. */
 function belongsOnTimeline({ type, id, thread }: BusEvent): boolean {
-  if (type.startsWith('presence.')) return false;
   return thread !== id || statusOf(type) !== null;
 }
 
