@@ -110,7 +110,7 @@ test('on a phone the graph is a list, and a task shows its gates and dependencie
 
   await expect(graphOf(page).getByRole('listitem')).toHaveText([
     /Schema/,
-    /Checkout.*From T-1 Schema: unblocks/,
+    /From T-1 Schema: unblocks.*Checkout/,
   ]);
   await expect(page.locator('.react-flow')).toHaveCount(0);
   await expectAccessible(page);
@@ -194,6 +194,19 @@ test('a large graph opens folded, and never mounts more than 300 nodes', async (
   await expect(graphOf(page).getByRole('listitem')).toHaveCount(300);
   await graphOf(page).getByRole('button', { name: 'Previous' }).click();
   await expect(graphOf(page).getByRole('listitem')).toHaveCount(202);
+});
+
+test('a graph whose layout cannot be loaded says so, and shows its list', async ({
+  bus,
+  visit,
+}) => {
+  const page = await visit('tasks');
+  await expect(page.getByText('No task has been seen yet')).toBeVisible();
+  await page.route(/worker[^/]*\.js$/, (route) => route.abort());
+
+  bus.publish(ask('release'));
+  await expect(graphOf(page)).toContainText('The layout could not be worked out');
+  await expect(graphOf(page).getByRole('listitem')).toHaveText([/Codex/, /release/]);
 });
 
 test('a workflow’s own topic is followed on request', async ({ bus, visit }) => {

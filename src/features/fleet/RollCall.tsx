@@ -31,7 +31,7 @@ function SourceRollCall({ link }: { link: Link }): ReactNode {
     link.state === 'live' ? call.isPending && 'Sending.' : `${link.name} is not connected.`;
 
   return (
-    <div className="flex flex-row-reverse flex-wrap items-center gap-x-3 gap-y-1">
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 sm:flex-row-reverse">
       <Button small offBecause={offBecause} onClick={callTheRoll}>
         Call the roll
       </Button>

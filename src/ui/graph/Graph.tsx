@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, Suspense, useCallback, useState } from 'react';
+import { ErrorBoundary } from '../ErrorBoundary.tsx';
 import { formatCount, plural } from '../format.ts';
 import { Loading } from '../states.tsx';
 import { useIsPhone } from '../useMedia.ts';
@@ -10,7 +11,7 @@ import { useOutline } from './useOutline.ts';
 const Canvas = lazy(() => import('./canvas/Canvas.tsx'));
 
 /** All of the window but the frame and the controls above the canvas. */
-const ENLARGED_HEIGHT = 'calc(100dvh - 12rem)';
+const ENLARGED_HEIGHT = 'calc(100dvh - 15rem)';
 
 /**
  * Draws nodes and edges from left to right, or lists them. A node stays where it was first put,
@@ -58,9 +59,11 @@ export function Graph(props: GraphProps): ReactElement {
           style={{ height, minHeight: enlarged ? ENLARGED_HEIGHT : 0 }}
           className="border-rule border-y"
         >
-          <Suspense fallback={<Loading>Drawing the graph</Loading>}>
-            <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
-          </Suspense>
+          <ErrorBoundary subject="The graph">
+            <Suspense fallback={<Loading>Drawing the graph</Loading>}>
+              <Canvas {...props} outline={outline} toolbar={toolbar} onFailure={fallBackToList} />
+            </Suspense>
+          </ErrorBoundary>
         </div>
       )}
     </figure>

@@ -62,6 +62,10 @@ function Row({ branch, ...list }: ListProps & { branch: Branch }): ReactElement 
     <li className="relative" style={{ marginLeft: `${Math.min(depth, MAX_INDENT)}rem` }}>
       {branch.parent && <span className="sr-only">Under {branch.parent.node.title}: </span>}
 
+      {told.map((edge) => (
+        <EdgeLine key={edge.id} edge={edge} {...list} />
+      ))}
+
       <div className="flex items-center gap-1">
         <NodeCard
           node={node}
@@ -79,10 +83,6 @@ function Row({ branch, ...list }: ListProps & { branch: Branch }): ReactElement 
           />
         )}
       </div>
-
-      {told.map((edge) => (
-        <EdgeLine key={edge.id} edge={edge} {...list} />
-      ))}
     </li>
   );
 }

@@ -20,18 +20,19 @@ export function NodeCard({ node, selected, clipped, onSelect }: NodeCardProps): 
       {...node.attributes}
       title={clipped ? [node.title, node.detail].join('\n').trim() : undefined}
       className={clsx(
-        'relative flex h-full min-h-11 min-w-0 flex-1 rounded-r-sm rounded-l-2xl bg-current',
+        'relative flex h-full min-h-11 min-w-0 flex-1 rounded-r-sm rounded-l-2xl',
+        'before:absolute before:inset-y-0 before:w-5 before:rounded-l-2xl before:bg-current',
         TEXT_COLOUR[node.tone ?? 'control'],
         selected && 'outline-2 outline-text outline-offset-2',
       )}
     >
-      <div className="-mr-px ml-2.5 flex min-w-0 flex-1 flex-col justify-center rounded-r-sm rounded-l-[10px_16px] bg-panel py-1 pr-4 pl-2.5 text-text leading-[1.35] forced-colors:border">
+      <div className="relative ml-2.5 flex min-w-0 flex-1 flex-col justify-center rounded-r-sm rounded-l-[10px_16px] bg-panel py-1 pr-4 pl-2.5 text-text leading-[1.35] forced-colors:border">
         {onSelect && !node.inert ? (
           <button
             type="button"
             aria-pressed={selected}
             onClick={() => onSelect({ kind: 'node', id: node.id })}
-            className="cursor-pointer text-left after:absolute after:inset-0"
+            className="cursor-pointer text-left after:absolute after:inset-0 after:-left-2.5"
           >
             {title}
           </button>

@@ -21,6 +21,7 @@ export function DirectoryRecord({ agent }: { agent: Agent }): ReactNode {
         <p role="status">{explain(agent.directory, recordId !== null)}</p>
 
         <Facts
+          className="w-full"
           facts={[
             { label: state === 'linked' ? 'Record' : 'Likely record', value: record?.name },
             { label: 'Id that it sends', value: claimedId ?? 'none', mono: claimedId !== null },

@@ -70,7 +70,8 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
       <p className="wrap-anywhere">
-        To <b>{agent.name}</b> <span className="font-mono text-muted">{agent.id}</span>
+        To <bdi className="font-bold">{agent.name}</bdi>{' '}
+        <span className="font-mono text-muted">{agent.id}</span>
       </p>
 
       <TextField name="action" label="Action" mono required list={capabilitiesId} />

@@ -63,7 +63,7 @@ function TopologyGraph(props: { topology: Topology; selectedKey: string | null }
         label="Topology"
         nodes={nodes}
         edges={edges}
-        height="max(20rem, 100dvh - 16rem)"
+        height="max(20rem, 100dvh - 15rem)"
         selection={selectedKey === null ? null : { kind: 'node', id: selectedKey }}
         onSelect={({ id }) => navigate(agentRoute(id) + location.search)}
       />

@@ -2,7 +2,7 @@ import { useReactFlow, useReactFlowStoreApi, useShallow, useViewportStore } from
 import { useMemo } from 'react';
 import { type Box, NODE_HEIGHT, NODE_WIDTH, type Point } from '../layout/geometry.ts';
 
-export const MIN_ZOOM = 0.35;
+export const MIN_ZOOM = 0.25;
 
 /** A graph opens no smaller than this, so that it can be read, even if not all of it fits. */
 export const READABLE_ZOOM = 0.75;
