@@ -26,12 +26,26 @@ function hideAndRecord() {
   Object.assign(window, { raised, Notification: Recorded });
 }
 
-test('hidden tabs all show the count, and raise one notification between them', async ({
+function countNotes() {
+  const { start } = OscillatorNode.prototype;
+  const notes = [];
+
+  OscillatorNode.prototype.start = function (when) {
+    notes.push(this.frequency.value);
+    start.call(this, when);
+  };
+
+  Object.assign(window, { notes });
+}
+
+test('hidden tabs all show the count, and raise one notification and one sound between them', async ({
   page,
   context,
   withDaemon,
 }) => {
   const { daemon, deck } = await withDaemon();
+  await context.addInitScript(countNotes);
+
   const tabs = [await context.newPage(), await context.newPage()];
 
   for (const tab of tabs) {
@@ -51,6 +65,14 @@ test('hidden tabs all show the count, and raise one notification between them', 
   await expect(page.getByLabel('Notify me')).toBeChecked();
   await page.getByLabel('Play a sound').check();
 
+  for (const tab of tabs) {
+    await expect.poll(() => tab.evaluate('JSON.stringify(localStorage)')).toMatch(/sound\W+true/);
+  }
+
+  const notes = async () =>
+    (await Promise.all([page, ...tabs].map((tab) => tab.evaluate('notes')))).flat();
+  const sample = await notes();
+
   const ask = daemon.askRunPermission({ run: daemon.run({ task: 'SHOP-7' }), command: 'rm -r x' });
 
   for (const tab of tabs) {
@@ -63,6 +85,8 @@ test('hidden tabs all show the count, and raise one notification between them', 
 
   ask.answerElsewhere(false);
   await expect.poll(raised).toMatchObject([{ closed: true }]);
+  await expect.poll(notes).toEqual([...sample, ...sample]);
+  expect(sample).not.toEqual([]);
 });
 
 test('settings say why notifications cannot work', async ({ page, withDaemon }) => {

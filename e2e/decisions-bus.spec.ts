@@ -104,7 +104,11 @@ test('production takes its target typed out, again if the request changes', asyn
   await expect(card).toContainText('This request has changed');
   await expect(target).toHaveValue('');
   await target.fill('shop.acme.example');
-  await buttonOf(card, 'Approve').click();
+  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+
+  await target.press('Enter');
+  await expect(buttonOf(card, 'Approve')).toBeFocused();
+  await page.keyboard.press('Enter');
 
   expect((await bus.sent.waitFor(isAnswer)).message).toMatchObject({
     parentEventId: changed.eventId,

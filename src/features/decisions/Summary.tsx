@@ -24,7 +24,7 @@ export function Summary({ state, title, detail, at }: SummaryProps): ReactNode {
       <Status signal={state.signal} className="self-start">
         {state.text}
       </Status>
-      <span className="min-w-0 *:block *:truncate">
+      <span className="wrap-anywhere min-w-0 *:line-clamp-2 sm:*:line-clamp-1">
         <bdi>
           <Revealed text={title} />
         </bdi>

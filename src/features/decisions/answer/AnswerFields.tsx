@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { type AnswerContext, isClipped, lacksAuthority } from '../../../model/answering.ts';
+import { isClipped } from '../../../model/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
@@ -8,18 +8,16 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 import { QuestionField } from './QuestionField.tsx';
 import type { Drafting } from './useDraft.ts';
 
-interface AnswerFieldsProps extends Drafting {
+interface AnswerFieldsProps extends Pick<Drafting, 'draft' | 'edit'> {
   decision: Decision;
-  context: AnswerContext;
+  signedIn: boolean;
 }
 
-/** All that an answer may need besides a reason. Each is named for its field of the answer. */
-export function AnswerFields({ decision, draft, edit, context }: AnswerFieldsProps): ReactNode {
+/** What an answer may need besides the fields beside its buttons. Each is named for what it fills. */
+export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsProps): ReactNode {
   const { form, choices, productionTarget, needsName, revision } = decision;
   const approvable = choices.includes('approve');
-  const identity = context.link?.identity ?? null;
   const production = approvable && productionTarget !== null;
-  const authorised = lacksAuthority(identity, context.guardrails) === null;
 
   function pick(question: number, picked: string[]): void {
     edit({
@@ -51,35 +49,18 @@ export function AnswerFields({ decision, draft, edit, context }: AnswerFieldsPro
         />
       )}
 
-      {production && identity === null && (
+      {production && !signedIn && (
         <Link to="/settings" className="link self-start">
           Sign in under Settings
         </Link>
       )}
 
-      {production && authorised && (
-        <TextField
-          mono
-          name="typedTarget"
-          label={
-            <>
-              Type the target to confirm:{' '}
-              <bdi className="font-mono text-text">
-                <Revealed text={productionTarget} />
-              </bdi>
-            </>
-          }
-          value={draft.typedTarget}
-          onChange={(event) => edit({ typedTarget: event.target.value })}
-        />
-      )}
-
-      {needsName && identity === null && <Name />}
+      {needsName && !signedIn && <Name />}
     </>
   );
 }
 
-export function isFreeReply({ choices, form }: Decision): boolean {
+function isFreeReply({ choices, form }: Decision): boolean {
   return choices.includes('reply') && form.length === 0;
 }
 

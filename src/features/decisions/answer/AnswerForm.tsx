@@ -1,23 +1,18 @@
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
-import { type Omission, omissionIn, unavailableBecause } from '../../../model/answering.ts';
-import type { Answer, Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { lacksAuthority } from '../../../model/answering.ts';
+import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
 import { useLink } from '../../../store/rows.ts';
 import { useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { AnswerFields } from './AnswerFields.tsx';
-import { AnswerStatus, type Setback } from './AnswerStatus.tsx';
+import { AnswerStatus } from './AnswerStatus.tsx';
+import { PinnedBar } from './PinnedBar.tsx';
 import type { Answering } from './useAnswer.ts';
+import { useChoices } from './useChoices.ts';
 import { useDraft } from './useDraft.ts';
 import { usePressGuard } from './usePressGuard.ts';
-
-/** Approve looks off until these are met. A name, a reason or a reply is asked for at the press. */
-const SAFEGUARDS: ReadonlySet<Omission['field']> = new Set([
-  'acceptsClipped',
-  'typedTarget',
-  'proof',
-]);
 
 interface AnswerFormProps {
   decision: Decision;
@@ -26,98 +21,83 @@ interface AnswerFormProps {
 }
 
 export function AnswerForm({ decision, proof, answering }: AnswerFormProps): ReactNode {
-  const { key, revision, choices } = decision;
+  const { revision, choices, productionTarget } = decision;
   const { guardrails, readOnly } = useConfig();
-  const context = { link: useLink(decision.source), guardrails, readOnly };
+  const link = useLink(decision.source);
   const name = useSettings((settings) => settings.name);
-  const drafting = useDraft(decision);
+  const { draft, edit, revised } = useDraft(decision);
+
+  const context = { link, guardrails, readOnly };
+  const buttons = useChoices(decision, { ...draft, name, proof }, context, answering);
+
   const statusId = useId();
   const bar = useRef<HTMLDivElement>(null);
   const guard = usePressGuard(bar, `${revision} ${choices}`);
 
-  /** The last press, if it sent nothing. */
-  const [attempt, setAttempt] = useState<{ choice: Choice; meant: boolean } | null>(null);
-
-  function answerOf(choice: Choice): Answer {
-    return { ...drafting.draft, decisionKey: key, revision, choice, name, proof };
-  }
-
-  function offBecause(choice: Choice): string | null {
-    const omission = omissionIn(decision, answerOf(choice), context);
-    const unmet = omission && SAFEGUARDS.has(omission.field) ? omission.message : null;
-
-    return unavailableBecause(decision, choice, context) ?? unmet;
-  }
+  const identity = link?.identity ?? null;
+  const asksForTarget =
+    productionTarget !== null &&
+    choices.includes('approve') &&
+    lacksAuthority(identity, guardrails) === null;
 
   function press(choice: Choice, meant: boolean): void {
-    if (answering.isPending || unavailableBecause(decision, choice, context)) return;
-
-    const omission = omissionIn(decision, answerOf(choice), context);
-    const goesOut = meant && omission === null;
-
-    setAttempt(goesOut ? null : { choice, meant });
-
-    if (goesOut) answering.mutate(answerOf(choice));
-    else if (meant && omission) focusField(bar.current, omission.field);
+    const lacking = buttons.press(choice, meant);
+    if (lacking) focusWithin(bar.current, `[name="${lacking}"]`);
   }
 
-  function setback(): Setback | null {
-    if (attempt === null) return null;
-    if (!attempt.meant) return 'too-soon';
-
-    return omissionIn(decision, answerOf(attempt.choice), context);
+  function wiring(choice: Choice): ComponentProps<'button'> {
+    return {
+      value: choice,
+      'aria-disabled': !guard.armed || answering.isPending || buttons.offBecause(choice) !== null,
+      'aria-describedby': statusId,
+      ...guard.handlers((meant) => press(choice, meant)),
+    };
   }
 
-  /** The field also takes an approval's comment, so Enter denies only once Deny has been pressed. */
-  function denyOnEnter({ key, repeat, nativeEvent }: KeyboardEvent): void {
-    const entered = key === 'Enter' && !repeat && !nativeEvent.isComposing;
-    if (entered && attempt?.choice === 'deny' && attempt.meant) press('deny', guard.armed);
-  }
-
-  function button(choice: Choice, label: string, className: string): ReactNode {
-    if (!choices.includes(choice)) return null;
-
-    return (
-      <Button
-        value={choice}
-        tone={choice === 'approve' || choice === 'reply' ? 'good' : 'control'}
-        aria-disabled={!guard.armed || answering.isPending || offBecause(choice) !== null}
-        aria-describedby={statusId}
-        className={className}
-        {...guard.handlers((meant) => press(choice, meant))}
-      >
-        {label}
-      </Button>
-    );
-  }
+  const affirmative = choices.find((choice) => choice === 'approve' || choice === 'reply');
 
   return (
     <>
-      <AnswerFields decision={decision} context={context} {...drafting} />
+      <AnswerFields decision={decision} signedIn={identity !== null} draft={draft} edit={edit} />
 
-      {/* Two margins that cancel. They stop the pinned bar from rising over the card's head. */}
-      <div className="-mb-42.5 sm:hidden" />
-      <div
-        ref={bar}
-        className="-bottom-2 border-rule bg-ground max-sm:sticky max-sm:mt-40 max-sm:border-t max-sm:pt-2"
-      >
+      <PinnedBar ref={bar}>
+        {asksForTarget && (
+          <TextField
+            mono
+            name="typedTarget"
+            label={`Type the target, ${productionTarget}, to approve`}
+            hideLabel
+            placeholder="Type the target to approve"
+            className="mb-2"
+            value={draft.typedTarget}
+            onChange={(event) => edit({ typedTarget: event.target.value })}
+            onKeyDown={onEnter(() => focusWithin(bar.current, 'button[value="approve"]'))}
+          />
+        )}
+
         <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-          {button('deny', 'Deny', '')}
           {choices.includes('deny') && (
-            <TextField
-              name="text"
-              label="Reason"
-              hideLabel
-              placeholder="Reason, needed to deny"
-              autoComplete="off"
-              className="flex-1 @max-md:-order-1 @max-md:basis-full"
-              value={drafting.draft.text}
-              onChange={(event) => drafting.edit({ text: event.target.value })}
-              onKeyDown={denyOnEnter}
-            />
+            <>
+              <Button {...wiring('deny')}>Deny</Button>
+              <TextField
+                name="text"
+                label="Reason"
+                hideLabel
+                placeholder="Reason, needed to deny"
+                autoComplete="off"
+                className="@max-md:-order-1 flex-1 @max-md:basis-full"
+                value={draft.text}
+                onChange={(event) => edit({ text: event.target.value })}
+                // It also takes an approval's comment, so Enter denies only after Deny was pressed.
+                onKeyDown={onEnter(() => buttons.begun === 'deny' && press('deny', guard.armed))}
+              />
+            </>
           )}
-          {button('approve', 'Approve', 'ml-auto')}
-          {button('reply', 'Reply', 'ml-auto')}
+          {affirmative && (
+            <Button tone="good" className="ml-auto" {...wiring(affirmative)}>
+              {affirmative === 'approve' ? 'Approve' : 'Reply'}
+            </Button>
+          )}
         </div>
 
         <div className="flex items-start justify-between gap-3 pt-1">
@@ -125,35 +105,42 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
             id={statusId}
             decision={decision}
             error={answering.error}
-            setback={setback()}
-            revised={drafting.revised}
-            offBecause={offBecause(mainChoiceOf(decision))}
+            setback={buttons.setback}
+            revised={revised}
+            offBecause={buttons.offBecause(affirmative ?? 'deny')}
           />
           {choices.includes('hand-back') && (
             <button
               type="button"
-              aria-disabled={!guard.armed || offBecause('hand-back') !== null}
               className="link shrink-0 aria-disabled:text-muted aria-disabled:no-underline max-sm:min-h-11"
-              {...guard.handlers((meant) => press('hand-back', meant))}
+              {...wiring('hand-back')}
             >
               Hand to terminal
             </button>
           )}
         </div>
-      </div>
+      </PinnedBar>
     </>
   );
 }
 
-/** The choice whose obstacles are worth showing before any press. */
-function mainChoiceOf({ choices }: Decision): Choice {
-  return choices.find((choice) => choice === 'approve' || choice === 'reply') ?? 'deny';
+function onEnter(respond: () => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    if (event.key !== 'Enter' || event.repeat || event.nativeEvent.isComposing) return;
+
+    // Or this same key would go on to press whichever button has just been given the focus.
+    event.preventDefault();
+    respond();
+  };
 }
 
-function focusField(bar: HTMLElement | null, name: Omission['field']): void {
-  const field = bar?.closest('article')?.querySelector<HTMLElement>(`[name="${name}"]`);
-  field?.focus({ preventScroll: true });
+/** Focuses a control of the card that `bar` belongs to. */
+function focusWithin(bar: HTMLElement | null, selector: string): void {
+  const control = bar?.closest('article')?.querySelector<HTMLElement>(selector);
+  if (!control) return;
 
-  // The bar is always in view, and on a long card it may cover the other fields.
-  if (!bar?.contains(field ?? null)) field?.scrollIntoView({ block: 'center' });
+  control.focus({ preventScroll: true });
+
+  // The bar is in view already, and on a long card it may cover the fields above it.
+  if (!bar?.contains(control)) control.scrollIntoView({ block: 'center' });
 }

@@ -1,12 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Omission } from '../../../model/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { DeliveryLine } from './DeliveryLine.tsx';
-
-/** Why the last press sent nothing. */
-export type Setback = Omission | 'too-soon';
+import type { Setback } from './useChoices.ts';
 
 interface AnswerStatusProps {
   id: string;
@@ -41,7 +38,12 @@ function Message({ decision, error, setback, offBecause }: AnswerStatusProps): R
     return <Status signal="warning">Not sent: that press came too soon.</Status>;
   }
 
-  if (setback) return <Status signal="warning">{setback.message}</Status>;
+  if (setback)
+    return (
+      <Status signal="warning">
+        <Revealed text={setback.message} />
+      </Status>
+    );
   if (error) return <Status signal="failed">Not sent. {error.message}</Status>;
 
   const denyOnly = choices.length === 1 && choices[0] === 'deny';

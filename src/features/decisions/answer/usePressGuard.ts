@@ -16,7 +16,7 @@ type PressHandlers = Pick<
   'onPointerDown' | 'onKeyDown' | 'onClick'
 >;
 
-export interface GuardedPress {
+interface GuardedPress {
   armed: boolean;
   /** A button's handlers. `onPress` is told whether the press was meant. */
   handlers(onPress: (meant: boolean) => void): PressHandlers;
@@ -72,8 +72,11 @@ function watchPosition(
   if (!bar || !card || !queue || !scroller) return undefined;
 
   // The bar is sticky, so its own offset would also change as the page scrolls.
-  const measure = (): string =>
-    `${card.offsetTop + card.offsetHeight - bar.offsetHeight} of ${scroller.offsetHeight}`;
+  const measure = (): string => {
+    const aboveBar = card.getBoundingClientRect().height - bar.getBoundingClientRect().height;
+    return `${card.offsetTop + Math.round(aboveBar)} of ${scroller.offsetHeight}`;
+  };
+
   let position = measure();
 
   const observer = new ResizeObserver(() => {

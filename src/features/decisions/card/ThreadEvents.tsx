@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { SourceId } from '../../../model/item.ts';
 import { useActivity } from '../../../store/activity.ts';
@@ -12,7 +12,11 @@ const SHOWN_EVENTS = 8;
 
 /** The newest events of a request's thread, in the order in which they happened. */
 export function ThreadEvents(filter: { source: SourceId; thread: string }): ReactNode {
-  const events = useActivity({ filter, offset: 0, limit: SHOWN_EVENTS });
+  // The list is as of its opening: one that grew would push the card's buttons down.
+  const [frozenAt, setFrozenAt] = useState<number>();
+  const events = useActivity({ filter, offset: 0, limit: SHOWN_EVENTS, frozenAt });
+
+  if (events !== null && frozenAt === undefined) setFrozenAt(events.serial);
 
   if (events === null) return <Loading />;
   if (events.matching === 0) return <p className="text-muted">No event of this thread is held.</p>;
@@ -34,7 +38,7 @@ export function ThreadEvents(filter: { source: SourceId; thread: string }): Reac
         ))}
       </ol>
       <Link to={withQuery('/activity', filter)} className="link">
-        {plural(events.matching, 'event')} in Activity
+        {plural(events.matching + events.newer, 'event')} in Activity
       </Link>
     </div>
   );

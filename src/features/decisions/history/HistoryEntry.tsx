@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { type Decision, decisionRoute, lagOfLateArrival } from '../../../model/decision.ts';
+import type { Fact } from '../../../model/item.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
-import { Facts } from '../../../ui/Facts.tsx';
 import { formatAge, formatDateTime } from '../../../ui/format.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -11,6 +11,7 @@ import { Background } from '../card/Background.tsx';
 import { Outcome } from '../card/Outcome.tsx';
 import { AskedQuestions } from '../request/AskedQuestions.tsx';
 import { Asker } from '../request/Asker.tsx';
+import { FactList } from '../request/FactList.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { SUMMARY_ROW, Summary } from '../Summary.tsx';
 import { STATE_WORDS } from '../wording.ts';
@@ -65,7 +66,6 @@ function origin(decision: Decision): string {
 
 function Record({ decision }: { decision: Decision }): ReactNode {
   const request = requestAsShown(decision);
-  const proof = decision.ruling?.proof;
 
   return (
     <Bracket tone="muted" className="@container mb-3 flex flex-col gap-2.5">
@@ -86,14 +86,16 @@ function Record({ decision }: { decision: Decision }): ReactNode {
 
       <RequestBody request={request} />
       <AskedQuestions request={request} />
-      <Facts
-        facts={[
-          { label: 'Asked', value: formatDateTime(decision.askedAt) },
-          { label: 'Proof', value: proof && describeProof(proof) },
-          { label: 'Id', value: decision.id, mono: true },
-        ]}
-      />
+      <FactList facts={recordFacts(decision)} />
       <Background decision={decision} />
     </Bracket>
   );
+}
+
+function recordFacts({ id, askedAt, ruling }: Decision): Fact[] {
+  return [
+    { label: 'Asked', value: formatDateTime(askedAt) },
+    { label: 'Id', value: id, mono: true },
+    ...(ruling?.proof ? [{ label: 'Proof', value: describeProof(ruling.proof) }] : []),
+  ];
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { hasHiddenCharacters } from '../../../ui/hiddenCharacters.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import type { Change } from './changes.ts';
+import { type Change, lineByLine } from './changes.ts';
 
 /** A sign and the style of an edge carry the fate too, for those who cannot tell red from green. */
 const FATES: Record<Change['fate'], { sign: string; spoken: string; look: string }> = {
@@ -16,9 +16,9 @@ export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
   return (
     <>
       <div dir="ltr" className="bg-panel py-2 font-mono">
-        {changes.map(({ fate, text }, index) => (
+        {lineByLine(changes).map(({ fate, text }, index) => (
           <div
-            // biome-ignore lint/suspicious/noArrayIndexKey: runs may repeat, and hold no state
+            // biome-ignore lint/suspicious/noArrayIndexKey: lines may repeat, and hold no state
             key={index}
             data-change={fate}
             className={clsx('relative flex border-l-4 pr-3', FATES[fate].look)}

@@ -32,7 +32,11 @@ export function FactList({ facts, dense }: { facts: Fact[]; dense?: boolean }): 
             <bdi className={clsx(mono && 'font-mono', warning && 'mr-3')}>
               <Revealed text={value} />
             </bdi>
-            {warning && <Status signal="warning">{warning}</Status>}
+            {warning && (
+              <Status signal="warning" className="align-top">
+                {warning}
+              </Status>
+            )}
           </dd>
         </div>
       ))}

@@ -17,3 +17,15 @@ export function wholeReplacement({ before, after }: Edit): Change[] {
 
   return changes.filter((change) => change.text !== '');
 }
+
+/** Past this many lines, each run keeps one sign, to bound the elements on the page. */
+const MAX_SIGNED_LINES = 1_000;
+
+/** Splits runs so that each line can carry its own sign. */
+export function lineByLine(changes: Change[]): Change[] {
+  const lines = changes.flatMap(({ fate, text }) =>
+    text.split(/(?<=\n)/, MAX_SIGNED_LINES + 1).map((line) => ({ fate, text: line })),
+  );
+
+  return lines.length <= MAX_SIGNED_LINES ? lines : changes;
+}

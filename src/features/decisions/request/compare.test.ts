@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { lineByLine } from './changes.ts';
 import { compareLines } from './compare.ts';
 
 const without = (changes, fate) =>
@@ -22,7 +23,7 @@ it('leaves out no character of either text', () => {
 
   fc.assert(
     fc.property(text, text, (before, after) => {
-      const changes = compareLines({ before, after });
+      const changes = lineByLine(compareLines({ before, after }));
 
       expect(without(changes, 'added')).toBe(before);
       expect(without(changes, 'removed')).toBe(after);
@@ -34,7 +35,7 @@ it('leaves out no character of either text', () => {
 it('shows a rewrite of thousands of lines as one replacement', () => {
   const file = (word) => Array.from({ length: 3_000 }, (_, n) => `${word} ${n}\n}\n`).join('');
 
-  expect(compareLines({ before: file('old'), after: file('new') })).toEqual([
+  expect(lineByLine(compareLines({ before: file('old'), after: file('new') }))).toEqual([
     { fate: 'removed', text: file('old') },
     { fate: 'added', text: file('new') },
   ]);
