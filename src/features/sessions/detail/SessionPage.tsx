@@ -26,7 +26,10 @@ export function SessionPage({ id }: { id: string }): ReactNode {
 
   // The list and this page share a scroll area.
   const scroller = useScrollElement();
-  useLayoutEffect(() => scroller?.scrollTo(0, 0), [scroller]);
+
+  useLayoutEffect(() => {
+    scroller?.scrollTo(0, 0);
+  }, [scroller]);
 
   return (
     <article data-session={id} data-state={state} className="flex flex-col gap-4">
