@@ -1,4 +1,4 @@
-import { decode } from 'nostr-tools/nip19';
+import { decode, npubEncode } from 'nostr-tools/nip19';
 import { identity, startRelay, startSwarm } from '../mock-server/nostr/index.ts';
 import { author } from '../src/sources/didactyl/testing/notes.ts';
 import { expect, test } from './support/index.ts';
@@ -127,6 +127,43 @@ test('an extension signs in to a relay, starts a side thread and reports back', 
     id: page.url().slice(-64),
     relays: [relay.url],
   });
+});
+
+test('a specialist is found, and counts once added to the roster', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const relay = await keep(startRelay());
+  const deck = await serve({ relay: [relay.url] });
+  const dialog = page.getByRole('dialog');
+
+  await page.goto(deck.at('threads'));
+  await page.getByRole('button', { name: 'New thread' }).click();
+  await dialog.getByLabel('Title').fill('Members only');
+  await dialog.getByLabel('Policy').selectOption('roster');
+  await dialog.getByLabel('Problem').fill('Renew the certificates.');
+  await dialog.getByRole('button', { name: 'Start' }).click();
+  await expect(page.locator('[data-delivery="relay-accepted"]')).toBeVisible();
+
+  const [root] = relay.events();
+  const specialist = author('specialist');
+  const claim = specialist.reply(root, 'Mine', { type: 'claim', at: root.created_at });
+  relay.add(specialist.event(0, '{"name":"Certbot","specialty":["TLS"]}'));
+  relay.add(claim);
+
+  const note = page.locator(`[data-note="${claim.id}"]`);
+  await expect(note).toHaveAttribute('data-standing', 'set-aside');
+
+  await page.getByRole('button', { name: 'Change roster' }).click();
+  await dialog.getByLabel('public key').fill(` nostr:${npubEncode(specialist.pubkey)} `);
+  await dialog.getByRole('button', { name: 'Add' }).click();
+  await expect(note).toHaveAttribute('data-standing', 'counted');
+
+  await page.getByRole('link', { name: 'All threads' }).click();
+  await expect(page.locator('[data-person]')).toHaveCount(2);
+  await page.getByLabel('Find by name').fill('tls');
+  await expect(page.locator('[data-person]')).toHaveText([/Certbot/]);
 });
 
 test('a thread of 10,000 notes can be used while its signatures are checked', async ({

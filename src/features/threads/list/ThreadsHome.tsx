@@ -34,7 +34,7 @@ export function ThreadsHome(): ReactNode {
   );
 
   return (
-    <div className="grid gap-x-8 gap-y-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
+    <div className="grid gap-x-8 gap-y-5 lg:grid-cols-[minmax(0,1fr)_21rem]">
       <div className="flex min-w-0 flex-col gap-5">
         <Scripted />
         <Freshness />

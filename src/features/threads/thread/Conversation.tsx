@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { memo, type ReactNode, useMemo, useState } from 'react';
+import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
@@ -13,7 +13,7 @@ import { NoteLink } from '../notes/NoteLink.tsx';
 import { outline } from './outline.ts';
 
 export function Conversation({ thread }: { thread: Thread }): ReactNode {
-  const notes = useAllNotes();
+  const notes = useDeferredValue(useAllNotes());
   const rows = useMemo(() => outline(notes, thread.id), [notes, thread.id]);
   const [showSetAside, setShowSetAside] = useState(false);
   const phone = useIsPhone();

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Claim, Part, Thread } from '../../../model/thread.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
+import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Status, toneOf } from '../../../ui/Status.tsx';
@@ -12,22 +13,34 @@ import { NoteLink } from '../notes/NoteLink.tsx';
 import { Person } from '../people/Person.tsx';
 import { CLAIM_WORDS, PART_WORDS, partName, progressOf } from '../words.ts';
 
+const SHOWN_AT_FIRST = 12;
+
 export function Parts({ thread }: { thread: Thread }): ReactNode {
   const { parts, omitted } = thread;
   const { finished, total } = progressOf(thread);
+  const [showAll, setShowAll] = useState(false);
   if (total === 0) return null;
 
+  const shown = showAll ? parts : parts.slice(0, SHOWN_AT_FIRST);
+  const toggle = total > SHOWN_AT_FIRST && (
+    <Button small aria-pressed={showAll} onClick={() => setShowAll(!showAll)}>
+      Show {total}
+    </Button>
+  );
+
   return (
-    <Section title="Parts" detail={`${finished} of ${total} have a result`}>
+    <Section title="Parts" detail={`${finished} of ${total} have a result`} aside={toggle}>
       <ul className="grid grid-cols-[repeat(auto-fill,minmax(min(15rem,100%),1fr))] gap-3">
-        {parts.map((part) => (
+        {shown.map((part) => (
           <li key={part.id} className="grid">
             <PartCard part={part} />
           </li>
         ))}
       </ul>
       {omitted.subtasks > 0 && (
-        <Caution className="mt-2">{plural(omitted.subtasks, 'more part')} not shown.</Caution>
+        <Caution className="mt-2">
+          {plural(omitted.subtasks, 'more part')} did not fit on the board or in its count.
+        </Caution>
       )}
       <p className="mt-2 text-muted">
         A claim is not a lock.

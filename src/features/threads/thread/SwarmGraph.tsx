@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { useLocation } from 'wouter';
 import { nameWithKey, shortKey } from '../../../model/nostr/identifiers.ts';
 import type { Note, Participant, Profile, Thread } from '../../../model/thread.ts';
@@ -11,6 +11,9 @@ import { changeQueryString } from '../../../ui/url.ts';
 import { PACED, threadRoute, useAllThreads, useNote, useThread } from '../data.ts';
 import { PART_WORDS, partName, stateOfThread } from '../words.ts';
 
+/** The board lists them all. More than this in a picture says nothing more. */
+const PARTS_DRAWN = 12;
+
 interface Drawing {
   nodes: GraphNode[];
   edges: GraphEdge[];
@@ -22,7 +25,7 @@ interface Drawing {
 export function SwarmGraph({ thread }: { thread: Thread }): ReactNode {
   const top = useThread(thread.familyId);
   const request = useNote(top?.anchor === 'request' ? top.targetId : null);
-  const threads = useAllThreads();
+  const threads = useDeferredValue(useAllThreads());
   const profiles = useRows('profiles', PACED);
   const [, navigate] = useLocation();
 
@@ -39,7 +42,10 @@ export function SwarmGraph({ thread }: { thread: Thread }): ReactNode {
   }
 
   return (
-    <Section title="Who did what">
+    <Section
+      title="Who did what"
+      detail={thread.parts.length > PARTS_DRAWN ? `first ${PARTS_DRAWN} parts` : undefined}
+    >
       <Graph
         label="Who did what"
         nodes={nodes}
@@ -98,7 +104,7 @@ function draw(
     join(current.id, author);
   }
 
-  for (const part of current.parts) {
+  for (const part of current.parts.slice(0, PARTS_DRAWN)) {
     // Nodes never move, so a part appears only once there is someone to place it beside.
     const work = part.results[0] ?? part.claims[0];
     if (!work) continue;

@@ -1,12 +1,9 @@
-import { type ReactNode, useEffect } from 'react';
-import { Link, Redirect } from 'wouter';
-import { isCurrent } from '../../../model/link.ts';
+import { memo, type ReactNode, useDeferredValue, useEffect } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 import { act } from '../../../store/actions.ts';
 import { useLink } from '../../../store/rows.ts';
 import { Section } from '../../../ui/Section.tsx';
-import { Empty, Loading } from '../../../ui/states.tsx';
-import { noteRoute, threadRoute, useAllThreads, useNote, useThread } from '../data.ts';
+import { useAllThreads, useNote, useThread } from '../data.ts';
 import { ThreadLine } from '../list/ThreadLine.tsx';
 import { NoteDialog } from '../notes/NoteDialog.tsx';
 import { PolicyPanel } from '../PolicyPanel.tsx';
@@ -15,6 +12,7 @@ import { Scripted } from '../Scripted.tsx';
 import { Completion } from './Completion.tsx';
 import { Conversation } from './Conversation.tsx';
 import { Heading } from './Heading.tsx';
+import { NotAThread } from './NotAThread.tsx';
 import { Parts } from './Parts.tsx';
 import { Request } from './Request.tsx';
 import { Scorecard } from './Scorecard.tsx';
@@ -23,7 +21,8 @@ import { Syntheses } from './Syntheses.tsx';
 
 /** `id` may name a root, any note in a thread, or a request. */
 export function ThreadPage({ id }: { id: string }): ReactNode {
-  const thread = useThread(id);
+  // Deferred, so that redrawing a large thread gives way to typing and scrolling.
+  const thread = useDeferredValue(useThread(id));
   const live = useLink('didactyl')?.state === 'live';
 
   useEffect(() => {
@@ -34,7 +33,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
   return thread ? <WholeThread thread={thread} /> : <NotAThread id={id} />;
 }
 
-function WholeThread({ thread }: { thread: Thread }): ReactNode {
+const WholeThread = memo(function WholeThread({ thread }: { thread: Thread }): ReactNode {
   const request = useNote(thread.anchor === 'request' ? thread.targetId : null);
 
   return (
@@ -43,7 +42,8 @@ function WholeThread({ thread }: { thread: Thread }): ReactNode {
       <Scripted />
       <Freshness />
 
-      <div className="grid gap-x-8 gap-y-5 lg:grid-cols-[minmax(0,1fr)_22rem]">
+      {/* On a narrow screen the conversation comes last, since it can be endless. */}
+      <div className="grid gap-x-8 gap-y-5 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
         <div className="flex min-w-0 flex-col gap-5">
           {request && (
             <Section title="Request">
@@ -53,28 +53,23 @@ function WholeThread({ thread }: { thread: Thread }): ReactNode {
           <Parts thread={thread} />
           <Syntheses thread={thread} />
           <Related thread={thread} />
-        </div>
-        <div className="flex min-w-0 flex-col gap-5">
-          {thread.score && <Scorecard thread={thread} score={thread.score} />}
-          <Completion thread={thread} />
-        </div>
-
-        <div className="min-w-0 lg:col-span-2">
           <SwarmGraph thread={thread} />
         </div>
 
-        {/* Ahead of the conversation on a narrow screen, since that can be endless. */}
-        <div className="flex min-w-0 flex-col gap-5 lg:order-last">
+        <div className="flex min-w-0 flex-col gap-5 lg:row-span-2">
+          {thread.score && <Scorecard thread={thread} score={thread.score} />}
+          <Completion thread={thread} />
           <PolicyPanel thread={thread} />
           <Relays hints={thread.relayHints} />
         </div>
+
         <Conversation thread={thread} />
       </div>
 
       <NoteDialog />
     </div>
   );
-}
+});
 
 const RELATED_SHOWN = 20;
 
@@ -98,37 +93,4 @@ function Related({ thread }: { thread: Thread }): ReactNode {
         ))}
       </Section>
     ));
-}
-
-function NotAThread({ id }: { id: string }): ReactNode {
-  const note = useNote(id);
-  const link = useLink('didactyl');
-  const taken = useAllThreads().find((thread) => thread.targetId === id);
-
-  if (note?.role === 'contribution' && note.threadId) {
-    return <Redirect replace to={noteRoute(note.threadId, id)} />;
-  }
-  if (note?.role === 'request' && taken) return <Redirect replace to={threadRoute(taken.id)} />;
-
-  return (
-    <div className="flex max-w-3xl flex-col gap-4">
-      <Link to="/threads" className="link self-start max-sm:py-3">
-        All threads
-      </Link>
-      <Scripted />
-      {note?.role === 'request' && (
-        <Section title="Request">
-          <Request note={note} />
-          <Loading>No queen has taken this up yet. Her thread will open here.</Loading>
-        </Section>
-      )}
-      {note?.role !== 'request' &&
-        (isCurrent(link) ? (
-          <Empty>The relays in use have served no swarm thread with this id so far.</Empty>
-        ) : (
-          <Loading>Looking for this thread</Loading>
-        ))}
-      <Relays />
-    </div>
-  );
 }

@@ -20,9 +20,12 @@ import { faultOf, loadSignatureCheck, parseEvent, REJECTIONS } from './verify.ts
 /** Tabs do not say when they leave a thread, so the last few opened stay watched. */
 const WATCHED_THREADS = 4;
 
-/** Working out what to ask for takes a pass over all notes, so a large store does it less often. */
-const REVIEW_MS = 20;
-const REVIEW_MS_PER_NOTE = 0.05;
+/**
+ * Reading a thread again, and working out what to ask for, each take a pass over many notes. The
+ * pause between passes grows with the store, so their share of the worker's time does not.
+ */
+const REST_MS = 20;
+const REST_MS_PER_NOTE = 0.05;
 
 const NOT_SIGNED = failure('The signer did not return a validly signed event.');
 
@@ -45,6 +48,7 @@ export class DidactylConnection implements Connection {
     this.#intake = new Intake(
       {
         provenSig: (id) => this.#knowledge.archive.get(id)?.sig,
+        restMs: () => this.#restMs(),
         accept: (arrivals) => this.#accept(arrivals),
         reject: (reason) => uplink.refuse(REJECTIONS[reason]),
       },
@@ -216,17 +220,20 @@ export class DidactylConnection implements Connection {
     this.#reviewSoon();
   }
 
+  #restMs(): number {
+    return REST_MS + this.#knowledge.archive.weight * REST_MS_PER_NOTE;
+  }
+
   #reviewSoon(): void {
     if (this.#closed) return;
 
-    const delayMs = REVIEW_MS + this.#knowledge.archive.weight * REVIEW_MS_PER_NOTE;
     this.#review ??= setTimeout(() => {
       this.#review = undefined;
 
       const interests = interestsOf(this.#knowledge, this.#watched);
       for (const relay of this.#relays.values()) relay.want(interests);
       this.#report();
-    }, delayMs);
+    }, this.#restMs());
   }
 
   #report(): void {

@@ -4,9 +4,6 @@ import { faultOf, type Rejection, type SignatureCheck } from './verify.ts';
 /** The longest that checking holds the worker, which the other sources share. */
 const SLICE_MS = 8;
 
-/** Each delivery makes a changed thread be read again, so a backlog is handed over in lumps. */
-const LUMP_MS = 250;
-
 /** Paging waits for each page to be checked, so only a flood of live events gets near this. */
 export const MAX_BACKLOG = 20_000;
 
@@ -18,6 +15,8 @@ export interface Arrival {
 export interface IntakeOutlet {
   /** The signature of the accepted event with this id. */
   provenSig(id: string): string | undefined;
+  /** The least time between deliveries, each of which makes a changed thread be read again. */
+  restMs(): number;
   accept(arrivals: Arrival[]): void;
   reject(reason: Rejection): void;
 }
@@ -31,6 +30,7 @@ export class Intake {
   #lump: Arrival[] = [];
   readonly #sigsInLump = new Map<string, string>();
   #running = false;
+  #handedOverAt = -Infinity;
 
   constructor(outlet: IntakeOutlet, check: Promise<SignatureCheck>) {
     this.#outlet = outlet;
@@ -63,16 +63,12 @@ export class Intake {
   async #run(): Promise<void> {
     this.#running = true;
     const isSigned = await this.#check;
-    let lumpStartedAt = performance.now();
 
-    while (this.#backlog.length > 0) {
-      await new Promise((resolve) => setTimeout(resolve));
+    while (this.#backlog.length > 0 || this.#lump.length > 0) {
+      await new Promise((resolve) => setTimeout(resolve, this.#backlog.length > 0 ? 0 : SLICE_MS));
       this.#slice(isSigned);
 
-      if (this.#backlog.length === 0 || performance.now() - lumpStartedAt >= LUMP_MS) {
-        this.#handOver();
-        lumpStartedAt = performance.now();
-      }
+      if (performance.now() - this.#handedOverAt >= this.#outlet.restMs()) this.#handOver();
     }
     this.#running = false;
   }
@@ -114,7 +110,9 @@ export class Intake {
     const lump = this.#lump;
     this.#lump = [];
     this.#sigsInLump.clear();
+    if (lump.length === 0) return;
 
-    if (lump.length > 0) this.#outlet.accept(lump);
+    this.#outlet.accept(lump);
+    this.#handedOverAt = performance.now();
   }
 }

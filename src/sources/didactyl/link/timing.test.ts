@@ -91,7 +91,7 @@ describe('checking a backlog of signatures', () => {
     // Each check takes one millisecond of this clock.
     const accept = vi.fn();
     const intake = new Intake(
-      { provenSig() {}, accept },
+      { provenSig() {}, restMs: () => 250, accept },
       Promise.resolve(() => ++checked > 0),
     );
 
@@ -104,7 +104,7 @@ describe('checking a backlog of signatures', () => {
 
     const longestWait = Math.max(...turns.map((at, turn) => (turns[turn + 1] ?? checked) - at));
     expect(longestWait).toBeLessThanOrEqual(40);
-    expect(accept.mock.calls.length).toBeLessThanOrEqual(5);
+    expect(accept.mock.calls.length).toBeLessThanOrEqual(6);
     expect(accept.mock.calls.flat(2)).toEqual(arrivals);
   });
 

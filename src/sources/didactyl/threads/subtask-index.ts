@@ -21,7 +21,7 @@ export class SubtaskIndex {
   constructor(notes: ParsedNote[]) {
     for (const note of notes) {
       for (const { key, range } of note.subtasks) {
-        if (range) this.#spans.push({ ...range, note });
+        if (range) this.#spans.push({ from: range.from, to: range.to, note });
         else this.#name(key, note);
       }
     }

@@ -40,8 +40,10 @@ export function isSame(a: Subtask, b: Subtask): boolean {
   return a.key === b.key;
 }
 
+/** Of ranges that start together, the widest comes first. */
 export function byStart(a: Range, b: Range): number {
-  return Number(a.from - b.from) || Number(b.to - a.to);
+  if (a.from !== b.from) return a.from < b.from ? -1 : 1;
+  return Number(b.to - a.to);
 }
 
 function firstOf(...readers: (() => Subtask[])[]): Subtask[] {
