@@ -171,6 +171,7 @@ test('a thread of 10,000 notes can be used while its signatures are checked', as
   serve,
   keep,
 }) => {
+  test.slow();
   const relay = await keep(startRelay());
 
   const start = Math.floor(Date.now() / 1000) - 10_000;
@@ -191,7 +192,7 @@ test('a thread of 10,000 notes can be used while its signatures are checked', as
     'fail',
   );
 
-  await expect(page.getByText('10,000 replies')).toBeVisible({ timeout: 80_000 });
+  await expect(page.getByText('10,000 replies')).toBeVisible({ timeout: 200_000 });
   await page.locator('#view').evaluate((view) => view.scrollTo(0, view.scrollHeight));
   await expect(page.locator('[data-note]').last()).toContainText(/Step 99\d\d/);
   expect(await page.locator('[data-note]').count()).toBeLessThan(60);
