@@ -13,6 +13,7 @@ export type Canonical =
   | readonly Canonical[]
   | { readonly [field: string]: Canonical | undefined };
 
+const MAY_NEED_ESCAPE = /[^ !#-[\]-~]/;
 const HIGH_CONTROLS = /[\u007f-\u009f]/g;
 
 /**
@@ -27,16 +28,21 @@ export function canonicalText(value: Canonical, profile: Profile): string {
 }
 
 function serialise(value: Canonical): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return quote(value);
   if (typeof value !== 'object') return String(value);
   if (isList(value)) return `[${value.map(serialise).join(',')}]`;
 
-  const members: string[] = [];
+  let members = '';
   for (const field of Object.keys(value).sort()) {
     const member = value[field];
-    if (member !== undefined) members.push(`${JSON.stringify(field)}:${serialise(member)}`);
+    if (member !== undefined) members += `${members && ','}${quote(field)}:${serialise(member)}`;
   }
-  return `{${members.join(',')}}`;
+  return `{${members}}`;
+}
+
+/** Nearly every string is an id or a digest, and needs no escape. */
+function quote(text: string): string {
+  return MAY_NEED_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 function isList(value: Canonical): value is readonly Canonical[] {

@@ -25,6 +25,12 @@ const LITERALS = [
   ['null', null],
 ] as const;
 
+/**
+ * Under this prototype `__proto__` is a key like any other. With none at all, the engine would
+ * store each object as a hash table, which is slower.
+ */
+const NOTHING = Object.freeze(Object.create(null));
+
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export function parseJson(source: Uint8Array | string): Json {
@@ -44,6 +50,11 @@ function decode(bytes: Uint8Array): string {
   } catch {
     throw new JsonError('it is not UTF-8 text');
   }
+}
+
+/** Space, line feed, carriage return or tab. */
+function isSpace(code: number): boolean {
+  return code === 0x20 || code === 0x0a || code === 0x0d || code === 0x09;
 }
 
 class Parser {
@@ -71,8 +82,7 @@ class Parser {
   }
 
   private object(depth: number): JsonObject {
-    // Without a prototype, `__proto__` is a key like any other.
-    const object: JsonObject = Object.create(null);
+    const object: JsonObject = Object.create(NOTHING);
     if (this.accept('}')) return object;
 
     do {
@@ -150,12 +160,12 @@ class Parser {
 
   /** Skips white space and shows what follows it. */
   private peek(): string | undefined {
-    let next = this.text[this.position];
-    while (next === ' ' || next === '\n' || next === '\r' || next === '\t') {
-      this.position += 1;
-      next = this.text[this.position];
-    }
-    return next;
+    const { text } = this;
+    let { position } = this;
+    while (isSpace(text.charCodeAt(position))) position += 1;
+
+    this.position = position;
+    return text[position];
   }
 
   private accept(mark: string): boolean {

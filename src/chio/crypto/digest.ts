@@ -14,9 +14,17 @@ export function isDigest(text: string): boolean {
   return DIGEST.test(text);
 }
 
+/** Allocating a buffer for each small text would cost more than hashing it. */
+const scratch = new Uint8Array(16 * 1024);
+
+export function hashText(text: string): Uint8Array {
+  const { read, written } = encoder.encodeInto(text, scratch);
+  return sha256(read === text.length ? scratch.subarray(0, written) : utf8(text));
+}
+
 /** Lowercase hex SHA-256. Synchronous, so that rules can be read and run in a straight line. */
 export function digestOf(content: Uint8Array | string): string {
-  return bytesToHex(sha256(typeof content === 'string' ? utf8(content) : content));
+  return bytesToHex(typeof content === 'string' ? hashText(content) : sha256(content));
 }
 
 /** Browsers withhold WebCrypto from pages served over plain HTTP. */
@@ -24,12 +32,10 @@ export function webCrypto(): SubtleCrypto | undefined {
   return globalThis.crypto?.subtle;
 }
 
-/** SHA-256 by the platform where it can: faster, and many can run at once. */
-export async function hashBytes(bytes: Bytes): Promise<Uint8Array> {
-  const subtle = webCrypto();
-  return subtle ? new Uint8Array(await subtle.digest('SHA-256', bytes)) : sha256(bytes);
-}
-
+/** By the platform where it can, which is faster on anything the size of a file. */
 export async function digestOfFile(bytes: Bytes): Promise<string> {
-  return bytesToHex(await hashBytes(bytes));
+  const subtle = webCrypto();
+  return subtle
+    ? bytesToHex(new Uint8Array(await subtle.digest('SHA-256', bytes)))
+    : digestOf(bytes);
 }

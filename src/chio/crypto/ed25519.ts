@@ -15,7 +15,7 @@ export class Ed25519Key {
   private readonly bytes: Bytes;
   private readonly point: CurvePoint;
   private readonly isWeak: boolean;
-  private imported: Promise<CryptoKey | undefined> | undefined;
+  private platformKey: Promise<CryptoKey | undefined> | undefined;
 
   private constructor(bytes: Bytes, point: CurvePoint) {
     this.bytes = bytes;
@@ -38,9 +38,9 @@ export class Ed25519Key {
     const commitment = signature.subarray(0, 32);
     if (this.isWeak || SMALL_ORDER_POINTS.has(bytesToHex(commitment))) return false;
 
-    this.imported ??= this.importKey();
-    const key = await this.imported;
-    if (key) return crypto.subtle.verify('Ed25519', key, signature, message);
+    this.platformKey ??= this.importKey();
+    const key = await this.platformKey;
+    if (key) return await crypto.subtle.verify('Ed25519', key, signature, message);
 
     return this.satisfiesEquation(commitment, bytesToNumberLE(signature.subarray(32)), message);
   }

@@ -1,10 +1,9 @@
 /** Every byte string that is signed or digested. Each is made from the record, not its file. */
 
-import { sha256 } from '@noble/hashes/sha2.js';
 import { concatBytes } from '@noble/hashes/utils.js';
 import { type Canonical, canonicalText, type Profile, sorted } from '../canonical.ts';
 import type { Hop, JoinReceipt, RevocationEpoch, WitnessChain } from '../records/swarm.ts';
-import { type Bytes, digestOf, hashBytes, utf8 } from './digest.ts';
+import { type Bytes, digestOf, hashText, utf8 } from './digest.ts';
 
 export interface SignedBody {
   readonly schema: string;
@@ -12,6 +11,9 @@ export interface SignedBody {
 }
 
 const WRAPPER = utf8('chio.signing-wrapper.v1\0');
+
+/** By schema id. A record's schema is checked before its signature, so these stay few. */
+const prefixes = new Map<string, Bytes>();
 
 export function bodyOf(record: SignedBody): SignedBody {
   return { ...record, signature: undefined };
@@ -30,11 +32,13 @@ export function hopBodyOf(chain: WitnessChain, hop: Hop): SignedBody {
   };
 }
 
-export async function signedMessage(body: SignedBody, profile: Profile): Promise<Bytes> {
-  const bytes = utf8(canonicalText(body, profile));
-  if (profile === 'plain') return bytes;
+export function signedMessage(body: SignedBody, profile: Profile): Bytes {
+  const text = canonicalText(body, profile);
+  if (profile === 'plain') return utf8(text);
 
-  return concatBytes(WRAPPER, sha256(utf8(body.schema)), await hashBytes(bytes));
+  const prefix = prefixes.get(body.schema) ?? concatBytes(WRAPPER, hashText(body.schema));
+  prefixes.set(body.schema, prefix);
+  return concatBytes(prefix, hashText(text));
 }
 
 /** For a task graph or a witness chain, this covers the signatures too. */

@@ -68,12 +68,8 @@ export function decodeSignature(written: string, profile: Profile): Signature | 
   return { text, algorithm: 'ed25519', ed25519: hexToBytes(text) };
 }
 
-export async function verifies(
-  key: PublicKey,
-  signature: Signature,
-  message: Bytes,
-): Promise<boolean> {
-  if (!key.ed25519 || !signature.ed25519) return false;
+export function verifies(key: PublicKey, signature: Signature, message: Bytes): Promise<boolean> {
+  if (!key.ed25519 || !signature.ed25519) return Promise.resolve(false);
   return key.ed25519.verifies(signature.ed25519, message);
 }
 

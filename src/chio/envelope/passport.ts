@@ -152,7 +152,7 @@ function trustedRoot(passport: At, rootKeys: ReadonlySet<string>): PublicKey {
 
 async function profileOf(passport: At, key: PublicKey, signature: Signature): Promise<Profile> {
   for (const profile of PROFILES) {
-    const message = await signedMessage(bodyOf(passport.record), profile);
+    const message = signedMessage(bodyOf(passport.record), profile);
     if (await verifies(key, signature, message)) return profile;
   }
 

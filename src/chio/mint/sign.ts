@@ -18,7 +18,7 @@ export async function signRecord(
   profile: Profile,
 ): Promise<void> {
   if (record.signature !== PENDING) return;
-  record.signature = await key.sign(await signedMessage(bodyOf(record), profile));
+  record.signature = await key.sign(signedMessage(bodyOf(record), profile));
 }
 
 export function fill<Field extends string>(
@@ -54,7 +54,7 @@ export async function signSwarm(swarm: Swarm, key: SigningKey, profile: Profile)
 
 async function signHops(chain: WitnessChain, key: SigningKey, profile: Profile): Promise<void> {
   for (const hop of chain.hops) {
-    const message = await signedMessage(hopBodyOf(chain, hop), profile);
+    const message = signedMessage(hopBodyOf(chain, hop), profile);
     fill(hop, 'witnessSignature', await key.sign(message));
   }
 }

@@ -94,7 +94,7 @@ export function sealedByWitness(
   }
 
   context.signatures.add({
-    holds: async () => verifies(key, signature, await signedMessage(seal.body, context.profile)),
+    holds: () => verifies(key, signature, signedMessage(seal.body, context.profile)),
     refusal: () => at.refusal('altered', seal.field, invalid),
   });
 }
