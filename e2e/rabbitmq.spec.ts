@@ -117,7 +117,7 @@ if (process.env.SWARMDECK_CLUSTER) {
     const before = agent.publish(COMMANDS, events.deployRequest());
     await expect(cardOf(page, before)).toHaveAttribute('data-state', 'pending');
 
-    // Numbered events, 20 a second, show for how long the console heard nothing.
+    // Numbered events, 20 a second, show how much the console missed.
     let sent = 0;
     const ticker = setInterval(() => {
       sent += 1;
@@ -148,6 +148,12 @@ if (process.env.SWARMDECK_CLUSTER) {
     // Besides the numbered events, the feed holds two requests and an approval.
     const heard = Number(await page.locator('[data-total]').getAttribute('data-total')) - 3;
     const missed = sent - heard;
-    console.log(`The console missed ${missed} of ${sent} events: about ${missed * 50} ms.`);
+    console.log(`The console missed ${missed} events, sent at up to 20 a second.`);
+
+    await page
+      .getByRole('link', { name: /Settings/ })
+      .first()
+      .click();
+    await expect(page.getByText('The console was not listening').first()).toBeVisible();
   });
 }

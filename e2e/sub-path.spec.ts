@@ -9,7 +9,7 @@ test('the same build works under a sub-path, deep links and workers included', a
   const missing: string[] = [];
   page.on('response', (response) => response.status() === 404 && missing.push(response.url()));
 
-  await page.goto(deck.at('sessions'));
+  await page.goto(deck.at('sessions/no-such-session'));
   await expectLink(page, 'graymatter');
   await expectLink(page, 'swarmd');
 
@@ -17,6 +17,12 @@ test('the same build works under a sub-path, deep links and workers included', a
   const own = links.filter((link) => link.startsWith(new URL(deck.url).origin));
   expect(own.length).toBeGreaterThan(0);
   expect(own.filter((link) => !`${link}/`.startsWith(deck.url))).toEqual([]);
+
+  // The verifier and the graph's layout each run in a worker that loads on demand.
+  await page.goto(deck.at('proofs'));
+  await page.getByRole('button', { name: 'Load a sample' }).click();
+  await expect(page.locator('[data-verdict]').first()).toHaveAttribute('data-verdict', 'verified');
+  await expect(page.locator('.react-flow__node').first()).toBeVisible();
 
   expect(missing).toEqual([]);
 });
