@@ -31,5 +31,11 @@ export default defineConfig({
     // The bundle carries other people's code, and so must carry their notices.
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     modulePreload: { polyfill: false },
+    rolldownOptions: {
+      onLog(level, log, report) {
+        // Some libraries carry directives for React's compiler, which mean nothing in a bundle.
+        if (log.code !== 'MODULE_LEVEL_DIRECTIVE') report(level, log);
+      },
+    },
   },
 });
