@@ -64,6 +64,17 @@ describe('a command through the server', () => {
     },
   );
 
+  it('is followed again after a reload', async () => {
+    const { server, deck } = await withBridge({ relayAgentTraffic: false });
+    const { id } = await deck.act(command());
+
+    deck.connection.close();
+    server.relayReply(events.reply('bridge', id, 'completed'));
+
+    const reloaded = await connected(server, { restore: deck.journal });
+    await until(() => expect(reloaded.task(id).status).toBe('completed'));
+  });
+
   it('fails with the server’s reason, though that comes with HTTP 200', async () => {
     const { deck } = await withBridge();
 

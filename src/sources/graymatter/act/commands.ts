@@ -20,6 +20,9 @@ export class Commands {
   constructor(link: BusLink) {
     this.#link = link;
     this.#follower = new CommandFollower(link);
+
+    const restored = isBroker(link.uplink) ? [] : link.uplink.reducer.unfinishedCommands();
+    for (const { id } of restored) this.#follower.follow(id);
   }
 
   /** `thread` is given for a retry, which takes a new id in the thread of the first attempt. */

@@ -2,7 +2,7 @@ import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Fact } from '../../../model/item.ts';
 import type { LinkState } from '../../../model/link.ts';
 import type { Host } from '../../../model/source.ts';
-import { diagnoseEnding, diagnoseTopic } from './diagnoses.ts';
+import { diagnoseEnding } from './diagnoses.ts';
 import type { Findings } from './findings.ts';
 import { type Ending, Session, socketUrls } from './session.ts';
 import { FIXED_TOPICS, Subscriptions } from './subscriptions.ts';
@@ -27,7 +27,7 @@ export class Bus {
   readonly #host: Host;
   readonly #findings: Findings;
   readonly #listener: BusListener;
-  readonly #subscriptions = new Subscriptions();
+  readonly #subscriptions: Subscriptions;
   readonly #urls: URL[];
   #urlIndex = 0;
   #session: Session | undefined;
@@ -42,6 +42,7 @@ export class Bus {
     this.#host = host;
     this.#findings = findings;
     this.#listener = listener;
+    this.#subscriptions = new Subscriptions(findings);
     this.#urls = socketUrls(host);
   }
 
@@ -95,14 +96,12 @@ export class Bus {
 
     this.#lastWrite = { at: performance.now() };
     this.#subscriptions.add(topic, this.#session);
-    this.#findings.problem(topic, null);
 
     return true;
   }
 
   unfollow(topic: string): void {
     this.#subscriptions.remove(topic, this.#isUp ? this.#session : undefined);
-    this.#findings.problem(topic, null);
   }
 
   close(): void {
@@ -114,6 +113,7 @@ export class Bus {
   }
 
   async #subscribe(session: Session, roundTripMs: number): Promise<void> {
+    // However long the subscribing takes, an ERROR during it is about a topic.
     this.#lastWrite = { at: Number.POSITIVE_INFINITY };
     await this.#subscriptions.open(session, roundTripMs);
     if (!session.isOpen) return;
@@ -142,7 +142,6 @@ export class Bus {
 
     this.#findings.problem('socket', diagnoseEnding(ending, url, this.#host.credential !== null));
     this.#listener.down(state);
-    if (shutOut) return;
 
     // An ERROR came from a node that is alive. Anything else is a reason to try the next.
     if (ending.how !== 'error') this.#urlIndex += 1;
@@ -163,21 +162,7 @@ export class Bus {
       return;
     }
 
-    if (!this.#subscriptions.blame(said, receipt)) return;
-    this.#failures = 0;
-
-    const { refused } = this.#subscriptions;
-    const missed = FIXED_TOPICS.filter((topic) => refused.has(topic));
-
-    for (const [topic, words] of refused)
-      this.#findings.problem(topic, diagnoseTopic(topic, words));
-
-    if (missed.length > 0) {
-      this.#findings.blindSpot(
-        'topics',
-        `Requests on ${missed.join(', ')} are not seen: not allowed.`,
-      );
-    }
+    if (this.#subscriptions.blame(said, receipt)) this.#failures = 0;
   }
 
   #retire(): void {
@@ -187,12 +172,12 @@ export class Bus {
 
   #facts(): Fact[] {
     const url = this.#urls[this.#urlIndex % this.#urls.length];
-    const heard = FIXED_TOPICS.filter((topic) => !this.#subscriptions.refused.has(topic));
+    const heard = FIXED_TOPICS.length - this.#subscriptions.missed.length;
 
     return [
       { label: 'Kind', value: isBroker(this.#host) ? 'Plain STOMP broker' : 'ValkyrAI server' },
       { label: 'Socket', value: `${url?.origin}${url?.pathname}`, mono: true },
-      { label: 'Topics', value: `${heard.length} of ${FIXED_TOPICS.length}` },
+      { label: 'Topics', value: `${heard} of ${FIXED_TOPICS.length}` },
     ];
   }
 }

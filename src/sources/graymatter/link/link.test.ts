@@ -198,6 +198,14 @@ describe('the server’s watch', () => {
     expect(late.status.blindSpots).toEqual([]);
   });
 
+  it('is doubted while it is younger than a request’s life', async () => {
+    const body = { watchingSince: Date.now(), problem: null, entries: [] };
+    const watch = await serving(() => ({ body }));
+    const { status } = await connected(await standIn(), { config: { graymatter: { watch } } });
+
+    expect(status.blindSpots).toEqual([expect.stringMatching(/from before then may be missing/)]);
+  });
+
   it('passes on why it is not listening', async () => {
     const body = { watchingSince: null, problem: 'No token was given.', entries: [] };
     const watch = await serving(() => ({ body }));

@@ -1,5 +1,6 @@
 import type { LinkState, Offer } from '../../../model/link.ts';
 import { decodeFrame } from '../decode/frame.ts';
+import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import { ServerApprovals } from './approvals.ts';
 import { Bus } from './bus.ts';
 import { Findings } from './findings.ts';
@@ -17,6 +18,9 @@ const APPROVAL_POLL_MS = 3_000;
 
 const OFFERS: Offer[] = ['sign-in', 'roll-call', 'follow-workflow'];
 
+const YOUNG_WATCH =
+  'The server began keeping watch under five minutes ago. A request from before then may be missing.';
+
 /** Everything that comes in: the bus, and the reloading that must follow each break in it. */
 export class BusLink implements Backend {
   readonly uplink: BusUplink;
@@ -33,6 +37,7 @@ export class BusLink implements Backend {
   /** Counts the times that the bus came up or went down, so that a late reload can tell. */
   #era = 0;
   #isCurrent = false;
+  #watchMatures: ReturnType<typeof setTimeout> | undefined;
 
   constructor(uplink: BusUplink) {
     this.uplink = uplink;
@@ -82,6 +87,7 @@ export class BusLink implements Backend {
   close(): void {
     this.#era += 1;
     this.#isCurrent = false;
+    clearTimeout(this.#watchMatures);
     this.bus.close();
     this.rest.close();
     for (const poll of this.#polls) poll.stop();
@@ -112,6 +118,8 @@ export class BusLink implements Backend {
     const watchingSince = await takeHandover(this);
     if (this.rest.closed) return;
 
+    this.#doubtYoungWatch(watchingSince);
+
     if (from !== null) {
       const covered = watchingSince !== null && watchingSince <= from;
 
@@ -129,6 +137,24 @@ export class BusLink implements Backend {
 
     this.#isCurrent = true;
     uplink.report({ catchingUp: false });
+  }
+
+  /** A request from just before the watch began may still be waiting, until its time is up. */
+  #doubtYoungWatch(watchingSince: number | null): void {
+    const { config } = this.uplink;
+    const settle = (): void => this.findings.blindSpot('young-watch', null);
+    const doubtMs = (watchingSince ?? 0) + DEFAULT_TTL_MS - this.uplink.now();
+
+    clearTimeout(this.#watchMatures);
+
+    // The demo's bus is no older than its watch, and a held clock cannot tell the watch's age.
+    if (doubtMs <= 0 || config.demo || config.now !== undefined) {
+      settle();
+      return;
+    }
+
+    this.findings.blindSpot('young-watch', YOUNG_WATCH);
+    this.#watchMatures = setTimeout(settle, Math.min(doubtMs, DEFAULT_TTL_MS));
   }
 
   #pause(state: LinkState): void {

@@ -63,6 +63,13 @@ describe('a session', () => {
     expect(listener.ended.mock.calls).toEqual([[{ how: 'unanswered' }]]);
   });
 
+  it('does not take an outage for a refused sign-in', async () => {
+    const { listener, say } = await open();
+    say('ERROR\nmessage:Broker not available.\n\n\0');
+
+    expect(listener.ended.mock.calls).toMatchObject([[{ how: 'error' }]]);
+  });
+
   it('does not repeat a credential that a refusal quotes', async () => {
     const { listener, say } = await open();
     say('ERROR\nmessage:Bad CONNECT\n\nNo such session opaque-secret\0');

@@ -6,6 +6,9 @@ import { isBroker, settingsOf } from './uplink.ts';
 const HEARTBEAT_MS = 10_000;
 const CONNECT_WITHIN_MS = 10_000;
 
+/** A bus may refuse a CONNECT for its own trouble, which no sign-in would cure. */
+const OUTAGE = /not available|unavailable|internal server error/i;
+
 export type Ending =
   /** An ERROR frame, in answer to CONNECT or to something later. */
   | { how: 'refused' | 'error'; said: string; receipt: string | undefined }
@@ -65,7 +68,7 @@ export class Session {
       onHeartbeatLost: () => this.#end({ how: 'silent' }),
       onStompError: ({ headers, body }) => {
         const said = quote([headers.message, body].filter((part) => part).join(': '), credential);
-        const how = this.#client.connected ? 'error' : 'refused';
+        const how = this.#client.connected || OUTAGE.test(said) ? 'error' : 'refused';
 
         this.#end({ how, said, receipt: headers['receipt-id'] });
       },

@@ -1,3 +1,5 @@
+import { diagnoseTopic } from './diagnoses.ts';
+import type { Findings } from './findings.ts';
 import type { Session } from './session.ts';
 
 /** An agent's queue is never among these: its subscribers share its commands out between them. */
@@ -16,24 +18,42 @@ export const FIXED_TOPICS = [
 /** While probing, each topic is given at least this long to be refused. */
 const PROBE_MS = 200;
 
+/** Access can be granted, so a later connection asks for a refused topic again. */
+const REFUSAL_LASTS_MS = 10 * 60_000;
+
 /**
  * The topics we want, less those that the bus refuses. A refusal ends the whole connection, and
  * need not name its topic. Then the next connection subscribes to one at a time, to find it.
  */
 export class Subscriptions {
-  /** The bus's words for each topic that it refused. */
-  readonly refused = new Map<string, string>();
+  /** When each refused topic was refused. */
+  readonly #refused = new Map<string, number>();
+  readonly #findings: Findings;
   readonly #wanted = new Set(FIXED_TOPICS);
   readonly #cleared = new Set<string>();
   #probing = false;
   #suspect: string | undefined;
 
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  get missed(): string[] {
+    return FIXED_TOPICS.filter((topic) => this.#refused.has(topic));
+  }
+
   get active(): string[] {
-    return [...this.#wanted].filter((topic) => !this.refused.has(topic));
+    return [...this.#wanted].filter((topic) => !this.#refused.has(topic));
   }
 
   /** Resolves when every topic has been asked for, or the session has ended. */
   async open(session: Session, roundTripMs: number): Promise<void> {
+    const shutOut = this.active.length === 0;
+
+    for (const [topic, at] of this.#refused) {
+      if (shutOut || performance.now() - at > REFUSAL_LASTS_MS) this.#pardon(topic);
+    }
+
     const topics = this.active;
     const doubted = this.#probing ? topics.filter((topic) => !this.#cleared.has(topic)) : [];
     this.#suspect = undefined;
@@ -70,7 +90,9 @@ export class Subscriptions {
       return false;
     }
 
-    this.refused.set(topic, said);
+    this.#refused.set(topic, performance.now());
+    this.#report(topic, said);
+
     return true;
   }
 
@@ -78,7 +100,7 @@ export class Subscriptions {
     if (this.active.includes(topic)) return;
 
     this.#wanted.add(topic);
-    this.refused.delete(topic);
+    this.#pardon(topic);
     this.#suspect = topic;
     session.subscribe(topic);
   }
@@ -88,6 +110,20 @@ export class Subscriptions {
 
     this.#wanted.delete(topic);
     this.#cleared.delete(topic);
-    this.refused.delete(topic);
+    this.#pardon(topic);
+  }
+
+  #pardon(topic: string): void {
+    if (this.#refused.delete(topic)) this.#report(topic, null);
+  }
+
+  #report(topic: string, said: string | null): void {
+    const missed = this.missed.join(', ');
+
+    this.#findings.problem(topic, said === null ? null : diagnoseTopic(topic, said));
+    this.#findings.blindSpot(
+      'topics',
+      missed ? `Requests on ${missed} are not seen: not allowed.` : null,
+    );
   }
 }

@@ -141,6 +141,13 @@ export class BusReducer implements Reducer<Input> {
     return this.#commands.get(thread);
   }
 
+  /** The newest attempt at each command from this console that has not ended. */
+  unfinishedCommands(): CommandInput[] {
+    return [...this.#commands.values()].filter(
+      ({ thread }) => this.threads.get(thread)?.isFinished === false,
+    );
+  }
+
   #hear(event: BusEvent, arrivedAt: number): boolean {
     const thread = this.threads.add(event, arrivedAt);
     if (thread === undefined) return false;
