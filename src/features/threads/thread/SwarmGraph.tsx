@@ -111,8 +111,9 @@ function draw(
 
     const id = `part:${part.id}`;
     const { signal, word } = PART_WORDS[part.state];
-    const status = <Status signal={signal}>{part.contested ? `${word}, contested` : word}</Status>;
-    nodes.push({ id, title: partName(part), status, tone: toneOf(signal) });
+    const status = <Status signal={signal}>{word}</Status>;
+    const detail = part.contested ? 'Contested' : undefined;
+    nodes.push({ id, title: partName(part), detail, status, tone: toneOf(signal) });
 
     // Of edges with the same ends the first is drawn, so a result outranks its author's claim.
     for (const { author } of part.results) join(author, id, 'result');
