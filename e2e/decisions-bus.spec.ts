@@ -52,6 +52,44 @@ test('an approver approves a deploy and denies an ask', async ({ page, serve, ke
   await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
 });
 
+test('waiting requests survive a reload, and reach a browser that opens later', async ({
+  page,
+  serve,
+  keep,
+  openBrowser,
+}) => {
+  const bus = await keep(startGrayMatter());
+  const daemon = await keep(startDaemon({ version: '0.5' }));
+  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url, watch: true });
+
+  // No page is open yet, so this waits for the server's own watcher.
+  await bus.subscribed();
+
+  const requests = [
+    bus.publish(events.deployRequest()),
+    bus.publish(events.protectedCommand()),
+    daemon.askRunPermission(),
+  ];
+
+  async function expectAllWaiting(tab) {
+    for (const request of requests) {
+      await expect(buttonOf(cardOf(tab, request), 'Approve')).toBeEnabled();
+    }
+
+    await expect(tab.locator('[data-decision]')).toHaveCount(3);
+  }
+
+  await page.goto(deck.at('decisions'));
+  await expectAllWaiting(page);
+
+  await page.reload();
+  await expectAllWaiting(page);
+
+  const late = await openBrowser();
+  await late.goto(deck.at('decisions'));
+  await expectAllWaiting(late);
+});
+
 test('an answer that meets silence reads unconfirmed, and is retried as the same answer', async ({
   page,
   withBus,

@@ -1,32 +1,6 @@
 import { buttonOf, cardOf, deny, downloaded, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
 
-test('waiting requests survive a reload, and reach a browser that opens later', async ({
-  page,
-  withDaemon,
-  openBrowser,
-}) => {
-  const { daemon, deck } = await withDaemon({ version: '0.5' });
-  const asks = ['one', 'two', 'three'].map((word) =>
-    daemon.askRunPermission({ command: `echo ${word}` }),
-  );
-
-  async function expectAllWaiting(tab) {
-    for (const ask of asks) await expect(buttonOf(cardOf(tab, ask), 'Approve')).toBeEnabled();
-    await expect(tab.locator('[data-decision]')).toHaveCount(3);
-  }
-
-  await page.goto(deck.at('decisions'));
-  await expectAllWaiting(page);
-
-  await page.reload();
-  await expectAllWaiting(page);
-
-  const late = await openBrowser();
-  await late.goto(deck.at('decisions'));
-  await expectAllWaiting(late);
-});
-
 test('a double click in one tab and a click in another send one answer', async ({
   page,
   context,

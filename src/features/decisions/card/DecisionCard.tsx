@@ -63,19 +63,17 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       )}
     >
       <div>
-        <div className="flex items-start justify-between gap-3">
-          <h3 id={titleId} className="wrap-anywhere min-w-0 font-bold">
-            {decision.productionTarget !== null && (
-              <>
-                <Tag tone="bad">Production</Tag>{' '}
-              </>
-            )}
-            <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
-              <Revealed text={decision.title} />
-            </Link>
-          </h3>
-          <Standing decision={decision} />
-        </div>
+        <Standing decision={decision} />
+        <h3 id={titleId} className="wrap-anywhere font-bold">
+          {decision.productionTarget !== null && (
+            <>
+              <Tag tone="bad">Production</Tag>{' '}
+            </>
+          )}
+          <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
+            <Revealed text={decision.title} />
+          </Link>
+        </h3>
         <Asker request={decision} />
       </div>
 
