@@ -113,7 +113,7 @@ test('a stranger is trusted only by deliberate steps, until removed', async ({ p
   await page.goto(deck.at('activity'));
   await drop(page.locator('#view'), archive);
   await expect(reasonOf(page)).toHaveText('transaction passport signer is not trusted');
-  await expect(verdictOf(page, 'rejected')).toContainText('no sign of tampering');
+  await expect(verdictOf(page, 'rejected')).toContainText('it may be genuine or not');
 
   await press(page, 'Trust root key…');
   await expect(page.getByRole('dialog')).toContainText(ROOT);

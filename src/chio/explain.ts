@@ -13,7 +13,7 @@ export interface Explanation {
 const BY_KIND: Record<RefusalKind, Explanation> = {
   untrusted: {
     headline: 'Signer not trusted',
-    meaning: 'It names a signer that you have not chosen to trust. That is no sign of tampering.',
+    meaning: 'You have not chosen to trust its signer, so it may be genuine or not.',
     advice: 'Confirm the key with its owner by another channel, and only then trust it.',
   },
   altered: {

@@ -137,7 +137,10 @@ it('gives a verdict on any damage to an archive', async () => {
     byteChange.map((change) => withByteChanged(archive, ...change)),
     fc.nat(archive.length).map((length) => archive.slice(0, length)),
     fc
-      .tuple(fc.constantFrom([0x50, 0x4b], [0x1f, 0x8b], [0x28, 0xb5, 0x2f, 0xfd]), fc.uint8Array())
+      .tuple(
+        fc.constantFrom([0x50, 0x4b, 3, 4], [0x1f, 0x8b], [0x28, 0xb5, 0x2f, 0xfd]),
+        fc.uint8Array(),
+      )
       .map(([magic, rest]) => Uint8Array.from([...magic, ...rest])),
   );
 

@@ -8,13 +8,16 @@ import { type BundleFile, pathIsPortable } from '../envelope/layout.ts';
 import { Refused } from '../refusal.ts';
 import { type Allowance, LIMITS, mebibytes, oversized } from './limits.ts';
 import { isStray } from './strays.ts';
+import { largestWindow } from './zstd-windows.ts';
 
 const ARCHIVE_NAME = /\.(?:zip|tgz|tar|tar\.gz|tar\.zst|tzst)$/i;
 
 const SIGNATURES = [
-  { format: 'zip', offset: 0, magic: 'PK' },
+  { format: 'zip', offset: 0, magic: 'PK\x03\x04' },
   { format: 'gzip', offset: 0, magic: '\x1f\x8b' },
   { format: 'zstd', offset: 0, magic: '\x28\xb5\x2f\xfd' },
+  // pzstd starts with a skippable frame.
+  { format: 'zstd', offset: 0, magic: 'P*M\x18' },
   { format: 'tar', offset: 257, magic: 'ustar' },
 ] as const;
 
@@ -36,7 +39,8 @@ export function formatOf(bytes: Uint8Array): (typeof SIGNATURES)[number]['format
 
 export async function unpack(archive: BundleFile, allowance: Allowance): Promise<BundleFile[]> {
   const members = new Members(allowance);
-  const format = formatOf(archive.bytes);
+  // The oldest tar format has no signature.
+  const format = formatOf(archive.bytes) ?? (/\.tar$/i.test(archive.path) ? 'tar' : undefined);
   const unreadable = (fault: string): Refused =>
     new Refused('malformed', `proof archive ${archive.path} ${fault}`, { artifact: archive.path });
 
@@ -107,7 +111,8 @@ function unzip(archive: BundleFile, members: Members): BundleFile[] {
   // The first pass reads only the directory, so every limit is applied before any inflating.
   unzipSync(archive.bytes, {
     filter: (member) => {
-      const size = member.compression === 0 ? member.size : member.originalSize;
+      const size = member.originalSize;
+      if (member.compression === 0 && member.size !== size) throw new Error('it needs a password');
       if (members.admit(slashed(member.name), zipType(member), size)) wanted.add(member.name);
 
       expandedBytes += size;
@@ -165,12 +170,7 @@ async function inflate(archive: BundleFile, format: 'gzip' | 'zstd'): Promise<Ar
   return new Blob(pieces).arrayBuffer();
 }
 
-/** The decoder sets a frame's whole window aside before it decodes anything (RFC 8878, 3.1.1.1). */
 function zstdWindowFits({ path, bytes }: BundleFile): void {
-  const [descriptor = 0, window = 0] = bytes.subarray(4, 6);
-  const hasWindow = (descriptor & 0x20) === 0;
-
-  if (hasWindow && 2 ** (10 + (window >> 3)) > LIMITS.fileBytes) {
-    throw oversized(`${path} needs a window of over ${mebibytes(LIMITS.fileBytes)}`, path);
-  }
+  if (largestWindow(bytes) <= LIMITS.fileBytes) return;
+  throw oversized(`${path} needs a window of over ${mebibytes(LIMITS.fileBytes)}`, path);
 }

@@ -11,6 +11,7 @@ import { failureCode, meetsPin } from './pins.ts';
 
 const good = await forge();
 const revoked = await forge({ 'epoch.revokedTaskIds': ['task-test'] });
+const SKIPPABLE_FRAME = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0, 0, 0, 0, 0];
 const junk = utf8('junk');
 
 const find = (files) => findBundles([...files].map(([path, bytes]) => offer({ path, bytes })));
@@ -45,6 +46,10 @@ describe('a bundle as people send it', () => {
     ['a.Tar.Gz', () => tgz(under('./', good))],
     ['a.tar', () => tar(under('a/b/', good), [{ name: 'a/', type: 'directory' }])],
     ['a.tar.zst', async () => zstd(await tar(good))],
+    [
+      'from-pzstd.tar.zst',
+      async () => Uint8Array.from([...SKIPPABLE_FRAME, ...zstd(await tar(good))]),
+    ],
     ['from-powershell.zip', () => zip(under('proof\\', good))],
     ['unpacked-by-the-browser.tar.gz', () => tar(good)],
     ['download', () => tgz(good)],
@@ -135,6 +140,8 @@ describe('an archive', () => {
     ['expands more than 200 times', () => zip([['a', new Uint8Array(2 ** 20)]])],
     ['expands more than 200 times', () => zstdBomb(20_000)],
     ['needs a window of over 128 MiB', () => zstd(junk, 0xa0)],
+    ['needs a window of over 128 MiB', () => Uint8Array.of(...zstd(junk), ...zstd(junk, 0xa0))],
+    ['a path is over 1024 characters', () => zip([['a'.repeat(1025), junk]])],
     ['nested more than 2 deep', () => zip([['b.zip', zip([['c.zip', zip(good)]])]])],
   ])('is refused with "%s"', async (fault, pack) => {
     expect(await outcome('a.tgz', pack())).toContain(fault);

@@ -12,6 +12,7 @@ export const LIMITS = {
   totalBytes: 1024 * MIB,
   archiveBytes: 512 * MIB,
   expansion: 200,
+  pathLength: 1024,
   /** Two, because CI services wrap whatever they store in a zip of their own. */
   archiveDepth: 2,
 };
@@ -33,6 +34,9 @@ export class Allowance {
     this.files += 1;
     this.bytes += size;
 
+    if (path.length > LIMITS.pathLength) {
+      throw oversized(`a path is over ${LIMITS.pathLength} characters: ${path.slice(0, 60)}…`);
+    }
     if (size > LIMITS.fileBytes) {
       throw oversized(`${path} is over the limit of ${mebibytes(LIMITS.fileBytes)} a file`, path);
     }

@@ -16,6 +16,9 @@ export interface ProofCheck extends Examination {
 /** Apart from the Proofs view's, so that cancelling there disturbs no card. */
 const verifier = new Verifier();
 
+/** Bundles can be large. A card whose own was let go asks for it again. */
+const MAX_SUPPLIED = 16;
+
 /** What a reviewer dropped on each card. It takes the place of what the request carries. */
 const supplied = new Map<string, FoundBundle[]>();
 
@@ -28,6 +31,8 @@ export function proofQueryKey({ key, revision }: Decision): string[] {
 
 export async function supplyProof(decision: Decision, files: PickedFile[]): Promise<void> {
   supplied.set(decision.key, await verifier.call((api) => api.open(files)));
+  for (const key of [...supplied.keys()].slice(0, -MAX_SUPPLIED)) supplied.delete(key);
+
   await queryClient.resetQueries({ queryKey: proofQueryKey(decision) });
 }
 
@@ -52,10 +57,10 @@ export async function checkProof({ key, proofClaim: claim }: Decision): Promise<
   return first;
 }
 
-/** The card then shows this result. A verifier that fails proves nothing, and blocks no denial. */
+/** The card then shows this result. A verifier that fails has proven nothing. */
 export async function recheck(decision: Decision): Promise<ProofEvidence | null> {
   const check = await checkProof(decision).catch(() => null);
-  if (check) queryClient.setQueryData(proofQueryKey(decision), check);
+  queryClient.setQueryData(proofQueryKey(decision), check);
 
   return check?.evidence ?? null;
 }

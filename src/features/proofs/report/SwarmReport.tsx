@@ -29,7 +29,7 @@ export function SwarmReport({ report, result }: { report: Report; result: Result
 
   return (
     <div className="flex flex-col gap-4">
-      <div className="grid gap-x-6 gap-y-4 xl:grid-cols-2">
+      <div className="grid gap-x-6 gap-y-4 xl:grid-cols-[auto_1fr]">
         <div className="min-w-0">
           <h3 className="mb-1 font-bold">Swarm claims that hold</h3>
           <ul>

@@ -27,9 +27,15 @@ export function Banner({ result }: { result: Result }): ReactNode {
 
   return (
     <section
+      ref={catchFocus}
+      tabIndex={-1}
+      aria-label="Verdict"
       data-verdict={verdict.verdict}
       data-kind={verdict.verdict === 'rejected' ? verdict.refusal.kind : undefined}
-      className={clsx(bracket(toneOf(signal)), 'flex flex-wrap items-start gap-x-6 gap-y-3')}
+      className={clsx(
+        bracket(toneOf(signal)),
+        'flex flex-wrap items-start gap-x-6 gap-y-3 outline-none',
+      )}
     >
       <div role="status" className="flex min-w-0 flex-1 basis-96 flex-col gap-1.5">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
@@ -65,6 +71,11 @@ export function Banner({ result }: { result: Result }): ReactNode {
       </div>
     </section>
   );
+}
+
+/** The control that asked for this verdict is gone. Focus that is elsewhere is left alone. */
+function catchFocus(banner: HTMLElement | null): void {
+  if (document.activeElement === document.body) banner?.focus();
 }
 
 export function VerdictTags({ result }: { result: Result }): ReactNode {

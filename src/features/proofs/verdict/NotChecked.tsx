@@ -23,7 +23,7 @@ export function NotChecked({ gaps, result }: { gaps: Gap[]; result: Result }): R
       </ul>
 
       <p className="mt-3 mb-1.5 flex flex-wrap items-center justify-between gap-2 text-muted">
-        Chio’s own command checks the rest. Fill in what stands in capitals.
+        Chio’s own command checks the rest. Fill in what stands in angle brackets.
         <CopyButton text={command} />
       </p>
       <Verbatim text={command} />
@@ -37,7 +37,9 @@ function chioCommand(gaps: Gap[], { keys, signers }: Result): string {
 
   return [
     ...environmentLines(trustOf(used)),
-    ...(gaps.includes('manifest') ? ['CHIO_PROOF_ROOM_TRUSTED_BUNDLE_SIGNER_KEYS=SIGNER_KEY'] : []),
-    'chio proof verify BUNDLE_PATH',
+    ...(gaps.includes('manifest')
+      ? ['CHIO_PROOF_ROOM_TRUSTED_BUNDLE_SIGNER_KEYS=<signer key>']
+      : []),
+    'chio proof verify <bundle>',
   ].join(' \\\n');
 }

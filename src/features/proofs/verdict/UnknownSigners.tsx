@@ -16,7 +16,7 @@ export function UnknownSigners({ results }: { results: Result[] }): ReactNode {
   return (
     <Shown entries={[...distinct]} atFirst={4}>
       {(shown) => (
-        <ul aria-label="Unknown signers" className="mt-3 flex flex-col gap-1">
+        <ul aria-label="Unknown signers" className="my-3 flex flex-col gap-1">
           {shown.map(([id, signer]) => (
             <li key={id} className="flex flex-wrap items-center gap-x-4 gap-y-2 bg-panel px-3 py-2">
               <div className="min-w-0 flex-1 basis-64">

@@ -31,7 +31,7 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
 
   return (
     <Section title={`${formatCount(results.length)} bundles`}>
-      <div role="status" className="mb-3 flex flex-col gap-1">
+      <div role="status" className="mb-2 flex flex-col gap-1">
         <p>
           {tally(results)}.{' '}
           {pinned.length > 0 &&
@@ -40,6 +40,7 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
         {hasTestKey && <Caution>Published test keys sign here: anyone can sign with them.</Caution>}
         <InsecureOrigin />
       </div>
+      <UnknownSigners results={results} />
 
       <Table
         label="Verdicts"
@@ -48,7 +49,6 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
         atFirst={200}
         attributesOf={({ verdict }) => ({ 'data-verdict': verdict.verdict })}
       />
-      <UnknownSigners results={results} />
       <div className="mt-4 max-w-80">{first && <Clock result={first} />}</div>
     </Section>
   );
@@ -114,8 +114,11 @@ function AgainstPin({ result }: { result: Result }): ReactNode {
       As pinned
     </Status>
   ) : (
-    <Status signal="warning">
-      Not as pinned: <Revealed text={pin.failure ?? pin.verdict} />
-    </Status>
+    <>
+      <Status signal="warning">Not as pinned</Status>
+      <div className="text-muted">
+        <Revealed text={pin.failure ?? pin.verdict} />
+      </div>
+    </>
   );
 }
