@@ -62,6 +62,8 @@ test('a claim is renewed, and releasing one with work in it takes a second step'
   withDaemon,
 }) => {
   const { daemon, deck } = await withDaemon({ seeded: true });
+  const cwd = '/home/dev/.swarm/worktrees/storefront/shop-209';
+  daemon.project().process({ name: 'watcher', cmd: 'tsc --watch', owner: 'export-agent', cwd });
   const claim = page.locator('[data-claim="SHOP-209"]');
   await page.goto(deck.at('workspace'));
 
@@ -75,6 +77,7 @@ test('a claim is renewed, and releasing one with work in it takes a second step'
 
   await button(page, 'Release SHOP-209').click();
   await expect(page.getByRole('dialog')).toContainText(/deletes the folder \S+shop-209/);
+  await expect(page.getByRole('dialog')).toContainText(/watcher .* still running in that folder/);
   await confirm(page, 'Release');
   await expect(dialogAlert(page)).toContainText('has uncommitted changes');
   await expect(button(page, 'Discard and release')).toBeDisabled();

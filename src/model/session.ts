@@ -32,7 +32,7 @@ export interface Session extends Item {
   subagentsRunning: number;
   /** Null until the backend has read the session's transcript. */
   tokens: TokenCounts | null;
-  /** Null when some model has no price, which is not the same as free. */
+  /** Null until then too, or when some model has no price. That is not the same as free. */
   costUsd: number | null;
   /** Why the backend thinks that it is going nowhere. */
   stuck: string | null;

@@ -4,6 +4,7 @@ import {
   type Claim,
   claimState,
   isStanding,
+  type Process,
   useReleaseClaim,
   useRenewClaim,
   type Worktree,
@@ -13,6 +14,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Check } from '../../ui/fields.tsx';
 import { type Signal, Status } from '../../ui/Status.tsx';
+import { Caution } from '../../ui/states.tsx';
 import { Part } from './layout/Part.tsx';
 import { Opener, Row, Rows } from './layout/Rows.tsx';
 import { Code, Details, When } from './layout/words.tsx';
@@ -44,6 +46,9 @@ export function Claims({ workspace, scope }: PartProps): ReactNode {
           <ClaimRow
             key={`${claim.projectId}/${claim.task}`}
             claim={claim}
+            occupants={workspace.processes.filter(({ cwd }) =>
+              `${cwd}/`.startsWith(`${claim.worktree}/`),
+            )}
             project={scope.nameOf(claim.projectId)}
             worktree={worktreesOf(workspace, claim.projectId).find(
               ({ path }) => path === claim.worktree,
@@ -58,9 +63,12 @@ export function Claims({ workspace, scope }: PartProps): ReactNode {
 interface ClaimProps {
   claim: Claim;
   worktree: Worktree | undefined;
+  /** What is running in its worktree. The daemon does not look before deleting it. */
+  occupants: Process[];
 }
 
-function ClaimRow({ claim, worktree, project }: ClaimProps & { project: string }): ReactNode {
+function ClaimRow({ project, ...props }: ClaimProps & { project: string }): ReactNode {
+  const { claim } = props;
   const renew = useRenewClaim(claim);
   const state = claimState(claim, useNow());
   const { label, signal } = STATES.get(state) ?? { label: state, signal: 'unknown' };
@@ -77,7 +85,7 @@ function ClaimRow({ claim, worktree, project }: ClaimProps & { project: string }
         Renew
       </Button>
       <Opener label="Release" subject={claim.task}>
-        {(close) => <ReleaseClaim claim={claim} worktree={worktree} onClose={close} />}
+        {(close) => <ReleaseClaim {...props} onClose={close} />}
       </Opener>
     </>
   );
@@ -103,11 +111,8 @@ function ClaimRow({ claim, worktree, project }: ClaimProps & { project: string }
 }
 
 /** Force is offered only once the daemon has said what it would cost. */
-function ReleaseClaim({
-  claim,
-  worktree,
-  onClose,
-}: ClaimProps & { onClose: () => void }): ReactNode {
+function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
+  const { claim, worktree, occupants, onClose } = props;
   const release = useReleaseClaim(claim);
   const [atRisk, setAtRisk] = useState<string | null>(null);
   const [discard, setDiscard] = useState(false);
@@ -136,6 +141,11 @@ function ReleaseClaim({
         deletes the folder <Code text={claim.worktree} />, with any files in it that git ignores.
       </p>
       {worktree && <p className="text-muted">When last looked at: {describeWork(worktree)}.</p>}
+      {occupants.map(({ pid, name }) => (
+        <Caution key={pid}>
+          <bdi>{name}</bdi> (process {pid}) is still running in that folder.
+        </Caution>
+      ))}
 
       {atRisk !== null && (
         <Check

@@ -42,7 +42,7 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
           value={describeOpenCount(incidents, { workspace, scope })}
         />
         <Figure
-          label={today.partial && today.usd !== null ? 'or more spent today' : 'spent today'}
+          label={today.partial && today.usd !== null ? 'spent today, at least' : 'spent today'}
           to={to('spend')}
           value={today.usd === null ? null : formatUsd(today.usd)}
         />

@@ -16,7 +16,7 @@ export function SessionFigures({ session }: { session: Session }): ReactNode {
     <div className="flex flex-wrap gap-x-6 gap-y-2 sm:gap-x-10">
       <Figure label="cost" value={costUsd === null ? null : formatUsd(costUsd)} />
       <Figure label="tokens" value={tokens && formatCompact(allTokens(tokens))} />
-      <Figure label="tool calls" value={formatCount(toolCalls)} />
+      <Figure label={toolCalls === 1 ? 'tool call' : 'tool calls'} value={formatCount(toolCalls)} />
       {subagentsRunning > 0 && (
         <Figure label="subagents running" tone="active" value={formatCount(subagentsRunning)} />
       )}
@@ -34,7 +34,7 @@ export function SessionFacts({ session }: { session: Session }): ReactNode {
   );
 
   return (
-    <Section title={session.isRun ? 'Run' : 'Terminal session'} level={3}>
+    <Section title={session.isRun ? 'Run' : 'Terminal session'} level={3} className="order-last">
       <Facts
         facts={[
           { label: 'Stuck', value: stuck },

@@ -50,8 +50,8 @@ export function SessionPage({ id }: { id: string }): ReactNode {
 
       {transcript.data && <TimeAxis entries={transcript.data.entries} isLive={isLive} />}
 
-      <div className="grid items-start gap-x-6 gap-y-4 @4xl:grid-cols-[minmax(0,1fr)_22rem]">
-        <div className="flex min-w-0 flex-col gap-4 @4xl:sticky @4xl:top-0 @4xl:order-2">
+      <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 @4xl:grid-cols-[minmax(0,1fr)_22rem]">
+        <div className="contents min-w-0 flex-col gap-4 @4xl:sticky @4xl:top-0 @4xl:order-2 @4xl:flex">
           <OpenRequests requests={requests} />
           {session && <Steering session={session} />}
           {session && <SessionFacts session={session} />}

@@ -18,8 +18,8 @@ const BARS: Record<CallState, string> = {
   done: 'bg-control',
   running: 'bg-active',
   asking: 'border-2 border-attention',
-  failed: 'border-2 border-bad',
-  refused: 'border-2 border-bad',
+  failed: 'z-1 border-2 border-bad',
+  refused: 'z-1 border-2 border-bad',
   unfinished: 'border-2 border-muted',
 };
 

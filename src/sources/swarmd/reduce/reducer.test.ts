@@ -39,6 +39,9 @@ describe('a session', () => {
 
     feed(request('ls'));
     expect(look().sessions.all()).toMatchObject([{ costUsd: null, tokens: null }]);
+
+    feed(poll(3, { sessions: [{ id: 's1', costUsd: 0, tokens: { input: 0, output: 0 } }] }));
+    expect(look().sessions.all()).toMatchObject([{ costUsd: null, tokens: null }]);
   });
 
   it('is dropped, and counted, once too many newer ones have been heard from', () => {

@@ -79,13 +79,20 @@ export function sessionRow(
     // The stream may have been joined part way, so its count is only ever a lower bound.
     toolCalls: Math.max(listed?.toolCalls ?? 0, heard?.toolCalls ?? 0),
     subagentsRunning: (newer ?? listed)?.subagents ?? 0,
-    tokens: listed?.tokens ?? null,
-    costUsd: listed?.costUsd ?? null,
+    ...usageOf(listed),
     stuck: listed?.stuck ?? null,
     revision: heard?.seq ?? 0,
   };
 
   return { row, recheckAt: mayIdle && now < idleAt ? idleAt : undefined };
+}
+
+/** Until it has read a turn from the transcript, the daemon reports zero for what it does not know. */
+function usageOf(listed: ListedSession | undefined): Pick<Session, 'tokens' | 'costUsd'> {
+  const { tokens = null, costUsd = null } = listed ?? {};
+  const measured = Boolean(costUsd) || Object.values(tokens ?? {}).some((count) => count > 0);
+
+  return measured ? { tokens, costUsd } : { tokens: null, costUsd: null };
 }
 
 export function agentRow(session: Session, { pulse }: SessionRecord): Agent {

@@ -66,9 +66,9 @@ export class Sessions {
 
   party(id: string): Party {
     const record = this.#records.get(id);
-    if (!record) return { name: `Session ${id.slice(0, 8)}` };
+    const name = record ? titleOf(record, this.#projects) : `Session ${id.slice(0, 8)}`;
 
-    return { name: titleOf(record, this.#projects), agentKey: keyOf('swarmd', id) };
+    return { name, agentKey: keyOf('swarmd', id) };
   }
 
   /** The sessions that delegated to this one, outermost first. */

@@ -123,7 +123,7 @@ class TranscriptBuilder {
       case 'permission.resolved':
         return this.#resolution(event, at);
       default:
-        return noteOf(event, at);
+        return isRunUpkeep(event) ? null : noteOf(event, at);
     }
   }
 
@@ -170,6 +170,12 @@ class TranscriptBuilder {
 
     return noteOf(event, at);
   }
+}
+
+/** A run's own process and lock, and its tally after each turn, only repeat its other events. */
+function isRunUpkeep(event: DaemonEvent): boolean {
+  if (event.type === 'run.result') return !endsSession(event) && !isFailure(event);
+  return textOf(event, 'name')?.startsWith('run:') ?? false;
 }
 
 function noteOf(event: DaemonEvent, at: number): Step {
