@@ -12,7 +12,7 @@ export type ResourceFields = Pick<Resource, 'name' | 'owner'> &
   Partial<Pick<Resource, 'projectId' | 'sessionId' | 'kind' | 'pid' | 'port'>>;
 
 export type ProcessFields = Pick<Process, 'projectId' | 'name' | 'owner' | 'cmd'> &
-  Partial<Pick<Process, 'sessionId' | 'kind' | 'pid' | 'port'>>;
+  Partial<Pick<Process, 'sessionId' | 'kind' | 'pid' | 'port' | 'cwd'>>;
 
 function announce(db: Database, type: string, about: Resource | Process, payload: object): void {
   const { name, sessionId, projectId } = about;
@@ -97,7 +97,7 @@ export function startProcess(db: Database, fields: ProcessFields): Process {
     kind,
     name,
     port,
-    cwd: db.projects.get(projectId)?.project.root ?? '',
+    cwd: fields.cwd ?? db.projects.get(projectId)?.project.root ?? '',
     cmd,
     owner,
     log: null,

@@ -11,10 +11,10 @@ import { type Snapshot, SnapshotReader } from './snapshot.ts';
 import type { DaemonUplink } from './uplink.ts';
 
 /** Cost, titles and idleness change with no event. Watching lapses after 12 s with no poll. */
-export const STATE_INTERVAL_MS = 5_000;
+const STATE_INTERVAL_MS = 5_000;
 
 /** A task list is a file that people edit, and costs one request for each project. */
-export const TASKS_INTERVAL_MS = 15_000;
+const TASKS_INTERVAL_MS = 15_000;
 
 /** Events after which the lists are read at once. A new session is worth it for its title. */
 const CUES_STATE = /^(?:permission|question|claim)\.|^session\.started$/;

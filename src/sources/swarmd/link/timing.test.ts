@@ -4,6 +4,7 @@ import { runSource } from '../../../model/testing/harness.ts';
 import { swarmd } from '../index.ts';
 import { FIRST_BYTES_WITHIN_MS, STALL_AFTER_MS } from './attempt.ts';
 import { MAX_FRAME_LENGTH } from './frames.ts';
+import { MAX_CATCH_UP } from './position.ts';
 
 const PING = 'event: ping\ndata: \n\n';
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -13,7 +14,7 @@ const event = (seq, payload = {}) => frame(seq, JSON.stringify({ seq, type: 'x',
 
 /** A daemon with no sockets, whose stream says only what a test writes, so the clock can be faked. */
 async function connectToScript() {
-  const daemon = { up: true, runs: [], requests: [], write: (_text) => {} };
+  const daemon = { up: true, head: 0, runs: [], requests: [], write: (_text) => {} };
 
   vi.stubGlobal('fetch', async (address, { signal }) => {
     const { pathname } = new URL(address);
@@ -22,7 +23,7 @@ async function connectToScript() {
 
     if (pathname === '/v1/runs') return Response.json(daemon.runs);
     if (pathname !== '/v1/events')
-      return Response.json({ ok: true, seq: 0, projects: [], sessions: [] });
+      return Response.json({ ok: true, seq: daemon.head, projects: [], sessions: [] });
 
     const body = new ReadableStream({
       start(controller) {
@@ -131,6 +132,30 @@ describe('a frame', () => {
 
     expect(page.refusals).toEqual(['An event is over 4,000,000 characters']);
     expect(page.look().events.size).toBe(1);
+  });
+});
+
+describe('what cannot be shown', () => {
+  it('is marked as a gap when we are too far behind to replay it', async () => {
+    const { daemon, page } = await connectToScript();
+
+    daemon.head = MAX_CATCH_UP + 7;
+    page.connection.wake();
+    await pass(0);
+
+    expect(page.gaps).toMatchObject([{ reason: expect.stringContaining('7 events skipped') }]);
+  });
+
+  it('is named on the link when it is a request, and hides no other', async () => {
+    const { daemon, page, say } = await connectToScript();
+    daemon.runs = [{ id: 'run1', pending: [{ requestId: 5 }, { requestId: 'r1', askedAt: 0 }] }];
+
+    await say(PING);
+    await pass(20_000);
+
+    expect(page.look().decisions.all()).toMatchObject([{ id: 'r1', open: true }]);
+    expect(page.status.blindSpots).toEqual([expect.stringContaining('could not be read')]);
+    expect(page.refusals).toHaveLength(1);
   });
 });
 

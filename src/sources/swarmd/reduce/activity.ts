@@ -40,7 +40,7 @@ export function activityOf(
 }
 
 /** The event's `actor` is not used: the daemon guesses it, and credits its own sweeps to a person. */
-export function actorOf(event: DaemonEvent, sessions: Sessions): Party {
+function actorOf(event: DaemonEvent, sessions: Sessions): Party {
   if (event.sessionId !== null) return sessions.party(event.sessionId);
 
   const person = event.type === 'resource.reaped' ? null : textOf(event, 'owner');

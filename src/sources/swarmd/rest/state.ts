@@ -2,11 +2,11 @@ import * as v from 'valibot';
 import { SESSION_STATES } from '../../../model/session.ts';
 import { count, flag, numberOrNull, text, textOrNull, texts, time, timeOrNull } from './fields.ts';
 
-export const healthSchema = v.object({ ok: v.literal(true), version: text, auth: textOrNull });
+export const healthSchema = v.object({ ok: v.literal(true), version: text });
 
 export const projectSchema = v.object({ id: v.string(), name: text, root: text });
 
-export const tokensSchema = v.object({
+const tokensSchema = v.object({
   input: count,
   output: count,
   cacheWrite: count,
@@ -67,7 +67,6 @@ export const taskSchema = v.object({
 
 export const taskListSchema = v.object({ tasks: v.array(taskSchema), error: textOrNull });
 
-export type Health = v.InferOutput<typeof healthSchema>;
 export type Project = v.InferOutput<typeof projectSchema>;
 export type ListedSession = v.InferOutput<typeof sessionSchema>;
 export type Claim = v.InferOutput<typeof claimSchema>;
