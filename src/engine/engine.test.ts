@@ -189,6 +189,64 @@ describe('signing in', () => {
   });
 });
 
+describe('a change of person', () => {
+  const owner = { graymatter: credentialOf('owner') };
+
+  it('keeps the request that was seen before, even when nothing can be stored', async () => {
+    const chunks = freshStore();
+    vi.spyOn(chunks, 'write').mockRejectedValue(new DOMException('', 'QuotaExceededError'));
+
+    const { engine, emit, states } = await startRig({ chunks });
+    const { tab } = openTab(engine);
+    emit('asked', 'a');
+
+    await tab.signIn('graymatter', 'owner', 'right');
+    expect(states()).toEqual({ a: 'pending' });
+
+    await tab.signIn('graymatter', 'viewer', 'right');
+    expect(states()).toEqual({});
+  });
+
+  it('erases the journal when the sign-out comes before the sign-in has finished', async () => {
+    const { engine, emit, chunks } = await startRig();
+    const { tab } = openTab(engine);
+    const write = chunks.write.bind(chunks);
+    let signingOut = Promise.resolve();
+
+    vi.spyOn(chunks, 'write').mockImplementationOnce((draft) => {
+      signingOut = tab.signOut('graymatter');
+      return write(draft);
+    });
+
+    emit('asked', 'a');
+    await tab.signIn('graymatter', 'owner', 'right');
+    await signingOut;
+
+    expect(engine.status().credentials).toEqual({});
+    expect((await startRig({ chunks, credentials: owner })).states()).toEqual({});
+  });
+
+  it('waits for a trim, and leaves nothing behind for the next person', async () => {
+    const { engine, emit, chunks, states } = await startRig();
+    const merge = chunks.merge.bind(chunks);
+
+    vi.spyOn(chunks, 'merge').mockImplementation(async (...given) => {
+      await chunks.read('a slow disk');
+      return merge(...given);
+    });
+
+    emit('asked', 'a', 1000);
+    emit('noise', 'now');
+    await engine.save();
+
+    void engine.seat('graymatter')?.runner.trim(2000);
+    await openTab(engine).tab.signIn('graymatter', 'owner', 'right');
+
+    expect(states()).toEqual({ a: 'pending' });
+    expect((await startRig({ chunks })).states()).toEqual({});
+  });
+});
+
 describe('time travel', () => {
   async function morning() {
     const rig = await startRig();

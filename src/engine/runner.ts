@@ -46,14 +46,17 @@ export class Runner {
     this.credential = credential;
     this.#registration = registration;
     this.#around = around;
-    this.#journal = new Journal(around.chunks, this.#journalName(credential));
+    this.#journal = new Journal(around.chunks, this.#journalName(credential), (entry) =>
+      this.#mustKeep(entry),
+    );
 
     this.link = new LinkRecord(this.id, registration.name(around.network.config), around.now());
     this.link.identity = credential?.identity ?? null;
     this.#showLink();
   }
 
-  async start(): Promise<void> {
+  /** `inherited` is what the run before this one could not leave in the store. */
+  async start(inherited: Entry[] = []): Promise<void> {
     const { network, board } = this.#around;
 
     try {
@@ -67,17 +70,16 @@ export class Runner {
       if (this.credential) await this.#journal.adopt(this.#journalName(null));
       await this.#journal.restore((entries) => this.#restore(source, entries));
 
+      this.#source = source;
+      this.#restore(source, inherited);
+      for (const entry of inherited) this.#journal.append(entry);
+
       // A worker is given no last word, so the end of the previous run is written now.
       if (this.#lastEntryAt !== null) this.#record({ link: 'down' }, this.#lastEntryAt);
 
-      this.#source = source;
       this.#connection = source.connect(this.#host(), (input, at) => this.#record({ input }, at));
     } catch (error) {
-      const cause = `The console could not start this source: ${messageOf(error)}`;
-      this.#report({
-        state: 'down',
-        problems: [{ cause, remedy: 'Close its tabs and reopen it.' }],
-      });
+      this.#fail(`The console could not start this source: ${messageOf(error)}`);
     }
 
     this.#around.changed();
@@ -88,10 +90,16 @@ export class Runner {
     this.#stopped = true;
     this.#connection?.close();
     this.#connection = null;
-    this.#source = null;
 
-    await (journal === 'keep' ? this.#journal.save() : this.#journal.erase());
+    await (journal === 'keep' ? this.#journal.close() : this.#journal.erase());
     clearSource(this.#around.board, this.id);
+  }
+
+  /** The decisions that a failing store may have missed. */
+  async atRisk(): Promise<Entry[]> {
+    if (this.storage().problem === null) return [];
+
+    return (await this.entries()).filter((entry) => this.#mustKeep(entry));
   }
 
   async act(action: Action): Promise<Outcome> {
@@ -109,7 +117,14 @@ export class Runner {
   }
 
   publish(now: number): void {
-    this.#source?.publish(now);
+    if (this.#stopped) return;
+
+    try {
+      this.#source?.publish(now);
+    } catch (error) {
+      // The other sources share this thread, and must go on.
+      this.#fail(`The console failed while reading this source: ${messageOf(error)}`);
+    }
   }
 
   /** The figures that change with every event are shown once a second. */
@@ -123,8 +138,7 @@ export class Runner {
   }
 
   async trim(before: number): Promise<void> {
-    const source = this.#source;
-    if (source) await this.#journal.trim(before, (entry) => mustKeep(source, entry));
+    if (this.#source && !this.#stopped) await this.#journal.trim(before);
   }
 
   entries(): Promise<Entry[]> {
@@ -138,6 +152,20 @@ export class Runner {
   #journalName(credential: Credential | null): string {
     const username = credential?.identity.username ?? null;
     return journalName(this.#registration, this.#around.network.config, username);
+  }
+
+  /** With no reducer to judge by, nothing may go. */
+  #mustKeep(entry: Entry): boolean {
+    return this.#source === null || mustKeep(this.#source, entry);
+  }
+
+  #fail(cause: string): void {
+    this.#connection?.close();
+    this.#connection = null;
+    this.#source = null;
+
+    const remedy = 'Close its tabs and reopen it. If that fails, erase the journal in Settings.';
+    this.#report({ state: 'down', problems: [{ cause, remedy }] });
   }
 
   /** Returns how many entries the source could not read. */

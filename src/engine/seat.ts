@@ -32,17 +32,19 @@ export class Seat {
     const outcome = await this.#authenticate(username, password);
     if (!outcome.ok) return outcome;
 
-    await this.#restart(() => outcome.credential, 'keep');
+    await this.#inTurn(() => this.#changeTo(outcome.credential));
     return { ok: true };
   }
 
   signOut(): Promise<void> {
-    return this.#restart(() => null, this.#runner.credential ? 'erase' : 'keep');
+    return this.#inTurn(async () => {
+      if (this.#runner.credential) await this.#eraseAndStartAs(null);
+    });
   }
 
   /** Erases the journal and keeps the person. */
   startAfresh(): Promise<void> {
-    return this.#restart(() => this.#runner.credential, 'erase');
+    return this.#inTurn(() => this.#eraseAndStartAs(this.#runner.credential));
   }
 
   async close(): Promise<void> {
@@ -72,13 +74,26 @@ export class Seat {
     }
   }
 
-  #restart(credential: () => Credential | null, journal: 'keep' | 'erase'): Promise<void> {
-    this.#turns = this.#turns.then(async () => {
-      await this.#runner.stop(journal);
-      this.#seat(credential());
-      await this.#runner.start();
-    });
+  async #changeTo(credential: Credential): Promise<void> {
+    const previous = this.#runner;
+    const { username } = (previous.credential ?? credential).identity;
 
+    await previous.stop('keep');
+    const inherited = username === credential.identity.username ? await previous.atRisk() : [];
+
+    this.#seat(credential);
+    await this.#runner.start(inherited);
+  }
+
+  async #eraseAndStartAs(credential: Credential | null): Promise<void> {
+    await this.#runner.stop('erase');
+    this.#seat(credential);
+    await this.#runner.start();
+  }
+
+  /** Who is signed in must be read within the turn: an earlier one may be about to change it. */
+  #inTurn(change: () => Promise<void>): Promise<void> {
+    this.#turns = this.#turns.then(change);
     return this.#turns;
   }
 

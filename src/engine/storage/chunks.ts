@@ -38,25 +38,38 @@ export class ChunkStore {
     return { chunks, foreign: stored.length - chunks.length };
   }
 
-  async get(id: number): Promise<Chunk | null> {
-    const stored = await (await this.#database()).get('chunks', id);
-    return v.is(chunkSchema, stored) ? stored : null;
+  /** Adds a chunk, or replaces the one with its id. Returns the id. */
+  async write(draft: ChunkDraft): Promise<number> {
+    return (await this.#database()).put('chunks', stamped(draft));
   }
 
-  /** Writes a chunk and removes those that it replaces, all or nothing. Returns its id. */
-  async write({ id, ...draft }: ChunkDraft, replaced: number[] = []): Promise<number> {
-    const chunk = { ...draft, version: JOURNAL_VERSION, ...(id === undefined ? {} : { id }) };
+  /**
+   * Merges chunks into the first of them, in one transaction, so that no other worker's write can
+   * fall in between. Only those that `isOurs` accepts are touched. An empty text leaves no chunk.
+   */
+  async merge(
+    ids: number[],
+    isOurs: (chunk: Chunk) => boolean,
+    textOf: (chunks: Chunk[]) => string,
+  ): Promise<Chunk | null> {
     const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
 
-    const removals = replaced.map((each) => store.delete(each));
-    const [written] = await Promise.all([store.put(chunk), ...removals, done]);
+    async function rewrite(): Promise<Chunk | null> {
+      const stored = await Promise.all(ids.map((id) => store.get(id)));
+      const chunks = stored.filter((chunk) => v.is(chunkSchema, chunk)).filter(isOurs);
 
-    return written;
-  }
+      const [first] = chunks;
+      const text = textOf(chunks);
+      const merged = first && text !== '' ? { ...first, sifted: true, text } : null;
 
-  async remove(ids: number[]): Promise<void> {
-    const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
-    await Promise.all([...ids.map((id) => store.delete(id)), done]);
+      await Promise.all(chunks.map((chunk) => store.delete(chunk.id)));
+      if (merged) await store.put(merged);
+
+      return merged;
+    }
+
+    const [merged] = await Promise.all([rewrite(), done]);
+    return merged;
   }
 
   async removeJournals(doomed: (journal: string) => boolean): Promise<void> {
@@ -67,15 +80,21 @@ export class ChunkStore {
       if (doomed(at.key)) ids.push(at.primaryKey);
     }
 
-    await this.remove(ids);
+    const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
+    await Promise.all([...ids.map((id) => store.delete(id)), done]);
   }
 
   async moveJournal(from: string, to: string): Promise<void> {
     const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
-    const stored = await store.index('journal').getAll(from);
-    const chunks = stored.filter((chunk) => v.is(chunkSchema, chunk));
 
-    await Promise.all([...chunks.map((chunk) => store.put({ ...chunk, journal: to })), done]);
+    async function move(): Promise<void> {
+      const stored = await store.index('journal').getAll(from);
+      const chunks = stored.filter((chunk) => v.is(chunkSchema, chunk));
+
+      await Promise.all(chunks.map((chunk) => store.put({ ...chunk, journal: to })));
+    }
+
+    await Promise.all([move(), done]);
   }
 
   async #database(): Promise<IDBPDatabase<Layout>> {
@@ -88,8 +107,24 @@ export class ChunkStore {
       terminated: () => {
         this.#opening = null;
       },
+      // A later release cannot change the layout, or even start, until this one lets go.
+      blocking: () => {
+        void this.#opening?.then((database) => database.close());
+        this.#opening = null;
+      },
     });
 
-    return this.#opening;
+    try {
+      return await this.#opening;
+    } catch (error) {
+      // The person may allow site data, or free some space, without a reload.
+      this.#opening = null;
+      throw error;
+    }
   }
+}
+
+/** A key that is present but undefined is an error to IndexedDB, not a request for a new one. */
+function stamped({ id, ...draft }: ChunkDraft): object {
+  return { ...draft, version: JOURNAL_VERSION, ...(id === undefined ? {} : { id }) };
 }

@@ -1,7 +1,7 @@
 import { type Entry, readEntries, writeEntry } from '../../journal/entry.ts';
 import { messageOf } from '../../model/action.ts';
 import type { StorageStatus } from '../protocol.ts';
-import type { ChunkStore } from './chunks.ts';
+import type { Chunk, ChunkStore } from './chunks.ts';
 import {
   type ChunkInfo,
   describeChunk,
@@ -33,6 +33,7 @@ interface OpenChunk {
 export class Journal {
   readonly #store: ChunkStore;
   readonly #name: string;
+  readonly #mustKeep: (entry: Entry) => boolean;
   readonly #caps: JournalCaps;
   #stored: ChunkInfo[] = [];
   #open: OpenChunk[] = [];
@@ -40,18 +41,28 @@ export class Journal {
   #entriesAtLastResift = 0;
   #unreadable = 0;
   #problem: string | null = null;
+  #restored = true;
   #lost = 0;
 
-  constructor(store: ChunkStore, name: string, caps: JournalCaps = JOURNAL_CAPS) {
+  constructor(
+    store: ChunkStore,
+    name: string,
+    mustKeep: (entry: Entry) => boolean,
+    caps: JournalCaps = JOURNAL_CAPS,
+  ) {
     this.#store = store;
     this.#name = name;
+    this.#mustKeep = mustKeep;
     this.#caps = caps;
   }
 
   /** Hands over the stored entries, a chunk at a time. `take` says how many it could not read. */
   async restore(take: (entries: Entry[]) => number): Promise<void> {
     await this.#inTurn(async () => {
+      this.#restored = false;
       const { chunks, foreign } = await this.#store.read(this.#name);
+
+      this.#restored = true;
       this.#unreadable = foreign;
 
       for (const chunk of chunks) {
@@ -75,7 +86,7 @@ export class Journal {
     chunk.lines.push(line);
     chunk.saved = false;
     chunk.info.entries += 1;
-    chunk.info.characters += line.length;
+    chunk.info.characters += line.length + (chunk.lines.length > 1 ? 1 : 0);
     chunk.info.to = Math.max(chunk.info.to, entry.at);
   }
 
@@ -90,20 +101,26 @@ export class Journal {
     });
   }
 
-  /** Drops what is older than `before` or beyond the caps, except entries that `keep` accepts. */
-  async trim(before: number, keep: (entry: Entry) => boolean): Promise<void> {
+  /** Drops what is older than `before` or beyond the caps, except what must be kept. */
+  async trim(before: number): Promise<void> {
     await this.#inTurn(async () => {
       for (const chunk of overdueChunks(this.#stored, before, this.#caps)) {
-        await this.#sift([chunk], keep);
+        await this.#sift([chunk]);
       }
 
       // What had to be kept may since have been superseded. Looking again each time it has
       // doubled keeps the cost per entry constant.
       if (totalOf(this.#sifted()).entries > 2 * this.#entriesAtLastResift + CHUNK_ENTRIES) {
-        await this.#sift(this.#sifted(), keep);
+        await this.#sift(this.#sifted());
         this.#entriesAtLastResift = totalOf(this.#sifted()).entries;
       }
     });
+  }
+
+  /** Saves, and waits for a trim that is under way: it would write under this journal's name. */
+  async close(): Promise<void> {
+    await this.save();
+    await this.#work;
   }
 
   /** Every entry, those that could not yet be stored included. */
@@ -129,13 +146,18 @@ export class Journal {
 
   status(): StorageStatus {
     const chunks = [...this.#stored, ...this.#open.map((chunk) => chunk.info)];
-    const loss = this.#lost > 0 ? `${this.#lost} entries were never stored.` : null;
+
+    const problems = [
+      this.#problem,
+      !this.#restored && 'The stored journal could not be read, so earlier history is missing.',
+      this.#lost > 0 && `${this.#lost} entries were never stored.`,
+    ];
 
     return {
       ...totalOf(chunks),
       oldestAt: chunks.find((chunk) => !chunk.sifted)?.from ?? null,
       unreadable: this.#unreadable,
-      problem: [this.#problem, loss].filter(Boolean).join(' ') || null,
+      problem: problems.filter(Boolean).join(' ') || null,
     };
   }
 
@@ -148,7 +170,7 @@ export class Journal {
     if (last && !isFull(last) && at - last.info.from < CHUNK_SPAN_MS) return last;
 
     if (totalOf(this.#open.map((chunk) => chunk.info)).characters > MAX_WAITING_CHARACTERS) {
-      this.#lost += this.#open.shift()?.lines.length ?? 0;
+      this.#shed();
     }
 
     const info = { sifted: false, entries: 0, characters: 0, from: at, to: at };
@@ -158,11 +180,33 @@ export class Journal {
     return chunk;
   }
 
+  /** Cuts the oldest chunk that waits in memory down to what must be kept. */
+  #shed(): void {
+    const chunk = this.#open.find(({ info, saved }) => !saved && !info.sifted);
+    if (!chunk) return;
+
+    const kept = this.#keptOf(chunk.lines);
+    const characters = kept.join('\n').length;
+
+    this.#lost += chunk.lines.length - kept.length;
+    chunk.lines = kept;
+    chunk.info = { ...chunk.info, sifted: true, entries: kept.length, characters };
+
+    if (kept.length === 0 && chunk.id === undefined) {
+      this.#open = this.#open.filter((other) => other !== chunk);
+    }
+  }
+
+  #keptOf(lines: string[]): string[] {
+    return readEntries(lines).entries.filter(this.#mustKeep).map(writeEntry);
+  }
+
   async #write(chunk: OpenChunk): Promise<void> {
     const { length } = chunk.lines;
+    const { sifted } = chunk.info;
     const text = chunk.lines.join('\n');
 
-    chunk.id = await this.#store.write({ id: chunk.id, journal: this.#name, sifted: false, text });
+    chunk.id = await this.#store.write({ id: chunk.id, journal: this.#name, sifted, text });
     chunk.saved = chunk.lines.length === length;
   }
 
@@ -177,25 +221,23 @@ export class Journal {
   }
 
   /** Replaces chunks with one that holds only what must be kept of them. */
-  async #sift(chunks: ChunkInfo[], keep: (entry: Entry) => boolean): Promise<void> {
-    const ids = chunks.map((chunk) => chunk.id);
-    const stored = await Promise.all(ids.map((id) => this.#store.get(id)));
-    const lines = stored.flatMap((chunk) => chunk?.text.split('\n') ?? []);
-    const kept = readEntries(lines).entries.filter(keep);
+  async #sift(chunks: ChunkInfo[]): Promise<void> {
+    const lengths = new Map(chunks.map(({ id, characters }) => [id, characters]));
 
-    const others = this.#stored.filter((chunk) => !chunks.includes(chunk));
+    // Another worker may share this journal. A chunk that it has changed holds entries that our
+    // reducer has not seen and cannot judge, so it is left to that worker or to the next reload.
+    const isOurs = ({ id, journal, text }: Chunk): boolean =>
+      journal === this.#name && text.length === lengths.get(id);
 
-    if (kept.length === 0) {
-      await this.#store.remove(ids);
-      this.#stored = others;
-      return;
-    }
+    const merged = await this.#store.merge([...lengths.keys()], isOurs, (ours) =>
+      this.#keptOf(ours.flatMap((chunk) => chunk.text.split('\n'))).join('\n'),
+    );
 
-    const text = kept.map(writeEntry).join('\n');
-    const draft = { id: ids[0], journal: this.#name, sifted: true, text };
-    const id = await this.#store.write(draft, ids.slice(1));
+    this.#stored = this.#stored.filter((chunk) => !lengths.has(chunk.id));
+    if (merged === null) return;
 
-    this.#stored = [...others, describeChunk({ ...draft, id }, kept)].sort((a, b) => a.id - b.id);
+    this.#stored.push(describeChunk(merged, readEntries(merged.text.split('\n')).entries));
+    this.#stored.sort((a, b) => a.id - b.id);
   }
 
   /** Runs one piece of storage work at a time. A failure becomes the journal's problem. */
