@@ -232,6 +232,12 @@ test('asks from deep in a swarm all reach the queue, and the past offers no butt
     await expect(cardOf(page, request)).toContainText('planner › lead › builder');
   }
 
+  await page
+    .getByRole('link', { name: /Merge pull request.* left/ })
+    .last()
+    .click();
+  await expect(page.locator('article').last()).toBeFocused();
+
   await page.getByLabel('Search the history').fill('nothing matches this');
   await expect(page.locator('[data-open-decisions="3"]')).toBeVisible();
 

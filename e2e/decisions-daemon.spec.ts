@@ -83,8 +83,8 @@ test('forms, questions, edits and terminal notices share one queue', async ({
   await expect(cardOf(page, notice)).toContainText('git reset --hard');
   await expect(cardOf(page, notice)).toContainText('terminal');
   await expect(buttonOf(cardOf(page, notice), 'Approve')).toHaveCount(0);
-  await expect(cardOf(page, edit).locator('[data-change="removed"] pre')).toHaveText('max = 1');
-  await expect(cardOf(page, edit).locator('[data-change="added"] pre')).toHaveText('max = 9');
+  await expect(cardOf(page, edit).locator('[data-change="removed"] pre')).toHaveText(['max = 1']);
+  await expect(cardOf(page, edit).locator('[data-change="added"] pre')).toHaveText(['max = 9']);
   await expect(page).toHaveTitle(/^\(4\)/);
   await expectAccessible(page);
 

@@ -11,6 +11,7 @@ import { OpenIncidents } from '../workspace/index.ts';
 import { BlockedTasks } from './BlockedTasks.tsx';
 import { Coverage } from './Coverage.tsx';
 import { History } from './history/History.tsx';
+import { QueueIndex } from './queue/QueueIndex.tsx';
 import { QueueList } from './queue/QueueList.tsx';
 import { useQueue } from './queue/useQueue.ts';
 import { useLinkedRequest } from './useLinkedRequest.ts';
@@ -48,6 +49,7 @@ export default function DecisionsView(): ReactNode {
       </div>
 
       <div className="flex min-w-0 flex-col gap-6">
+        <QueueIndex slots={queue.slots} />
         <Coverage />
         <History slots={queue.slots} linkedId={linked.id} />
       </div>

@@ -12,7 +12,7 @@ export function Standing({ decision }: { decision: Decision }): ReactNode {
   const { signal, text } = STATE_WORDS[decision.state];
 
   return (
-    <span className="float-right ml-2 flex h-lh min-w-28 justify-end whitespace-nowrap">
+    <span className="float-right ml-2 flex h-lh min-w-28 shrink-0 justify-end whitespace-nowrap">
       {decision.open ? (
         <Status signal="needs-you" className="[&>svg]:animate-arrive">
           <Clock decision={decision} />
