@@ -26,7 +26,7 @@ export async function servePage(app: FastifyInstance, folder: string, base: stri
 
       if (first === 'assets') {
         // Each of these has a hash of its content in its name.
-        reply.header('content-security-policy', WORKER_POLICY);
+        reply.headers({ 'content-security-policy': WORKER_POLICY, vary: 'accept-encoding' });
         return reply.sendFile(path, { maxAge: '1y', immutable: true });
       }
 
