@@ -35,7 +35,7 @@ test('production waits for the very proof that its request names', async ({ page
   await drop(card, onDisk('named.tgz', proof.archive));
   await expect(card).toContainText('Proof verified; it is the graph named');
   await expect(card).toContainText('did:chio:release-planner');
-  await expect(card).toContainText('nothing of the deploy’s contents');
+  await expect(card).toContainText('not the deploy’s contents');
   await expectAccessible(page);
 
   await buttonOf(card, 'Approve').click();

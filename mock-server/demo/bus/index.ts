@@ -32,8 +32,9 @@ export async function playBus(
     scene.repeat(30 * SECOND, () => bus.setGraph(topologyOf(cast, scene.now()))),
   );
 
-  stage.play((scene) => releaseToProduction(scene, cast, keys), 2 * MINUTE);
-  stage.play((scene) => deployToQa(scene, cast), 40 * SECOND);
+  // QA asks first, so that the queue opens on a short card.
+  stage.play((scene) => deployToQa(scene, cast), 100 * SECOND);
+  stage.play((scene) => releaseToProduction(scene, cast, keys), 21 * SECOND);
 
   // The rarer asks come later, so that the queue opens short.
   stage.play(async (scene) => {

@@ -80,7 +80,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       <AlarmNotice decision={decision} />
       <RequestBody request={decision} dense={dense} />
       {decision.open && decision.proofClaim && (
-        <Suspense fallback={<div className="min-h-32 bg-panel" />}>
+        <Suspense fallback={<div className="@max-xl:min-h-25 min-h-20 bg-panel" />}>
           <ProofBesideDecision decision={decision} onEvidence={setProof} />
         </Suspense>
       )}

@@ -2,10 +2,13 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { explain } from '../../../chio/explain.ts';
-import { type Decision, decisionRoute, type ProofEvidence } from '../../../model/decision.ts';
+import {
+  type Decision,
+  decisionRoute,
+  type ProofClaim,
+  type ProofEvidence,
+} from '../../../model/decision.ts';
 import { useLiveRows } from '../../../store/rows.ts';
-import { Button } from '../../../ui/Button.tsx';
-import { Facts } from '../../../ui/Facts.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution, Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -46,53 +49,67 @@ export function ProofBesideDecision({ decision, onEvidence }: Props): ReactNode 
   const claim = decision.proofClaim;
   if (!claim) return null;
 
-  const graph = check?.swarm.graph?.record;
-  const unknown = <span className="font-sans text-muted">not known</span>;
+  const isSettled = evidence?.fitForProduction && evidence.matchesClaim;
 
   function inspect({ bundle }: ProofCheck): void {
     void openBundle(bundle);
     navigate('/proofs');
   }
 
-  // Every line is there from the start, so the buttons below stay put when a good verdict arrives.
+  // The minimum height leaves room for a good verdict, so that its arrival moves little below.
   return (
     <div
       ref={element}
       data-proof={evidence?.verdict ?? (isBusy ? 'checking' : 'absent')}
-      className="flex flex-col gap-1.5 bg-panel px-3 py-2"
+      className="flex @max-xl:min-h-25 min-h-20 flex-col justify-center gap-1 bg-panel px-3 py-1.5"
     >
-      <div role="status">
-        <Headline check={check} isBusy={isBusy} />
+      <div className="flex flex-wrap items-center gap-x-3">
+        <div role="status" className="min-w-0 flex-1">
+          <Headline check={check} isBusy={isBusy} />
+        </div>
+        {check && (
+          <button type="button" className="link max-sm:min-h-11" onClick={() => inspect(check)}>
+            Inspect
+          </button>
+        )}
+        {!isBusy && !isSettled && (
+          <FilePicker small tone="quiet" pick="files" onPick={supply.mutate}>
+            Pick bundle
+          </FilePicker>
+        )}
       </div>
+
       {check && <Reservations check={check} />}
       {error && <Problem>{error.message}</Problem>}
       <Reuse decision={decision} />
-
-      <Facts
-        facts={[
-          { label: 'Named', value: `${claim.graphId} ${abridged(claim.graphSha256)}`, mono: true },
-          { label: 'Planner', value: graph?.plannerSubject ?? unknown, mono: true },
-          { label: 'Dated', value: graph ? formatUtc(graph.createdAtUnixMs) : unknown },
-        ]}
-      />
-
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5">
-        <p className="flex-1 basis-64 text-muted">
-          A proof covers who delegated what. It says nothing of the deploy’s contents.
-        </p>
-        <Button
-          small
-          tone="quiet"
-          offBecause={!check && 'There is no bundle to inspect yet.'}
-          onClick={() => check && inspect(check)}
-        >
-          Inspect
-        </Button>
-        <FilePicker small tone="quiet" pick="files" onPick={supply.mutate}>
-          Pick bundle
-        </FilePicker>
-      </div>
+      <Provenance claim={claim} check={check} />
     </div>
+  );
+}
+
+function Literal({ text }: { text: string }): ReactNode {
+  return (
+    <bdi className="font-mono">
+      <Revealed text={text} />
+    </bdi>
+  );
+}
+
+function Provenance({ claim, check }: { claim: ProofClaim; check: ProofCheck | null }): ReactNode {
+  const graph = check?.swarm.graph?.record;
+  const named = check?.evidence.matchesClaim ? [] : [abridged(claim.graphSha256)];
+
+  return (
+    <p className="wrap-anywhere text-muted">
+      Names <Literal text={[claim.graphId, ...named].join(' ')} />.{' '}
+      {graph && (
+        <>
+          Planner <Literal text={graph.plannerSubject} />,{' '}
+          <span className="inline-block">{formatUtc(graph.createdAtUnixMs)}.</span>{' '}
+        </>
+      )}
+      A proof covers the delegation, not the deploy’s contents.
+    </p>
   );
 }
 
@@ -118,10 +135,7 @@ function Reservations({ check: { verdict, evidence } }: { check: ProofCheck }): 
     <>
       {verdict.verdict === 'rejected' && (
         <p className="wrap-anywhere">
-          {explain(verdict.refusal).headline}:{' '}
-          <bdi className="font-mono">
-            <Revealed text={verdict.refusal.sentence} />
-          </bdi>
+          {explain(verdict.refusal).headline}: <Literal text={verdict.refusal.sentence} />
         </p>
       )}
       {verdict.verdict === 'incomplete' && (
@@ -132,10 +146,7 @@ function Reservations({ check: { verdict, evidence } }: { check: ProofCheck }): 
       )}
       {!matchesClaim && graphSha256 && (
         <p className="wrap-anywhere">
-          The bundle holds{' '}
-          <bdi className="font-mono">
-            <Revealed text={`${graphId} ${abridged(graphSha256)}`} />
-          </bdi>
+          The bundle holds <Literal text={`${graphId} ${abridged(graphSha256)}`} />
         </p>
       )}
     </>

@@ -3,18 +3,21 @@ import { CHECK_TITLES, CHECKS, type Check } from '../../../chio/checks.ts';
 import type { Verdict } from '../../../chio/verdict.ts';
 import { Shape } from '../../../ui/Status.tsx';
 
-type Outcome = 'passed' | 'failed' | 'not run';
+/** Not "passed": before a refusal, a clean check proves nothing. */
+type Outcome = 'no fault found' | 'failed' | 'not run';
 
 export function outcomeOf(check: Check, verdict: Verdict): Outcome {
   const position = CHECKS.indexOf(check);
 
   if (verdict.verdict === 'rejected') {
     if (check === verdict.refusal.check) return 'failed';
-    return position < CHECKS.indexOf(verdict.refusal.check) ? 'passed' : 'not run';
+    return position < CHECKS.indexOf(verdict.refusal.check) ? 'no fault found' : 'not run';
   }
 
   // With no swarm claim to prove, the run ends before any artifact is loaded.
-  return verdict.report === null && position >= CHECKS.indexOf('artifacts') ? 'not run' : 'passed';
+  return verdict.report === null && position >= CHECKS.indexOf('artifacts')
+    ? 'not run'
+    : 'no fault found';
 }
 
 export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
@@ -34,7 +37,7 @@ export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
             data-outcome={outcome}
             className="flex items-center gap-2 border-rule border-b py-1"
           >
-            {outcome === 'passed' && (
+            {outcome === 'no fault found' && (
               <>
                 <Shape signal="done" className={tick} />
                 {title}
