@@ -2,7 +2,14 @@ import { WebSocket } from 'ws';
 import { type Board, createTables } from '../../src/model/board.ts';
 import type { Config } from '../../src/model/config.ts';
 import { CONNECTING, type LinkStatus } from '../../src/model/link.ts';
-import type { Connection, Credential, Host, OpenSource, Source } from '../../src/model/source.ts';
+import type {
+  Connection,
+  Credential,
+  Host,
+  OpenSource,
+  Socket,
+  Source,
+} from '../../src/model/source.ts';
 
 /** Our own proxy. Through it a listener gets the page's routes and failover, and cannot write. */
 export interface Doorway {
@@ -101,12 +108,11 @@ export class Listener {
   }
 }
 
-function openSocket(url: string, protocols: string[] | undefined): globalThis.WebSocket {
+function openSocket(url: string, protocols: string[] | undefined): Socket {
   const socket = new WebSocket(url, protocols);
 
   // In Node an error that nobody hears ends the process. The close that follows tells the source.
   socket.on('error', () => {});
 
-  // `ws` has all of the browser's interface that a source uses, but its types are its own.
-  return socket as unknown as globalThis.WebSocket;
+  return socket;
 }

@@ -13,8 +13,6 @@ export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only-for-this-test
 const ERLANG_ARGUMENTS =
   '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} +S 1:1 +sbwt none +sbwtdcpu none +sbwtdio none';
 
-export type Rabbit = Awaited<ReturnType<typeof startRabbit>>;
-
 /** A real RabbitMQ cluster of `size` nodes with Web STOMP, in a scratch folder and on free ports. */
 export async function startRabbit(size: number) {
   const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-rabbitmq-'));

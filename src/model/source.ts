@@ -27,13 +27,23 @@ export interface Credential {
   secret: string;
 }
 
+/** The part of a WebSocket that a browser's and the `ws` package's have in common. */
+export interface Socket {
+  readonly url: string;
+  readonly readyState: number;
+  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
+  send(data: string | ArrayBuffer): void;
+  close(): void;
+}
+
 /** What a source needs in order to reach its backend, in a worker or in Node. */
 export interface Network {
   config: Config;
   /** Resolves the configuration's relative addresses. */
   baseUrl: string;
   fetch: (url: string, init?: RequestInit) => Promise<Response>;
-  openSocket: (url: string, protocols?: string[]) => WebSocket;
+  openSocket: (url: string, protocols?: string[]) => Socket;
 }
 
 /** What the engine, or the server's watcher, does for a connection. */

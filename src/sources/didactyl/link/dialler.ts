@@ -1,4 +1,5 @@
 import { retryDelayMs } from '../../../model/backoff.ts';
+import type { Socket } from '../../../model/source.ts';
 import { REPLY_WITHIN_MS, Session, type SessionListener } from './session.ts';
 
 /** Nostr has no heartbeat, so a quiet relay is asked for an event that cannot exist. */
@@ -16,16 +17,16 @@ interface DiallerListener extends SessionListener {
 /** Keeps a socket open to one relay, for as long as it takes. */
 export class Dialler {
   state: DialState = 'connecting';
-  readonly #open: () => WebSocket;
+  readonly #open: () => Socket;
   readonly #listener: DiallerListener;
-  #socket: WebSocket | undefined;
+  #socket: Socket | undefined;
   #session: Session | undefined;
   /** The one thing being waited for: the next dial, the handshake, or the next probe. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #frames = 0;
   #failures = 0;
 
-  constructor(open: () => WebSocket, listener: DiallerListener) {
+  constructor(open: () => Socket, listener: DiallerListener) {
     this.#open = open;
     this.#listener = listener;
   }
@@ -77,7 +78,7 @@ export class Dialler {
     socket?.close();
   }
 
-  #opened(socket: WebSocket): void {
+  #opened(socket: Socket): void {
     const heard = (): void => {
       this.#frames += 1;
       this.#listener.heard();

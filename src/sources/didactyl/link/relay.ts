@@ -1,5 +1,6 @@
 import type { LinkState, RelayStatus } from '../../../model/link.ts';
 import type { NostrEvent } from '../../../model/nostr/event.ts';
+import type { Socket } from '../../../model/source.ts';
 import { Courier, type Postbag } from './courier.ts';
 import { Dialler } from './dialler.ts';
 import { remedyFor } from './frames.ts';
@@ -18,7 +19,7 @@ const SHORTFALLS: Record<Shortfall, string> = {
 
 export interface RelayHost extends Postbag {
   intake: Intake;
-  openSocket(): WebSocket;
+  openSocket(): Socket;
   knownAuthors(): string[];
   heard(): void;
   unreadable(reason: string): void;

@@ -1,6 +1,7 @@
 import type { Filter } from 'nostr-tools/filter';
 import type { NostrEvent } from '../../../model/nostr/event.ts';
 import { maskText } from '../../../model/secrets.ts';
+import type { Socket } from '../../../model/source.ts';
 import { type Frame, MAX_FRAME_CHARACTERS, parseFrame } from './frames.ts';
 import { parseEvent, REJECTIONS } from './verify.ts';
 
@@ -37,14 +38,14 @@ interface Exchange {
 export class Session {
   /** The relay's newest NIP-42 challenge. */
   challenge: string | null = null;
-  readonly #socket: WebSocket;
+  readonly #socket: Socket;
   readonly #listener: SessionListener;
   /** Queries by subscription id, and publishes by event id. */
   readonly #exchanges = new Map<string, Exchange>();
   #queries = 0;
   #ended = false;
 
-  constructor(socket: WebSocket, listener: SessionListener) {
+  constructor(socket: Socket, listener: SessionListener) {
     this.#socket = socket;
     this.#listener = listener;
     socket.addEventListener('message', ({ data }) => this.#receive(data));

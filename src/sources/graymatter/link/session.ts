@@ -1,5 +1,5 @@
 import { Client, type StompHeaders } from '@stomp/stompjs';
-import type { Credential, Network } from '../../../model/source.ts';
+import type { Credential, Network, Socket } from '../../../model/source.ts';
 import { quote } from './rest.ts';
 import { isBroker, settingsOf } from './uplink.ts';
 
@@ -39,7 +39,7 @@ export class Session {
   readonly #client: Client;
   readonly #listener: SessionListener;
   readonly #unanswered: ReturnType<typeof setTimeout>;
-  #socket: WebSocket | undefined;
+  #socket: Socket | undefined;
   #over = false;
 
   constructor(
@@ -125,7 +125,7 @@ export class Session {
 
     try {
       this.#socket = network.openSocket(address.href, ['v12.stomp']);
-      this.#socket.onerror = () => {};
+      this.#socket.addEventListener('error', () => {});
     } catch {
       // The browser's message is not shown, because it quotes the URL and so perhaps the token.
       const said = 'The browser refused to open the socket, as it does for ws: on an https: page.';
