@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
-import { readConfigFile } from './options/config-file.ts';
+import { readConfigFile } from './options/configFile.ts';
 import { parseFlags } from './options/flags.ts';
 import { resolveOptions } from './options/options.ts';
 import type { Settings } from './options/schema.ts';
 import { USAGE } from './usage.ts';
-import { UserError } from './user-error.ts';
+import { UserError } from './userError.ts';
 
 /** Returns the exit status. Each command loads its own code, so that none pays for another's. */
 async function run(args: string[]): Promise<number> {

@@ -5,7 +5,7 @@ import { environmentLines } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
 import { parseArguments } from './options/arguments.ts';
 import { checkSettings } from './options/check.ts';
-import { errorMessage, UserError } from './user-error.ts';
+import { errorMessage, UserError } from './userError.ts';
 
 const USAGE = `Write sample Chio bundles, signed with published test keys
 

@@ -6,9 +6,9 @@ import { type Backends, chooseBackends } from './backends.ts';
 import { type AccessKeys, createKeys, loadKeys } from './door/keys.ts';
 import type { Environment } from './environment.ts';
 import type { Options } from './options/options.ts';
-import { pageConfig } from './page-config.ts';
-import { errorCode, errorMessage, UserError } from './user-error.ts';
-import { logAnswer } from './watch/answer-log.ts';
+import { pageConfig } from './pageConfig.ts';
+import { errorCode, errorMessage, UserError } from './userError.ts';
+import { logAnswer } from './watch/answerLog.ts';
 import { Watcher } from './watch/watcher.ts';
 
 export interface Surroundings {

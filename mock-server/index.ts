@@ -5,7 +5,7 @@ export {
   startDaemon,
 } from './daemon/index.ts';
 export type { RunScript } from './daemon/runs.ts';
-export type { SessionScript } from './daemon/session-script.ts';
+export type { SessionScript } from './daemon/sessionScript.ts';
 export { type Demo, type DemoOptions, startDemo } from './demo/index.ts';
 export { type Account, RELEASE_OWNER, VIEWER } from './graymatter/accounts.ts';
 export type { Party, SwarmEvent } from './graymatter/events/index.ts';

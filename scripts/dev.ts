@@ -1,5 +1,5 @@
 import { createServer } from 'vite';
-import { readConfigFile } from '../cli/options/config-file.ts';
+import { readConfigFile } from '../cli/options/configFile.ts';
 import { parseFlags } from '../cli/options/flags.ts';
 import { resolveOptions } from '../cli/options/options.ts';
 import { serve } from '../cli/serve.ts';

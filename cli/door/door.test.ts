@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { call, handshakeStatus } from '../testing/client.ts';
 import { startRecorder } from '../testing/recorder.ts';
 import { OUTSIDE_THE_PAGE, scratchFolder, serveScratchPage } from '../testing/scratch.ts';
-import type { TestServerOptions } from '../testing/start-server.ts';
+import type { TestServerOptions } from '../testing/startServer.ts';
 import { loadKeys } from './keys.ts';
 import { checkOrigin } from './origin.ts';
 

@@ -2,7 +2,7 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { errorCode, errorMessage, UserError } from '../user-error.ts';
+import { errorCode, errorMessage, UserError } from '../userError.ts';
 
 export type Access = 'full' | 'read-only';
 

@@ -1,5 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
-import { errorMessage, UserError } from '../user-error.ts';
+import { errorMessage, UserError } from '../userError.ts';
 
 type Flags = NonNullable<ParseArgsConfig['options']>;
 

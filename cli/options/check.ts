@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { didactylSchema, guardrailsSchema } from '../../src/model/config.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../userError.ts';
 import { type Settings, settingsSchema } from './schema.ts';
 
 const KNOWN_KEYS = new Map([

@@ -1,4 +1,4 @@
-import { UserError } from '../user-error.ts';
+import { UserError } from '../userError.ts';
 import { parseArguments } from './arguments.ts';
 import { checkSettings } from './check.ts';
 import type { Settings } from './schema.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../testing/scratch.ts';
 import { USAGE } from '../usage.ts';
-import { readConfigFile } from './config-file.ts';
+import { readConfigFile } from './configFile.ts';
 import { FLAGS, parseFlags } from './flags.ts';
 import { resolveOptions } from './options.ts';
 

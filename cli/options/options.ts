@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { type Environment, homeOf } from '../environment.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../userError.ts';
 import { Base, type Settings } from './schema.ts';
-import { trustedKeys } from './trusted-keys.ts';
+import { trustedKeys } from './trustedKeys.ts';
 
 type Defaulted =
   'broker' | 'relay' | 'witnessKey' | 'rootKey' | 'port' | 'host' | 'base' | 'dataDir';

@@ -1,6 +1,6 @@
 import { WebSocket } from 'ws';
 import { below } from '../address.ts';
-import { errorMessage } from '../user-error.ts';
+import { errorMessage } from '../userError.ts';
 
 export type Dialled =
   | { outcome: 'open'; socket: WebSocket }

@@ -6,7 +6,7 @@ import { below } from '../address.ts';
 import { queryWithoutKey } from '../door/door.ts';
 import { SECURITY_HEADERS } from '../door/policy.ts';
 import { NOT_FOUND, READ_ONLY, refuse } from '../door/refusal.ts';
-import { errorMessage } from '../user-error.ts';
+import { errorMessage } from '../userError.ts';
 import { fillPath, type Route } from './routes.ts';
 
 /** What is particular to one REST backend. */

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { openSocket } from '../testing/client.ts';
 import { startRecorder } from '../testing/recorder.ts';
 import { keep, serveScratchPage } from '../testing/scratch.ts';
-import { onlyListens } from './listen-only.ts';
+import { onlyListens } from './listenOnly.ts';
 
 const CONNECT = 'CONNECT\naccept-version:1.2\nAuthorization:Bearer a.b.c\n\n\0';
 const SUBSCRIBE = 'SUBSCRIBE\nid:0\ndestination:/topic/agents\n\n\0';

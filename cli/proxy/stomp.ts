@@ -6,7 +6,7 @@ import { admit, type Door, pathOf, queryWithoutKey } from '../door/door.ts';
 import type { Access } from '../door/keys.ts';
 import { NOT_FOUND, READ_ONLY, type Refusal } from '../door/refusal.ts';
 import { type Bus, type Dialled, MAX_MESSAGE_BYTES } from './bus.ts';
-import { onlyListens } from './listen-only.ts';
+import { onlyListens } from './listenOnly.ts';
 
 const STOMP_PROTOCOLS = ['v12.stomp', 'v11.stomp', 'v10.stomp'];
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { startServer, type TestServerOptions } from './start-server.ts';
+import { startServer, type TestServerOptions } from './startServer.ts';
 
 export const PAGE = '<!doctype html><base href="/" /><title>Swarmdeck</title>';
 export const OUTSIDE_THE_PAGE = 'a secret beside the served folder';

@@ -18,8 +18,8 @@ import {
 } from '../../mock-server/index.ts';
 import { startRecorder } from '../testing/recorder.ts';
 import { keep, serveScratchPage } from '../testing/scratch.ts';
-import type { TestServer, TestServerOptions } from '../testing/start-server.ts';
-import { answerLineSchema } from './answer-log.ts';
+import type { TestServer, TestServerOptions } from '../testing/startServer.ts';
+import { answerLineSchema } from './answerLog.ts';
 
 const WAIT = { timeout: 20_000, interval: 20 };
 

@@ -3,7 +3,7 @@ import { retryDelayMs } from '../../src/model/backoff.ts';
 import { type Decision, decisionRoute, lagOfLateArrival } from '../../src/model/decision.ts';
 import type { Table } from '../../src/model/table.ts';
 import { below } from '../address.ts';
-import { errorMessage } from '../user-error.ts';
+import { errorMessage } from '../userError.ts';
 
 const TIMEOUT_MS = 10_000;
 const ATTEMPTS = 4;

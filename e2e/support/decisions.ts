@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import type { TestServerOptions } from '../../cli/testing/start-server.ts';
+import type { TestServerOptions } from '../../cli/testing/startServer.ts';
 import {
   type Account,
   type Daemon,

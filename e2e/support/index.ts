@@ -9,7 +9,7 @@ import {
   startServer,
   type TestServer,
   type TestServerOptions,
-} from '../../cli/testing/start-server.ts';
+} from '../../cli/testing/startServer.ts';
 
 export { expect } from '@playwright/test';
 export { expectAccessible } from './accessibility.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Database, timestamp } from './database.ts';
 import { notOk } from './errors.ts';
-import { promptSummary, SessionScript } from './session-script.ts';
+import { promptSummary, SessionScript } from './sessionScript.ts';
 import { costOf, sessionRow } from './sessions.ts';
 import type { Run } from './wire.ts';
 import { acquireClaim, findClaim } from './workspace/claims.ts';

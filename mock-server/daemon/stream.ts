@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import { Outlet, type StreamFaults } from '../support/stream-faults.ts';
+import { Outlet, type StreamFaults } from '../support/streamFaults.ts';
 import type { Database } from './database.ts';
-import { slim } from './event-log.ts';
+import { slim } from './eventLog.ts';
 import type { DaemonEvent } from './wire.ts';
 
 const DEFAULT_TAIL = 200;

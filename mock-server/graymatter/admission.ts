@@ -1,7 +1,7 @@
 import type { FrameImpl } from '@stomp/stompjs';
 import { type Account, accountWith, type Tokens } from './accounts.ts';
 import type { GrayMatterSettings } from './settings.ts';
-import type { Objection } from './stomp-connection.ts';
+import type { Objection } from './stompConnection.ts';
 
 /** Spring's words when a client may not do something. They do not name the destination. */
 const ACCESS_DENIED =

@@ -3,7 +3,7 @@ import { keepNewest } from '../support/bounded.ts';
 import { Log } from '../support/log.ts';
 import { RELEASE_OWNER } from './accounts.ts';
 import { springError } from './errors.ts';
-import type { SwarmOps } from './swarm-ops.ts';
+import type { SwarmOps } from './swarmOps.ts';
 
 const MAX_APPROVALS = 200;
 

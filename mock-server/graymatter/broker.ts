@@ -4,11 +4,11 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { queryOf } from '../support/backend.ts';
 import { keepNewest } from '../support/bounded.ts';
 import { Log } from '../support/log.ts';
-import type { StreamFaults } from '../support/stream-faults.ts';
+import type { StreamFaults } from '../support/streamFaults.ts';
 import type { Tokens } from './accounts.ts';
 import { admit, objectionTo } from './admission.ts';
 import type { GrayMatterSettings } from './settings.ts';
-import { StompConnection } from './stomp-connection.ts';
+import { StompConnection } from './stompConnection.ts';
 import { unwrap } from './unwrap.ts';
 
 /** A larger frame closes the socket with 1009. */

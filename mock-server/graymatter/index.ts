@@ -1,8 +1,8 @@
 import { type Backend, startBackend } from '../support/backend.ts';
 import type { Log } from '../support/log.ts';
-import { StreamFaults } from '../support/stream-faults.ts';
+import { StreamFaults } from '../support/streamFaults.ts';
 import { type Account, RELEASE_OWNER } from './accounts.ts';
-import { appHandlers } from './app-handlers.ts';
+import { appHandlers } from './appHandlers.ts';
 import type { Approvals } from './approvals.ts';
 import type { ClientFrame, SentMessage } from './broker.ts';
 import type { Directory } from './directory.ts';
@@ -10,7 +10,7 @@ import { springError } from './errors.ts';
 import { installRest } from './rest.ts';
 import { createServer } from './server.ts';
 import { DEFAULT_SETTINGS, type GrayMatterSettings } from './settings.ts';
-import type { Command, Graph, Instance } from './swarm-ops.ts';
+import type { Command, Graph, Instance } from './swarmOps.ts';
 import { usualTopic } from './topics.ts';
 
 export interface GrayMatterOptions extends Partial<GrayMatterSettings> {

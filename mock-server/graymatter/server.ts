@@ -1,10 +1,10 @@
-import type { StreamFaults } from '../support/stream-faults.ts';
+import type { StreamFaults } from '../support/streamFaults.ts';
 import { Tokens } from './accounts.ts';
 import { Approvals } from './approvals.ts';
 import { Broker } from './broker.ts';
 import { Directory } from './directory.ts';
 import type { GrayMatterSettings } from './settings.ts';
-import { SwarmOps } from './swarm-ops.ts';
+import { SwarmOps } from './swarmOps.ts';
 
 /** The parts of the server, which its REST routes and its STOMP handlers share. */
 export interface Server {

@@ -4,8 +4,8 @@ import Fastify, { type FastifyInstance } from 'fastify';
 import { parseJson } from './json.ts';
 import { Log } from './log.ts';
 import { Refusal } from './refusal.ts';
-import { installRouteFaults, pathOf, type RouteControls } from './route-faults.ts';
-import type { StreamControls, StreamFaults } from './stream-faults.ts';
+import { installRouteFaults, pathOf, type RouteControls } from './routeFaults.ts';
+import type { StreamControls, StreamFaults } from './streamFaults.ts';
 
 export interface SeenRequest {
   method: string;

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { describeConformance, fixtureJson, fixturePath } from '../testing/fixtures.ts';
-import { poolDigest } from './swarm/pool-digest.ts';
+import { poolDigest } from './swarm/poolDigest.ts';
 import { readFlatFolder } from './testing/folders.ts';
-import { withoutWebCrypto } from './testing/insecure-origin.ts';
+import { withoutWebCrypto } from './testing/insecureOrigin.ts';
 import { reasonOf, reportOf } from './verdict.ts';
 import { verifyBundle } from './verify.ts';
 

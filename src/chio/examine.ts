@@ -1,4 +1,4 @@
-import type { Contents } from './intake/find-bundles.ts';
+import type { Contents } from './intake/findBundles.ts';
 import { type Survey, survey } from './survey.ts';
 import type { Verdict } from './verdict.ts';
 import { type Verification, type VerifyOptions, verifyBundle } from './verify.ts';

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { utf8 } from './crypto/digest.ts';
 import { findCycle } from './cycle.ts';
 import { examine } from './examine.ts';
-import { findBundles, offer } from './intake/find-bundles.ts';
+import { findBundles, offer } from './intake/findBundles.ts';
 import { mintBundle, packBundle } from './mint/index.ts';
 import { forge, KEYS, NOW, TRUST, verdictFor } from './testing/forge.ts';
 import { verifyBundle } from './verify.ts';

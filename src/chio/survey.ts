@@ -10,7 +10,7 @@ import { evidenceGraphShape, type Passport, passportShape } from './records/enve
 import { fileSource, readJson, readRecord } from './records/fields.ts';
 import { type Artifact, type ArtifactKind, KINDS, type Swarm } from './records/swarm.ts';
 import { type Signer, unlessRefused } from './refusal.ts';
-import { poolDigest } from './swarm/pool-digest.ts';
+import { poolDigest } from './swarm/poolDigest.ts';
 
 /** As much of a swarm as could be read. */
 export type Drawing = Omit<Swarm, 'graph' | 'pool' | 'epoch'> &

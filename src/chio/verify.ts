@@ -5,7 +5,7 @@
 
 import type { Profile } from './canonical.ts';
 import type { Check } from './checks.ts';
-import { SignatureQueue } from './crypto/signature-queue.ts';
+import { SignatureQueue } from './crypto/signatureQueue.ts';
 import { normalise } from './crypto/wire.ts';
 import { loadSwarm } from './envelope/artifacts.ts';
 import { checkClaims } from './envelope/claims.ts';
@@ -23,9 +23,9 @@ import { checkDelegationEvidence, checkWitnessKeys } from './swarm/presence.ts';
 import { reportOn } from './swarm/report.ts';
 import { checkRevocation } from './swarm/revocation.ts';
 import { checkRoutes } from './swarm/routes.ts';
-import { checkTaskGraph } from './swarm/task-graph.ts';
+import { checkTaskGraph } from './swarm/taskGraph.ts';
 import { checkTerminalReceipts } from './swarm/terminal.ts';
-import { checkWitnessChains } from './swarm/witness-chains.ts';
+import { checkWitnessChains } from './swarm/witnessChains.ts';
 import type { Verdict } from './verdict.ts';
 
 /** The reviewer's keys. None is ever taken from a bundle. */

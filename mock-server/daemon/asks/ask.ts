@@ -1,5 +1,5 @@
 import type { Answer, Database } from '../database.ts';
-import { mainArgument } from '../session-script.ts';
+import { mainArgument } from '../sessionScript.ts';
 import type { Fields, Review } from '../wire.ts';
 
 export interface Ask {

@@ -1,11 +1,11 @@
 import { type Database, nextSerial } from '../database.ts';
 import { type RunFields, type RunScript, startRun } from '../runs.ts';
-import { type SessionFields, type SessionScript, startSession } from '../session-script.ts';
+import { type SessionFields, type SessionScript, startSession } from '../sessionScript.ts';
 import { ensureProject } from '../workspace/projects.ts';
 import type { CallFields } from './ask.ts';
 import { askInteractive, type InteractiveAsk, type InteractiveFields } from './interactive.ts';
 import { askQuestion, type QuestionAsk, type QuestionFields } from './questions.ts';
-import { askRunPermission, type RunAsk } from './run-permissions.ts';
+import { askRunPermission, type RunAsk } from './runPermissions.ts';
 import { askInTerminal, type TerminalAsk } from './terminal.ts';
 
 type FromSession<Fields> = Fields & { session?: SessionScript };

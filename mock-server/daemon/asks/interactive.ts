@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Answer, type Database, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
-import { SessionScript } from '../session-script.ts';
+import { SessionScript } from '../sessionScript.ts';
 import type { Permission } from '../wire.ts';
 import { type Ask, askedCall, awaitAnswer, type CallFields, requireNewest, settle } from './ask.ts';
 

@@ -1,8 +1,8 @@
 import { keepNewest } from '../../support/bounded.ts';
 import { type Database, nextSerial, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
-import { record } from '../event-log.ts';
-import type { SessionScript } from '../session-script.ts';
+import { record } from '../eventLog.ts';
+import type { SessionScript } from '../sessionScript.ts';
 import type { Question } from '../wire.ts';
 import { type Ask, awaitAnswer, requireNewest, settle } from './ask.ts';
 

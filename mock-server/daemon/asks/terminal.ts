@@ -1,5 +1,5 @@
 import type { Database } from '../database.ts';
-import type { SessionScript } from '../session-script.ts';
+import type { SessionScript } from '../sessionScript.ts';
 import { openIncident } from '../workspace/incidents.ts';
 import { askedCall, type CallFields } from './ask.ts';
 

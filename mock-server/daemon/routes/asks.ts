@@ -4,7 +4,7 @@ import { queryOf } from '../../support/backend.ts';
 import { FilledText, JsonObject, OptionalText, read } from '../../support/json.ts';
 import { answerInteractive } from '../asks/interactive.ts';
 import { answerQuestion, openQuestions } from '../asks/questions.ts';
-import { answerRunPermission } from '../asks/run-permissions.ts';
+import { answerRunPermission } from '../asks/runPermissions.ts';
 import type { Answer, Database } from '../database.ts';
 import { notOk } from '../errors.ts';
 import { sendMessage } from '../messages.ts';

@@ -3,7 +3,7 @@ import { queryOf } from '../../support/backend.ts';
 import { openQuestions } from '../asks/questions.ts';
 import type { Database } from '../database.ts';
 import { bareError } from '../errors.ts';
-import { slim } from '../event-log.ts';
+import { slim } from '../eventLog.ts';
 import { listSessions } from '../sessions.ts';
 import { spendReport } from '../spend.ts';
 import type { EventStream } from '../stream.ts';

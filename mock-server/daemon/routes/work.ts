@@ -6,7 +6,7 @@ import type { Database } from '../database.ts';
 import { bareError, genericError, notOk } from '../errors.ts';
 import type { Handoff } from '../wire.ts';
 import { acknowledge, describeIncidents, openIncidents } from '../workspace/incidents.ts';
-import { listPullRequests, mergePullRequest } from '../workspace/pull-requests.ts';
+import { listPullRequests, mergePullRequest } from '../workspace/pullRequests.ts';
 import { gateRuns, gateStatuses, recordGate, taskBoard } from '../workspace/tasks.ts';
 import { type ById, bodyOf, inProject, OK, requiredProject } from './request.ts';
 

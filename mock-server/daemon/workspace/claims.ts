@@ -1,6 +1,6 @@
 import { type Database, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
-import { record } from '../event-log.ts';
+import { record } from '../eventLog.ts';
 import type { Claim, Worktree } from '../wire.ts';
 import { openIncident } from './incidents.ts';
 import { hashOf } from './projects.ts';

@@ -3,7 +3,7 @@ import type * as wire from '../wire.ts';
 import { acquireClaim, type ClaimFields, orphanClaim, releaseClaim } from './claims.ts';
 import { acknowledge, type IncidentFields, openIncident } from './incidents.ts';
 import { ensureProject } from './projects.ts';
-import { openPullRequest, type PullRequestFields } from './pull-requests.ts';
+import { openPullRequest, type PullRequestFields } from './pullRequests.ts';
 import {
   acquireResource,
   type ProcessFields,

@@ -1,7 +1,7 @@
 import { keepNewest } from '../../support/bounded.ts';
 import { type Database, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
-import { record } from '../event-log.ts';
+import { record } from '../eventLog.ts';
 import type { Incident } from '../wire.ts';
 
 const MAX_INCIDENTS = 500;

@@ -1,6 +1,6 @@
 import { type Database, nextSerial, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
-import { record } from '../event-log.ts';
+import { record } from '../eventLog.ts';
 import type { Process, Resource } from '../wire.ts';
 
 const LEASE_MS = 60 * 60_000;

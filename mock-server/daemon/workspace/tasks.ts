@@ -1,6 +1,6 @@
 import { keepNewest } from '../../support/bounded.ts';
 import { type Database, nextSerial, type ProjectRow, timestamp } from '../database.ts';
-import { record } from '../event-log.ts';
+import { record } from '../eventLog.ts';
 import type { GateRun, Handoff, Task } from '../wire.ts';
 import { listClaims } from './claims.ts';
 import { openIncident } from './incidents.ts';

@@ -1,6 +1,6 @@
 import type { SwarmEvent } from '../../graymatter/events/index.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { Heard } from './swarm-agent.ts';
+import type { Heard } from './swarmAgent.ts';
 import { REPEAT_MS, type Task } from './task.ts';
 
 /** Anyone's no stops it. A yes must be a person's, and for production must say that it is for that. */

@@ -1,8 +1,8 @@
 import type { GrayMatter } from '../../graymatter/index.ts';
 import { isoTime } from '../../support/json.ts';
 import { MINUTE, type Scene } from '../scene.ts';
-import { BridgeAgent } from './bridge-agent.ts';
-import { SwarmAgent } from './swarm-agent.ts';
+import { BridgeAgent } from './bridgeAgent.ts';
+import { SwarmAgent } from './swarmAgent.ts';
 
 export type Role =
   'codex' | 'valklaw' | 'sentinel' | 'scribe' | 'shipper' | 'valor' | 'scout' | 'ledger';

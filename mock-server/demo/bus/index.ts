@@ -3,7 +3,7 @@ import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { gatherCast } from './cast.ts';
 import { deployToQa, releaseToProduction } from './deploys.ts';
-import { mergePastFailedCheck, overreach, workflowApproval } from './rare-asks.ts';
+import { mergePastFailedCheck, overreach, workflowApproval } from './rareAsks.ts';
 import { topologyOf } from './topology.ts';
 import {
   buildFeatures,

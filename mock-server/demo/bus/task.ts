@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type EventFields, event, type SwarmEvent } from '../../graymatter/events/index.ts';
 import { keepNewest } from '../../support/bounded.ts';
 import { MINUTE, type Scene } from '../scene.ts';
-import type { SwarmAgent } from './swarm-agent.ts';
+import type { SwarmAgent } from './swarmAgent.ts';
 
 const MAX_SAID = 12;
 

@@ -1,4 +1,4 @@
-import type { Graph } from '../../graymatter/swarm-ops.ts';
+import type { Graph } from '../../graymatter/swarmOps.ts';
 import { isoTime } from '../../support/json.ts';
 import { type Cast, SILENT_INSTANCE } from './cast.ts';
 import { WORKFLOW_ID } from './work.ts';

@@ -1,5 +1,5 @@
 import type { Daemon } from '../../daemon/index.ts';
-import type { SessionScript } from '../../daemon/session-script.ts';
+import type { SessionScript } from '../../daemon/sessionScript.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { RISKY_RUNS } from './jobs.ts';
 import { say } from './work.ts';

@@ -1,6 +1,6 @@
 import type { Daemon } from '../../daemon/index.ts';
 import type { RunScript } from '../../daemon/runs.ts';
-import type { SessionScript } from '../../daemon/session-script.ts';
+import type { SessionScript } from '../../daemon/sessionScript.ts';
 import { type Scene, SECOND } from '../scene.ts';
 import type { Desk, Job } from './jobs.ts';
 

@@ -4,7 +4,7 @@ import { sha512 } from '@noble/hashes/sha2.js';
 import { concatBytes, hexToBytes } from '@noble/hashes/utils.js';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { KEYS, sentenceFor } from '../testing/forge.ts';
-import { withoutWebCrypto } from '../testing/insecure-origin.ts';
+import { withoutWebCrypto } from '../testing/insecureOrigin.ts';
 import { utf8 } from './digest.ts';
 import { Ed25519Key } from './ed25519.ts';
 import { decodeKey, decodeSignature } from './wire.ts';

@@ -6,7 +6,7 @@ import { fileSource, readRecord } from '../records/fields.ts';
 import { type Artifact, type ArtifactKind, KINDS, type Swarm } from '../records/swarm.ts';
 import { Refused } from '../refusal.ts';
 import type { Envelope } from './evidence.ts';
-import { matchesDigest } from './file-digest.ts';
+import { matchesDigest } from './fileDigest.ts';
 import type { BundleFile } from './layout.ts';
 
 /** Files hashed side by side. A batch also bounds the work done past a refusal. */

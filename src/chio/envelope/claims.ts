@@ -5,7 +5,7 @@ import { inspect } from '../inspection.ts';
 import type { EvidenceNode } from '../records/envelope.ts';
 import { Refused } from '../refusal.ts';
 import type { SwarmReport } from '../swarm/report.ts';
-import { checkClaimSet } from './claim-set.ts';
+import { checkClaimSet } from './claimSet.ts';
 import type { Envelope } from './evidence.ts';
 import { inFamily } from './policy.ts';
 import { filled, IN_EVIDENCE, IN_POLICY, inPassportField } from './wording.ts';

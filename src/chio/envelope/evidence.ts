@@ -6,8 +6,8 @@ import type { EvidenceNode, Passport, Policy } from '../records/envelope.ts';
 import { fileSource, readJson } from '../records/fields.ts';
 import type { Artifact } from '../records/swarm.ts';
 import { Refused } from '../refusal.ts';
-import { checkEvidenceGraph, listedPathsArePortable, readEvidenceGraph } from './evidence-graph.ts';
-import { matchesDigest } from './file-digest.ts';
+import { checkEvidenceGraph, listedPathsArePortable, readEvidenceGraph } from './evidenceGraph.ts';
+import { matchesDigest } from './fileDigest.ts';
 import type { BundleFile, Layout } from './layout.ts';
 import { checkPolicy } from './policy.ts';
 

@@ -8,7 +8,7 @@ import { type BundleFile, pathIsPortable } from '../envelope/layout.ts';
 import { Refused } from '../refusal.ts';
 import { type Allowance, LIMITS, mebibytes, oversized } from './limits.ts';
 import { isStray } from './strays.ts';
-import { largestWindow } from './zstd-windows.ts';
+import { largestWindow } from './zstdWindows.ts';
 
 const ARCHIVE_NAME = /\.(?:zip|tgz|tar|tar\.gz|tar\.zst|tzst)$/i;
 

@@ -5,7 +5,7 @@ import { examine, verdictOn } from '../examine.ts';
 import { tar, tgz, under, zip, zstd, zstdBomb } from '../testing/archives.ts';
 import { forge, rewrite, TRUST } from '../testing/forge.ts';
 import { reasonOf } from '../verdict.ts';
-import { findBundles, offer } from './find-bundles.ts';
+import { findBundles, offer } from './findBundles.ts';
 import { LIMITS } from './limits.ts';
 import { failureCode, meetsPin } from './pins.ts';
 

@@ -8,7 +8,7 @@ import { type Artifact, KINDS, type Swarm } from '../records/swarm.ts';
 import { claimsProvenBy } from '../swarm/report.ts';
 import { PENDING } from './draft.ts';
 import { fill, signRecord } from './sign.ts';
-import type { SigningKey } from './signing-key.ts';
+import type { SigningKey } from './signingKey.ts';
 
 export interface ListedFile {
   path: string;

@@ -5,7 +5,7 @@
 
 import { digestOf } from '../crypto/digest.ts';
 import type { Artifact, Swarm } from '../records/swarm.ts';
-import type { FlawName } from './flaw-list.ts';
+import type { FlawName } from './flawList.ts';
 
 /** The last artifact of a kind, so that the ones before it are seen to pass. */
 function last<Fields>(artifacts: Artifact<Fields>[]): Fields {

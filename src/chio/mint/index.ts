@@ -9,15 +9,15 @@ import type { BundleFiles } from '../envelope/layout.ts';
 import type { Trust } from '../verify.ts';
 import { draftSwarm } from './draft.ts';
 import { draftEnvelope, draftEvidenceGraph, listFiles, sealBundle } from './envelope.ts';
-import type { FlawName } from './flaw-list.ts';
+import type { FlawName } from './flawList.ts';
 import { INTRODUCE_FLAW } from './flaws.ts';
 import { type Plan, RELEASE_PLAN } from './plans.ts';
 import { signSwarm } from './sign.ts';
-import { type MintKeys, sampleKeys, trustIn } from './signing-key.ts';
+import { type MintKeys, sampleKeys, trustIn } from './signingKey.ts';
 
-export { FLAWS, type FlawName } from './flaw-list.ts';
+export { FLAWS, type FlawName } from './flawList.ts';
 export { treePlan } from './plans.ts';
-export { freshKeys, type MintKeys, sampleKeys, trustIn } from './signing-key.ts';
+export { freshKeys, type MintKeys, sampleKeys, trustIn } from './signingKey.ts';
 
 /** A bundle starts a little in the past, so that a reviewer's slower clock accepts it. */
 const BACKDATE_MS = 10 * 60_000;

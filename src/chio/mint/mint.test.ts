@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withoutWebCrypto } from '../testing/insecure-origin.ts';
+import { withoutWebCrypto } from '../testing/insecureOrigin.ts';
 import { reasonOf, reportOf } from '../verdict.ts';
 import { verifyBundle } from '../verify.ts';
 import { FLAWS, freshKeys, mintBundle, treePlan } from './index.ts';

@@ -10,7 +10,7 @@ import {
 } from '../crypto/preimages.ts';
 import type { Swarm, WitnessChain } from '../records/swarm.ts';
 import { PENDING } from './draft.ts';
-import type { SigningKey } from './signing-key.ts';
+import type { SigningKey } from './signingKey.ts';
 
 export async function signRecord(
   record: SignedBody & { signature: string },

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { canonicalText } from '../canonical.ts';
 import { digestOf, utf8 } from '../crypto/digest.ts';
-import { scopeChanges } from '../scope-changes.ts';
+import { scopeChanges } from '../scopeChanges.ts';
 import { DIGEST, STRANGER, sentenceFor, verdictFor, WRONG_SIGNATURE } from '../testing/forge.ts';
 
 const VIOLATION = 'swarm attenuation witness invalid: attenuation violation: ';

@@ -3,7 +3,7 @@
 import type { Profile } from '../canonical.ts';
 import { isDigest } from '../crypto/digest.ts';
 import { bodyOf, type SignedBody, signedMessage } from '../crypto/preimages.ts';
-import type { SignatureQueue } from '../crypto/signature-queue.ts';
+import type { SignatureQueue } from '../crypto/signatureQueue.ts';
 import {
   DID_PREFIX,
   decodeKey,

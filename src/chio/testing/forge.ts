@@ -4,7 +4,7 @@ import { draftSwarm } from '../mint/draft.ts';
 import { draftEnvelope, draftEvidenceGraph, listFiles, sealBundle } from '../mint/envelope.ts';
 import { RELEASE_PLAN } from '../mint/plans.ts';
 import { signSwarm } from '../mint/sign.ts';
-import { SigningKey, sampleKeys, trustIn } from '../mint/signing-key.ts';
+import { SigningKey, sampleKeys, trustIn } from '../mint/signingKey.ts';
 import { reasonOf } from '../verdict.ts';
 import { verifyBundle } from '../verify.ts';
 

@@ -2,8 +2,8 @@
 
 import { create } from 'zustand';
 import type { Examination } from '../../chio/examine.ts';
-import type { FoundBundle } from '../../chio/intake/find-bundles.ts';
-import { FLAWS, type FlawName } from '../../chio/mint/flaw-list.ts';
+import type { FoundBundle } from '../../chio/intake/findBundles.ts';
+import { FLAWS, type FlawName } from '../../chio/mint/flawList.ts';
 import { messageOf } from '../../model/action.ts';
 import { getNow } from '../../store/clock.ts';
 import { formatCount } from '../../ui/format.ts';

@@ -2,7 +2,7 @@ import { defineSource } from '../../model/source.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
 import { fields } from './json.ts';
-import { signIn } from './link/sign-in.ts';
+import { signIn } from './link/signIn.ts';
 import { BusReducer } from './reduce/reducer.ts';
 
 /** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */

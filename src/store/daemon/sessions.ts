@@ -4,12 +4,12 @@ import { eventSchema } from '../../sources/swarmd/rest/event.ts';
 import { historySchema } from '../../sources/swarmd/rest/sessions.ts';
 import { type Stored, storedIn } from '../../sources/swarmd/rest/stored.ts';
 import { transcriptOf } from '../../sources/swarmd/rest/transcript.ts';
-import type { Transcript } from '../../sources/swarmd/rest/transcript-entries.ts';
+import type { Transcript } from '../../sources/swarmd/rest/transcriptEntries.ts';
 import { DAEMON, daemon, REFRESH_MS } from './client.ts';
 
 export { HISTORY_LIMIT } from '../../sources/swarmd/rest/sessions.ts';
 export type { StoredValue } from '../../sources/swarmd/rest/stored.ts';
-export * from '../../sources/swarmd/rest/transcript-entries.ts';
+export * from '../../sources/swarmd/rest/transcriptEntries.ts';
 
 /** However fast a session's events come, its history is read at most this often. */
 const LEAST_INTERVAL_MS = 500;

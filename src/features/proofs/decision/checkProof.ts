@@ -1,5 +1,5 @@
 import type { Examination } from '../../../chio/examine.ts';
-import type { FoundBundle } from '../../../chio/intake/find-bundles.ts';
+import type { FoundBundle } from '../../../chio/intake/findBundles.ts';
 import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { getNow } from '../../../store/clock.ts';
 import { queryClient } from '../../../store/queryClient.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Hop } from '../../../chio/records/swarm.ts';
-import { type GrantTerms, type ScopeChange, scopeChanges } from '../../../chio/scope-changes.ts';
+import { type GrantTerms, type ScopeChange, scopeChanges } from '../../../chio/scopeChanges.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution, Empty } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { FLAWS, type FlawName } from '../../../chio/mint/flaw-list.ts';
+import { FLAWS, type FlawName } from '../../../chio/mint/flawList.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { openSamples } from '../workbench.ts';
 import { clearSelection } from './selection.ts';

@@ -3,7 +3,7 @@
 import { expose } from 'comlink';
 import { CHECK_TITLES } from '../../../chio/checks.ts';
 import { type Examination, examine } from '../../../chio/examine.ts';
-import { type Contents, type FoundBundle, findBundles } from '../../../chio/intake/find-bundles.ts';
+import { type Contents, type FoundBundle, findBundles } from '../../../chio/intake/findBundles.ts';
 import { type FlawName, type MintedBundle, mintBundle } from '../../../chio/mint/index.ts';
 import type { Trust } from '../../../chio/verify.ts';
 import type { PickedFile } from '../open/files.ts';

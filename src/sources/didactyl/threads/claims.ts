@@ -1,7 +1,7 @@
 import type { ClaimState } from '../../../model/thread.ts';
 import { Groups } from './groups.ts';
 import type { ParsedNote } from './note.ts';
-import { SubtaskIndex } from './subtask-index.ts';
+import { SubtaskIndex } from './subtaskIndex.ts';
 import type { Subtask } from './subtasks.ts';
 
 /** One subtask of one work claim. */

@@ -3,7 +3,7 @@ import type { Criterion, Scorecard } from '../../../model/thread.ts';
 import { containsAnswer } from './answer.ts';
 import type { ParsedNote } from './note.ts';
 import type { Reading } from './reading.ts';
-import { SubtaskIndex } from './subtask-index.ts';
+import { SubtaskIndex } from './subtaskIndex.ts';
 
 const MAX_EVIDENCE = 50;
 

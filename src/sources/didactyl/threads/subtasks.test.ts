@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { containsAnswer } from './answer.ts';
-import { SubtaskIndex } from './subtask-index.ts';
+import { SubtaskIndex } from './subtaskIndex.ts';
 import { isSame, plannedSubtasks, subtasksOf } from './subtasks.ts';
 
 const keys = (subtasks) => subtasks.map(({ key }) => key);

@@ -11,7 +11,7 @@ import type { BusLink } from '../link/link.ts';
 import { isNotOffered, isUncertain } from '../link/rest.ts';
 import { settingsOf } from '../link/uplink.ts';
 import type { Docket } from '../reduce/docket.ts';
-import { answerTo } from './answer-event.ts';
+import { answerTo } from './answerEvent.ts';
 import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoing.ts';
 
 type Progress = Pick<Attempt, 'stage'> & Partial<Pick<Attempt, 'detail' | 'at'>>;

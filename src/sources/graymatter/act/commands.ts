@@ -6,9 +6,9 @@ import { type Fields, fields, text, word } from '../json.ts';
 import type { BusLink } from '../link/link.ts';
 import { isUncertain, quote } from '../link/rest.ts';
 import { isBroker } from '../link/uplink.ts';
-import { answerTo } from './answer-event.ts';
-import { proposalOf, refusedBecause, tidied } from './command-rules.ts';
-import { CommandFollower } from './command-status.ts';
+import { answerTo } from './answerEvent.ts';
+import { proposalOf, refusedBecause, tidied } from './commandRules.ts';
+import { CommandFollower } from './commandStatus.ts';
 import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
 
 /** Sends commands to agents: through the server where there is one, and otherwise on the bus. */

@@ -4,7 +4,7 @@ import { fields } from '../json.ts';
 import type { BusLink } from '../link/link.ts';
 import { isUncertain } from '../link/rest.ts';
 import { isBroker } from '../link/uplink.ts';
-import { standingOf } from '../reduce/agent-row.ts';
+import { standingOf } from '../reduce/agentRow.ts';
 
 /** Creates directory records. The server lets names repeat, so nothing here is tried twice. */
 export class Records {

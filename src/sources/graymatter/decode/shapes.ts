@@ -1,6 +1,6 @@
 import type { GraphInput, RosterInput } from '../input.ts';
 import { type Fields, isFields, parseJson, word } from '../json.ts';
-import { readAppTopic } from './app-topic.ts';
+import { readAppTopic } from './appTopic.ts';
 import { answersCommand, readDelivery, readRemoteCommand, readReply } from './commands.ts';
 import { readCurrent } from './current.ts';
 import { type Envelope, identifier, type Outer } from './envelope.ts';

@@ -1,6 +1,6 @@
 import { readApproval } from '../decode/approval.ts';
 import type { Approval } from '../input.ts';
-import { stateOf } from '../reduce/approval-decision.ts';
+import { stateOf } from '../reduce/approvalDecision.ts';
 import { type Backend, itemsOf, unreadable } from './registry.ts';
 import { isNotOffered, type Rebuff } from './rest.ts';
 import { settingsOf } from './uplink.ts';

@@ -11,12 +11,12 @@ import {
   productionTargetOf,
 } from '../guardrails.ts';
 import { type Fields, fields, isFields, isOn, parseJson, text, texts } from '../json.ts';
-import { type Fleet, standingOf } from './agent-row.ts';
+import { type Fleet, standingOf } from './agentRow.ts';
 import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';
 import { known } from './facts.ts';
 import { isAgent } from './member.ts';
 import { hasFlag, proposalOf, type Step } from './step.ts';
-import { titleOf } from './task-row.ts';
+import { titleOf } from './taskRow.ts';
 
 export interface CardContext extends Fleet {
   guardrails: Guardrails;

@@ -1,9 +1,9 @@
 import type { Decision, Request } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { alarmOf } from './alarm.ts';
-import type { DecisionContext } from './bus-decision.ts';
+import type { DecisionContext } from './busDecision.ts';
 import { directoryStateOf } from './card.ts';
-import { decisionRow } from './decision-row.ts';
+import { decisionRow } from './decisionRow.ts';
 import { known } from './facts.ts';
 import type { Step } from './step.ts';
 import { landmarksOf, type Thread } from './thread.ts';

@@ -8,12 +8,12 @@ import type { Reducer } from '../../../model/source.ts';
 import type { Task } from '../../../model/task.ts';
 import type { BusEvent, CommandInput, GraphInput, Input } from '../input.ts';
 import { activityOf } from './activity.ts';
-import { agentRow } from './agent-row.ts';
+import { agentRow } from './agentRow.ts';
 import { Directory } from './directory.ts';
 import { Docket } from './docket.ts';
 import { Roster } from './roster.ts';
 import { sentenceOf } from './sentence.ts';
-import { taskRow } from './task-row.ts';
+import { taskRow } from './taskRow.ts';
 import type { Thread } from './thread.ts';
 import { Threads } from './threads.ts';
 

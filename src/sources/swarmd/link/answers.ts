@@ -2,9 +2,9 @@ import { failure, messageOf, type Outcome } from '../../../model/action.ts';
 import { type Answer, CONFIRM_WITHIN_MS } from '../../../model/decision.ts';
 import { MASK, maskText } from '../../../model/secrets.ts';
 import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts';
-import type { AskRecord } from '../reduce/ask-record.ts';
+import type { AskRecord } from '../reduce/askRecord.ts';
 import { type DaemonClient, statusOf } from '../rest/client.ts';
-import { answerRequest, isDelivered } from './answer-request.ts';
+import { answerRequest, isDelivered } from './answerRequest.ts';
 import { type ListedAsk, SnapshotReader } from './snapshot.ts';
 import type { DaemonUplink } from './uplink.ts';
 

@@ -4,9 +4,9 @@ import { keyOf } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
 import { type Ask, type InputOf, refOf } from '../inputs.ts';
 import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
-import { announcedAsk, askNamedBy, resolutionIn } from './ask-events.ts';
-import type { AskRecord, Resolution } from './ask-record.ts';
-import { askRow } from './ask-rows.ts';
+import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
+import type { AskRecord, Resolution } from './askRecord.ts';
+import { askRow } from './askRows.ts';
 import { BoundedMap } from './bounded.ts';
 import type { RecentCalls } from './calls.ts';
 

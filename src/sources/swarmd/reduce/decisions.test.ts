@@ -6,7 +6,7 @@ import { parseSnapshot } from '../link/snapshot.ts';
 import { listed, poll, reduce, START, script } from '../testing/replay.ts';
 import { MAX_CLOSED_ASKS } from './asks.ts';
 import { exhibitsOf } from './exhibits.ts';
-import { NOTICE_LIFETIME_MS } from './notice-rows.ts';
+import { NOTICE_LIFETIME_MS } from './noticeRows.ts';
 import { DaemonReducer } from './reducer.ts';
 
 const REF = 'run/run1/r1';

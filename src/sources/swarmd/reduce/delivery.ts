@@ -4,7 +4,7 @@ import {
   type Delivery,
   type DeliveryState,
 } from '../../../model/decision.ts';
-import type { AskRecord, OurAnswer, Resolution } from './ask-record.ts';
+import type { AskRecord, OurAnswer, Resolution } from './askRecord.ts';
 
 /** A reply to a form reaches the daemon as an approval. */
 const OUTCOMES: Record<Choice, Resolution['state'][]> = {

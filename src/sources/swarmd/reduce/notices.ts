@@ -14,7 +14,7 @@ import {
 } from '../rest/event.ts';
 import { BoundedMap } from './bounded.ts';
 import type { RecentCalls } from './calls.ts';
-import { type Notice, noticeRow } from './notice-rows.ts';
+import { type Notice, noticeRow } from './noticeRows.ts';
 import type { Sessions } from './sessions.ts';
 
 export const MAX_CLOSED_NOTICES = 2_000;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { inputSchema } from '../inputs.ts';
 import sample from '../samples/inputs-v1.json';
 import { poll, reduce, START, script } from '../testing/replay.ts';
-import { IDLE_AFTER_MS } from './session-rows.ts';
+import { IDLE_AFTER_MS } from './sessionRows.ts';
 import { MAX_SESSIONS } from './sessions.ts';
 import { MAX_STEPS } from './tasks.ts';
 

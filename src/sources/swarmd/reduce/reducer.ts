@@ -3,7 +3,7 @@ import type { Reducer } from '../../../model/source.ts';
 import { type Ask, type Input, type InputOf, refOf } from '../inputs.ts';
 import { type DaemonEvent, fieldOf, timeOf } from '../rest/event.ts';
 import { activityOf } from './activity.ts';
-import { askNamedBy } from './ask-events.ts';
+import { askNamedBy } from './askEvents.ts';
 import { Asks, MAX_CLOSED_ASKS } from './asks.ts';
 import { BoundedMap } from './bounded.ts';
 import { RecentCalls } from './calls.ts';

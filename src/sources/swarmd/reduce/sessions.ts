@@ -14,7 +14,7 @@ import {
   type SessionRecord,
   sessionRow,
   titleOf,
-} from './session-rows.ts';
+} from './sessionRows.ts';
 
 /** The daemon lists 200. The rest are those that the stream, or an earlier list, told of. */
 export const MAX_SESSIONS = 20_000;

@@ -8,7 +8,7 @@ import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { Claim, ListedTask } from '../rest/state.ts';
 import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
-import { type Story, taskId, taskRow } from './task-rows.ts';
+import { type Story, taskId, taskRow } from './taskRows.ts';
 
 /** Tasks whose events are remembered. Lists and claims are only as long as the daemon's own. */
 const MAX_STORIES = 10_000;

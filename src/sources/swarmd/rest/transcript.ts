@@ -10,8 +10,8 @@ import {
 } from './event.ts';
 import { isFailure, sentenceOf } from './sentences.ts';
 import { HISTORY_LIMIT, type History, type Turn } from './sessions.ts';
-import { CallPairing } from './transcript-calls.ts';
-import type { Entry, PromptEntry, Step, SubagentEntry, Transcript } from './transcript-entries.ts';
+import { CallPairing } from './transcriptCalls.ts';
+import type { Entry, PromptEntry, Step, SubagentEntry, Transcript } from './transcriptEntries.ts';
 
 /** The daemon keeps this many characters of what the assistant says in a turn. */
 const TURN_TEXT_LIMIT = 400;

@@ -9,13 +9,13 @@ import {
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Ask } from '../inputs.ts';
-import type { AskRecord, Resolution } from './ask-record.ts';
+import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
 import { deliveryOf, isOurs } from './delivery.ts';
 import { exhibitsOf, formOf } from './exhibits.ts';
 import { knownFacts } from './facts.ts';
-import { sessionPlace } from './session-rows.ts';
-import { taskKey } from './task-rows.ts';
+import { sessionPlace } from './sessionRows.ts';
+import { taskKey } from './taskRows.ts';
 
 export function askRow(record: AskRecord, now: number): Projected<Decision> | null {
   const ask = record.listed ?? record.announced;

@@ -6,7 +6,7 @@ import { firstBroken } from '../guardrails.ts';
 import type { Attempt } from '../input.ts';
 import { alarmOf } from './alarm.ts';
 import { type CardContext, cardOf } from './card.ts';
-import { decisionRow } from './decision-row.ts';
+import { decisionRow } from './decisionRow.ts';
 import { busDelivery, type Tracked, withOwnAnswer } from './delivery.ts';
 import { isAgent } from './member.ts';
 import { compareSteps, hasFlag, isApproval, type Step } from './step.ts';

@@ -2,7 +2,7 @@ import type { Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Ask } from '../inputs.ts';
-import { bareRequest, whereabouts } from './ask-rows.ts';
+import { bareRequest, whereabouts } from './askRows.ts';
 import type { Call } from './calls.ts';
 import { knownFacts } from './facts.ts';
 

@@ -4,7 +4,7 @@ import type { LinkState, LinkStatus } from '../../src/model/link.ts';
 import type { Credential } from '../../src/model/source.ts';
 import type { Handover } from '../../src/model/watch.ts';
 import { graymatter, threadOf } from '../../src/sources/graymatter/index.ts';
-import type { JournalFile } from './journal-file.ts';
+import type { JournalFile } from './journalFile.ts';
 import { type Doorway, Listener } from './listener.ts';
 import { DecisionThreads } from './threads.ts';
 

@@ -4,7 +4,7 @@ import { MAX_U32 } from '../records/fields.ts';
 import { KINDS, type TaskEdge, type TaskGraph, type TaskNode } from '../records/swarm.ts';
 import type { EdgeRef } from '../refusal.ts';
 import { hasSchema, type SwarmContext, signedByWitness } from './context.ts';
-import { EdgeSet } from './edge-set.ts';
+import { EdgeSet } from './edgeSet.ts';
 
 type Graph = Inspection<TaskGraph>;
 type Nodes = Inspection<TaskNode>[];

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { evaluate, type ObjectNode, parse } from '@humanwhocodes/momoa';
-import { errorCode, errorMessage, UserError } from '../user-error.ts';
+import { errorCode, errorMessage, UserError } from '../userError.ts';
 import { checkSettings } from './check.ts';
 import type { Settings } from './schema.ts';
 

@@ -11,7 +11,7 @@ import { known } from './facts.ts';
 import { type Member, UNDATED } from './member.ts';
 import { Newest } from './order.ts';
 import type { Roster } from './roster.ts';
-import { titleIn } from './task-row.ts';
+import { titleIn } from './taskRow.ts';
 import type { Threads } from './threads.ts';
 
 /** Three missed heartbeats at the usual pace, and the time after which real peers give up. */

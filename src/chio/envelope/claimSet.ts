@@ -11,7 +11,7 @@ import {
 import { readRecord } from '../records/fields.ts';
 import { Refused } from '../refusal.ts';
 import type { Envelope } from './evidence.ts';
-import { matchesDigest } from './file-digest.ts';
+import { matchesDigest } from './fileDigest.ts';
 import { COMMERCE_CLAIMS } from './policy.ts';
 import { distinct, filled, IN_EVIDENCE } from './wording.ts';
 

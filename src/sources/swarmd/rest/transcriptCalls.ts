@@ -6,7 +6,7 @@ import {
   mayBeSame,
   textOf,
 } from './event.ts';
-import type { CallEntry, CallState } from './transcript-entries.ts';
+import type { CallEntry, CallState } from './transcriptEntries.ts';
 
 interface OpenCall {
   entry: CallEntry;

@@ -1,6 +1,6 @@
 import { FrameImpl, Parser, type StompHeaders } from '@stomp/stompjs';
 import type { WebSocket } from 'ws';
-import { Outlet } from '../support/stream-faults.ts';
+import { Outlet } from '../support/streamFaults.ts';
 
 const HANDSHAKE = new Set(['CONNECT', 'STOMP', 'CONNECTED']);
 

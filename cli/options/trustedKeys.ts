@@ -1,6 +1,6 @@
 import { KEY_VARIABLES, type KeyRole, readKey } from '../../src/chio/keys.ts';
 import type { Environment } from '../environment.ts';
-import { UserError } from '../user-error.ts';
+import { UserError } from '../userError.ts';
 
 /** The keys given as flags or in the config file, and those in Chio's own variable. */
 export function trustedKeys(

@@ -3,7 +3,7 @@ import type { Projected } from '../../../model/projection.ts';
 import type { Task, TaskStep } from '../../../model/task.ts';
 import { type Claim, claimState, isStanding, type ListedTask } from '../rest/state.ts';
 import { knownFacts } from './facts.ts';
-import { sessionPlace } from './session-rows.ts';
+import { sessionPlace } from './sessionRows.ts';
 
 /** What the stream has told of a task. */
 export interface Story {

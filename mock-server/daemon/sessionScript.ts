@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { keepNewest } from '../support/bounded.ts';
 import { type Database, timestamp } from './database.ts';
-import { clippedInput, clippedResponse, record } from './event-log.ts';
+import { clippedInput, clippedResponse, record } from './eventLog.ts';
 import { sessionRow } from './sessions.ts';
 import { addSpend, priceOf } from './spend.ts';
 import type { DaemonEvent, Fields, Session, Tokens, Turn } from './wire.ts';

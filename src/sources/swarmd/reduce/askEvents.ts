@@ -1,6 +1,6 @@
 import { type Ask, refOf } from '../inputs.ts';
 import { type DaemonEvent, textOf, verdictOf } from '../rest/event.ts';
-import type { Resolution } from './ask-record.ts';
+import type { Resolution } from './askRecord.ts';
 
 /** The stream cuts a call's display at this many characters. Only the list has the whole. */
 const DISPLAY_LIMIT = 300;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { maskJson } from '../../src/model/secrets.ts';
 import type { ForwardedAnswer } from '../proxy/http.ts';
-import { errorMessage } from '../user-error.ts';
+import { errorMessage } from '../userError.ts';
 
 /** At this size the log becomes answers.1.jsonl, replacing the one before. */
 const MAX_BYTES = 8 * 2 ** 20;

@@ -4,7 +4,7 @@ import { type Inspection, inspect } from '../inspection.ts';
 import { type Hop, KINDS, type WitnessChain } from '../records/swarm.ts';
 import { checkAttenuation, ScopeCache } from './attenuation.ts';
 import { belongsToGraph, hasSchema, type SwarmContext, sealedByWitness } from './context.ts';
-import { EdgeSet } from './edge-set.ts';
+import { EdgeSet } from './edgeSet.ts';
 
 type Chain = Inspection<WitnessChain>;
 

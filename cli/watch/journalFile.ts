@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } fr
 import { dirname } from 'node:path';
 import * as v from 'valibot';
 import { type Entry, JOURNAL_VERSION, readEntries, writeEntry } from '../../src/journal/entry.ts';
-import { errorCode, errorMessage } from '../user-error.ts';
+import { errorCode, errorMessage } from '../userError.ts';
 
 const FORMAT = 'swarmdeck-watch';
 

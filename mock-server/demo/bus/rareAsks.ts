@@ -11,7 +11,7 @@ import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { isApproved } from './approval.ts';
 import type { Cast } from './cast.ts';
 import { commitOf } from './deploys.ts';
-import type { Heard } from './swarm-agent.ts';
+import type { Heard } from './swarmAgent.ts';
 import { Task } from './task.ts';
 
 export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Cast): Promise<never> {
