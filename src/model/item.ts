@@ -25,6 +25,13 @@ export interface Fact {
   warning?: string;
 }
 
+type MaybeFact = Omit<Fact, 'value'> & { value: string | null | undefined };
+
+/** Leaves out the facts that have no value. */
+export function knownFacts(facts: MaybeFact[]): Fact[] {
+  return facts.filter((fact): fact is Fact => Boolean(fact.value));
+}
+
 /** Who did or asked something. On most transports this is the sender's own claim. */
 export interface Party {
   name: string;

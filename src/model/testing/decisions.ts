@@ -1,17 +1,15 @@
 import * as v from 'valibot';
 import { configSchema } from '../config.ts';
 import type { Answer, Decision } from '../decision.ts';
+import { decisionRow } from '../decisionRow.ts';
 import { CONNECTING, type Link } from '../link.ts';
 
 export const DEFAULT_GUARDRAILS = v.parse(configSchema, {}).guardrails;
 
 /** An open request to deploy to QA. */
 export function aDecision(changes: Partial<Decision> = {}): Decision {
-  const id = changes.id ?? 'deploy-1';
-
-  return {
-    key: `graymatter:${id}`,
-    id,
+  return decisionRow({
+    id: 'deploy-1',
     source: 'graymatter',
     kind: 'deploy',
     state: 'pending',
@@ -19,33 +17,13 @@ export function aDecision(changes: Partial<Decision> = {}): Decision {
     title: 'Deploy rc-6 to loki',
     asker: { name: 'Codex' },
     askerDirectory: 'linked',
-    parents: [],
-    facts: [],
     exhibits: [{ kind: 'command', label: 'Command', text: 'make deploy', clipped: false }],
-    criteria: [],
-    checks: [],
-    productionTarget: null,
-    proofClaim: null,
-    form: [],
-    suggestions: [],
     askedAt: 1_000,
     arrivedAt: 1_000,
-    deadline: null,
     open: true,
     choices: ['approve', 'deny'],
-    heldBecause: null,
-    needsName: false,
-    caveats: [],
-    waitingAgentKeys: [],
-    taskKey: null,
-    thread: null,
-    place: null,
-    delivery: null,
-    ruling: null,
-    ruledRequest: null,
-    alarm: null,
     ...changes,
-  };
+  });
 }
 
 /** An approval of `decision` as it stands, with nothing typed. */

@@ -1,4 +1,5 @@
 import { CONFIRM_WITHIN_MS, type Decision, type Delivery } from '../../../model/decision.ts';
+import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import { replyDraft } from '../../../model/nostr/drafts.ts';
 import type { NoteDelivery } from '../../../model/thread.ts';
@@ -49,7 +50,7 @@ export function questionRows(
 
     const parent = { id: question.id, author: question.author, mentions: mentionsOf(question) };
 
-    return {
+    return decisionRow({
       ...item(question.id),
       kind: 'question',
       state,
@@ -57,22 +58,11 @@ export function questionRows(
       revision: question.id,
       title: firstLine(text, MAX_TITLE_LENGTH) || 'A question with no text',
       asker: knowledge.party(question.author),
-      askerDirectory: null,
-      parents: [],
       facts: [{ label: 'Thread', value: title }],
       exhibits: [{ kind: 'text', label: 'Question', text, clipped: false }],
-      criteria: [],
-      checks: [],
-      productionTarget: null,
-      proofClaim: null,
-      form: [],
-      suggestions: [],
       askedAt: Math.min(question.at, arrivalOf(question.id) ?? Infinity),
       arrivedAt: arrivalOf(question.id) ?? question.at,
-      deadline: null,
       choices: open ? ['reply'] : [],
-      heldBecause: null,
-      needsName: false,
       caveats: [
         `Your reply is a public note on ${relays.join(', ')}. It cannot be recalled.`,
         'It is signed with the key chosen in Threads: your Nostr extension’s, or else a throwaway key.',
@@ -83,10 +73,8 @@ export function questionRows(
       place: threadPlace(root.id, question.id),
       delivery: latest ? deliveryOf(latest, now) : null,
       ruling: answer ? rulingOf(answer, knowledge) : null,
-      ruledRequest: null,
-      alarm: null,
       toSign: replyDraft('', { rootId: root.id, parent, relay: relays[0] ?? '' }),
-    };
+    });
   });
 }
 

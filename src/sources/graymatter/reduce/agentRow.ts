@@ -4,10 +4,9 @@ import {
   type Mark,
   PULSE_LENGTH,
 } from '../../../model/agent.ts';
-import { keyOf } from '../../../model/item.ts';
+import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Directory } from './directory.ts';
-import { known } from './facts.ts';
 import { type Member, UNDATED } from './member.ts';
 import { Newest } from './order.ts';
 import type { Roster } from './roster.ts';
@@ -95,7 +94,7 @@ export function agentRow(
     capabilities: read((member) => member.capabilities) ?? [],
     family: agentId ?? null,
     pulse: pulseOf(members),
-    facts: known([
+    facts: knownFacts([
       { label: 'Agent id', value: agentId, mono: true },
       { label: 'Runtime', value: runtime },
       { label: 'Machine', value: read((member) => member.machine), mono: true },

@@ -1,4 +1,6 @@
 import type { Check, Request } from '../../../model/decision.ts';
+import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
+import { knownFacts } from '../../../model/item.ts';
 import { readInstance } from '../decode/envelope.ts';
 import { readTerms } from '../decode/request.ts';
 import {
@@ -12,7 +14,6 @@ import type { Approval } from '../input.ts';
 import { type Fields, fields, list, parseJson, text, texts, unpacked } from '../json.ts';
 import type { CardContext } from './card.ts';
 import { json, proofClaimOf } from './exhibits.ts';
-import { known } from './facts.ts';
 
 /** A command that a workflow will send once it is approved. */
 interface Dispatch {
@@ -33,14 +34,13 @@ export function approvalCard(approval: Approval, context: CardContext): Request 
   const actions = dispatches.flatMap(({ proposal }) => proposal.action ?? []);
 
   return {
+    ...BLANK_REQUEST,
     title:
       actions.length > 0
         ? `Run ${actions.join(', ')} on ${[...new Set(targets)].join(', ') || 'an agent'}`
         : `Approve ${approval.actionType ?? 'a workflow step'}`,
     asker: { name: 'A workflow' },
-    askerDirectory: null,
-    parents: [],
-    facts: known([
+    facts: knownFacts([
       { label: 'Target', value: first?.proposal.terms.host, mono: true },
       { label: 'Environment', value: first?.proposal.terms.environment },
       { label: 'Carried out by', value: targets.join(', ') || undefined },
@@ -60,8 +60,6 @@ export function approvalCard(approval: Approval, context: CardContext): Request 
     checks: checksOf(dispatches, context),
     productionTarget: production ? typedName(production.proposal) : null,
     proofClaim: proofClaimOf((production ?? first)?.data ?? {}),
-    form: [],
-    suggestions: [],
   };
 }
 

@@ -1,9 +1,9 @@
 import type { Decision, DecisionState, Ruling } from '../../../model/decision.ts';
+import { decisionRow } from '../../../model/decisionRow.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Approval, Attempt } from '../input.ts';
 import { approvalCard } from './approvalCard.ts';
 import { choicesFor, type DecisionContext } from './busDecision.ts';
-import { decisionRow } from './decisionRow.ts';
 import { awaited, settled, type Tracked } from './delivery.ts';
 
 export interface HeldApproval {
@@ -45,6 +45,7 @@ export function approvalDecision(
   const row = decisionRow({
     ...card,
     id: approval.id,
+    source: 'graymatter',
     kind: 'approval',
     state,
     revision,

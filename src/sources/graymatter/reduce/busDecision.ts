@@ -1,4 +1,5 @@
 import type { Check, Choice, Decision, Request, Ruling } from '../../../model/decision.ts';
+import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { MASK } from '../../../model/secrets.ts';
@@ -6,7 +7,6 @@ import { firstBroken } from '../guardrails.ts';
 import type { Attempt } from '../input.ts';
 import { alarmOf } from './alarm.ts';
 import { type CardContext, cardOf } from './card.ts';
-import { decisionRow } from './decisionRow.ts';
 import { busDelivery, type Tracked, withOwnAnswer } from './delivery.ts';
 import { isAgent } from './member.ts';
 import { compareSteps, hasFlag, isApproval, type Step } from './step.ts';
@@ -49,6 +49,7 @@ export function busDecision(
   const row = decisionRow({
     ...card,
     id: thread.id,
+    source: 'graymatter',
     kind: answerable ? asks : 'notice',
     state: verdict.state,
     revision: digestIn(request) ?? request.id,

@@ -1,7 +1,9 @@
 import type { DirectoryState } from '../../../model/agent.ts';
 import type { Guardrails } from '../../../model/config.ts';
 import type { Exhibit, Request } from '../../../model/decision.ts';
+import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import type { Fact } from '../../../model/item.ts';
+import { knownFacts } from '../../../model/item.ts';
 import {
   failed,
   guardrailChecks,
@@ -13,7 +15,6 @@ import {
 import { type Fields, fields, isFields, isOn, parseJson, text, texts } from '../json.ts';
 import { type Fleet, standingOf } from './agentRow.ts';
 import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';
-import { known } from './facts.ts';
 import { isAgent } from './member.ts';
 import { hasFlag, proposalOf, type Step } from './step.ts';
 import { titleOf } from './taskRow.ts';
@@ -44,6 +45,7 @@ export function cardOf(request: Step, context: CardContext): Request {
   const production = isProduction(proposal, guardrails);
 
   return {
+    ...BLANK_REQUEST,
     title: titleOf(request) ?? 'Run a command',
     asker: roster.partyOf(request.source),
     askerDirectory: directoryStateOf(request, context),
@@ -59,8 +61,6 @@ export function cardOf(request: Step, context: CardContext): Request {
     ],
     productionTarget: production ? productionTargetOf(proposal) : null,
     proofClaim: proofClaimOf(data),
-    form: [],
-    suggestions: [],
   };
 }
 
@@ -87,7 +87,7 @@ function factsOf(request: Step, body: Fields, production: boolean): Fact[] {
   const unpinned = isDeploy && commit === undefined;
   const named = environment ?? deploymentTarget;
 
-  return known([
+  return knownFacts([
     { label: 'Target', value: text(data.target) ?? host, mono: true },
     { label: 'Environment', value: named ?? (isDeploy ? 'Not named' : undefined) },
     {

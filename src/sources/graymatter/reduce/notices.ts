@@ -1,10 +1,9 @@
-import type { Decision, Request } from '../../../model/decision.ts';
-import { keyOf } from '../../../model/item.ts';
+import type { Decision } from '../../../model/decision.ts';
+import { decisionRow } from '../../../model/decisionRow.ts';
+import { keyOf, knownFacts } from '../../../model/item.ts';
 import { alarmOf } from './alarm.ts';
 import type { DecisionContext } from './busDecision.ts';
 import { directoryStateOf } from './card.ts';
-import { decisionRow } from './decisionRow.ts';
-import { known } from './facts.ts';
 import type { Step } from './step.ts';
 import { landmarksOf, type Thread } from './thread.ts';
 
@@ -21,7 +20,7 @@ export function waitingNotice(thread: Thread, reply: Step, context: DecisionCont
     title: `${request?.action ?? 'A command'} is waiting for an approval on the server`,
     state: open ? 'pending' : closedAs,
     open,
-    facts: known([
+    facts: knownFacts([
       { label: 'Command id', value: reply.parent, mono: true },
       { label: 'Action', value: request?.action, mono: true },
     ]),
@@ -41,7 +40,7 @@ export function unaskedNotice(
     title: 'A production deploy started unasked',
     state: 'proceeded',
     open: false,
-    facts: known([
+    facts: knownFacts([
       { label: 'Target', value: start.subject, mono: true },
       { label: 'Repo', value: start.project, mono: true },
     ]),
@@ -50,17 +49,6 @@ export function unaskedNotice(
 
   return row.alarm === null ? null : row;
 }
-
-const NOTHING_ASKED = {
-  parents: [],
-  exhibits: [],
-  criteria: [],
-  checks: [],
-  productionTarget: null,
-  proofClaim: null,
-  form: [],
-  suggestions: [],
-} satisfies Partial<Request>;
 
 function notice(
   thread: Thread,
@@ -71,9 +59,9 @@ function notice(
   const asker = context.roster.partyOf(step.source);
 
   return decisionRow({
-    ...NOTHING_ASKED,
     ...particulars,
     id: thread.id,
+    source: 'graymatter',
     kind: 'notice',
     revision: step.id,
     asker,

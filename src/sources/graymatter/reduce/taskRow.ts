@@ -1,7 +1,6 @@
-import { keyOf } from '../../../model/item.ts';
+import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { CommandProgress, Task, TaskStep } from '../../../model/task.ts';
-import { known } from './facts.ts';
 import type { Roster } from './roster.ts';
 import { stepLabelOf } from './sentence.ts';
 import { compareSteps, isFailure, type Step } from './step.ts';
@@ -48,7 +47,7 @@ export function taskRow(thread: Thread, context: TaskContext): Projected<Task> |
     omittedSteps: thread.dropped + thread.steps.length - shown.length,
     gates: [],
     command,
-    facts: known([
+    facts: knownFacts([
       { label: 'Issue', value: details?.task?.issue },
       { label: 'Priority', value: opening.task?.priority },
       { label: 'Environment', value: request?.request?.environment },

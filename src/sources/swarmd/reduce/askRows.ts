@@ -6,14 +6,14 @@ import {
   type Request,
   type Ruling,
 } from '../../../model/decision.ts';
-import { keyOf } from '../../../model/item.ts';
+import { BLANK_REQUEST, decisionRow } from '../../../model/decisionRow.ts';
+import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Ask } from '../inputs.ts';
 import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
 import { deliveryOf, isOurs } from './delivery.ts';
 import { exhibitsOf, formOf } from './exhibits.ts';
-import { knownFacts } from './facts.ts';
 import { sessionPlace } from './sessionRows.ts';
 import { taskKey } from './taskRows.ts';
 
@@ -30,7 +30,7 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
   const open = resolution === null;
   const formAnswered = kind === 'form' && resolution?.state === 'approved';
 
-  const row: Decision = {
+  const row = decisionRow({
     key: keyOf('swarmd', record.rowId),
     id: ask.id,
     source: 'swarmd',
@@ -50,9 +50,7 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     taskKey: ask.task && ask.origin.projectId ? taskKey(ask.origin.projectId, ask.task) : null,
     delivery: deliveryOf(record, resolution, now),
     ruling: resolution && rulingOf(record, resolution),
-    ruledRequest: null,
-    alarm: null,
-  };
+  });
 
   const times = [ask.terminalAt ?? 0, (record.answer?.at ?? 0) + CONFIRM_WITHIN_MS];
   const coming = times.filter((time) => time > now);
@@ -72,28 +70,18 @@ export function whereabouts(
   };
 }
 
-/** A request with nothing but its asker, which is the subagent if one made the call. */
-export function bareRequest(
+/** The asker is the subagent, if one made the call. */
+export function whoAsks(
   sessionId: string | null,
   { name, parents }: Pick<Ask['origin'], 'name' | 'parents'>,
   call: Call | null,
-): Request {
+): Pick<Request, 'asker' | 'parents'> {
   const agentKey = sessionId ? keyOf('swarmd', sessionId) : undefined;
   const subagent = call?.agentId ? `${call.agentType ?? call.agentId} subagent` : null;
 
   return {
-    title: '',
     asker: { name: subagent ?? name, agentKey },
-    askerDirectory: null,
     parents: subagent ? [...parents, name] : parents,
-    facts: [],
-    exhibits: [],
-    criteria: [],
-    checks: [],
-    productionTarget: null,
-    proofClaim: null,
-    form: [],
-    suggestions: [],
   };
 }
 
@@ -121,7 +109,8 @@ function requestOf(ask: Ask, call: Call | null): Request {
   const isQuestion = ask.via === 'question' || form.length > 0;
 
   return {
-    ...bareRequest(ask.sessionId, origin, call),
+    ...BLANK_REQUEST,
+    ...whoAsks(ask.sessionId, origin, call),
     title: isQuestion ? `Question from ${origin.name}` : `${ask.tool} in ${origin.name}`,
     facts: knownFacts([
       { label: 'Project', value: origin.project },

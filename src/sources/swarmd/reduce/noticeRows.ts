@@ -1,10 +1,10 @@
 import type { Decision } from '../../../model/decision.ts';
-import { keyOf } from '../../../model/item.ts';
+import { decisionRow } from '../../../model/decisionRow.ts';
+import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Ask } from '../inputs.ts';
-import { bareRequest, whereabouts } from './askRows.ts';
+import { whereabouts, whoAsks } from './askRows.ts';
 import type { Call } from './calls.ts';
-import { knownFacts } from './facts.ts';
 
 /** A terminal can be closed without a word. Newer daemons give up on a session after as long. */
 export const NOTICE_LIFETIME_MS = 6 * 60 * 60_000;
@@ -35,11 +35,11 @@ export function noticeRow(notice: Notice, now: number): Projected<Decision> {
   const lapsesAt = notice.at + NOTICE_LIFETIME_MS;
   const open = end === null && now < lapsesAt;
 
-  const row: Decision = {
+  const row = decisionRow({
     key: keyOf('swarmd', notice.rowId),
     id: String(notice.seq),
     source: 'swarmd',
-    ...bareRequest(notice.sessionId, origin, call),
+    ...whoAsks(notice.sessionId, origin, call),
     ...whereabouts(notice.sessionId, open),
     title: `${call?.tool ?? 'A prompt'} in ${origin.name}`,
     facts: knownFacts([
@@ -58,18 +58,9 @@ export function noticeRow(notice: Notice, now: number): Projected<Decision> {
     revision: notice.rowId,
     askedAt: notice.at,
     arrivedAt: notice.arrivedAt,
-    deadline: null,
     open,
-    choices: [],
-    heldBecause: null,
-    needsName: false,
     caveats: ["Answer in the session's own terminal. The daemon cannot take this answer."],
-    taskKey: null,
-    delivery: null,
-    ruling: null,
-    ruledRequest: null,
-    alarm: null,
-  };
+  });
 
   return { row, recheckAt: open ? lapsesAt : undefined };
 }

@@ -1,9 +1,8 @@
 import type { Agent } from '../../../model/agent.ts';
-import { keyOf, type Place } from '../../../model/item.ts';
+import { keyOf, knownFacts, type Place } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { type Session, type SessionState, sessionRoute } from '../../../model/session.ts';
 import type { ListedSession } from '../rest/state.ts';
-import { knownFacts } from './facts.ts';
 import type { Projects } from './projects.ts';
 
 /** The daemon's own threshold. It sends no event when a session goes idle. */

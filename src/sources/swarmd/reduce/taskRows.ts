@@ -1,8 +1,7 @@
-import { keyOf, type Party } from '../../../model/item.ts';
+import { keyOf, knownFacts, type Party } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Task, TaskStep } from '../../../model/task.ts';
 import { type Claim, claimState, isStanding, type ListedTask } from '../rest/state.ts';
-import { knownFacts } from './facts.ts';
 import { sessionPlace } from './sessionRows.ts';
 
 /** What the stream has told of a task. */

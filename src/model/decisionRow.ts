@@ -1,0 +1,50 @@
+import type { Decision, Request } from './decision.ts';
+import { keyOf } from './item.ts';
+
+/** The parts of a request that not every protocol has. */
+export const BLANK_REQUEST: Omit<Request, 'title' | 'asker'> = {
+  askerDirectory: null,
+  parents: [],
+  facts: [],
+  exhibits: [],
+  criteria: [],
+  checks: [],
+  productionTarget: null,
+  proofClaim: null,
+  form: [],
+  suggestions: [],
+};
+
+type Essential =
+  | 'id'
+  | 'source'
+  | 'kind'
+  | 'state'
+  | 'open'
+  | 'revision'
+  | 'title'
+  | 'asker'
+  | 'askedAt'
+  | 'arrivedAt';
+
+/** A decision that, unless told otherwise, cannot be answered and has no story yet. */
+export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision>): Decision {
+  return {
+    ...BLANK_REQUEST,
+    key: keyOf(stated.source, stated.id),
+    deadline: null,
+    choices: [],
+    heldBecause: null,
+    needsName: false,
+    caveats: [],
+    waitingAgentKeys: [],
+    taskKey: null,
+    thread: null,
+    place: null,
+    delivery: null,
+    ruling: null,
+    ruledRequest: null,
+    alarm: null,
+    ...stated,
+  };
+}
