@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lateByMs } from '../../../model/decision.ts';
+import { lagOfLateArrival } from '../../../model/decision.ts';
 import { agent, approval, denial, deploy, event, person, reply } from '../testing/events.ts';
 import { NOON, reducing } from '../testing/reducing.ts';
 
@@ -83,7 +83,7 @@ describe('a card', () => {
   });
 
   it('tells how late it was if it had expired before it came', () => {
-    expect(lateByMs(decisionAfter([deploy(-420)]))).toBe(120_000);
+    expect(lagOfLateArrival(decisionAfter([deploy(-420)]))).toBe(420_000);
   });
 });
 
