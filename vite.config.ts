@@ -1,28 +1,27 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
-
-/** Puts a .gz beside each script and style sheet, which our server and nginx send as it is. */
-function precompress(): Plugin {
-  return {
-    name: 'precompress',
-
-    writeBundle({ dir = '' }, bundle) {
-      for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name))) {
-        const path = join(dir, name);
-        writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
-      }
-    },
-  };
-}
+import { defineConfig } from 'vite';
+import { CHUNKS } from './scripts/bundling/chunks.ts';
+import {
+  hashesForSources,
+  precompress,
+  withoutPreloader,
+  workerAsEntry,
+} from './scripts/bundling/plugins.ts';
 
 export default defineConfig({
   // Relative, so that one build works under any path: the page's <base> decides where.
   base: './',
-  plugins: [react(), tailwindcss(), precompress()],
+  plugins: [
+    react(),
+    tailwindcss(),
+    workerAsEntry(),
+    hashesForSources(),
+    withoutPreloader(),
+    precompress(),
+  ],
+  // The router's shim is for React 17.
+  resolve: { alias: { 'use-sync-external-store/shim/index.js': 'react' } },
   worker: { format: 'es' },
   build: {
     target: 'es2023',
@@ -30,12 +29,15 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The bundle carries other people's code, and so must carry their notices.
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
-    modulePreload: { polyfill: false },
+    // Preloading a chunk's scripts or styles goes through the document, which a worker lacks.
+    modulePreload: false,
+    cssCodeSplit: false,
     rolldownOptions: {
       onLog(level, log, report) {
         // Some libraries carry directives for React's compiler, which mean nothing in a bundle.
         if (log.code !== 'MODULE_LEVEL_DIRECTIVE') report(level, log);
       },
+      output: { codeSplitting: { groups: CHUNKS } },
     },
   },
 });

@@ -1,10 +1,9 @@
 import { subscribe } from 'node:diagnostics_channel';
-import { readFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import * as v from 'valibot';
 import { resolveOptions } from '../cli/options/options.ts';
@@ -18,10 +17,7 @@ import { ROOT } from './lib/run.js';
 // scripts that the server was asked for. A reading of the import graph would miss workers, and lazy
 // code that loads at once. Nostr and Chio are not in it: they load for a relay and for a proof.
 
-const TARGET_KB = 160;
-
-/** What fails the check. It is above the target only until the page meets that: never raise it. */
-const LIMIT_KB = 195;
+const LIMIT_KB = 160;
 
 /** The page has finished loading when it has asked for no new script for this long. */
 const QUIET_MS = 1500;
@@ -69,12 +65,13 @@ const scripts = await scriptsOfFirstView();
 let total = 0;
 
 for (const script of scripts) {
-  const kilobytes = gzipSync(readFileSync(join(ROOT, 'dist', script))).length / 1000;
+  const kilobytes = statSync(join(ROOT, 'dist', `${script}.gz`)).size / 1000;
   total += kilobytes;
   console.log(`${kilobytes.toFixed(1).padStart(7)} kB  ${script}`);
 }
 
-const bounds = `target ${TARGET_KB} kB, limit ${LIMIT_KB} kB`;
-console.log(`${total.toFixed(1).padStart(7)} kB  gzipped, for the first view (${bounds})`);
+console.log(
+  `${total.toFixed(1).padStart(7)} kB  gzipped, for the first view (limit ${LIMIT_KB} kB)`,
+);
 
 process.exitCode = total <= LIMIT_KB ? 0 : 1;

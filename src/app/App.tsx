@@ -1,6 +1,7 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
+import { onDemand } from '../store/onDemand.ts';
 import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { AlarmBanner } from './attention/AlarmBanner.tsx';
@@ -14,9 +15,7 @@ import { useOverlay } from './overlays.ts';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
 
-const OverlayDialog = lazy(async () => ({
-  default: (await import('./OverlayDialog.tsx')).OverlayDialog,
-}));
+const OverlayDialog = onDemand(async () => (await import('./OverlayDialog.tsx')).OverlayDialog);
 
 export function App(): ReactNode {
   const [path] = useLocation();

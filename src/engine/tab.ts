@@ -2,7 +2,6 @@ import { type Action, failure, type Outcome } from '../model/action.ts';
 import type { Activity, ActivityFacets, ActivityFilter, ActivityQuery } from '../model/activity.ts';
 import type { TableName } from '../model/board.ts';
 import type { SourceId } from '../model/item.ts';
-import { exportActivity } from './activity/export.ts';
 import { createBoard } from './board.ts';
 import type { Engine, Viewer } from './engine.ts';
 import { Feed } from './feed.ts';
@@ -67,7 +66,8 @@ export class Tab {
     return this.#feeds[tense].board.activity.facets();
   }
 
-  exportActivity(tense: Tense, filter: ActivityFilter): Blob {
+  async exportActivity(tense: Tense, filter: ActivityFilter): Promise<Blob> {
+    const { exportActivity } = await import('./activity/export.ts');
     return exportActivity(this.#feeds[tense].board.activity, filter);
   }
 

@@ -1,4 +1,3 @@
-import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { Action, Outcome } from '../model/action.ts';
 import type { SourceId } from '../model/item.ts';
 import { engine } from './connection.ts';
@@ -14,23 +13,8 @@ export async function act(source: SourceId, action: Action): Promise<Done> {
   return settle(await engine().act(source, await signed(source, action)));
 }
 
-/** `act` as a mutation: `error.message` is the reason that it failed. */
-export function useAction(source: SourceId): UseMutationResult<Done, Error, Action> {
-  return useMutation({ mutationFn: (action: Action) => act(source, action) });
-}
-
-export interface Account {
-  username: string;
-  password: string;
-}
-
-export function useSignIn(source: SourceId): UseMutationResult<Done, Error, Account> {
-  return useMutation({
-    mutationFn: async ({ username, password }: Account) =>
-      settle(await engine().signIn(source, username, password)),
-    // The cache must not hold on to a password.
-    gcTime: 0,
-  });
+export async function signIn(source: SourceId, username: string, password: string): Promise<Done> {
+  return settle(await engine().signIn(source, username, password));
 }
 
 /** Also erases that person's journal. */

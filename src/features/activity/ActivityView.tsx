@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { ActivityFilter } from '../../model/activity.ts';
-import { exportActivity, useActivity } from '../../store/activity.ts';
+import { useActivity } from '../../store/activity.ts';
+import { exportActivity } from '../../store/activityLookups.ts';
 import { getNow } from '../../store/clock.ts';
 import { Button } from '../../ui/Button.tsx';
 import { download, fileStamp } from '../../ui/download.ts';

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { Link } from 'wouter';
 import type { Activity } from '../../model/activity.ts';
 import { agentRoute } from '../../model/agent.ts';
-import { useEvent } from '../../store/activity.ts';
+import { useEvent } from '../../store/activityLookups.ts';
 import { useLink } from '../../store/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Evidence } from '../../ui/Evidence.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ActivityFilter } from '../../model/activity.ts';
-import { useActivityFacets } from '../../store/activity.ts';
+import { useActivityFacets } from '../../store/activityLookups.ts';
 import { useRows } from '../../store/rows.ts';
 import { Select, TextField } from '../../ui/fields.tsx';
 import { formatDateTime } from '../../ui/format.ts';

@@ -1,7 +1,5 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
 export { RecentActivity } from './RecentActivity.tsx';
 
-export const ActivityView = lazy(async () => ({
-  default: (await import('./ActivityView.tsx')).ActivityView,
-}));
+export const ActivityView = onDemand(async () => (await import('./ActivityView.tsx')).ActivityView);

@@ -1,6 +1,6 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { Link } from '../../model/link.ts';
-import { useAction } from '../../store/actions.ts';
+import { useAction } from '../../store/mutations.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Problem } from '../../ui/states.tsx';

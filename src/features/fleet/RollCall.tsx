@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { SourceId } from '../../model/item.ts';
 import type { Link } from '../../model/link.ts';
-import { useAction } from '../../store/actions.ts';
 import { getNow } from '../../store/clock.ts';
 import { useReadOnly } from '../../store/config.ts';
+import { useAction } from '../../store/mutations.ts';
 import { useRows } from '../../store/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatClock, formatCount, plural } from '../../ui/format.ts';

@@ -1,5 +1,5 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
 export { FleetSummary } from './FleetSummary.tsx';
 
-export const FleetView = lazy(() => import('./FleetView.tsx'));
+export const FleetView = onDemand(async () => (await import('./FleetView.tsx')).default);

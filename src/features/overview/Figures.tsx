@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { isLive, shownPresence } from '../../model/agent.ts';
 import type { Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
-import { hasDaemon } from '../../store/daemon/client.ts';
+import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { useTense } from '../../store/travel.ts';
 import { Figure } from '../../ui/Figure.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { hasDaemon } from '../../store/daemon/client.ts';
+import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useRouteId } from '../../ui/url.ts';
 import { SessionPage } from './detail/SessionPage.tsx';
 import { SessionList } from './list/SessionList.tsx';

@@ -1,5 +1,5 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
 export { NoDaemon } from './NoDaemon.tsx';
 
-export const SessionsView = lazy(() => import('./SessionsView.tsx'));
+export const SessionsView = onDemand(async () => (await import('./SessionsView.tsx')).default);

@@ -1,6 +1,6 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import type { Link } from '../../model/link.ts';
-import { useSignIn } from '../../store/actions.ts';
+import { useSignIn } from '../../store/mutations.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Caution, Problem } from '../../ui/states.tsx';

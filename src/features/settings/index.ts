@@ -1,15 +1,9 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
 export { describeCompleteness, describeLink } from './linkWords.ts';
 
-export const SettingsView = lazy(async () => ({
-  default: (await import('./SettingsView.tsx')).SettingsView,
-}));
+export const SettingsView = onDemand(async () => (await import('./SettingsView.tsx')).SettingsView);
 
-export const SignInForm = lazy(async () => ({
-  default: (await import('./SignInForm.tsx')).SignInForm,
-}));
+export const SignInForm = onDemand(async () => (await import('./SignInForm.tsx')).SignInForm);
 
-export const HowToConnect = lazy(async () => ({
-  default: (await import('./HowToConnect.tsx')).HowToConnect,
-}));
+export const HowToConnect = onDemand(async () => (await import('./HowToConnect.tsx')).HowToConnect);

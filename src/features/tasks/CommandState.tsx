@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CommandProgress, Task } from '../../model/task.ts';
-import { useAction } from '../../store/actions.ts';
 import { useReadOnly } from '../../store/config.ts';
+import { useAction } from '../../store/mutations.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Status } from '../../ui/Status.tsx';
 import { Problem } from '../../ui/states.tsx';

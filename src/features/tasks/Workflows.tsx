@@ -1,7 +1,7 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { Link as RouteLink } from 'wouter';
 import type { Link } from '../../model/link.ts';
-import { useAction } from '../../store/actions.ts';
+import { useAction } from '../../store/mutations.ts';
 import { useRows } from '../../store/rows.ts';
 import { useTense } from '../../store/travel.ts';
 import { Button } from '../../ui/Button.tsx';

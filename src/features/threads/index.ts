@@ -1,3 +1,3 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
-export const ThreadsView = lazy(() => import('./ThreadsView.tsx'));
+export const ThreadsView = onDemand(async () => (await import('./ThreadsView.tsx')).default);

@@ -1,5 +1,3 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
-export const TravelBar = lazy(async () => ({
-  default: (await import('./TravelBar.tsx')).TravelBar,
-}));
+export const TravelBar = onDemand(async () => (await import('./TravelBar.tsx')).TravelBar);

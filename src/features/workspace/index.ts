@@ -1,6 +1,6 @@
-import { lazy } from 'react';
+import { onDemand } from '../../store/onDemand.ts';
 
-export const WorkspaceView = lazy(() => import('./WorkspaceView.tsx'));
+export const WorkspaceView = onDemand(async () => (await import('./WorkspaceView.tsx')).default);
 
 /** The newest open incidents, or nothing if there are none. Wrap it in `Suspense`. */
-export const OpenIncidents = lazy(() => import('./OpenIncidents.tsx'));
+export const OpenIncidents = onDemand(async () => (await import('./OpenIncidents.tsx')).default);

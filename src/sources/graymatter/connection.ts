@@ -1,20 +1,24 @@
-import { type Action, failure, type Outcome } from '../../model/action.ts';
+import type { Action, Outcome } from '../../model/action.ts';
 import type { Connection } from '../../model/source.ts';
 import { Answers } from './act/answers.ts';
-import { Commands } from './act/commands.ts';
-import { eventFrom, NOT_CURRENT, personAt } from './act/outgoing.ts';
-import { Records } from './act/records.ts';
-import { Workflows } from './act/workflows.ts';
-import { newId } from './ids.ts';
+import type { Errands } from './act/errands.ts';
 import { BusLink } from './link/link.ts';
-import { type BusUplink, isBroker } from './link/uplink.ts';
+import type { BusUplink } from './link/uplink.ts';
 
 export function connect(uplink: BusUplink): Connection {
   const link = new BusLink(uplink);
   const answers = new Answers(link);
-  const commands = new Commands(link);
-  const records = new Records(link);
-  const workflows = new Workflows(link);
+  let errands: Errands | undefined;
+
+  /** Answers never wait for code to load. Everything else is fetched when first asked for. */
+  async function runErrand(action: Action): Promise<Outcome> {
+    if (errands === undefined) {
+      const { openErrands } = await import('./act/errands.ts');
+      errands ??= openErrands(link);
+    }
+
+    return errands.act(action);
+  }
 
   async function act(action: Action): Promise<Outcome> {
     switch (action.type) {
@@ -24,23 +28,11 @@ export function connect(uplink: BusUplink): Connection {
         return answers.resend(action.decisionKey);
       case 'acknowledge-alarm':
         return answers.acknowledgeAlarm(action.decisionKey);
-      case 'open-approval':
-        return openApproval(link, action.approvalId.trim());
-      case 'create-record':
-        return records.create(action.agentId);
-      case 'send-command':
-        return commands.send(action.command);
-      case 'retry-command':
-        return commands.retry(action.taskId);
-      case 'roll-call':
-        return callTheRoll(link);
-      case 'follow-workflow':
-        return workflows.set(action.workflowId, action.follow);
       case 'refresh':
         await link.refresh();
         return { ok: true };
       default:
-        return failure('This source cannot do that.');
+        return runErrand(action);
     }
   }
 
@@ -49,33 +41,8 @@ export function connect(uplink: BusUplink): Connection {
     wake: () => link.bus.dial(),
     close() {
       answers.close();
-      commands.close();
+      errands?.close();
       link.close();
     },
   };
-}
-
-async function openApproval(link: BusLink, id: string): Promise<Outcome> {
-  if (isBroker(link.uplink)) return failure('A plain broker holds no approvals.');
-  if (!/^\w[\w.:-]*$/.test(id)) return failure('That is not an approval’s id, which is a UUID.');
-
-  // The server writes a UUID in lower case, however it was asked for.
-  const canonicalId = /^[\da-f-]{36}$/i.test(id) ? id.toLowerCase() : id;
-  const rebuff = await link.approvals.read(canonicalId);
-
-  return rebuff === null ? { ok: true, id: canonicalId } : failure(`${rebuff.reason}.`);
-}
-
-function callTheRoll(link: BusLink): Outcome {
-  const event = eventFrom(link.uplink, personAt(link.uplink, 'swarmdeck'), {
-    type: 'swarm.presence.rollcall',
-    correlationId: `rollcall-${newId()}`,
-    payload: { action: 'rollcall', data: {} },
-  });
-
-  if (!link.bus.publish(event)) return failure(NOT_CURRENT);
-
-  // Agents that do not speak v0.1 will not answer, but the registry knows of them.
-  void link.refresh();
-  return { ok: true };
 }

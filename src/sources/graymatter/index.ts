@@ -2,7 +2,6 @@ import { defineSource } from '../../model/source.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
 import { fields } from './json.ts';
-import { signIn } from './link/signIn.ts';
 import { BusReducer } from './reduce/reducer.ts';
 
 /** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */
@@ -10,7 +9,7 @@ export const graymatter = defineSource({
   inputSchema,
   createReducer: (config, board) => new BusReducer(config, board),
   connect,
-  signIn,
+  signIn: async (...account) => (await import('./link/signIn.ts')).signIn(...account),
 });
 
 /**

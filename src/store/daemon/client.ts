@@ -1,23 +1,15 @@
 import { type UseMutationResult, type UseQueryOptions, useMutation } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
-import { DaemonClient } from '../../sources/swarmd/rest/client.ts';
+import type { DaemonClient } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
-import { getConfig } from '../config.ts';
 import { queryClient } from '../queryClient.ts';
+import { daemon, hasDaemon } from './connection.ts';
 
 /** The first part of every query key here. */
 export const DAEMON = 'swarmd';
 
 /** How often a list on show is read again. Most of them change with no event. */
 export const REFRESH_MS = 5_000;
-
-export function hasDaemon(): boolean {
-  return getConfig().swarmd !== undefined;
-}
-
-export function daemon(): DaemonClient {
-  return new DaemonClient({ config: getConfig(), baseUrl: document.baseURI, fetch });
-}
 
 /** A route that is read again for as long as it is on show. It has no data if there is no daemon. */
 export function polled<Data>(

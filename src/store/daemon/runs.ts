@@ -9,14 +9,8 @@ import {
   startedRunSchema,
 } from '../../sources/swarmd/rest/sessions.ts';
 import { type Project, projectSchema } from '../../sources/swarmd/rest/state.ts';
-import {
-  DAEMON,
-  type DaemonAction,
-  daemon,
-  polled,
-  REFRESH_MS,
-  useDaemonAction,
-} from './client.ts';
+import { DAEMON, type DaemonAction, polled, REFRESH_MS, useDaemonAction } from './client.ts';
+import { daemon } from './connection.ts';
 
 export type { Message, Project, Run };
 

@@ -5,7 +5,8 @@ import { historySchema } from '../../sources/swarmd/rest/sessions.ts';
 import { type Stored, storedIn } from '../../sources/swarmd/rest/stored.ts';
 import { transcriptOf } from '../../sources/swarmd/rest/transcript.ts';
 import type { Transcript } from '../../sources/swarmd/rest/transcriptEntries.ts';
-import { DAEMON, daemon, REFRESH_MS } from './client.ts';
+import { DAEMON, REFRESH_MS } from './client.ts';
+import { daemon } from './connection.ts';
 
 export { HISTORY_LIMIT } from '../../sources/swarmd/rest/sessions.ts';
 export type { StoredValue } from '../../sources/swarmd/rest/stored.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { isCurrent } from '../../../model/link.ts';
-import { useAction } from '../../../store/actions.ts';
+import { act } from '../../../store/actions.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useLink } from '../../../store/rows.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -9,6 +9,7 @@ import { Status } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { describeDelivery } from '../wording.ts';
+import { useAttempt } from './useAttempt.ts';
 
 /** What became of the answer that was given from this console, if one was. */
 export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
@@ -28,7 +29,9 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
 }
 
 function Retry({ decision }: { decision: Decision }): ReactNode {
-  const resend = useAction(decision.source);
+  const resend = useAttempt((decisionKey: string) =>
+    act(decision.source, { type: 'resend-answer', decisionKey }),
+  );
   const connected = isCurrent(useLink(decision.source));
 
   return (
@@ -38,7 +41,7 @@ function Retry({ decision }: { decision: Decision }): ReactNode {
         offBecause={
           (!connected && 'Its source is not connected.') || (resend.isPending && 'Sending.')
         }
-        onClick={() => resend.mutate({ type: 'resend-answer', decisionKey: decision.key })}
+        onClick={() => resend.send(decision.key)}
       >
         Retry
       </Button>

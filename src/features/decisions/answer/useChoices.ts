@@ -58,7 +58,7 @@ export function useChoices(
     const goesOut = meant && omission === null;
 
     setUnsent(goesOut ? null : { choice, meant });
-    if (goesOut) answering.mutate(answerOf(choice));
+    if (goesOut) answering.send(answerOf(choice));
 
     return meant && omission ? omission.field : null;
   }

@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Link } from 'wouter';
 import type { Decision } from '../../../model/decision.ts';
 import { taskRoute } from '../../../model/task.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { ThreadEvents } from './ThreadEvents.tsx';
+
+const ThreadEvents = lazy(() => import('./ThreadEvents.tsx'));
 
 /** The limits of what an answer means, and the ways to what led here. */
 export function Background({
@@ -49,7 +50,7 @@ export function Background({
         </div>
       )}
 
-      {unfolded && thread && <ThreadEvents source={source} thread={thread} />}
+      <Suspense>{unfolded && thread && <ThreadEvents source={source} thread={thread} />}</Suspense>
     </>
   );
 }

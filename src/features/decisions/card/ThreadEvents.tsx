@@ -11,7 +11,7 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 const SHOWN_EVENTS = 8;
 
 /** The newest events of a request's thread, in the order in which they happened. */
-export function ThreadEvents(filter: { source: SourceId; thread: string }): ReactNode {
+export default function ThreadEvents(filter: { source: SourceId; thread: string }): ReactNode {
   // The list is as of its opening: one that grew would push the card's buttons down.
   const [frozenAt, setFrozenAt] = useState<number>();
   const events = useActivity({ filter, offset: 0, limit: SHOWN_EVENTS, frozenAt });

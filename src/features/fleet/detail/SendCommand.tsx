@@ -2,8 +2,8 @@ import { type ReactNode, type SubmitEvent, Suspense, useId, useState } from 'rea
 import type { CommandDraft } from '../../../model/action.ts';
 import type { Agent } from '../../../model/agent.ts';
 import { keyOf } from '../../../model/item.ts';
-import { useAction } from '../../../store/actions.ts';
 import { useReadOnly } from '../../../store/config.ts';
+import { useAction } from '../../../store/mutations.ts';
 import { useLink } from '../../../store/rows.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
