@@ -6,7 +6,8 @@ const credential = { secret: 'opaque-secret', identity: { username: 'owner' } };
 
 /** A session on a socket whose far end is the test. */
 async function open(settings = {}) {
-  const socket = { readyState: 1, send: vi.fn(), close: vi.fn(), terminate: vi.fn() };
+  const methods = { send: vi.fn(), close: vi.fn(), terminate: vi.fn() };
+  const socket = Object.assign(new EventTarget(), methods, { readyState: 1 });
   const openSocket = vi.fn(() => socket);
   const network = {
     ...testNetwork({ graymatter: settings }, 'https://deck.test/a/b/'),
