@@ -106,6 +106,7 @@ describe('a command through the server', () => {
         /not an allowed target/,
       ],
       [deck, { instruction: 'Use API_TOKEN=q7Lm2Xv9Rt4K' }, /secret/],
+      [deck, { environment: 'API_TOKEN=q7Lm2Xv9Rt4K' }, /secret/],
       [deck, { action: ' ' }, /Name the action/],
       [viewer, production, /ROLE_ADMIN/],
       [prover, production, /verified proof/],

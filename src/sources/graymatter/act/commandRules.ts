@@ -62,7 +62,7 @@ export function refusedBecause(draft: CommandDraft, uplink: BusUplink): string |
 }
 
 function flawIn(draft: CommandDraft, signedIn: boolean): string | null {
-  const { action, instruction, host, timeoutMs, name } = draft;
+  const { action, instruction, timeoutMs, name } = draft;
 
   if (!signedIn && name.trim() === '') return 'Type your name.';
   if (!NAME.test(action)) return 'Name the action in letters, digits, dots, colons and hyphens.';
@@ -72,7 +72,9 @@ function flawIn(draft: CommandDraft, signedIn: boolean): string | null {
     return `Keep the instruction under ${MAX_INSTRUCTION_LENGTH.toLocaleString('en')} characters.`;
   }
 
-  return [instruction, host].some((part) => maskText(part) !== part)
+  return Object.values(draft)
+    .map(String)
+    .some((part) => maskText(part) !== part)
     ? 'This seems to hold a secret, and everyone on the bus would see it. Refer to it by name.'
     : null;
 }

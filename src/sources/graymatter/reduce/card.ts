@@ -43,6 +43,7 @@ export function cardOf(request: Step, context: CardContext): Request {
   };
 
   const production = isProduction(proposal, guardrails);
+  const facts = factsOf(request, body, production);
 
   return {
     ...BLANK_REQUEST,
@@ -50,8 +51,12 @@ export function cardOf(request: Step, context: CardContext): Request {
     asker: roster.partyOf(request.source),
     askerDirectory: directoryStateOf(request, context),
     parents: texts(fields(payload.metadata).parentAgents),
-    facts: factsOf(request, body, production),
-    exhibits: [...exhibitsOf(payload.data), ...metadataExhibits(payload.metadata)],
+    facts,
+    exhibits: [
+      ...exhibitsOf(payload.data),
+      ...metadataExhibits(payload.metadata),
+      ...otherFields(body, facts),
+    ],
     criteria: texts(data.acceptanceCriteria),
     checks: [
       ...guardrailChecks(proposal, guardrails),
@@ -73,6 +78,22 @@ function metadataExhibits(metadata: unknown): Exhibit[] {
 
   const { parentAgents: _agents, parentCorrelationId: _thread, ...others } = metadata;
   return Object.keys(others).length > 0 ? [json('Metadata', others)] : [];
+}
+
+/** An approval covers these too, so whatever no fact has told is shown as it came. */
+function otherFields(body: Fields, facts: Fact[]): Exhibit[] {
+  const { data: _data, metadata: _metadata, ...payload } = fields(body.payload);
+  const { requiresHumanApproval: _rule, ...capability } = fields(body.capability);
+  const told = new Set<unknown>([null, '', 'deploy', ...facts.map(({ value }) => value)]);
+
+  const others = Object.entries({ payload, workspace: fields(body.workspace), capability }).flatMap(
+    ([part, values]) =>
+      Object.entries(values)
+        .filter(([, value]) => !told.has(value))
+        .map(([name, value]) => [`${part}.${name}`, value]),
+  );
+
+  return others.length > 0 ? [json('Other fields', Object.fromEntries(others))] : [];
 }
 
 function factsOf(request: Step, body: Fields, production: boolean): Fact[] {
@@ -103,9 +124,15 @@ function factsOf(request: Step, body: Fields, production: boolean): Fact[] {
       mono: !unpinned,
       warning: unpinned ? unpinnedWarning(branch) : undefined,
     },
-    { label: 'Action', value: isDeploy ? undefined : request.action, mono: true },
+    {
+      label: 'Action',
+      value: request.action === 'deploy' && isDeploy ? undefined : request.action,
+      mono: true,
+    },
+    { label: 'Workflow', value: text(workspace.workflowId), mono: true },
     { label: 'Carried out by', value: request.target?.name ?? request.target?.key },
     { label: 'Capability', value: text(capability.name), mono: true },
+    { label: 'Scope', value: capability.scope === named ? undefined : text(capability.scope) },
     { label: 'Risk', value: text(capability.risk) },
     { label: 'Rule', value: ruleFor(isDeploy, production, capability) },
   ]);

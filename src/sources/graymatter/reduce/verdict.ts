@@ -3,7 +3,7 @@ import type { DecisionState } from '../../../model/decision.ts';
 import { isFinished } from '../../../model/task.ts';
 import { CURRENT_SHAPE } from '../decode/current.ts';
 import { isHuman, isProduction, violatesPolicy } from '../guardrails.ts';
-import { word } from '../json.ts';
+
 import { compareSteps, hasFlag, isApproval, isDenial, proposalOf, type Step } from './step.ts';
 
 /** What a thread's events say of a request in it. */
@@ -85,9 +85,7 @@ export function voidBecause(
 
   if (releaseOwners.length > 0) {
     const { agentId, key } = approval.source;
-    const isOwner = releaseOwners.some((owner) => word(owner) === word(agentId ?? key));
-
-    return isOwner ? null : 'it is not from a release owner';
+    return releaseOwners.includes(agentId ?? key) ? null : 'it is not from a release owner';
   }
 
   return approval.answer.roles?.includes(productionRole) ? null : `it lacks ${productionRole}`;
