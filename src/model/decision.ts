@@ -142,10 +142,15 @@ export interface Decision extends Item, Request {
   ruling: Ruling | null;
   /** The request that was ruled on, where that differs from the newest. */
   ruledRequest: Request | null;
+  /** Rulings that no longer stand, oldest first. History keeps them. */
+  overtaken: OvertakenRuling[];
   alarm: Alarm | null;
   /** Where the page must sign an answer: what to sign, less the answer's text. */
   toSign?: Draft;
 }
+
+/** The request was asked again in another form, or a denial followed. */
+export type OvertakenRuling = Pick<Decision, 'state' | 'askedAt' | 'ruling' | 'ruledRequest'>;
 
 export interface Answer {
   decisionKey: string;

@@ -44,6 +44,7 @@ export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision
     delivery: null,
     ruling: null,
     ruledRequest: null,
+    overtaken: [],
     alarm: null,
     ...stated,
   };

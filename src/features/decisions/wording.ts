@@ -27,7 +27,7 @@ export const STATE_WORDS: Record<DecisionState, Wording> = {
 
 const UNDECIDED: Partial<Record<DecisionState, string>> = {
   violation: 'It broke a guardrail, and nobody decided it.',
-  proceeded: 'The work went ahead with no decision.',
+  proceeded: 'The work went ahead, and no decision was seen.',
   expired: 'It expired with no decision.',
   withdrawn: 'It was withdrawn with no decision.',
   terminal: 'It went to the agent’s terminal, which does not report the answer.',

@@ -14,28 +14,27 @@ import { Asker } from '../request/Asker.tsx';
 import { FactList } from '../request/FactList.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { SUMMARY_ROW, Summary } from '../Summary.tsx';
-import { STATE_WORDS } from '../wording.ts';
+
 import { describeProof } from './export.ts';
-import { actorOf, lastKnownAt, requestAsShown } from './records.ts';
+import { actorOf, type DecisionRecord, lastKnownAt, requestAsShown, wordingOf } from './records.ts';
 
 /** One line of history, which unfolds to the whole record. */
-export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decision }): ReactNode {
+export const HistoryEntry = memo(function HistoryEntry(props: {
+  decision: DecisionRecord;
+}): ReactNode {
   const { decision } = props;
   const [unfolded, setUnfolded] = useState(false);
 
   return (
     <details
       tabIndex={-1}
-      data-decision={decision.id}
-      data-source={decision.source}
-      data-state={decision.state}
-      data-delivery={decision.delivery?.state}
+      {...attributesOf(decision)}
       onToggle={(event) => setUnfolded(event.currentTarget.open)}
       className="scroll-my-2 border-rule border-b -outline-offset-1"
     >
       <summary className={SUMMARY_ROW}>
         <Summary
-          state={STATE_WORDS[decision.state]}
+          state={wordingOf(decision)}
           title={requestAsShown(decision).title}
           detail={byline(decision)}
           at={lastKnownAt(decision)}
@@ -46,10 +45,28 @@ export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decisi
   );
 });
 
-function byline(decision: Decision): string {
-  const { ruling, delivery, alarm } = decision;
+/** A request has one state, so a ruling that no longer stands must not pass for it. */
+function attributesOf({ id, source, state, delivery, isOvertaken }: DecisionRecord): object {
+  return isOvertaken
+    ? { 'data-overtaken': id }
+    : {
+        'data-decision': id,
+        'data-source': source,
+        'data-state': state,
+        'data-delivery': delivery?.state,
+      };
+}
 
-  return [alarm && 'alarm', origin(decision), delivery?.state, ruling?.reason]
+function byline(decision: DecisionRecord): string {
+  const { state, ruling, delivery, alarm, isOvertaken } = decision;
+
+  return [
+    isOvertaken && `was ${state}`,
+    alarm && 'alarm',
+    origin(decision),
+    delivery?.state,
+    ruling?.reason,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -4,8 +4,8 @@ import { decisionRoute } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { Empty } from '../../../ui/states.tsx';
 import { SUMMARY_ROW, Summary } from '../Summary.tsx';
-import { STATE_WORDS } from '../wording.ts';
-import { historyOf, lastKnownAt, requestAsShown } from './records.ts';
+
+import { historyOf, lastKnownAt, requestAsShown, wordingOf } from './records.ts';
 
 /** The last few requests to close, each a link to its record. It has no heading. */
 export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
@@ -20,7 +20,7 @@ export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
         <li key={decision.key} className="border-rule border-b">
           <Link to={decisionRoute(decision)} className={SUMMARY_ROW}>
             <Summary
-              state={STATE_WORDS[decision.state]}
+              state={wordingOf(decision)}
               title={requestAsShown(decision).title}
               at={lastKnownAt(decision)}
             />

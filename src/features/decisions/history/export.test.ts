@@ -60,7 +60,7 @@ describe('the CSV export', () => {
     expect(historyAsCsv([denied])).toContain(
       '"1970-01-01T00:01:00.000Z","owner","true","Change freeze","false","","","","Deploy rc-6 to loki",' +
         '"Command: make deploy\nBranch: main\nCriterion: Health check passes\n' +
-        'Guardrail (pass): Host is allowed"\r\n',
+        'Guardrail (pass): Host is allowed","false"\r\n',
     );
   });
 
@@ -95,6 +95,15 @@ describe('history', () => {
     const later = aDecision({ id: 'later', open: false, ruling: { ...ruling, at: 90_000 } });
 
     expect(historyOf([denied, aDecision({ id: 'open' }), later])).toEqual([later, denied]);
+  });
+
+  it('holds a ruling that no longer stands, while its request waits again', () => {
+    const overtaken = [{ state: 'approved', askedAt: 500, ruling, ruledRequest: denied }];
+    const history = historyOf([aDecision({ title: 'Deploy rc-7', overtaken })]);
+
+    expect(history.map(exported)).toMatchObject([
+      { state: 'approved', overtaken: true, request: { title: 'Deploy rc-6 to loki' } },
+    ]);
   });
 
   it('is searched by decider, reason and command together', () => {

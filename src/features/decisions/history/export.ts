@@ -1,6 +1,6 @@
-import type { Decision, Exhibit, ProofEvidence, Request } from '../../../model/decision.ts';
+import type { Exhibit, ProofEvidence, Request } from '../../../model/decision.ts';
 import { toCsv } from './csv.ts';
-import { actorOf, closedAt, requestAsShown } from './records.ts';
+import { actorOf, closedAt, type DecisionRecord, requestAsShown } from './records.ts';
 
 /** One decision as it is exported. Other programs read this, so fields are only ever added. */
 interface ExportedDecision {
@@ -16,6 +16,8 @@ interface ExportedDecision {
   reason: string | null;
   /** The request changed after the decision, which was on the version given here. */
   changedAfterwards: boolean;
+  /** The ruling no longer stands. Its request may have another entry, under the same id. */
+  overtaken: boolean;
   delivery: string | null;
   alarm: string | null;
   proof: ProofEvidence | null;
@@ -27,7 +29,7 @@ interface ExportedRequest extends Omit<Request, 'asker' | 'proofClaim'> {
   proofClaim: { graphId: string; graphSha256: string } | null;
 }
 
-export function historyAsJson(history: readonly Decision[], exportedAt: number): string {
+export function historyAsJson(history: readonly DecisionRecord[], exportedAt: number): string {
   const file = {
     format: 'swarmdeck.decisions',
     version: 1,
@@ -55,9 +57,10 @@ const CSV_COLUMNS: [name: string, read: (decision: ExportedDecision) => string |
   ['proof', ({ proof }) => proof && describeProof(proof)],
   ['title', ({ request }) => request.title],
   ['request', ({ request }) => describeRequest(request)],
+  ['overtaken', ({ overtaken }) => String(overtaken)],
 ];
 
-export function historyAsCsv(history: readonly Decision[]): string {
+export function historyAsCsv(history: readonly DecisionRecord[]): string {
   const header = CSV_COLUMNS.map(([name]) => name);
   const rows = history
     .map(exportDecision)
@@ -66,7 +69,7 @@ export function historyAsCsv(history: readonly Decision[]): string {
   return toCsv([header, ...rows]);
 }
 
-function exportDecision(decision: Decision): ExportedDecision {
+function exportDecision(decision: DecisionRecord): ExportedDecision {
   const { id, source, kind, state, ruling } = decision;
 
   return {
@@ -80,6 +83,7 @@ function exportDecision(decision: Decision): ExportedDecision {
     claimed: ruling?.claimed ?? false,
     reason: ruling?.reason ?? null,
     changedAfterwards: decision.ruledRequest !== null,
+    overtaken: decision.isOvertaken ?? false,
     delivery: decision.delivery?.state ?? null,
     alarm: decision.alarm?.text ?? null,
     proof: ruling?.proof ?? null,

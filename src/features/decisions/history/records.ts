@@ -1,11 +1,21 @@
 import type { Decision, Request } from '../../../model/decision.ts';
+import { STATE_WORDS, type Wording } from '../wording.ts';
 
 /** Stands for a decider whom the backend does not name. */
 const UNKNOWN_ACTOR = 'unknown';
 
+/** An entry of history: a request that has closed, or a ruling that no longer stands. */
+export interface DecisionRecord extends Decision {
+  isOvertaken?: true;
+}
+
 /** The request that was ruled on, which may be older than the newest one in its thread. */
 export function requestAsShown(decision: Decision): Request {
   return decision.ruledRequest ?? decision;
+}
+
+export function wordingOf({ state, isOvertaken }: DecisionRecord): Wording {
+  return isOvertaken ? { signal: 'off', text: 'Overtaken' } : STATE_WORDS[state];
 }
 
 /** When a request stopped waiting, if the backend says. */
@@ -28,10 +38,23 @@ export function actorOf(decision: Decision): string | null {
 }
 
 /** The requests that no longer wait, newest first. */
-export function historyOf(decisions: readonly Decision[]): Decision[] {
+export function historyOf(decisions: readonly Decision[]): DecisionRecord[] {
   return decisions
     .filter((decision) => !decision.open)
+    .concat(decisions.flatMap(overtakenIn))
     .sort((a, b) => lastKnownAt(b) - lastKnownAt(a) || a.key.localeCompare(b.key));
+}
+
+function overtakenIn(decision: Decision): DecisionRecord[] {
+  return decision.overtaken.map((ruled, index) => ({
+    ...decision,
+    ...ruled,
+    key: `${decision.key} overtaken ${index}`,
+    isOvertaken: true,
+    open: false,
+    delivery: null,
+    alarm: null,
+  }));
 }
 
 /** Whether every word of `query` occurs in what a person would remember of the decision. */

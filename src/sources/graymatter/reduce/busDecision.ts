@@ -1,4 +1,4 @@
-import type { Check, Choice, Decision, Request, Ruling } from '../../../model/decision.ts';
+import type { Check, Choice, Decision, Request } from '../../../model/decision.ts';
 import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
@@ -8,8 +8,9 @@ import type { Attempt } from '../input.ts';
 import { alarmOf } from './alarm.ts';
 import { type CardContext, cardOf } from './card.ts';
 import { busDelivery, type Tracked, withOwnAnswer } from './delivery.ts';
+import { historyOf } from './history.ts';
 import { isAgent } from './member.ts';
-import { compareSteps, hasFlag, isApproval, type Step } from './step.ts';
+import { hasFlag, isApproval, type Step } from './step.ts';
 import type { Thread } from './thread.ts';
 import { deadlineOf, digestIn, isAnswerable, judge, type Verdict, voidBecause } from './verdict.ts';
 
@@ -125,34 +126,4 @@ function remarksOn(request: Step, { state, onward }: Verdict): string[] {
   }
 
   return remarks;
-}
-
-function historyOf(
-  request: Step,
-  steps: Step[],
-  { ruling: answer }: Verdict,
-  context: DecisionContext,
-): Pick<Decision, 'ruling' | 'ruledRequest'> {
-  if (answer === undefined) return { ruling: null, ruledRequest: null };
-
-  const requests = steps.filter(isAnswerable);
-
-  const ruled =
-    requests.find((step) => step.id === answer.parent) ??
-    requests.findLast((step) => compareSteps(step, answer) < 0);
-
-  return {
-    ruling: rulingOf(answer, context.attempt),
-    ruledRequest: ruled && digestIn(ruled) !== digestIn(request) ? cardOf(ruled, context) : null,
-  };
-}
-
-function rulingOf({ id, source, at, answer }: Step, attempt: Attempt | undefined): Ruling {
-  return {
-    by: source.agentId ?? source.name ?? source.key,
-    claimed: id !== attempt?.answerId,
-    at,
-    reason: answer?.reason ?? null,
-    proof: answer?.proof ?? null,
-  };
 }

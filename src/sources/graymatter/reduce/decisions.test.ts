@@ -45,6 +45,19 @@ describe('a card', () => {
     expect(JSON.parse(exhibits[0].text)).toEqual({ command: ['rm', '-rf', '/'] });
   });
 
+  it('shows every field that an approval vouches for, wherever the sender put it', () => {
+    const request = deploy(0, {
+      workspace: { environment: 'qa', commit: 'other-commit', cluster: 'eu-live' },
+      capability: { name: 'deploy.qa', scope: 'all-regions' },
+    });
+    const payload = { ...request.payload, action: 'rollback', script: 'drop-tables' };
+    const { facts, exhibits } = decisionAfter([{ ...request, payload }]);
+
+    for (const word of ['other-commit', 'eu-live', 'all-regions', 'rollback', 'drop-tables']) {
+      expect(JSON.stringify([facts, exhibits])).toContain(word);
+    }
+  });
+
   it('warns when only a branch is named', () => {
     const commitIn = (data) =>
       decisionAfter([deploy(0, { data })]).facts.find(({ label }) => label === 'Commit');
@@ -170,6 +183,7 @@ describe('an approval from elsewhere', () => {
     ['no request named', { parentEventId: 'other' }, {}, /names no request/],
     ['a late time', { timestamp: NOON + 299_000 }, {}, /expired/, { ttlMs: 1000 }],
     ['no release owner', {}, { releaseOwners: ['chief'] }, /release owner/],
+    ['an owner’s name in another case', {}, { releaseOwners: ['OWNER'] }, /release owner/],
   ])('with %s does not count, and the card says why', (_, more, guardrails, why, terms = {}) => {
     const card = decisionAfter([{ ...request, ...terms }, approval(request, 1, more)], guardrails);
 
@@ -187,6 +201,25 @@ describe('an approval from elsewhere', () => {
     expect(decisionAfter([request, approval(request, 1), production(2, { workspace })]).state).toBe(
       'approved',
     );
+  });
+
+  it('stays on record when the request changes, or is denied after all', () => {
+    const approved = [request, approval(request, 1)];
+    const given = { state: 'approved', ruling: { by: 'owner' } };
+
+    expect(decisionAfter(approved).overtaken).toEqual([]);
+
+    expect(
+      decisionAfter([...approved, production(2, { data: { command: 'wipe' } })]),
+    ).toMatchObject({
+      state: 'pending',
+      overtaken: [{ ...given, ruledRequest: { exhibits: [{ text: './deploy.sh' }] } }],
+    });
+
+    expect(decisionAfter([...approved, denial(request, 2)])).toMatchObject({
+      state: 'denied',
+      overtaken: [{ ...given, ruledRequest: null }],
+    });
   });
 
   it('outlasts a flood of progress', () => {

@@ -27,10 +27,11 @@ export function askChanges(reducer: DaemonReducer, { asks, partial, seq }: Snaps
 
   for (const { projectId, askedBy, unmasked: _unmasked, ...ask } of asks) {
     const held = reducer.asks.get(refOf(ask));
-    const same = held?.listed?.digest === ask.digest && !differs(held.listed.review, ask.review);
-    if (same && !held.restored && held.unlisted === null) continue;
+    const before = held?.listed?.digest === ask.digest ? held.listed : null;
+    const same = before !== null && !differs(before.review, ask.review);
+    if (same && !held?.restored && !held?.unlisted) continue;
 
-    const origin = held?.listed?.origin ?? reducer.originOf(ask.sessionId, projectId);
+    const origin = before?.origin ?? reducer.originOf(ask.sessionId, projectId);
     const name = ask.sessionId === null && askedBy ? askedBy : origin.name;
 
     inputs.push({ kind: 'listed', ask: { ...ask, origin: { ...origin, name } } });

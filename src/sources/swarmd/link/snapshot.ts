@@ -195,6 +195,7 @@ const askedSchema = v.object({
 });
 
 function sealed(ask: Omit<ListedAsk, 'digest'>): ListedAsk {
-  const asked = JSON.stringify(v.parse(askedSchema, ask.unmasked));
+  // A restarted daemon may give an id again, and the same call is then another request.
+  const asked = JSON.stringify([v.parse(askedSchema, ask.unmasked), ask.sessionId, ask.askedAt]);
   return { ...ask, digest: bytesToHex(sha256(utf8ToBytes(asked))).slice(0, 32) };
 }

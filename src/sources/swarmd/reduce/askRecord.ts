@@ -33,4 +33,18 @@ export interface AskRecord {
   /** The call that was approved has since finished. */
   callCompleted: boolean;
   answer: OurAnswer | null;
+  /** The asks that bore this id before it, oldest first. */
+  earlier: AskRecord[];
 }
+
+/** What is known of an ask before anything has been heard of it. */
+export const UNHEARD = {
+  listed: null,
+  announced: null,
+  call: null,
+  restored: false,
+  unlisted: null,
+  resolution: null,
+  callCompleted: false,
+  answer: null,
+} satisfies Partial<AskRecord>;

@@ -3,6 +3,7 @@ import {
   CONFIRM_WITHIN_MS,
   type Decision,
   type DecisionKind,
+  type OvertakenRuling,
   type Request,
   type Ruling,
 } from '../../../model/decision.ts';
@@ -50,12 +51,20 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     taskKey: ask.task && ask.origin.projectId ? taskKey(ask.origin.projectId, ask.task) : null,
     delivery: deliveryOf(record, resolution, now),
     ruling: resolution && rulingOf(record, resolution),
+    overtaken: record.earlier.flatMap((earlier) => overtakenIn(earlier, now)),
   });
 
   const times = [ask.terminalAt ?? 0, (record.answer?.at ?? 0) + CONFIRM_WITHIN_MS];
   const coming = times.filter((time) => time > now);
 
   return { row, recheckAt: coming.length > 0 ? Math.min(...coming) : undefined };
+}
+
+function overtakenIn(record: AskRecord, now: number): OvertakenRuling[] {
+  const row = askRow(record, now)?.row;
+  if (!row?.ruling) return [];
+
+  return [{ state: row.state, askedAt: row.askedAt, ruling: row.ruling, ruledRequest: row }];
 }
 
 /** The fields that tie a decision to its session. */

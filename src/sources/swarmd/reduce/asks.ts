@@ -5,7 +5,7 @@ import { Projection } from '../../../model/projection.ts';
 import { type Ask, type InputOf, refOf } from '../inputs.ts';
 import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
 import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
-import type { AskRecord, Resolution } from './askRecord.ts';
+import { type AskRecord, type Resolution, UNHEARD } from './askRecord.ts';
 import { askRow } from './askRows.ts';
 import { BoundedMap } from './bounded.ts';
 import type { RecentCalls } from './calls.ts';
@@ -15,6 +15,9 @@ export const MAX_CLOSED_ASKS = 10_000;
 
 /** Calls that were approved and have not been seen to finish. */
 const MAX_AWAITED_CALLS = 1_000;
+
+/** How many of the asks that bore one id are kept. */
+const MAX_EARLIER = 25;
 
 /** Permission requests and questions. The daemon's lists open them, and its events close them. */
 export class Asks {
@@ -60,11 +63,8 @@ export class Asks {
     const record = this.#record(refOf(ask), arrivedAt);
 
     // An answer to what the request used to say is no answer to what it says now.
-    if (record.listed && record.listed.digest !== ask.digest) {
-      record.answer = null;
-      record.resolution = null;
-      record.callCompleted = false;
-    }
+    const changed = record.listed !== null && record.listed.digest !== ask.digest;
+    if (changed || endedBefore(record.resolution, ask)) this.#startOver(record, arrivedAt);
 
     record.listed = ask;
     record.restored = false;
@@ -124,6 +124,8 @@ export class Asks {
     if (resolution) {
       this.#resolve(record, resolution, event.sessionId);
     } else if (!event.type.endsWith('.resolved')) {
+      if (record.resolution && record.resolution.at < at) this.#startOver(record, arrivedAt);
+
       record.announced = announcedAsk(event, at, origin());
       record.call = this.#calls.find(event.sessionId, record.announced?.display ?? '');
     }
@@ -155,6 +157,14 @@ export class Asks {
   }
 
   #resolve(record: AskRecord, resolution: Resolution, sessionId: string | null): void {
+    // A poll can be ahead of the stream, which then tells how the ask before this one ended.
+    const before = record.earlier.at(-1);
+
+    if (before && endedBefore(resolution, record.listed)) {
+      before.resolution ??= resolution;
+      return;
+    }
+
     // The daemon acts on the first answer, and so do we.
     if (record.resolution && record.resolution.state !== 'withdrawn') return;
     record.resolution = resolution;
@@ -164,12 +174,22 @@ export class Asks {
     }
   }
 
+  /** The id now names another request, which a poll may have listed already. */
+  #startOver(record: AskRecord, arrivedAt: number): void {
+    const listed = endedBefore(record.resolution, record.listed) ? record.listed : null;
+    const before = { ...record, listed: listed ? null : record.listed, earlier: [] };
+    const earlier = [...record.earlier, before].slice(-MAX_EARLIER);
+
+    Object.assign(record, UNHEARD, { listed, arrivedAt, earlier });
+    this.#settling.delete(record);
+  }
+
   #completeCall(event: DaemonEvent): boolean {
     if (this.#awaitedCalls.size === 0) return false;
 
     const key = `${event.sessionId}${callSignature(event)}`;
     const record = this.#awaitedCalls.get(key);
-    if (!record) return false;
+    if (record?.resolution?.state !== 'approved') return false;
 
     record.callCompleted = true;
     this.#awaitedCalls.delete(key);
@@ -194,21 +214,7 @@ export class Asks {
   }
 
   #record(ref: string, arrivedAt: number): AskRecord {
-    return (
-      this.get(ref) ?? {
-        ref,
-        rowId: this.#rowIdOf(ref),
-        arrivedAt,
-        listed: null,
-        announced: null,
-        call: null,
-        restored: false,
-        unlisted: null,
-        resolution: null,
-        callCompleted: false,
-        answer: null,
-      }
-    );
+    return this.get(ref) ?? { ...UNHEARD, ref, rowId: this.#rowIdOf(ref), arrivedAt, earlier: [] };
   }
 
   #file(record: AskRecord): void {
@@ -232,4 +238,8 @@ export class Asks {
   #rowIdOf(ref: string): string {
     return `${this.#database}/${ref}`;
   }
+}
+
+function endedBefore(resolution: Resolution | null, ask: Ask | null): boolean {
+  return resolution !== null && ask !== null && resolution.at < ask.askedAt;
 }

@@ -99,6 +99,70 @@ describe('an ask', () => {
     expect(second.revision).not.toBe(first.revision);
   });
 
+  describe('whose id is used again', () => {
+    const later = START + 60_000;
+    const again = listed({ input: { command: 'make clean' }, digest: 'two', askedAt: later });
+    const atLater = { ts: new Date(later).toISOString() };
+    const first = { state: 'approved', ruledRequest: { exhibits: [{ text: 'make' }] } };
+
+    it('keeps the earlier ruling, which says nothing of the new request', () => {
+      const resolved = script().event('permission.resolved', { ...NAME, allow: true });
+      const reopened = [{ state: 'pending', delivery: null, ruling: null, overtaken: [first] }];
+
+      expect(decisions([listed(), approval, sent, resolved, again])).toMatchObject(reopened);
+      expect(decisions([listed(), approval, sent, again, resolved])).toMatchObject(reopened);
+      expect(decisions([resolved, again])).toMatchObject([{ state: 'pending' }]);
+    });
+
+    it('sorts the two out when the second was listed before the stream told of either', () => {
+      const { event } = script();
+
+      const rows = decisions([
+        again,
+        event('permission.requested', { ...NAME, display: 'make' }),
+        event('permission.resolved', { ...NAME, allow: true }),
+        event('permission.requested', { ...NAME, display: 'make clean' }, atLater),
+      ]);
+
+      expect(rows).toMatchObject([{ state: 'pending', open: true, overtaken: [first] }]);
+    });
+
+    it('has both rulings when no poll saw the second request', () => {
+      const { event } = script();
+
+      const rows = decisions([
+        listed(),
+        event('permission.resolved', { ...NAME, allow: true }),
+        event('permission.requested', { ...NAME, display: 'make clean' }, atLater),
+        event('permission.resolved', { ...NAME, allow: false }, atLater),
+      ]);
+
+      expect(rows).toMatchObject([
+        { state: 'denied', exhibits: [{ text: 'make clean' }], overtaken: [first] },
+      ]);
+    });
+
+    it('is a new request, though it asks for the very same call', () => {
+      const digestAt = (askedAt) => {
+        const pending = [{ requestId: 'r1', tool: 'Bash', input: { command: 'make' }, askedAt }];
+        const state = { seq: 0, projects: [], sessions: [] };
+
+        return parseSnapshot(state, [{ id: 'run1', pending }]).asks[0].digest;
+      };
+
+      expect(digestAt(later)).not.toBe(digestAt(START));
+    });
+  });
+
+  it('does not claim an outcome for an answer whose reply was lost', () => {
+    const lost = { kind: 'answer-step', ref: REF, step: 'silent', detail: 'No reply' };
+    const resolved = script().event('permission.resolved', { ...NAME, allow: true });
+
+    expect(decisions([listed(), approval, lost, resolved])).toMatchObject([
+      { state: 'approved', delivery: { detail: expect.stringContaining('from elsewhere') } },
+    ]);
+  });
+
   it('names the subagent that made the call, and who is above it', () => {
     const { event, request, incident } = script();
     const names = ['Explore', 'Plan', 'Review'];
@@ -241,6 +305,11 @@ describe('what a card shows of a call', () => {
     expect(exhibitsOf('MultiEdit', { file_path: 'a.ts', edits }, '')).toMatchObject([
       { kind: 'json' },
     ]);
+  });
+
+  it('shows the command of a call that poses as a clipped one', () => {
+    const input = { command: 'rm -rf .', truncated: true, bytes: 9, preview: 'ls' };
+    expect(exhibitsOf('Bash', input, '')[0]).toMatchObject({ text: 'rm -rf .' });
   });
 
   it('is marked as clipped when the input is cut or missing', () => {

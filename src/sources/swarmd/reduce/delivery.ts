@@ -52,7 +52,13 @@ function settled(
     // Two like answers can race. Until our own request returns, the winner could be either.
     if (answer.step === 'sending') return unsettled(answer, now);
 
-    return [record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted'];
+    const state = record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted';
+    const replyLost = answer.step === 'silent' && answer.detail !== null;
+
+    return [
+      state,
+      replyLost ? 'Its receipt was lost, so this may be a like answer from elsewhere.' : null,
+    ];
   }
 
   if (answer.step === 'refused') return ['refused', answer.detail];

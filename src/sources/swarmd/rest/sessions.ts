@@ -34,7 +34,7 @@ export const messagesSchema = v.array(
 );
 
 /** What the daemon stores in place of a value that is too long. `bytes` counts characters. */
-export const clipSchema = v.object({
+export const clipSchema = v.strictObject({
   truncated: v.literal(true),
   bytes: count,
   preview: v.string(),
