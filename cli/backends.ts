@@ -76,7 +76,7 @@ async function withDemo(given: Backends, reason: string): Promise<Backends> {
   return {
     bus: given.bus ?? { name, stomp: graymatterBus(restUrl), restUrl, isSimulated: true },
     swarmd: given.swarmd ?? { name, daemon, isSimulated: true },
-    relays: given.relays.length > 0 || !relayUrl ? given.relays : [relayUrl],
+    relays: given.relays.length > 0 ? given.relays : [relayUrl],
     demo,
     isDemoOnly: given.summary.length === 0,
     summary: [reason, ...given.summary.map((line) => `Not simulated. ${line}`)],

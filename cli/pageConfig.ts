@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Config, configSchema } from '../src/model/config.ts';
+import { type Config, type ConfigFile, configSchema } from '../src/model/config.ts';
 import type { Backends } from './backends.ts';
 import type { Options } from './options/options.ts';
 
@@ -8,7 +8,8 @@ export function pageConfig(options: Options, backends: Backends): Config {
   const { bus, swarmd, relays, demo } = backends;
   const { url: _url, ...busSettings } = options.graymatter ?? {};
 
-  const usesDemoRelay = options.relay.length === 0 && demo !== undefined;
+  // The demo's keys sign only for its own bus, and must prove nothing on a real one.
+  const demoTrust = bus?.isSimulated ? demo : undefined;
 
   return v.parse(configSchema, {
     // Real requests must never stand under a banner that calls them simulated.
@@ -23,9 +24,24 @@ export function pageConfig(options: Options, backends: Backends): Config {
       demoSignIn: bus.isSimulated ? demo?.signIn : undefined,
     },
     swarmd: swarmd && { backend: swarmd.name },
-    didactyl: { ...(usesDemoRelay ? demo.didactyl : options.didactyl), relays },
+    didactyl: { ...threadSettings(options, demo), relays },
     guardrails: options.guardrails,
-    witnessKeys: [...options.witnessKey, ...(demo?.witnessKeys ?? [])],
-    rootKeys: [...options.rootKey, ...(demo?.rootKeys ?? [])],
+    witnessKeys: [...options.witnessKey, ...(demoTrust?.witnessKeys ?? [])],
+    rootKeys: [...options.rootKey, ...(demoTrust?.rootKeys ?? [])],
   });
+}
+
+/** On the demo's relay, its admin and its queens join whatever the user has set. */
+function threadSettings(
+  { relay, didactyl }: Options,
+  demo: Backends['demo'],
+): ConfigFile['didactyl'] {
+  if (demo === undefined || relay.length > 0) return didactyl;
+
+  return {
+    ...demo.didactyl,
+    ...didactyl,
+    admins: [...(didactyl?.admins ?? []), ...demo.didactyl.admins],
+    queens: [...(didactyl?.queens ?? []), ...demo.didactyl.queens],
+  };
 }

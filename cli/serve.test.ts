@@ -22,6 +22,21 @@ describe('the demo', () => {
     expect(config).toMatchObject({ demo: false, graymatter: { backend: bus.url } });
     expect(config.graymatter.demoSignIn).toBeUndefined();
     expect(config.swarmd.backend).toMatch(/^demo-/);
+    expect(config).toMatchObject({ witnessKeys: [], rootKeys: [] });
+  });
+
+  it('adds its own cast to the thread settings that were given', async () => {
+    const admin = 'ab'.repeat(32);
+    const server = await serveScratchPage({
+      demo: true,
+      didactyl: { admins: [admin], staleAfter: 5 },
+    });
+    const { didactyl } = await (await fetch(server.at('config.json'))).json();
+
+    expect(didactyl).toMatchObject({
+      staleAfter: 5,
+      admins: [admin, ...server.demo.didactyl.admins],
+    });
   });
 });
 

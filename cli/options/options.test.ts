@@ -81,6 +81,7 @@ describe('options', () => {
     ['--base /"><script>', '--base: Expected a path'],
     ['--now 2026-05-01T12:00:00', '--now: Expected milliseconds, or an ISO time with its zone'],
     ['--now 2026-13-01T12:00:00Z', '--now: Expected milliseconds'],
+    ['--now 2026-02-30T12:00:00Z', '--now: Expected milliseconds'],
     ['--graymatter http://a --broker ws://b', 'give --graymatter or --broker, not both'],
     ['--base /a --public-url https://x/b', '--base is /a/ but --public-url ends in /b/'],
   ])('say what is wrong with %s', async (line, message) => {
@@ -95,6 +96,11 @@ describe('options', () => {
 describe('the config file', () => {
   it('may have a byte-order mark, CR LF, comments and trailing commas', async () => {
     expect(await read('\uFEFF{\r\n  // ours\r\n  "port": 1,\r\n}\r\n')).toEqual({ port: 1 });
+  });
+
+  it('may give a known answer as a number', async () => {
+    const { didactyl } = await read(`{"didactyl": {"answers": {"${KEY}": 76127}}}`);
+    expect(didactyl.answers).toEqual({ [KEY]: '76127' });
   });
 
   it('names its data folder relative to itself', async () => {
@@ -112,6 +118,12 @@ describe('the config file', () => {
     ['{"guardrails": {"owners": []}}', 'guardrails.owners: No such setting. The settings here'],
     ['{"guardrails": {"requireProof": "no"}}', 'guardrails.requireProof: Invalid type'],
     ['{"didactyl": {"relays": ["r.example"]}}', 'didactyl.relays.0: Expected an address'],
+    ['{"didactyl": {"queens": ["queen"]}}', 'didactyl.queens.0: That is not a public key'],
+    [`{"didactyl": {"viewer": "nsec1${'q'.repeat(58)}"}}`, 'didactyl.viewer: That is a secret key'],
+    [
+      '{"didactyl": {"answers": {"primes": "4"}}}',
+      'didactyl.answers.primes: That is not a note id',
+    ],
     [Buffer.from('\uFEFF{}', 'utf16le'), 'Save it as UTF-8'],
   ])('says what is wrong with %j', async (content, message) => {
     await expect(read(content)).rejects.toThrow(message);

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { didactylSchema, guardrailsSchema } from '../../src/model/config.ts';
+import { type Parsed, parseKey, parseNoteId } from '../../src/model/nostr/identifiers.ts';
 
 const Text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
 
@@ -63,8 +64,34 @@ const Time = v.pipe(
   v.union([v.number(), Text], TIME_RULE),
   v.transform(String),
   v.regex(/^\d+$|^\d{4}-\d\d-\d\d([T ][\d:.]+(Z|[+-]\d\d:?\d\d))?$/, TIME_RULE),
+  // `Date` would roll 30 February over into March.
+  v.check((text) => !text.includes('-') || isCalendarDay(text.slice(0, 10)), TIME_RULE),
   v.transform((text) => new Date(/^\d+$/.test(text) ? Number(text) : text).getTime()),
   v.number(TIME_RULE),
+);
+
+function isCalendarDay(day: string): boolean {
+  return new Date(day).toJSON()?.startsWith(day) ?? false;
+}
+
+/** Checked here, or a secret key that was pasted by mistake would be served to every page. */
+function nostrName(parse: (text: string) => Parsed): v.GenericSchema<string> {
+  return v.pipe(
+    v.string(),
+    v.rawCheck(({ dataset, addIssue }) => {
+      const parsed = dataset.typed ? parse(dataset.value) : undefined;
+      if (parsed?.ok === false) addIssue({ message: parsed.reason.replace(/\.$/, '') });
+    }),
+  );
+}
+
+const NostrKey = nostrName(parseKey);
+const NostrKeys = v.optional(repeatable(NostrKey), []);
+
+/** Past the safe integers, a number has lost digits by the time it is read. */
+const KnownAnswer = v.pipe(
+  v.union([v.string(), v.pipe(v.number(), v.safeInteger('Expected this answer in quotes'))]),
+  v.transform(String),
 );
 
 const RoutePath = v.pipe(Text, v.regex(/^[\w-]+(\/[\w-]+)*$/, 'Expected a path such as v1/a/b'));
@@ -104,6 +131,12 @@ export const settingsSchema = v.partial(
     didactyl: v.strictObject({
       ...didactylSchema.entries,
       relays: v.optional(repeatable(SocketUrl), []),
+      admins: NostrKeys,
+      queens: NostrKeys,
+      trusted: NostrKeys,
+      roster: NostrKeys,
+      viewer: v.optional(NostrKey),
+      answers: v.optional(v.record(nostrName(parseNoteId), KnownAnswer), {}),
     }),
     watch: v.boolean(),
     notifyUrl: HttpUrl,

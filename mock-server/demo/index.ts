@@ -2,7 +2,7 @@ import { freshKeys, trustIn } from '../../src/chio/mint/index.ts';
 import { type DaemonVersion, startDaemon } from '../daemon/index.ts';
 import { RELEASE_OWNER } from '../graymatter/accounts.ts';
 import { startGrayMatter } from '../graymatter/index.ts';
-import { startDemoSwarm } from '../nostr/index.ts';
+import { type DemoSwarm, startDemoSwarm } from '../nostr/index.ts';
 import { playBus } from './bus/index.ts';
 import { playDaemon } from './daemon/index.ts';
 import { answerOperator } from './daemon/work.ts';
@@ -27,9 +27,9 @@ export interface Demo {
   graymatterUrl: string;
   swarmdUrl: string;
   swarmdToken: string;
-  relayUrl?: string;
+  relayUrl: string;
   /** The console's `didactyl` settings for the agents on that relay. */
-  didactyl?: Record<string, unknown>;
+  didactyl: DemoSwarm['settings'];
   /** A release owner's credentials. They are good for the stand-in alone. */
   signIn: { username: string; password: string };
   /** The keys that the demo's proof bundles verify under. */
