@@ -1,3 +1,4 @@
+import { keepNewest } from '../../support/bounded.ts';
 import { type Draft, type Identity, type NostrEvent, tagValue } from '../identity.ts';
 import type { Query } from '../problems/problem.ts';
 import type { Filter } from '../wire.ts';
@@ -7,6 +8,9 @@ import { SWARM_HASHTAG, Thread } from './thread.ts';
 /** Every note wakes every agent, so without a budget two of them could talk for ever. */
 const NOTES_PER_THREAD = 40;
 const RETRY_MS = 250;
+
+/** Hearing an old note again is harmless: an agent reads the thread before it acts. */
+const REMEMBERED = 2_000;
 
 export interface Timing {
   /** The pause before each step, which makes a run watchable. */
@@ -97,6 +101,9 @@ export class Agent {
     clearTimeout(this.#patience.get(subject));
     const timer = setTimeout(() => this.#mark(subject, true), this.#timing.patienceMs);
     this.#patience.set(subject, timer);
+
+    keepNewest(this.#seen, REMEMBERED);
+    keepNewest(this.#patience, REMEMBERED);
   }
 
   #mark(subject: string, impatient: boolean): void {

@@ -36,6 +36,14 @@ function isReplaceable(kind: number): boolean {
 /** Keeps deletion requests and their targets alike, so that clients have to apply them. */
 export class EventStore {
   readonly #events = new Map<string, NostrEvent>();
+  /** The keys of the events that may be dropped, oldest first. */
+  readonly #droppable: string[] = [];
+  #cap: number | undefined;
+
+  /** Of the events that come from now on, only the newest `cap` are kept. */
+  capLaterEvents(cap: number): void {
+    this.#cap = cap;
+  }
 
   /** False if the event is already held, or a newer one has replaced it. */
   add(event: NostrEvent): boolean {
@@ -44,6 +52,13 @@ export class EventStore {
     if (held && (held.id === event.id || newestFirst(held, event) < 0)) return false;
 
     this.#events.set(key, event);
+
+    if (this.#cap !== undefined && !held) {
+      this.#droppable.push(key);
+      const excess = this.#droppable.splice(0, this.#droppable.length - this.#cap);
+      for (const dropped of excess) this.#events.delete(dropped);
+    }
+
     return true;
   }
 
