@@ -81,7 +81,8 @@ test('a test key, or a proof that has expired by the click, approves nothing', a
   await buttonOf(card, 'Approve').click();
 
   await expect(card).toContainText('swarm task graph is expired');
-  await expect(card).toContainText('Production needs the proof');
+  await expect(card).toContainText('Not sent. The proof no longer verifies.');
+  await expect(buttonOf(card, 'Approve')).toBeDisabled();
   await expect(card).toHaveAttribute('data-state', 'pending');
 });
 

@@ -13,9 +13,12 @@ export const TrustedKeysSettings = onDemand(
 );
 
 /** Verifies a request's bundle again, with the keys and the clock of this moment. */
-export async function recheckProof(decision: Decision): Promise<ProofEvidence | null> {
+export async function recheckProof(
+  decision: Decision,
+  drawn: ProofEvidence | null,
+): Promise<ProofEvidence | null> {
   if (!decision.proofClaim) return null;
-  return (await import('./decision/checkProof.ts')).recheck(decision);
+  return (await import('./decision/checkProof.ts')).recheck(decision, drawn);
 }
 
 /** Call it during the drop event itself. The result shows in the Proofs view. */

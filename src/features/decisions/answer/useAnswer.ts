@@ -13,7 +13,8 @@ export function useAnswer(decision: Decision, card: RefObject<HTMLElement | null
     card.current?.focus({ preventScroll: true });
 
     // A proof may have expired, or lost its keys, since the card drew its verdict.
-    const proof = answer.choice === 'approve' ? await recheckProof(decision) : answer.proof;
+    const proof =
+      answer.choice === 'approve' ? await recheckProof(decision, answer.proof) : answer.proof;
     return act(decision.source, { type: 'answer', answer: { ...answer, proof } });
   });
 }

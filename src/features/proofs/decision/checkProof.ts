@@ -57,10 +57,20 @@ export async function checkProof({ key, proofClaim: claim }: Decision): Promise<
   return first;
 }
 
-/** The card then shows this result. A verifier that fails has proven nothing. */
-export async function recheck(decision: Decision): Promise<ProofEvidence | null> {
+/**
+ * The card then shows this result. A verifier that fails has proven nothing. Rejects if the proof
+ * was `drawn` as verified and no longer is, since the person approved on the strength of it.
+ */
+export async function recheck(
+  decision: Decision,
+  drawn: ProofEvidence | null,
+): Promise<ProofEvidence | null> {
   const check = await checkProof(decision).catch(() => null);
   queryClient.setQueryData(proofQueryKey(decision), check);
+
+  if (drawn?.verdict === 'verified' && check?.evidence.verdict !== 'verified') {
+    throw new Error('The proof no longer verifies.');
+  }
 
   return check?.evidence ?? null;
 }
