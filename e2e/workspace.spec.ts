@@ -120,6 +120,19 @@ test('a resource is released and a process stopped, each after saying what that 
   await expect(web).toHaveCount(0);
 });
 
+test('an action whose reply is lost is not called a failure', async ({ page, withDaemon }) => {
+  const { daemon, deck } = await withDaemon({ seeded: true });
+  await page.goto(deck.at('workspace'));
+
+  daemon.loseReplies('POST /v1/claims/renew');
+  await page
+    .getByRole('button', { name: /^Renew/ })
+    .first()
+    .click();
+
+  await expect(page.getByText('It may have taken effect')).toBeVisible();
+});
+
 test('incidents are acknowledged one at a time, or all of one project', async ({
   page,
   withDaemon,

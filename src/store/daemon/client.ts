@@ -1,6 +1,6 @@
 import { type UseMutationResult, type UseQueryOptions, useMutation } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
-import type { DaemonClient } from '../../sources/swarmd/rest/client.ts';
+import { type DaemonClient, isUncertain } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
 import { queryClient } from '../queryClient.ts';
 import { daemon, hasDaemon } from './connection.ts';
@@ -34,9 +34,17 @@ export function useDaemonAction<Input, Output>(
   send: (client: DaemonClient, input: Input) => Promise<Output>,
 ): DaemonAction<Input, Output> {
   return useMutation({
-    mutationFn: (input: Input) => send(daemon(), input),
+    mutationFn: (input: Input) => send(daemon(), input).catch(doubt),
     onSuccess: readAgain,
   });
+}
+
+/** A merge whose reply was lost must not read as a merge that failed. */
+async function doubt(error: Error): Promise<never> {
+  if (!isUncertain(error)) throw error;
+
+  void readAgain();
+  throw new Error(`${error.message} It may have taken effect: look before you try again.`);
 }
 
 async function readAgain(): Promise<void> {

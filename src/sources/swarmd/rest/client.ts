@@ -28,6 +28,11 @@ export function statusOf(error: unknown): number | null {
   return error instanceof DaemonError ? error.status : null;
 }
 
+/** No reply came, or a gateway's in place of the daemon's. */
+export function isUncertain(error: unknown): boolean {
+  return error instanceof DaemonError && [null, 502, 504].includes(error.status);
+}
+
 type Query = Record<string, string | number | null | undefined>;
 
 /** A route with each of its parts encoded: route(['runs', id, 'send']). */
