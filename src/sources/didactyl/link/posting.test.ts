@@ -125,6 +125,12 @@ describe('posting', () => {
       delivery: { state: 'accepted' },
       ruling: { reason: 'Iceland' },
     });
+
+    // Once our reply is retracted, the question waits again and must take another.
+    const [ours] = relay.events({ authors: [me.pubkey] });
+    relay.add(me.event(5, '', [['e', ours.id]]));
+    await until(() => decision().state === 'pending');
+    expect(decision().delivery).toBeNull();
   });
 
   it('opens the first stored format, outbox included', async () => {

@@ -40,7 +40,9 @@ export function questionRows(
     const answer = answers.find(
       (note) => knowledge.isPublic(note) && standingOf(note, audience, knowledge) === 'counted',
     );
-    const ours = answers.flatMap((note) => knowledge.outbox.deliveryOf(note.id) ?? []);
+    const ours = answers
+      .filter((note) => !knowledge.archive.isRetracted(note.event))
+      .flatMap((note) => knowledge.outbox.deliveryOf(note.id) ?? []);
     const latest = ours.sort((a, b) => a.queuedAt - b.queuedAt).at(-1);
 
     const retracted = knowledge.archive.isRetracted(question.event);
