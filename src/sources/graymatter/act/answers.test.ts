@@ -142,6 +142,24 @@ describe('an answer on the bus', () => {
     expect(server.sent.all().map(({ message }) => message)).toEqual([first, first]);
   });
 
+  it('is not sent again once a guardrail has come to forbid it', async () => {
+    const fields = { environment: 'production', target: { instanceId: 'unknown-01' } };
+    const { server, deck, id, clock, resend, sent } = await asked(fields, {
+      settings: { echo: false },
+    });
+
+    await deck.answer(id);
+    await sent();
+    clock.ahead = CONFIRM_WITHIN_MS;
+
+    server.publish(events.heartbeat({ agentId: 'valklaw', instanceId: 'unknown-01' }));
+    await deck.shows(id, { choices: ['deny'] });
+
+    expect((await resend()).ok).toBe(false);
+    expect(deck.decision(id).caveats.join()).toContain('may still have been received');
+    expect((await deck.answer(id, DENY)).ok).toBe(true);
+  });
+
   it('counts once the agent acknowledges it, though the server never repeats it', async () => {
     const options = { settings: { echo: false } };
     const { deck, id, sent, replyTo } = await asked({ environment: 'production' }, options);

@@ -42,7 +42,12 @@ export function busDecision(
   const open = undecided && verdict.onward === undefined && now <= deadline;
 
   const card = cardOf(request, context);
-  const tracked = attempt && track(attempt, request, steps, verdict, context);
+
+  // An approval that went astray is not offered again once a guardrail has come to forbid it.
+  const astray = open && attempt?.choice === 'approve' && attempt.revision === digestIn(request);
+  const forbidden = astray && firstBroken(card.checks) !== undefined;
+  const tracked = attempt && !forbidden ? track(attempt, request, steps, verdict, context) : null;
+
   const waiter = isAgent(request.source) ? request.source : request.target;
   const waitingKey = waiter && context.roster.partyOf(waiter).agentKey;
   const asks = request.type === 'deploy.requested' ? 'deploy' : 'command';
@@ -64,7 +69,11 @@ export function busDecision(
       : null,
     needsName: answerable,
     checks: [...card.checks, ...voidApprovals(request, steps, context)],
-    caveats: [answerable ? ON_THE_BUS : ON_THE_SERVER, ...remarksOn(request, verdict)],
+    caveats: [
+      answerable ? ON_THE_BUS : ON_THE_SERVER,
+      ...remarksOn(request, verdict),
+      ...(forbidden ? ['Your earlier approval may still have been received.'] : []),
+    ],
     waitingAgentKeys: open && waitingKey ? [waitingKey] : [],
     taskKey: keyOf('graymatter', thread.id),
     thread: thread.id,
