@@ -11,6 +11,7 @@ describe('the demo', () => {
     expect((await fetch(`${server.localUrl}config.json`)).status).toBe(401);
     expect((await (await fetch(server.at('config.json'))).json()).demo).toBe(true);
     expect(readdirSync(server.home)).toEqual([]);
+    expect(server.lines).toContain(`Listening at ${server.localUrl}`);
   });
 
   it('beside a real bus needs a key, is not called a demo, and signs nobody in', async () => {

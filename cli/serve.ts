@@ -69,6 +69,7 @@ async function serveBackends(
   const address = publicUrl ? new URL(base, publicUrl).href : localUrl;
 
   for (const line of backends.summary) log(line);
+  if (publicUrl) log(`Listening at ${localUrl}`);
   await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, address);
 
   return {
