@@ -266,3 +266,27 @@ test('an approval that the server cannot list is opened by its id', async ({ pag
   await expect(cardOf(page, approval)).toHaveAttribute('data-state', 'approved');
   expect(bus.approvals.resolutions.all()).toMatchObject([{ id: approval.id, status: 'APPROVED' }]);
 });
+
+test('scrolling reaches every request, and an approval that a change overtook', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+  const first = bus.publish(events.deployRequest());
+  const { correlationId } = first;
+
+  bus.publish(events.approval(first));
+  bus.publish(events.deployRequest({ correlationId, data: { command: 'make other' } }));
+
+  await expect(page.locator(`[data-overtaken="${correlationId}"]`)).toContainText('was approved');
+  await expect(cardOf(page, first)).toHaveAttribute('data-state', 'pending');
+
+  for (let count = 0; count < 51; count += 1) bus.publish(events.protectedCommand());
+  await expect(page.getByRole('button', { name: '2 more' })).toBeAttached();
+
+  await page
+    .locator('article')
+    .last()
+    .evaluate((card) => card.scrollIntoView());
+  await expect(page.locator('article')).toHaveCount(52);
+});

@@ -6,6 +6,7 @@ import { Button } from '../../../ui/Button.tsx';
 import { download, fileStamp } from '../../../ui/download.ts';
 import { TextField } from '../../../ui/fields.tsx';
 import { formatCount } from '../../../ui/format.ts';
+import { MoreButton } from '../../../ui/MoreButton.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
@@ -62,9 +63,9 @@ export function History({ slots, linkedId }: HistoryProps): ReactNode {
         <Empty>{query ? 'No decision matches.' : 'Nothing has been decided yet.'}</Empty>
       )}
       {listable.length > listed.length && (
-        <Button className="mt-3" onClick={() => setLimit(limit + PAGE_SIZE)}>
+        <MoreButton className="mt-3" onClick={() => setLimit(limit + PAGE_SIZE)}>
           Show older
-        </Button>
+        </MoreButton>
       )}
     </Section>
   );

@@ -81,13 +81,14 @@ function origin(decision: Decision): string {
   return `asked by ${decision.asker.name}`;
 }
 
-function Record({ decision }: { decision: Decision }): ReactNode {
+function Record({ decision }: { decision: DecisionRecord }): ReactNode {
   const request = requestAsShown(decision);
 
   return (
     <Bracket tone="muted" className="@container mb-3 flex flex-col gap-2.5">
       <Outcome decision={decision} />
       <AlarmNotice decision={decision} />
+      {decision.isOvertaken && <Caution>This ruling no longer stands.</Caution>}
       {decision.ruledRequest && (
         <Caution>The request was changed afterwards. This is the one that was decided.</Caution>
       )}

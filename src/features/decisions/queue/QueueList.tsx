@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { useLoaded } from '../../../store/rows.ts';
-import { Button } from '../../../ui/Button.tsx';
 import { ErrorBoundary } from '../../../ui/ErrorBoundary.tsx';
 import { formatCount } from '../../../ui/format.ts';
+import { MoreButton } from '../../../ui/MoreButton.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { DecisionCard } from '../card/DecisionCard.tsx';
 import { useBlindSpots } from './useBlindSpots.ts';
@@ -34,9 +34,9 @@ export function QueueList({ queue, dense, linkedId }: QueueListProps): ReactNode
         </ErrorBoundary>
       ))}
       {slots.length > drawn.length && (
-        <Button className="self-start" onClick={() => setLimit(limit + PAGE_SIZE)}>
+        <MoreButton className="self-start" onClick={() => setLimit(limit + PAGE_SIZE)}>
           {formatCount(slots.length - drawn.length)} more
-        </Button>
+        </MoreButton>
       )}
       {slots.length === 0 && <NothingWaits />}
     </div>
