@@ -7,7 +7,7 @@ type EntryOf<List> = List extends readonly (infer Entry)[] ? Entry : never;
 
 const LAST_DATE_MS = 8_640_000_000_000_000n;
 
-export function formatTime(unixMs: bigint): string {
+function formatTime(unixMs: bigint): string {
   return unixMs > LAST_DATE_MS ? `${unixMs} ms` : new Date(Number(unixMs)).toISOString();
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Database, type ProjectRow, timestamp } from '../database.ts';
 
-export const DEFAULT_PROJECT = 'storefront';
+const DEFAULT_PROJECT = 'storefront';
 
 export function hashOf(text: string, length: number): string {
   return createHash('sha1').update(text).digest('hex').slice(0, length);

@@ -12,7 +12,7 @@ export interface BundleFile {
 }
 
 export const PASSPORT = 'transaction-passport.json';
-export const MANIFEST = 'manifest.json';
+const MANIFEST = 'manifest.json';
 export const ROOTS = 'roots/';
 
 const NOT_PORTABLE = /^$|^\/|\/\/|[\\:]|[^!-~]/;

@@ -33,7 +33,7 @@ export interface SwarmReport {
 
 const JOIN_CLAIM = 'claim.swarm.join_receipt_bound';
 
-export const SWARM_CLAIMS = [
+const SWARM_CLAIMS = [
   'claim.swarm.task_graph_bound',
   'claim.swarm.continuation_fresh',
   'claim.swarm.attenuation_witness_chain_bound',

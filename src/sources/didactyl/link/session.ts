@@ -13,9 +13,6 @@ const MAX_REASON_LENGTH = 200;
 /** The most events that any query here asks for. A relay that sends more is not paged further. */
 export const LARGEST_PAGE = 5000;
 
-/** The relay refused, with this text, or never answered. */
-export class RelayError extends Error {}
-
 /** Worded as a relay words a passing fault, so that both are retried alike. */
 const NO_ANSWER = 'error: no answer from the relay';
 
@@ -86,7 +83,7 @@ export class Session {
   }
 
   #exchange(key: string, frame: unknown[]): Promise<NostrEvent[]> {
-    if (this.#ended) return Promise.reject(new RelayError(NO_ANSWER));
+    if (this.#ended) return Promise.reject(new Error(NO_ANSWER));
     this.#exchanges.get(key)?.finish(NO_ANSWER);
 
     return new Promise((resolve, reject) => {
@@ -102,7 +99,7 @@ export class Session {
           clearTimeout(timer);
           this.#exchanges.delete(key);
           if (error === undefined) resolve(exchange.events);
-          else reject(new RelayError(error));
+          else reject(new Error(error));
         },
       };
 

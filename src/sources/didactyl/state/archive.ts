@@ -11,7 +11,7 @@ interface Held {
   servedBy: string[];
 }
 
-export function weightOf({ content, tags }: NostrEvent): number {
+function weightOf({ content, tags }: NostrEvent): number {
   const characters = tags.reduce((sum, tag) => sum + tag.join().length + 16, content.length);
   return Math.ceil((characters + 1) / CHARACTERS_PER_NOTE);
 }

@@ -45,10 +45,6 @@ export class Forest {
     return id === null ? undefined : this.#threadOf.get(id);
   }
 
-  sidesOf(rootId: string): ReadonlySet<string> {
-    return this.#sides.get(rootId);
-  }
-
   /** The notes that name this one as their root or their parent. */
   referrersOf(id: string): ReadonlySet<ParsedNote> {
     return this.#referrers.get(id);

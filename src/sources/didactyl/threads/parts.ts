@@ -4,7 +4,7 @@ import type { ParsedNote } from './note.ts';
 import { isSame, plannedSubtasks, type Subtask } from './subtasks.ts';
 
 /** Real plans have a handful. Past this a board is unreadable, and the rest are only counted. */
-export const MAX_PARTS = 100;
+const MAX_PARTS = 100;
 
 export interface PartWork {
   id: string;
