@@ -67,6 +67,12 @@ export function isLive(presence: Presence): boolean {
   return presence === 'online' || presence === 'active' || presence === 'waiting';
 }
 
+/** The mark that says why a live agent is getting nowhere. */
+export function holdUpOf({ marks }: Agent, presence: Presence): Mark | undefined {
+  if (!isLive(presence)) return undefined;
+  return marks.find(({ kind }) => kind === 'blocked' || kind === 'stuck');
+}
+
 export function agentRoute(key: string): string {
   return `/fleet/${encodeURIComponent(key)}`;
 }

@@ -9,7 +9,7 @@ import { useReading } from '../../ui/useReading.ts';
 import { Age, NeedsYou, NothingYet } from '../related/index.ts';
 import { Pulse } from './Pulse.tsx';
 import { useRoster } from './roster/useRoster.ts';
-import { agentAttributes, DirectoryStatus, PresenceStatus } from './states.tsx';
+import { AgentStatus, agentAttributes, DirectoryStatus } from './states.tsx';
 
 const EVERYONE = new URLSearchParams();
 
@@ -26,7 +26,7 @@ export function FleetSummary({ limit = 9 }: { limit?: number }): ReactNode {
       {matching.length === 0 ? (
         <NothingYet of="agents">No agent has been heard from yet.</NothingYet>
       ) : (
-        <table className="w-full table-fixed text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pr-2">
+        <table className="w-full table-fixed text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pr-2 [&_:is(td,th)]:[unicode-bidi:plaintext]">
           <thead className="text-muted [&_th]:font-normal">
             <tr className="h-8 border-rule border-b">
               <th>Agent</th>
@@ -72,7 +72,13 @@ const SummaryRow = memo(function SummaryRow(props: {
           {agent.name}
         </Link>
       </th>
-      <td>{request ? <NeedsYou request={request} /> : <PresenceStatus presence={presence} />}</td>
+      <td>
+        {request ? (
+          <NeedsYou request={request} />
+        ) : (
+          <AgentStatus agent={agent} presence={presence} />
+        )}
+      </td>
       <td className="@max-md:hidden">
         <DirectoryStatus agent={agent} />
       </td>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Agent, DirectoryState, Presence } from '../../model/agent.ts';
+import { type Agent, type DirectoryState, holdUpOf, type Presence } from '../../model/agent.ts';
 import { type Signal, Status } from '../../ui/Status.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 
@@ -17,6 +17,17 @@ export const PRESENCES: Record<Presence, { label: string; signal: Signal }> = {
 export function PresenceStatus({ presence }: { presence: Presence }): ReactNode {
   const { label, signal } = PRESENCES[presence];
   return <Status signal={signal}>{label}</Status>;
+}
+
+/** In a list, "Live" would pass over an agent that is getting nowhere. */
+export function AgentStatus({ agent, presence }: { agent: Agent; presence: Presence }): ReactNode {
+  const holdUp = holdUpOf(agent, presence);
+
+  return holdUp ? (
+    <Status signal="warning">{holdUp.label}</Status>
+  ) : (
+    <PresenceStatus presence={presence} />
+  );
 }
 
 export const DIRECTORY_STATES: Record<DirectoryState, { label: string; signal: Signal }> = {

@@ -15,14 +15,13 @@ export function TaskList({ tasks, limit = 50 }: { tasks: Task[]; limit?: number 
         {tasks.slice(0, limit).map((task) => (
           <li
             key={task.key}
-            className="flex min-h-11 items-center justify-between gap-3 border-rule border-b sm:min-h-8"
+            className="grid min-h-11 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 border-rule border-b sm:min-h-8"
           >
             <Link to={taskRoute(task.key)} className="link truncate py-1">
               {task.title}
             </Link>
-            <span className="shrink-0">
-              <TaskState task={task} request={waits.tasks.get(task.key)?.[0]} />
-            </span>
+            <TaskState task={task} request={waits.tasks.get(task.key)?.[0]} />
+            {task.reason && <p className="col-span-2 truncate pb-1 text-muted">{task.reason}</p>}
           </li>
         ))}
       </ul>

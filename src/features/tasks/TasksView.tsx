@@ -47,6 +47,11 @@ function Tasks({ selectedKey }: { selectedKey: string | null }): ReactNode {
     </Link>
   );
 
+  // A search's few matches would be lost among empty lanes.
+  const lanes = params.get('q')
+    ? query.statuses.filter((status) => tasks.some((task) => task.status === status))
+    : query.statuses;
+
   const graph = (
     <Section key="graph" title="Who asked for what">
       <TaskGraph key={params.toString()} tasks={tasks} waits={waits} selectedKey={selectedKey} />
@@ -55,7 +60,7 @@ function Tasks({ selectedKey }: { selectedKey: string | null }): ReactNode {
 
   const board = (
     <Section key="board" title="Board" detail={count} aside={showAll}>
-      <Board statuses={query.statuses} tasks={tasks} waits={waits} selectedKey={selectedKey} />
+      <Board statuses={lanes} tasks={tasks} waits={waits} selectedKey={selectedKey} />
     </Section>
   );
 

@@ -32,7 +32,9 @@ export function AgentDetail({ agentKey }: { agentKey: string }): ReactNode {
       {agent.marks.map(({ kind, label, explanation, serious }) => (
         <Bracket key={kind} tone={serious ? 'attention' : 'frame-alt'}>
           <div className="font-bold">{serious ? <Caution>{label}</Caution> : label}</div>
-          <p className="wrap-anywhere text-muted">{explanation}</p>
+          <p className="wrap-anywhere">
+            <Revealed text={explanation} />
+          </p>
         </Bracket>
       ))}
 

@@ -10,13 +10,15 @@ import { PresenceStatus } from '../states.tsx';
 
 const SHOWN_INSTANCES = 20;
 
-/** Every running copy of one agent. */
+/** Every running copy of one agent, if it has several. */
 export function Instances({ of: agent }: { of: Agent }): ReactNode {
   const link = useLink(agent.source);
 
   const instances = useRows('agents', { everyMs: SORT_EVERY_MS }).filter(
     ({ source, family }) => source === agent.source && family === agent.family,
   );
+
+  if (instances.length < 2) return null;
 
   const more = instances.length - SHOWN_INSTANCES;
 

@@ -64,6 +64,10 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
     send.mutate({ type: 'send-command', command }, { onSuccess: ({ id }) => onSent(id) });
   }
 
+  const offered = agent.capabilities.length > 0 && (
+    <span className="wrap-anywhere line-clamp-2">It offers {agent.capabilities.join(', ')}</span>
+  );
+
   const offBecause =
     link?.state === 'live' ? send.isPending && 'Sending.' : `${link?.name} is not connected.`;
 
@@ -74,7 +78,7 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
         <span className="font-mono text-muted">{agent.id}</span>
       </p>
 
-      <TextField name="action" label="Action" mono required list={capabilitiesId} />
+      <TextField name="action" label="Action" hint={offered} mono required list={capabilitiesId} />
       <datalist id={capabilitiesId}>
         {[...new Set(agent.capabilities)].map((capability) => (
           <option key={capability} value={capability} />

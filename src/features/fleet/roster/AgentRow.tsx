@@ -1,14 +1,20 @@
 import clsx from 'clsx';
 import { memo, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { type Agent, agentRoute, type Mark, shownPresence } from '../../../model/agent.ts';
+import {
+  type Agent,
+  agentRoute,
+  holdUpOf,
+  type Mark,
+  shownPresence,
+} from '../../../model/agent.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useRow } from '../../../store/rows.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Shape } from '../../../ui/Status.tsx';
 import { Age, NeedsYou } from '../../related/index.ts';
 import { Pulse } from '../Pulse.tsx';
-import { agentAttributes, DirectoryStatus, PresenceStatus } from '../states.tsx';
+import { AgentStatus, agentAttributes, DirectoryStatus } from '../states.tsx';
 import { useCreateRecord } from '../useCreateRecord.ts';
 
 interface AgentRowProps {
@@ -30,6 +36,9 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
 
   const presence = shownPresence(agent, link);
   const route = agentRoute(agentKey) + search;
+
+  const shownAsState = !request && holdUpOf(agent, presence);
+  const otherMarks = agent.marks.filter((mark) => mark !== shownAsState);
 
   return (
     <div
@@ -54,7 +63,11 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
       </div>
 
       <div className="flex items-start whitespace-nowrap [grid-area:state] sm:flex-col">
-        {request ? <NeedsYou request={request} /> : <PresenceStatus presence={presence} />}
+        {request ? (
+          <NeedsYou request={request} />
+        ) : (
+          <AgentStatus agent={agent} presence={presence} />
+        )}
         {request && presence === 'unknown' && (
           <span className="text-muted max-sm:hidden">when last heard</span>
         )}
@@ -74,7 +87,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
       <div className="[grid-area:doing] sm:@max-[42rem]:hidden">
         <p className="truncate">{agent.doing}</p>
         <p className="truncate">
-          {agent.marks.map((mark) => (
+          {otherMarks.map((mark) => (
             <MarkLabel key={mark.kind} mark={mark} />
           ))}
         </p>

@@ -1,4 +1,10 @@
-import { type Agent, isLive, type Presence, shownPresence } from '../../../model/agent.ts';
+import {
+  type Agent,
+  holdUpOf,
+  isLive,
+  type Presence,
+  shownPresence,
+} from '../../../model/agent.ts';
 import type { Link } from '../../../model/link.ts';
 import type { Waits } from '../../related/index.ts';
 
@@ -137,7 +143,7 @@ function rankOf(
       if (needsYou) return 0;
 
       const needsAgent = agent.directory?.state === 'needs-agent' && presence !== 'offline';
-      return needsAgent ? 1 : PRESENCE_RANKS[presence];
+      return needsAgent || holdUpOf(agent, presence) ? 1 : PRESENCE_RANKS[presence];
     }
     case 'name':
       return textsOf(agent).sortName;

@@ -20,10 +20,11 @@ const LANES_IN_A_ROW = 4;
 
 export function Board({ statuses, ...board }: BoardProps): ReactNode {
   // With more than one row, lanes keep one height, so that no arrival moves the row below.
-  const height = statuses.length > LANES_IN_A_ROW ? 'h-80' : 'max-h-[70dvh]';
+  const height =
+    statuses.length > LANES_IN_A_ROW ? 'h-80 @min-[112rem]:h-[40dvh]' : 'max-h-[70dvh]';
 
   return (
-    <div className="grid grid-cols-[repeat(auto-fit,minmax(max(13rem,22%),1fr))] gap-x-4 gap-y-3">
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(max(13rem,22%),1fr))] gap-x-4 gap-y-3 @min-[112rem]:grid-cols-[repeat(auto-fit,minmax(13rem,1fr))]">
       {statuses.map((status) => (
         <Lane key={status} status={status} height={height} {...board} />
       ))}

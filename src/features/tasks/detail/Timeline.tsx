@@ -32,13 +32,18 @@ function Step({ step, previous }: { step: TaskStep; previous: TaskStep | undefin
   const { at, label, by, note, proof, failed } = step;
 
   return (
-    <li className="group grid grid-cols-[auto_1fr_auto] gap-x-3">
+    <li className="group grid grid-cols-[auto_minmax(0,1fr)_auto] gap-x-3">
       <span title={formatDateTime(at)} className="font-mono text-muted">
         {formatClock(at)}
       </span>
       <p className="wrap-anywhere">
         <Status signal={signalOf(step)}>
-          {label} {by && !label.includes(by.name) && <bdi className="text-muted">by {by.name}</bdi>}
+          {label}{' '}
+          {by && !label.includes(by.name) && (
+            <span className="text-muted">
+              by <bdi>{by.name}</bdi>
+            </span>
+          )}
         </Status>
       </p>
       <span className="text-muted">{previous && `+${formatAge(at - previous.at)}`}</span>

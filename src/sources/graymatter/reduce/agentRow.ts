@@ -121,6 +121,9 @@ export function standingOf({ roster, directory }: Fleet, key: string): Directory
 function marksOf(fleet: Fleet, members: Member[], { claimedId }: DirectoryStanding): Mark[] {
   const marks: Mark[] = [];
 
+  const explanation = newestOf(members, (member) => member.blocker).value;
+  if (explanation) marks.push({ kind: 'blocked', label: 'Blocked', explanation, serious: true });
+
   if (claimedId !== null && fleet.roster.claims.isContested(claimedId)) marks.push(MARKS.contested);
   if (claimedId === null && fleet.directory.state === 'absent') marks.push(MARKS.unrecorded);
 

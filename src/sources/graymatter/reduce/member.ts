@@ -37,6 +37,8 @@ export class Member {
   readonly project = new Newest<string>();
   readonly doing = new Newest<string>();
   readonly thread = new Newest<string>();
+  /** Why it is blocked, if that is the last that it said of its work. Otherwise blank. */
+  readonly blocker = new Newest<string>();
   readonly skewed = new Newest<boolean>();
 
   constructor(key: string) {
@@ -61,6 +63,7 @@ export class Member {
     if (!type.startsWith('presence.')) {
       this.doing.offer(sentence, at);
       this.thread.offer(thread, at);
+      this.blocker.offer(type === 'task.blocked' ? event.note || 'It gave no reason.' : '', at);
     }
 
     if (event.shape === CURRENT_SHAPE) this.spokeCurrent = true;

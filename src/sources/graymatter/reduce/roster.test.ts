@@ -158,6 +158,20 @@ describe('marks', () => {
     expect(marksOf(bus.agent('codex-01'))).toEqual([]);
   });
 
+  it('show why an agent is blocked, through its heartbeats, until it reports other work', () => {
+    const bus = reducing();
+    const source = agent('ledger');
+
+    bus.feed(event('task.blocked', 0, { source, data: { reason: 'The key was rotated' } }));
+    bus.feed(beat(source, 1));
+    expect(bus.agent('ledger-01').marks).toMatchObject([
+      { kind: 'blocked', explanation: 'The key was rotated' },
+    ]);
+
+    bus.feed(event('task.started', 2, { source }));
+    expect(marksOf(bus.agent('ledger-01'))).toEqual([]);
+  });
+
   it('show the legacy envelope until the agent speaks v0.1', () => {
     const bus = reducing();
 
