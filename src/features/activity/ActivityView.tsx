@@ -9,7 +9,7 @@ import { download, fileStamp } from '../../ui/download.ts';
 import { Check, TextField } from '../../ui/fields.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { changeQueryString, useQueryString, useRouteId, withQuery } from '../../ui/url.ts';
-import { useIsPhone } from '../../ui/useMedia.ts';
+import { useIsPhone, useMedia } from '../../ui/useMedia.ts';
 import { BrushedHistogram } from './BrushedHistogram.tsx';
 import { EventDetail } from './EventDetail.tsx';
 import { EventList } from './EventList.tsx';
@@ -39,8 +39,8 @@ export function ActivityView(): ReactNode {
 
 function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
   const [asked, setAsked] = useState<boolean>();
-  const isPhone = useIsPhone();
-  const open = asked ?? !isPhone;
+  const isRoomy = useMedia('(width >= 64rem) and (height >= 40rem)');
+  const open = asked ?? isRoomy;
   const set = countSet(filter);
 
   async function save(): Promise<void> {

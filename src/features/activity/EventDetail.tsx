@@ -14,6 +14,7 @@ import { Status } from '../../ui/Status.tsx';
 import { Empty, Loading, Problem } from '../../ui/states.tsx';
 import { withQuery } from '../../ui/url.ts';
 import { Revealed, Verbatim } from '../../ui/Verbatim.tsx';
+import { useActorName } from './useActorName.ts';
 
 export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
   const { data: event, error } = useEvent(eventKey);
@@ -35,9 +36,7 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
             Failed
           </Status>
         )}
-        <bdi>
-          <Revealed text={event.summary} />
-        </bdi>
+        <Revealed text={event.summary} />
       </p>
 
       <EventFacts event={event} />
@@ -63,6 +62,7 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
 
 function EventFacts({ event }: { event: Activity }): ReactNode {
   const { actor, project, thread } = event;
+  const name = useActorName(actor);
   const source = useLink(event.source)?.name ?? event.source;
 
   return (
@@ -72,11 +72,7 @@ function EventFacts({ event }: { event: Activity }): ReactNode {
         { label: 'Type', value: <Narrow by="type" value={event.type} />, mono: true },
         {
           label: 'From',
-          value: actor.agentKey ? (
-            <Go to={agentRoute(actor.agentKey)} text={actor.name} />
-          ) : (
-            actor.name
-          ),
+          value: actor.agentKey ? <Go to={agentRoute(actor.agentKey)} text={name} /> : name,
         },
         { label: 'Project', value: project && <Narrow by="project" value={project} /> },
         { label: 'Thread', value: thread && <Narrow by="thread" value={thread} />, mono: true },

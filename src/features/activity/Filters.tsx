@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
 import type { ActivityFilter } from '../../model/activity.ts';
+import type { Party } from '../../model/item.ts';
 import { useActivityFacets } from '../../store/activityLookups.ts';
 import { useRows } from '../../store/rows.ts';
 import { Select, TextField } from '../../ui/fields.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 import { changeQueryString } from '../../ui/url.ts';
 import { readTime, setTimeRange } from './filterInUrl.ts';
+
+const TITLES_EVERY_MS = 5_000;
 
 interface Choice {
   value: string;
@@ -17,12 +20,11 @@ export function Filters({ filter }: { filter: ActivityFilter }): ReactNode {
   const { agents = [], projects = [], types = [] } = useActivityFacets() ?? {};
 
   const sources = links.map((link) => ({ value: link.id, label: link.name }));
-  const actors = agents.map(({ name, agentKey }) => ({ value: agentKey ?? name, label: name }));
 
   return (
     <div className="grid @2xl:grid-cols-4 @6xl:grid-cols-[repeat(5,1fr)_auto_auto] grid-cols-2 gap-x-3 gap-y-2">
       <Menu label="Source" parameter="source" value={filter.source} choices={sources} />
-      <Menu label="Agent" parameter="agent" value={filter.agent} choices={actors} />
+      <AgentMenu value={filter.agent} agents={agents} />
       <Menu label="Project" parameter="project" value={filter.project} choices={plain(projects)} />
       <Menu label="Type" parameter="type" value={filter.type} choices={plain(withStreams(types))} />
       <TextField
@@ -36,6 +38,18 @@ export function Filters({ filter }: { filter: ActivityFilter }): ReactNode {
       <Time label="Before" at={filter.to} onChange={(to) => setTimeRange(filter.from, to)} />
     </div>
   );
+}
+
+function AgentMenu({ value, agents }: { value: string | undefined; agents: Party[] }): ReactNode {
+  const sessions = useRows('sessions', { everyMs: TITLES_EVERY_MS });
+  const titles = new Map(sessions.map(({ key, title }) => [key, title]));
+
+  const choices = agents.map(({ name, agentKey = name }) => ({
+    value: agentKey,
+    label: titles.get(agentKey) ?? name,
+  }));
+
+  return <Menu label="Agent" parameter="agent" value={value} choices={choices} />;
 }
 
 interface MenuProps {
