@@ -11,7 +11,7 @@ import { OpenIncidents } from '../workspace/index.ts';
 import { BlockedTasks } from './BlockedTasks.tsx';
 import { Coverage } from './Coverage.tsx';
 import { History } from './history/History.tsx';
-import { QueueIndex } from './queue/QueueIndex.tsx';
+import { QueueIndex, QueueIndexButton } from './queue/QueueIndex.tsx';
 import { QueueList } from './queue/QueueList.tsx';
 import { useQueue } from './queue/useQueue.ts';
 import { useLinkedRequest } from './useLinkedRequest.ts';
@@ -23,18 +23,23 @@ export default function DecisionsView(): ReactNode {
   const linked = useLinkedRequest(view);
   const loaded = useLoaded('decisions');
   const live = useTense() === 'live';
-  const open = queue.slots.filter((slot) => slot.decision.open).length;
+  const open = queue.slots.map((slot) => slot.decision).filter((decision) => decision.open);
 
   return (
     <div
       ref={view}
-      className="grid max-w-[110rem] items-start gap-6 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
+      className="grid max-w-view items-start gap-6 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]"
     >
       <div className="flex min-w-0 flex-col gap-6">
         <Section
           title="Needs you"
-          detail={loaded ? formatCount(open) : undefined}
-          aside={<KeyHints />}
+          detail={loaded ? formatCount(open.length) : undefined}
+          aside={
+            <>
+              <KeyHints />
+              <QueueIndexButton open={open} />
+            </>
+          }
         >
           {linked.id !== null && linked.missing && (
             <Caution className="wrap-anywhere mb-4">
@@ -49,7 +54,7 @@ export default function DecisionsView(): ReactNode {
       </div>
 
       <div className="flex min-w-0 flex-col gap-6">
-        <QueueIndex slots={queue.slots} />
+        <QueueIndex open={open} />
         <Coverage />
         <History slots={queue.slots} linkedId={linked.id} />
       </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
+import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { DeliveryLine } from './DeliveryLine.tsx';
@@ -49,8 +50,12 @@ function Message({ decision, error, setback, offBecause }: AnswerStatusProps): R
   const denyOnly = choices.length === 1 && choices[0] === 'deny';
   const hint = offBecause ?? (denyOnly ? 'This request can only be denied.' : '');
 
+  // On a phone the buttons stay in view after the card's title has gone, so it is repeated here.
   return (
-    <span className="text-muted">
+    <span
+      data-title={escapeHidden(decision.title)}
+      className="text-muted max-sm:empty:truncate max-sm:empty:before:content-[attr(data-title)]"
+    >
       <Revealed text={hint} />
     </span>
   );

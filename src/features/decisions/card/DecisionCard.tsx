@@ -17,6 +17,7 @@ import type { Tone } from '../../../ui/tone.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { ProofBesideDecision } from '../../proofs/index.ts';
 import { AnswerForm } from '../answer/AnswerForm.tsx';
+import { PinnedBar } from '../answer/PinnedBar.tsx';
 import { useAnswer } from '../answer/useAnswer.ts';
 import { needsPerson } from '../queue/slots.ts';
 import { Asker } from '../request/Asker.tsx';
@@ -28,6 +29,7 @@ import { Outcome } from './Outcome.tsx';
 import { Standing } from './Standing.tsx';
 import { Unanswerable } from './Unanswerable.tsx';
 import { type Phase, useHeldHeight } from './useHeldHeight.ts';
+import { useLeaving } from './useLeaving.ts';
 
 interface DecisionCardProps {
   decision: Decision;
@@ -47,6 +49,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
   const phase = phaseOf(decision, readOnly);
 
   useHeldHeight(card, phase);
+  useLeaving(card);
 
   return (
     <article
@@ -92,24 +95,26 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       {phase === 'unanswerable' && <Unanswerable decision={decision} />}
 
       {phase === 'closed' && (
-        <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1">
-          <div role="status" className="min-w-0 flex-1 basis-56">
-            <Outcome decision={decision} />
-            {answering.error && !decision.delivery && (
-              <Problem>Your answer was not sent. {answering.error.message}</Problem>
+        <PinnedBar>
+          <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1 max-sm:pb-2">
+            <div role="status" className="min-w-0 flex-1 basis-56">
+              <Outcome decision={decision} />
+              {answering.error && !decision.delivery && (
+                <Problem>Your answer was not sent. {answering.error.message}</Problem>
+              )}
+            </div>
+            {!needsPerson(decision) && (
+              // The second half of a double click on Approve can land here.
+              <Button
+                small
+                tone="quiet"
+                onClick={({ detail }) => detail < 2 && onDismiss(decision.key)}
+              >
+                Move to history
+              </Button>
             )}
           </div>
-          {!needsPerson(decision) && (
-            // The second half of a double click on Approve can land here.
-            <Button
-              small
-              tone="quiet"
-              onClick={({ detail }) => detail < 2 && onDismiss(decision.key)}
-            >
-              Move to history
-            </Button>
-          )}
-        </div>
+        </PinnedBar>
       )}
     </article>
   );

@@ -1,22 +1,59 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { decisionRoute } from '../../../model/decision.ts';
+import { type Decision, decisionRoute } from '../../../model/decision.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { Dialog } from '../../../ui/Dialog.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
+import { Tag } from '../../../ui/Tag.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Standing } from '../card/Standing.tsx';
-import type { Slot } from './slots.ts';
 
+const TITLE = 'In the queue';
 const SHOWN_ROWS = 12;
 
 /** All that waits, at a glance: one card can fill the screen. It needs a column of its own. */
-export function QueueIndex({ slots }: { slots: Slot[] }): ReactNode {
-  const open = slots.map((slot) => slot.decision).filter((decision) => decision.open);
-
+export function QueueIndex({ open }: { open: Decision[] }): ReactNode {
   if (open.length < 2) return null;
 
   return (
-    <Section title="In the queue" className="max-lg:hidden">
+    <Section title={TITLE} className="max-lg:hidden">
+      <Lines open={open} />
+    </Section>
+  );
+}
+
+/** The same behind a button, where there is one column. It keeps its room, so it moves no card. */
+export function QueueIndexButton({ open }: { open: Decision[] }): ReactNode {
+  const [shown, setShown] = useState(false);
+  const close = (): void => setShown(false);
+
+  return (
+    <>
+      <Button
+        small
+        tone="quiet"
+        className={open.length < 2 ? 'invisible lg:hidden' : 'lg:hidden'}
+        onClick={() => setShown(true)}
+      >
+        List all
+      </Button>
+
+      {shown && (
+        <Dialog title={TITLE} onClose={close}>
+          <Lines open={open} onGo={close} />
+          <Button className="mt-3" onClick={close}>
+            Close
+          </Button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Lines({ open, onGo }: { open: Decision[]; onGo?: () => void }): ReactNode {
+  return (
+    <>
       <ul>
         {open.slice(0, SHOWN_ROWS).map((decision) => (
           <li key={decision.key} className="border-rule border-b">
@@ -24,11 +61,17 @@ export function QueueIndex({ slots }: { slots: Slot[] }): ReactNode {
               to={decisionRoute(decision)}
               // A fresh state makes a second click on the same line a new visit.
               state={{}}
-              className="flex justify-between py-2 pr-1 -outline-offset-3 hover:bg-panel"
+              onClick={onGo}
+              className="flex justify-between py-2 pr-1 -outline-offset-3 hover:bg-panel max-sm:py-3"
             >
-              <bdi className="truncate">
+              <span className="wrap-anywhere line-clamp-3 lg:line-clamp-1">
+                {decision.productionTarget !== null && (
+                  <Tag tone="bad" className="mr-1.5">
+                    Production
+                  </Tag>
+                )}
                 <Revealed text={decision.title} />
-              </bdi>
+              </span>
               <Standing decision={decision} />
             </Link>
           </li>
@@ -37,6 +80,6 @@ export function QueueIndex({ slots }: { slots: Slot[] }): ReactNode {
       {open.length > SHOWN_ROWS && (
         <p className="py-2 text-muted">and {formatCount(open.length - SHOWN_ROWS)} more</p>
       )}
-    </Section>
+    </>
   );
 }
