@@ -8,10 +8,11 @@ import { clearSelection } from './open/selection.ts';
 import { Toolbar } from './open/Toolbar.tsx';
 import { Welcome } from './open/Welcome.tsx';
 import { VerdictTable } from './verdict/VerdictTable.tsx';
-import { prepare, type Result, useWorkbench } from './workbench.ts';
+import { prepare, useWorkbench } from './workbench.ts';
 
 export function ProofsView(): ReactNode {
   const phase = useWorkbench((workbench) => workbench.phase);
+  const chosen = useQueryString().get('bundle');
 
   // With these in hand, the view goes on working if the network is cut.
   useEffect(() => {
@@ -21,35 +22,22 @@ export function ProofsView(): ReactNode {
 
   if (phase.kind === 'empty') return <Welcome />;
 
+  const results = phase.kind === 'done' ? phase.results : [];
+  const shown = results.length > 1 ? results[Number(chosen ?? Number.NaN)] : results[0];
+
   return (
-    <div className="flex max-w-[120rem] flex-col gap-4">
-      <Toolbar />
+    <div className="flex max-w-view flex-col gap-4">
+      <Toolbar>
+        {results.length > 1 && shown && (
+          <Button small tone="quiet" onClick={() => clearSelection({ replace: false })}>
+            All {results.length} verdicts
+          </Button>
+        )}
+      </Toolbar>
       {phase.kind === 'working' && <Progress work={phase.work} />}
       {phase.kind === 'stopped' && <Stopped because={phase.because} />}
-      {phase.kind === 'done' && <Results results={phase.results} />}
+      {phase.kind === 'done' && !shown && <VerdictTable results={results} />}
+      {shown && <BundleView key={chosen} result={shown} />}
     </div>
-  );
-}
-
-function Results({ results }: { results: Result[] }): ReactNode {
-  const chosen = useQueryString().get('bundle');
-  const isOneOfMany = results.length > 1;
-  const result = isOneOfMany ? results[Number(chosen ?? Number.NaN)] : results[0];
-  if (!result) return <VerdictTable results={results} />;
-
-  return (
-    <>
-      {isOneOfMany && (
-        <Button
-          small
-          tone="quiet"
-          className="self-start"
-          onClick={() => clearSelection({ replace: false })}
-        >
-          All {results.length} verdicts
-        </Button>
-      )}
-      <BundleView key={chosen} result={result} />
-    </>
   );
 }

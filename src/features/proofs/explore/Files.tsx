@@ -1,14 +1,18 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { BundleFiles } from '../../../chio/envelope/layout.ts';
+import { Bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { download } from '../../../ui/download.ts';
+import { Facts } from '../../../ui/Facts.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { formatBytes } from '../../../ui/format.ts';
 import { Caution, Empty } from '../../../ui/states.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
 import { Revealed, Verbatim } from '../../../ui/Verbatim.tsx';
 import { Table } from '../Table.tsx';
+import { Sentence } from '../verdict/Banner.tsx';
+import { faultFacts } from '../verdict/Fault.tsx';
 import type { Result } from '../workbench.ts';
 import { FileLink } from './FileLink.tsx';
 
@@ -46,12 +50,13 @@ export function FileList({ files, result }: { files: BundleFiles; result: Result
 }
 
 /** The file that the URL names, as it is written: reformatting could hide what is wrong with it. */
-export function OpenFile({ files }: { files: BundleFiles }): ReactNode {
+export function OpenFile({ files, result }: { files: BundleFiles; result: Result }): ReactNode {
   const path = useQueryString().get('file') ?? '';
   const bytes = files.get(path);
   if (!bytes) return null;
 
   const close = (): void => changeQueryString({ file: null }, { replace: true });
+  const { verdict } = result;
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
   return (
@@ -67,6 +72,13 @@ export function OpenFile({ files }: { files: BundleFiles }): ReactNode {
           Save
         </Button>
       </div>
+
+      {verdict.verdict === 'rejected' && verdict.refusal.artifact === path && (
+        <Bracket tone="bad" className="mb-2">
+          <Sentence text={verdict.refusal.sentence} />
+          <Facts facts={faultFacts(verdict.refusal)} />
+        </Bracket>
+      )}
 
       {bytes.length > MAX_SHOWN_BYTES && (
         <Caution>

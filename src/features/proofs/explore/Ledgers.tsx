@@ -40,7 +40,7 @@ export function Ledgers({ files, result }: { files: BundleFiles; result: Result 
       {shown === 'budget' && <BudgetLedger result={result} />}
       {shown === 'joins' && <JoinList result={result} />}
       {shown === 'files' && <FileList files={files} result={result} />}
-      <OpenFile files={files} />
+      <OpenFile files={files} result={result} />
     </Section>
   );
 }

@@ -3,6 +3,7 @@ import { withoutDid } from '../../../chio/crypto/wire.ts';
 import type { WitnessChain as Chain, Hop, TaskEdge } from '../../../chio/records/swarm.ts';
 import { Graph, type GraphEdge, type GraphNode } from '../../../ui/graph/index.ts';
 import { Section } from '../../../ui/Section.tsx';
+import { Status } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { abridged } from '../trust/KeyMarks.tsx';
@@ -24,7 +25,7 @@ export function WitnessChain({ edge, result }: { edge: TaskEdge; result: Result 
       aside={chain && <FileLink path={chain.path} result={result} />}
     >
       {chain ? (
-        <Hops chain={chain.record} />
+        <Hops chain={chain.record} faulty={faultyHop(chain.path, result)} />
       ) : (
         <Caution>The bundle holds no witness chain for this delegation.</Caution>
       )}
@@ -32,15 +33,23 @@ export function WitnessChain({ edge, result }: { edge: TaskEdge; result: Result 
   );
 }
 
-function Hops({ chain }: { chain: Chain }): ReactNode {
-  const { nodes, edges } = useMemo(() => diagramOf(chain.hops), [chain]);
-  const [chosen, setChosen] = useState(0);
+/** The index of the hop in this file that the refusal points at. */
+function faultyHop(path: string, { verdict }: Result): number | null {
+  if (verdict.verdict !== 'rejected' || verdict.refusal.artifact !== path) return null;
+
+  const index = verdict.refusal.field?.match(/^hops\.(\d+)/)?.[1];
+  return index === undefined ? null : Number(index);
+}
+
+function Hops({ chain, faulty }: { chain: Chain; faulty: number | null }): ReactNode {
+  const { nodes, edges } = useMemo(() => diagramOf(chain.hops, faulty), [chain, faulty]);
+  const [chosen, setChosen] = useState(faulty ?? 0);
   const hop = chain.hops[chosen];
   if (!hop) return <Caution>This chain has no hops.</Caution>;
 
-  /** Node 0 is the parent's scope and the last is the child's: each stands for its nearest hop. */
+  /** Node 0 is the parent's scope, which stands for the first hop. */
   function choose({ id }: { id: string }): void {
-    setChosen(Math.min(Math.max(Number(id) - 1, 0), chain.hops.length - 1));
+    setChosen(Math.max(Number(id) - 1, 0));
   }
 
   return (
@@ -65,15 +74,21 @@ function Hops({ chain }: { chain: Chain }): ReactNode {
   );
 }
 
-function diagramOf(hops: Hop[]): { nodes: GraphNode[]; edges: GraphEdge[] } {
+const FAULT: Partial<GraphNode> = {
+  tone: 'bad',
+  status: <Status signal="failed">Fails here</Status>,
+};
+
+function diagramOf(hops: Hop[], faulty: number | null): { nodes: GraphNode[]; edges: GraphEdge[] } {
   const cards: Omit<GraphNode, 'id'>[] = [
     { title: 'Parent scope', detail: abridged(hops[0]?.parentScopeHash ?? ''), tone: 'frame' },
     ...hops.map((hop, index) => ({
       title: `Hop ${index + 1} of ${hops.length}`,
       detail: `signer ${abridged(withoutDid(hop.issuer))}`,
+      status: `grants ${abridged(hop.childScopeHash)}`,
       tone: 'frame-alt' as const,
+      ...(index === faulty && FAULT),
     })),
-    { title: 'Child scope', detail: abridged(hops.at(-1)?.childScopeHash ?? '') },
   ];
 
   return {

@@ -9,6 +9,7 @@ import { formatUnits } from '../wording.ts';
 export interface Diagram {
   nodes: GraphNode[];
   edges: GraphEdge[];
+  isRefused: boolean;
   /** What the refusal points at. */
   faultyNode: string | undefined;
   faultyEdge: string | undefined;
@@ -73,6 +74,7 @@ export function diagramOf(graph: TaskGraph, swarm: Drawing, refusal: Refusal | n
   return {
     nodes: [...tasks, ...joins],
     edges: [...delegations, ...results],
+    isRefused: refusal !== null,
     faultyNode: refusal ? nodeBlamedBy(refusal) : undefined,
     faultyEdge,
   };
@@ -103,14 +105,17 @@ export function share(part: bigint, whole: bigint): number {
   return whole === 0n ? 0 : Math.min(1, Number(part) / Number(whole));
 }
 
-/** What the URL names if it is drawn, else the fault, else the first delegation. */
+/**
+ * What the URL names if it is drawn, else the fault, else the first delegation. In a refused bundle
+ * that one would be taken for the fault.
+ */
 export function selectionIn(diagram: Diagram, query: URLSearchParams): GraphSelection | null {
   const wishes = [
     ['edge', query.get('edge')],
     ['node', query.get('node')],
     ['edge', diagram.faultyEdge],
     ['node', diagram.faultyNode],
-    ['edge', '0'],
+    ['edge', diagram.isRefused ? null : '0'],
   ] as const;
 
   for (const [kind, id] of wishes) {

@@ -26,7 +26,7 @@ export function Pickers({ small }: { small?: boolean }): ReactNode {
   );
 }
 
-export function Toolbar(): ReactNode {
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   const [dialog, setDialog] = useState<'samples' | 'keys' | null>(null);
   const dismiss = (): void => setDialog(null);
 
@@ -37,6 +37,7 @@ export function Toolbar(): ReactNode {
 
   return (
     <div className="flex flex-wrap gap-2">
+      {children}
       <Pickers small />
       <Button small onClick={() => setDialog('samples')}>
         Samples

@@ -9,7 +9,7 @@ import { Pickers } from './Toolbar.tsx';
 
 export function Welcome(): ReactNode {
   return (
-    <div className="flex max-w-[120rem] flex-col gap-6">
+    <div className="flex max-w-view flex-col gap-6">
       <div className="flex flex-col items-start gap-3 rounded-l-3xl border-frame-alt border-l-16 bg-panel p-4 sm:p-6">
         <h2 className="font-display text-frame-alt text-title uppercase">
           Drop a Chio bundle anywhere

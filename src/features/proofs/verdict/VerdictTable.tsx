@@ -73,7 +73,7 @@ function Name({ result, index }: { result: Result; index: number }): ReactNode {
   return (
     <button
       type="button"
-      className="link text-left max-sm:min-h-11"
+      className="link text-left max-sm:min-h-11 sm:min-w-28"
       onClick={() => changeQueryString({ bundle: `${index}` })}
     >
       <Revealed text={bundleName(result)} />
