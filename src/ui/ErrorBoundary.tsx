@@ -1,4 +1,5 @@
 import { Component, type ReactNode } from 'react';
+import { usePathname } from 'wouter/use-browser-location';
 import { Button } from './Button.tsx';
 import { Problem } from './states.tsx';
 
@@ -12,12 +13,20 @@ interface State {
   message: string | null;
 }
 
-/** Keeps a fault in one part of the page from blanking the rest. Give it a key to reset it. */
-export class ErrorBoundary extends Component<Props, State> {
+/** Keeps a fault in one part of the page from blanking the rest. It tries again at a new address. */
+export function ErrorBoundary(props: Props): ReactNode {
+  return <Catcher {...props} path={usePathname()} />;
+}
+
+class Catcher extends Component<Props & { path: string }, State> {
   override state: State = { message: null };
 
   static getDerivedStateFromError(error: unknown): State {
     return { message: error instanceof Error ? error.message : String(error) };
+  }
+
+  override componentDidUpdate({ path }: { path: string }, before: State): void {
+    if (before.message !== null && path !== this.props.path) this.setState({ message: null });
   }
 
   override render(): ReactNode {

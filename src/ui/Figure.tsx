@@ -12,6 +12,15 @@ interface FigureProps {
   to?: string;
 }
 
+/** Three across until there is room for a line of them, so that none is left on its own. */
+export function FigureRow({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="grid grid-cols-3 gap-x-4 gap-y-2 max-lg:w-full lg:flex lg:flex-wrap lg:gap-x-11">
+      {children}
+    </div>
+  );
+}
+
 export function Figure({ value, label, tone, to }: FigureProps): ReactNode {
   const colour = TEXT_COLOUR[value === null ? 'muted' : (tone ?? 'text')];
 

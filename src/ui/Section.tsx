@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { ErrorBoundary } from './ErrorBoundary.tsx';
 
 interface SectionProps {
   title: ReactNode;
@@ -26,7 +27,7 @@ export function Section(props: SectionProps): ReactNode {
         <span className="h-1 min-w-0 flex-1 rounded-r-full bg-frame-alt" />
         {aside}
       </div>
-      {children}
+      <ErrorBoundary subject="This part">{children}</ErrorBoundary>
     </section>
   );
 }

@@ -4,9 +4,15 @@ import { Button } from './Button.tsx';
 import { Check, Select, TextField } from './fields.tsx';
 import { changeQueryString, useQueryString } from './url.ts';
 
+interface FilterBarProps {
+  searchLabel: string;
+  /** A button that is never folded away. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
 /** A search box whose text is the URL's `q`, then other filters, which a phone folds away. */
-export function FilterBar(props: { searchLabel: string; children: ReactNode }): ReactNode {
-  const { searchLabel, children } = props;
+export function FilterBar({ searchLabel, action, children }: FilterBarProps): ReactNode {
   const params = useQueryString();
   const [unfolded, setUnfolded] = useState(() => [...params.keys()].some((name) => name !== 'q'));
 
@@ -31,6 +37,7 @@ export function FilterBar(props: { searchLabel: string; children: ReactNode }): 
         Filters
       </Button>
       <div className={clsx('contents', !unfolded && 'max-sm:hidden')}>{children}</div>
+      {action}
     </search>
   );
 }

@@ -30,7 +30,7 @@ export function Frame({ view, above, below, children }: FrameProps): ReactNode {
         <ScrollArea key={view?.route} id="view" className="view-padding min-h-0 flex-1">
           {children}
         </ScrollArea>
-        {below}
+        <ErrorBoundary subject="A banner">{below}</ErrorBoundary>
       </main>
 
       <div className="frame-heel" />

@@ -2,19 +2,21 @@ import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { useLiveRows } from '../../store/rows.ts';
+import { formatCount } from '../../ui/format.ts';
 import { VIEWS, type View } from '../views.ts';
 
 /** On a phone these stand in the bottom row, and the rest wait behind "More". */
 const ALWAYS_SHOWN = 3;
 
 const BLOCK =
-  'lcars edged flex items-end justify-end gap-1 px-2.5 pb-1 text-ground -outline-offset-5 ' +
+  'lcars edged relative flex items-end justify-end px-2.5 pb-1 text-ground -outline-offset-5 ' +
   'outline-ground hover:opacity-85 max-sm:h-11 max-sm:px-1.5 max-sm:text-body ' +
   'sm:min-h-7 sm:shrink sm:basis-14 forced-colors:aria-[current]:underline';
 
 export function Navigation({ current }: { current: View | undefined }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const waiting = useWaiting();
+  const isBehindMore = VIEWS.slice(ALWAYS_SHOWN).some((view) => view === current);
 
   return (
     <nav aria-label="Views" className="frame-nav">
@@ -44,7 +46,7 @@ export function Navigation({ current }: { current: View | undefined }): ReactNod
         type="button"
         aria-expanded={expanded}
         onClick={() => setExpanded(!expanded)}
-        className={clsx(BLOCK, 'bg-frame-alt sm:hidden')}
+        className={clsx(BLOCK, 'sm:hidden', isBehindMore && !expanded ? 'bg-text' : 'bg-frame-alt')}
       >
         {expanded ? 'Less' : 'More'}
       </button>
@@ -80,10 +82,10 @@ function Count({ open, atLeast }: Waiting): ReactNode {
     <span
       data-open-decisions={open}
       title={atLeast ? 'There may be more. Decisions says why.' : undefined}
-      className="-order-1 mr-auto self-start pt-0.5"
+      className="absolute top-0.5 left-1.5 sm:left-2.5"
     >
       <span className="sr-only">{atLeast ? ', open: at least ' : ', open: '}</span>
-      {open}
+      {formatCount(open)}
       {atLeast && <span aria-hidden="true">+</span>}
     </span>
   );

@@ -84,7 +84,7 @@ function useActions(): Entry[] {
   return [
     inPast
       ? action('Return to live', returnToLive)
-      : action('Time travel', () => reportFailure('Time travel', openJournal())),
+      : action('Time travel: rewind', () => reportFailure('Time travel', openJournal())),
     ...links.flatMap((link) => linkActions(link, readOnly)),
     action('Show agents that need a record', '/fleet?directory=needs-agent'),
     action('Show blocked tasks', '/tasks?status=blocked'),

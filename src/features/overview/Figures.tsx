@@ -5,7 +5,7 @@ import { isUnderWay } from '../../model/task.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { useTense } from '../../store/travel.ts';
-import { Figure } from '../../ui/Figure.tsx';
+import { Figure, FigureRow } from '../../ui/Figure.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
 import { SpentToday } from './SpentToday.tsx';
@@ -35,7 +35,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const showsSpend = useTense() === 'live' && hasDaemon();
 
   return (
-    <div className="grid grid-cols-3 gap-x-4 gap-y-2 sm:flex sm:flex-wrap sm:gap-x-11">
+    <FigureRow>
       <Count
         of={known || open > 0 ? open : null}
         label="need you"
@@ -63,7 +63,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
       />
       <Count of={known ? blocked.length : null} label="blocked" to="/tasks?status=blocked" />
       {showsSpend && <SpentToday />}
-    </div>
+    </FigureRow>
   );
 }
 

@@ -10,7 +10,7 @@ export default function SessionsView(): ReactNode {
 
   if (!hasDaemon()) return <NoDaemon shows="the coding agents that a Swarm daemon follows" />;
   return (
-    <div className="@container">
+    <div className="@container max-w-view">
       {id === null ? <SessionList /> : <SessionPage key={id} id={id} />}
     </div>
   );

@@ -17,7 +17,7 @@ export function SettingsView(): ReactNode {
   const shortcuts = useSettings((settings) => settings.shortcuts);
 
   return (
-    <div className="grid max-w-[120rem] items-start gap-x-8 gap-y-6 lg:grid-cols-2">
+    <div className="grid max-w-view items-start gap-x-8 gap-y-6 lg:grid-cols-2">
       <div className="flex min-w-0 flex-col gap-6">
         <Section title="Sources">
           <div className="flex flex-col gap-5">

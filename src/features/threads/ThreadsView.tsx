@@ -31,9 +31,11 @@ export default function ThreadsView(): ReactNode {
   return (
     <SettingsContext value={settings}>
       <Composer key={routeId}>
-        {id === null && <ThreadsHome />}
-        {id?.ok === true && <ThreadPage id={id.value} />}
-        {id?.ok === false && <Problem>{id.reason}</Problem>}
+        <div className="max-w-view">
+          {id === null && <ThreadsHome />}
+          {id?.ok === true && <ThreadPage id={id.value} />}
+          {id?.ok === false && <Problem>{id.reason}</Problem>}
+        </div>
       </Composer>
     </SettingsContext>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useOpenIncidents } from '../../store/daemon/incidents.ts';
 import { isStanding, usePullRequests } from '../../store/daemon/workspace.ts';
-import { Figure } from '../../ui/Figure.tsx';
+import { Figure, FigureRow } from '../../ui/Figure.tsx';
 import { Select } from '../../ui/fields.tsx';
 import { formatCount, formatUsd } from '../../ui/format.ts';
 import { changeQueryString, withQuery } from '../../ui/url.ts';
@@ -25,7 +25,7 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
 
   return (
     <div className="flex flex-wrap items-start justify-between gap-x-10 gap-y-3">
-      <div className="flex flex-wrap gap-x-6 gap-y-2 sm:gap-x-10">
+      <FigureRow>
         <Figure label="claims" to={to('claims')} value={countOf(claims.filter(isStanding))} />
         <Figure label="resources" to={to('resources')} value={countOf(resources)} />
         <Figure label="processes" to={to('processes')} value={countOf(processes)} />
@@ -46,7 +46,7 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
           to={to('spend')}
           value={today.usd === null ? null : formatUsd(today.usd)}
         />
-      </div>
+      </FigureRow>
 
       <Select
         label="Project"

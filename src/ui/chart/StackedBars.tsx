@@ -37,7 +37,7 @@ export function StackedBars(props: StackedBarsProps): ReactNode {
               )}
             />
             <bdi className="truncate text-muted">{name}</bdi>
-            <span className="min-w-14">{format(values[column] ?? null)}</span>
+            <span className="min-w-14 shrink-0">{format(values[column] ?? null)}</span>
           </span>
         ))}
       </figcaption>

@@ -38,9 +38,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
           <Link to="/sessions" className="link inline-block py-1">
             All sessions
           </Link>
-          <h2 className="wrap-anywhere font-bold text-label">
-            <bdi>{session?.title ?? id}</bdi>
-          </h2>
+          <h2 className="wrap-anywhere font-bold text-label">{session?.title ?? id}</h2>
           <SessionStatus state={state} request={requests?.[0]} />
         </div>
         {session && <SessionFigures session={session} />}

@@ -76,7 +76,7 @@ function ProjectHeading({ group: { name, sessions } }: { group: ProjectGroup }):
   return (
     <Section
       className="pt-4"
-      title={<bdi className="block truncate normal-case">{name}</bdi>}
+      title={<bdi className="block truncate normal-case leading-normal">{name}</bdi>}
       detail={`${plural(sessions.length, 'session')} · ${describeCost(sessions)}`}
     />
   );

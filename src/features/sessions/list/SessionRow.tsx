@@ -33,7 +33,7 @@ export const SessionRow = memo(function SessionRow(props: SessionRowProps): Reac
     >
       <p className="flex gap-2 [grid-area:name]">
         <Link to={sessionRoute(id)} className="truncate font-bold after:absolute after:inset-0">
-          <bdi>{title}</bdi>
+          {title}
         </Link>
         <bdi className="@max-3xl:hidden min-w-0 shrink-[9] truncate font-mono text-muted">
           {branch}
@@ -45,7 +45,7 @@ export const SessionRow = memo(function SessionRow(props: SessionRowProps): Reac
       </p>
 
       <p className="truncate text-muted [grid-area:doing]">
-        {stuck ? <Status signal="warning">Stuck: {stuck}</Status> : <bdi>{doing}</bdi>}
+        {stuck ? <Status signal="warning">Stuck: {stuck}</Status> : doing}
       </p>
 
       <p className="truncate text-muted [grid-area:model]">{model ?? 'model unknown'}</p>

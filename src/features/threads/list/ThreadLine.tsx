@@ -36,9 +36,7 @@ export function ThreadLine({ thread, relation }: ThreadLineProps): ReactNode {
           to={threadRoute(id)}
           className="wrap-anywhere min-w-0 font-bold after:absolute after:inset-0"
         >
-          <bdi>
-            <Revealed text={title} />
-          </bdi>
+          <Revealed text={title} />
         </Link>
         <Status signal={signal}>{word}</Status>
       </div>

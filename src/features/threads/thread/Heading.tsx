@@ -39,9 +39,7 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
 
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
         <h2 className="wrap-anywhere min-w-0 font-bold text-label">
-          <bdi>
-            <Revealed text={title} />
-          </bdi>
+          <Revealed text={title} />
         </h2>
         <div className="flex flex-wrap gap-2">
           <ComposeButton small intent={{ kind: 'reply', noteId: id }}>
