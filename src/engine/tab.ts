@@ -112,17 +112,17 @@ export class Tab {
   }
 
   async openJournal(): Promise<PastOutcome> {
-    const { openJournal } = await import('./travel.ts');
+    const { openJournal } = await loadTravel();
     return this.#enter(await openJournal(this.#engine));
   }
 
   async openRecording(file: Blob): Promise<PastOutcome> {
-    const { openRecording } = await import('./travel.ts');
+    const { openRecording } = await loadTravel();
     return this.#enter(await openRecording(this.#engine, file));
   }
 
   async exportRecording(from: number, to: number): Promise<Blob | null> {
-    const { exportRecording } = await import('./travel.ts');
+    const { exportRecording } = await loadTravel();
     return this.#past && exportRecording(this.#past, from, to);
   }
 
@@ -196,4 +196,13 @@ export class Tab {
     this.#sender.request();
     this.#sender.hurry();
   }
+}
+
+/** An upgrade replaces the files that a worker from before it would ask for. */
+function loadTravel(): Promise<typeof import('./travel.ts')> {
+  return import('./travel.ts').catch(() => {
+    throw new Error(
+      'Time travel could not be loaded. Swarmdeck may have been upgraded or stopped: reload the page.',
+    );
+  });
 }

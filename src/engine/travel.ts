@@ -1,7 +1,11 @@
+import type { Entry } from '../journal/entry.ts';
 import { MAX_RECORDING_BYTES, readRecording, writeRecording } from '../journal/recording.ts';
 import { type Failure, failure } from '../model/action.ts';
 import type { Engine } from './engine.ts';
 import { Past } from './past.ts';
+
+/** Sources that start together write their first entries within this time of each other. */
+const SAME_START_MS = 10_000;
 
 export type OpenedPast = { ok: true; past: Past; unreadable: number } | Failure;
 
@@ -13,8 +17,20 @@ export async function openJournal(engine: Engine): Promise<OpenedPast> {
   const from = Math.min(to, engine.status().storage.oldestAt ?? to);
   if (entries.length === 0) return failure('The journal is empty: nothing has happened yet.');
 
-  const past = await Past.open({ from, to, config: engine.config, entries }, engine.sources);
-  return { ok: true, past, unreadable: 0 };
+  const { config, sources } = engine;
+  const whole = { from, to, config, entries: [...lateStarts(engine, from), ...entries] };
+
+  return { ok: true, past: await Past.open(whole, sources), unreadable: 0 };
+}
+
+/** Each journal has its own caps, so a busy source's may begin hours after a quiet one's. */
+function lateStarts(engine: Engine, from: number): Entry[] {
+  const reason = 'The journal holds only decisions from this time.';
+
+  return engine.sources.flatMap(({ id }) => {
+    const to = engine.seat(id)?.runner.storage().oldestAt ?? from;
+    return to - from > SAME_START_MS ? [{ at: from, source: id, gap: { from, to, reason } }] : [];
+  });
 }
 
 export async function openRecording(engine: Engine, file: Blob): Promise<OpenedPast> {

@@ -18,9 +18,13 @@ export class Directory {
     return this.#input.state;
   }
 
+  isSameAs(input: DirectoryInput): boolean {
+    return JSON.stringify(input) === JSON.stringify(this.#input);
+  }
+
   /** Returns whether anything changed. */
   replace(input: DirectoryInput): boolean {
-    if (JSON.stringify(input) === JSON.stringify(this.#input)) return false;
+    if (this.isSameAs(input)) return false;
 
     this.#input = input;
     this.#byId = new Map(input.records.map((record) => [record.id, record]));

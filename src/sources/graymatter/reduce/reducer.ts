@@ -124,6 +124,11 @@ export class BusReducer implements Reducer<Input> {
       case 'attempt':
       case 'alarm-acknowledged':
         return this.docket.holds(input.decision);
+      // These are journalled only when they change, so the past would never see them again.
+      case 'directory':
+        return this.directory.isSameAs(input);
+      case 'graph':
+        return JSON.stringify([input.nodes, input.edges]) === this.#graph;
       default:
         return false;
     }
