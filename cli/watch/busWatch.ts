@@ -61,6 +61,8 @@ export class BusWatch {
   }
 
   async handover(): Promise<Handover> {
+    this.listener.wakeIfSlept();
+
     // A page asks as soon as it has connected, so the bus is back, and it will not ask again.
     if (this.#state === 'down' || this.#state === 'stalled') this.listener.wake();
 
@@ -69,6 +71,7 @@ export class BusWatch {
 
     return {
       watchingSince: this.#watchingSince,
+      silentMs: this.listener.silentMs,
       problem: this.#problem(),
       entries: this.#threads.entries().map(({ at, input }) => ({ at, input })),
     };

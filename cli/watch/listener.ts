@@ -31,6 +31,9 @@ const BATCH_MS = 20;
 /** Deadlines pass with no input to announce them. */
 const TICK_MS = 1000;
 
+/** Ticks this far apart mean that the machine slept, and its sockets may have died unnoticed. */
+const SLEPT_MS = 15_000;
+
 /** Runs one of the page's sources in the server, where nobody is looking. */
 export class Listener {
   readonly board: Board;
@@ -38,6 +41,8 @@ export class Listener {
   readonly #config: Config;
   #connection: Connection | undefined;
   #ticker: NodeJS.Timeout | undefined;
+  #tickedAt = Date.now();
+  #heardAt = Date.now();
   #publish: () => void = () => {};
 
   constructor(source: Source, config: Config) {
@@ -77,7 +82,9 @@ export class Listener {
       now: () => this.now(),
       restoredUntil: null,
       report: (change) => hearing.onStatus?.(Object.assign(status, change)),
-      heard: () => {},
+      heard: () => {
+        this.#heardAt = Date.now();
+      },
       refuse: () => {},
       gap: () => {},
       attended: () => false,
@@ -88,7 +95,22 @@ export class Listener {
       batch ??= setTimeout(this.#publish, BATCH_MS);
     });
 
-    this.#ticker = setInterval(this.#publish, TICK_MS);
+    this.#tickedAt = Date.now();
+    this.#ticker = setInterval(() => {
+      this.wakeIfSlept();
+      this.#publish();
+    }, TICK_MS);
+  }
+
+  /** How long it is since any sign of life came from the backend. */
+  get silentMs(): number {
+    return Date.now() - this.#heardAt;
+  }
+
+  /** Timers stop while a machine sleeps, but the wall clock does not. */
+  wakeIfSlept(): void {
+    if (Date.now() - this.#tickedAt > SLEPT_MS) this.wake();
+    this.#tickedAt = Date.now();
   }
 
   /** Dials now, instead of when the next retry is due. */

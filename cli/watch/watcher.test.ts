@@ -8,7 +8,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   events,
   RELEASE_OWNER,
@@ -136,6 +136,17 @@ describe('the watcher', () => {
     const restartedAt = Date.now();
     bus.start();
     await expect.poll(async () => (await since()) ?? 0, WAIT).toBeGreaterThanOrEqual(restartedAt);
+  });
+
+  it('does not count the time in which its machine slept', async () => {
+    const { server } = await watching();
+    const wokeAt = Date.now() + 3_600_000;
+
+    vi.useFakeTimers({ toFake: ['Date'], now: wokeAt });
+    onTestFinished(() => vi.useRealTimers());
+
+    // Null if it has yet to reconnect, which claims nothing either.
+    expect((await handover(server)).watchingSince ?? wokeAt).toBe(wokeAt);
   });
 
   it('names the variable to set when the bus wants a sign-in', async () => {

@@ -11,6 +11,8 @@ export const handoverRequestSchema = v.object({
 export const handoverSchema = v.object({
   /** The server has listened without a break since then. Null while it is not listening. */
   watchingSince: v.nullable(v.number()),
+  /** How long the bus has been silent. A socket that has died looks open for a while. */
+  silentMs: v.optional(v.number(), 0),
   /** Why it is not listening, or cannot store what it hears, as a whole sentence. */
   problem: v.nullable(v.string()),
   /** The bus source's own inputs for each thread that holds a decision, with their arrival times. */

@@ -1,16 +1,31 @@
 import * as v from 'valibot';
 import { type HandoverRequest, handoverSchema } from '../../../model/watch.ts';
-import { inputSchema } from '../input.ts';
+import { type BusEvent, inputSchema } from '../input.ts';
 import type { Backend } from './registry.ts';
 import { type BusUplink, isBroker, settingsOf } from './uplink.ts';
 
 const MAY_BE_MISSING = 'Earlier requests may be missing';
 
+/** A heart-beat is overdue by then, so the server may have shared this console's outage. */
+const DOUBTFUL_SILENCE_MS = 15_000;
+
+interface Heard {
+  event: BusEvent;
+  at: number;
+}
+
+export interface Watch {
+  /** The server has listened without a break since then, as far as it knows. */
+  since: number;
+  /** It has heard from the bus lately, so its socket is sound. */
+  isProven: boolean;
+}
+
 /**
  * Topics replay nothing, so this asks our own server for the decisions that it saw meanwhile.
- * Returns since when the server has listened without a break, or null if it is not listening.
+ * Returns null if the server is not listening.
  */
-export async function takeHandover({ uplink, rest, findings }: Backend): Promise<number | null> {
+export async function takeHandover({ uplink, rest, findings }: Backend): Promise<Watch | null> {
   const { watch } = settingsOf(uplink);
 
   if (watch === undefined) {
@@ -29,19 +44,45 @@ export async function takeHandover({ uplink, rest, findings }: Backend): Promise
     return null;
   }
 
-  const { entries, watchingSince, problem } = handover.output;
+  const { entries, watchingSince, silentMs, problem } = handover.output;
+  const news: Heard[] = [];
 
   for (const { input, at } of entries) {
     const parsed = v.safeParse(inputSchema, input);
 
-    if (!parsed.success) uplink.refuse('bad-handover');
-    else if (parsed.output.kind === 'event') uplink.emit(parsed.output, at);
+    if (!parsed.success) {
+      uplink.refuse('bad-handover');
+    } else if (parsed.output.kind === 'event' && uplink.emit(parsed.output, at)) {
+      news.push({ event: parsed.output, at });
+    }
   }
 
   const flaw = problem ?? (watchingSince === null ? 'The server is not keeping watch.' : null);
   findings.blindSpot('watch', flaw && `${MAY_BE_MISSING}. ${flaw}`);
 
-  return watchingSince;
+  markBreakInWatch(uplink, news, watchingSince ?? uplink.now());
+
+  return watchingSince === null
+    ? null
+    : { since: watchingSince, isProven: silentMs < DOUBTFUL_SILENCE_MS };
+}
+
+/** A request from before the server's last break looks open even if it was answered during it. */
+function markBreakInWatch(uplink: BusUplink, news: Heard[], resumedAt: number): void {
+  const { docket, threads } = uplink.reducer;
+  const earlier = news.filter(({ at }) => at < resumedAt);
+
+  const oldestOpen = earlier.find(
+    ({ event }) => docket.decisionOf(threads.homeOf(event), uplink.now())?.row.open,
+  );
+  if (oldestOpen === undefined) return;
+
+  uplink.gap({
+    from: oldestOpen.at,
+    to: resumedAt,
+    reason:
+      'The server’s watch was broken within this time. An open request may have been answered.',
+  });
 }
 
 function credentialsOf(uplink: BusUplink): HandoverRequest {

@@ -206,6 +206,45 @@ describe('the server’s watch', () => {
     expect(status.blindSpots).toEqual([expect.stringMatching(/from before then may be missing/)]);
   });
 
+  it('that was broken since a request opened leaves a gap, unless the request is settled', async () => {
+    const server = await standIn();
+    const watcher = await connected(server);
+    const request = server.publish(events.deployRequest());
+    await watcher.shows(request.correlationId, { open: true });
+
+    const watchingSince = Date.now() + 1000;
+    const watch = await serving(() => ({
+      body: { watchingSince, problem: null, entries: watcher.journal },
+    }));
+    const lateGaps = async () =>
+      (await connected(server, { config: { graymatter: { watch } } })).gaps;
+
+    const from = watcher.decision(request.correlationId).arrivedAt;
+    expect(await lateGaps()).toMatchObject([{ from, to: watchingSince }]);
+
+    server.publish(events.denial(request));
+    await watcher.shows(request.correlationId, { state: 'denied' });
+    expect(await lateGaps()).toEqual([]);
+  });
+
+  it.each([
+    [3000, 'Decisions were recovered'],
+    [25_000, 'the bus replays nothing'],
+  ])(
+    'vouches for a gap only if it has heard the bus lately (%i ms ago)',
+    async (silentMs, reason) => {
+      const watch = await serving(() => ({
+        body: { watchingSince: 0, silentMs, problem: null, entries: [] },
+      }));
+      const deck = await connected(await standIn(), { config: { graymatter: { watch } } });
+
+      deck.connection.wake();
+      await until(() =>
+        expect(deck.gaps).toMatchObject([{ reason: expect.stringContaining(reason) }]),
+      );
+    },
+  );
+
   it('passes on why it is not listening', async () => {
     const body = { watchingSince: null, problem: 'No token was given.', entries: [] };
     const watch = await serving(() => ({ body }));

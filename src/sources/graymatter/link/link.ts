@@ -115,13 +115,13 @@ export class BusLink implements Backend {
     this.approvals.forgetLimits();
 
     const reloads = this.#polls.map((poll) => poll.start());
-    const watchingSince = await takeHandover(this);
+    const watch = await takeHandover(this);
     if (this.rest.closed) return;
 
-    this.#doubtYoungWatch(watchingSince);
+    this.#doubtYoungWatch(watch?.since ?? null);
 
     if (from !== null) {
-      const covered = watchingSince !== null && watchingSince <= from;
+      const covered = watch?.isProven && watch.since <= from;
 
       uplink.gap({
         from,
