@@ -17,16 +17,19 @@ const credentialsSchema = v.record(
   }),
 );
 
+/** A stored format. */
+const signInSchema = v.object({ version: v.literal(1), credentials: credentialsSchema });
+
 /** Named for the backend, so that a token never goes to another one later served at this address. */
 function storageKey(config: Config): string {
   return `swarmdeck.sign-in ${document.baseURI} ${config.graymatter?.backend ?? ''}`;
 }
 
 export function loadCredentials(config: Config): Credentials {
-  return readStored('sessionStorage', storageKey(config), credentialsSchema) ?? {};
+  return readStored('sessionStorage', storageKey(config), signInSchema)?.credentials ?? {};
 }
 
 export function saveCredentials(config: Config, credentials: Credentials): void {
   const signedIn = Object.keys(credentials).length > 0;
-  writeStored('sessionStorage', storageKey(config), signedIn ? credentials : null);
+  writeStored('sessionStorage', storageKey(config), signedIn ? { version: 1, credentials } : null);
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 
 async function startWith(localStorage: object) {
@@ -10,20 +9,24 @@ async function startWith(localStorage: object) {
 afterEach(() => vi.unstubAllGlobals());
 
 describe('stored settings', () => {
-  it('of version 1 open whole', async () => {
-    const sample = readFileSync(new URL('samples/settings-v1.json', import.meta.url), 'utf8');
-    const { useSettings } = await startWith({ getItem: () => sample });
+  it('of a newer version do not cut the journal down to the default retention', async () => {
+    const { useSettings } = await startWith({ getItem: () => '{"version":2,"retentionDays":30}' });
 
-    expect(useSettings.getState()).toMatchObject(JSON.parse(sample));
+    expect(useSettings.getState().retentionHours).toBe(720);
   });
 
   it('last for the tab when the browser denies storage', async () => {
     const deny = () => {
       throw new DOMException('denied', 'SecurityError');
     };
-    const { useSettings, changeSettings } = await startWith({ getItem: deny, setItem: deny });
+    const { useSettings, useSettingsStored, changeSettings } = await startWith({
+      getItem: deny,
+      setItem: deny,
+    });
 
-    expect(changeSettings({ sound: true })).toBe(false);
+    changeSettings({ sound: true });
+
+    expect(useSettingsStored.getState()).toBe(false);
     expect(useSettings.getState()).toMatchObject({ sound: true, retentionHours: 24 });
   });
 });

@@ -1,8 +1,10 @@
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { readStored, writeStored } from './webStorage.ts';
+import { holdsNewerVersion, readStored, writeStored } from './webStorage.ts';
 
 const KEY = 'swarmdeck.settings';
+
+export const LONGEST_RETENTION_HOURS = 720;
 
 /** A stored format. A new preference needs only a default; anything more needs a new version. */
 export const settingsSchema = v.object({
@@ -19,16 +21,25 @@ export const settingsSchema = v.object({
 export type Settings = v.InferOutput<typeof settingsSchema>;
 
 function load(): Settings {
-  return readStored('localStorage', KEY, settingsSchema) ?? v.parse(settingsSchema, { version: 1 });
+  const defaults = v.parse(settingsSchema, { version: 1 });
+
+  // A retention that cannot be read must not be cut to the default, or the journal would be too.
+  if (holdsNewerVersion('localStorage', KEY, defaults.version)) {
+    return { ...defaults, retentionHours: LONGEST_RETENTION_HOURS };
+  }
+
+  return readStored('localStorage', KEY, settingsSchema) ?? defaults;
 }
 
 /** This browser's preferences, the same in every tab. */
 export const useSettings = create<Settings>(load);
 
-/** Returns false if the change could not be stored, and so lasts only as long as this tab. */
-export function changeSettings(change: Partial<Omit<Settings, 'version'>>): boolean {
+/** False if the last change could not be stored, and so lasts only as long as this tab. */
+export const useSettingsStored = create<boolean>(() => true);
+
+export function changeSettings(change: Partial<Omit<Settings, 'version'>>): void {
   useSettings.setState(change);
-  return writeStored('localStorage', KEY, useSettings.getState());
+  useSettingsStored.setState(writeStored('localStorage', KEY, useSettings.getState()), true);
 }
 
 globalThis.addEventListener?.('storage', (event) => {

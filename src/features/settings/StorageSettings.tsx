@@ -1,7 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { changeSettings, useSettings } from '../../store/settings.ts';
+import {
+  changeSettings,
+  LONGEST_RETENTION_HOURS,
+  useSettings,
+  useSettingsStored,
+} from '../../store/settings.ts';
 import { eraseJournals, useStorageStatus } from '../../store/storage.ts';
 import { openJournal, openRecording } from '../../store/travel.ts';
 import { Button, pill } from '../../ui/Button.tsx';
@@ -16,16 +21,23 @@ const RETENTIONS = [
   { hours: 8, label: '8 hours' },
   { hours: 24, label: '1 day' },
   { hours: 168, label: '7 days' },
-  { hours: 720, label: '30 days' },
+  { hours: LONGEST_RETENTION_HOURS, label: '30 days' },
 ];
 
 export function StorageSettings(): ReactNode {
   const { entries, characters, oldestAt, unreadable, problem } = useStorageStatus();
   const retentionHours = useSettings((settings) => settings.retentionHours);
+  const settingsStored = useSettingsStored();
 
   return (
     <div className="flex flex-col gap-3">
       {problem && <Caution>{problem}</Caution>}
+      {!settingsStored && (
+        <Caution>
+          Changes to settings last only until this tab closes: the browser refused to store them, or
+          holds those of a newer Swarmdeck.
+        </Caution>
+      )}
       {unreadable > 0 && (
         <Caution>{plural(unreadable, 'stored entry', 'stored entries')} could not be read.</Caution>
       )}
@@ -103,9 +115,9 @@ function JournalActions(): ReactNode {
           onClose={() => setConfirming(false)}
         >
           <p>
-            This erases all that this browser has stored from the connected sources, decision
-            history included. An open request comes back only if its backend or the server still has
-            it.
+            This erases all that this browser has stored from the connected sources, for everyone
+            who has signed in here: decision history and unsent notes too. An open request comes
+            back only if its backend or the server still has it.
           </p>
         </Confirm>
       )}
