@@ -124,7 +124,7 @@ describe('a reload', () => {
     expect(second.uplinks[0].restoredUntil).toBe(3000);
   });
 
-  it('shows nothing of another backend or another person', async () => {
+  it('shows nothing of another backend, console or person', async () => {
     const chunks = freshStore();
     const owner = { graymatter: credentialOf('owner') };
 
@@ -133,11 +133,13 @@ describe('a reload', () => {
     await first.engine.close();
 
     const elsewhere = { graymatter: { backend: 'other' } };
+    const baseUrl = 'http://127.0.0.1:1/other-team/';
     const viewer = { graymatter: credentialOf('viewer') };
 
     expect((await startRig({ chunks, credentials: owner, config: elsewhere })).states()).toEqual(
       {},
     );
+    expect((await startRig({ chunks, credentials: owner, baseUrl })).states()).toEqual({});
     expect((await startRig({ chunks, credentials: viewer })).states()).toEqual({});
     expect((await startRig({ chunks })).states()).toEqual({});
     expect((await startRig({ chunks, credentials: owner })).states()).toEqual({ a: 'pending' });
@@ -244,6 +246,28 @@ describe('a change of person', () => {
 
     expect(states()).toEqual({ a: 'pending' });
     expect((await startRig({ chunks })).states()).toEqual({});
+  });
+});
+
+describe('erasing', () => {
+  it('takes the journal of someone who never signed out, and not that of another backend', async () => {
+    const chunks = freshStore();
+    const left = { chunks, credentials: { graymatter: credentialOf('owner') } };
+    const elsewhere = { chunks, config: { graymatter: { backend: 'other' } } };
+
+    for (const options of [left, elsewhere]) {
+      const { emit, engine } = await startRig(options);
+      emit('asked', 'a');
+      await engine.close();
+    }
+
+    const { engine, emit, states } = await startRig({ chunks });
+    emit('asked', 'b');
+    await engine.eraseJournals();
+
+    expect(states()).toEqual({});
+    expect((await startRig(left)).states()).toEqual({});
+    expect((await startRig(elsewhere)).states()).toEqual({ a: 'pending' });
   });
 });
 

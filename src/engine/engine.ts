@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/entry.ts';
+import type { ReadEntries } from '../journal/entry.ts';
 import { type Action, failure, isWrite, type Outcome } from '../model/action.ts';
 import { refusedBecause } from '../model/answering.ts';
 import type { Config } from '../model/config.ts';
@@ -12,7 +12,7 @@ import type { Runner, Surroundings } from './runner.ts';
 import { Seat } from './seat.ts';
 import type { Registration } from './sources.ts';
 import type { ChunkStore } from './storage/chunks.ts';
-import { combineStorage, removeOldDemos } from './storage/upkeep.ts';
+import { combineStorage, removeEveryonesJournals, removeOldDemos } from './storage/upkeep.ts';
 
 /** Often enough that a deadline shows well within a second. */
 const TICK_MS = 250;
@@ -52,6 +52,7 @@ export class Engine {
   readonly sources: Registration[];
   retentionHours: number;
 
+  readonly #around: Surroundings;
   readonly #seats = new Map<SourceId, Seat>();
   readonly #viewers = new Set<Viewer>();
   readonly #answering = new Set<string>();
@@ -60,6 +61,7 @@ export class Engine {
   readonly #ticker: ReturnType<typeof setInterval>;
   #tickedAt = Date.now();
   #ticks = 0;
+  #era = 0;
   #decisionsChanged = false;
 
   constructor(setup: Setup, platform: Platform) {
@@ -74,7 +76,7 @@ export class Engine {
       this.#decisionsChanged = true;
     });
 
-    const around: Surroundings = {
+    this.#around = {
       network: { config, baseUrl, fetch: platform.fetch, openSocket: platform.openSocket },
       board: this.board,
       chunks: platform.chunks,
@@ -85,10 +87,13 @@ export class Engine {
 
     for (const source of platform.sources.filter((each) => each.backend(config) !== undefined)) {
       const credential = setup.credentials[source.id] ?? null;
-      this.#seats.set(source.id, new Seat(source, around, credential, () => this.#announce()));
+      this.#seats.set(
+        source.id,
+        new Seat(source, this.#around, credential, () => this.#reseated()),
+      );
     }
 
-    void removeOldDemos(platform.chunks, platform.sources, config);
+    void removeOldDemos(platform.chunks, platform.sources, this.#around.network);
     this.#ticker = setInterval(() => this.#tick(), TICK_MS);
   }
 
@@ -156,13 +161,23 @@ export class Engine {
     this.#tickedAt = Date.now();
   }
 
-  async entries(): Promise<Entry[]> {
+  async entries(): Promise<ReadEntries> {
     const journals = await Promise.all(this.#runners().map((runner) => runner.entries()));
-    return journals.flat();
+
+    return {
+      entries: journals.flatMap(({ entries }) => entries),
+      unreadable: journals.reduce((sum, { unreadable }) => sum + unreadable, 0),
+    };
   }
 
   async eraseJournals(): Promise<void> {
-    await Promise.all([...this.#seats.values()].map((seat) => seat.startAfresh()));
+    const { chunks, network } = this.#around;
+
+    try {
+      await removeEveryonesJournals(chunks, this.sources, network);
+    } finally {
+      await Promise.all([...this.#seats.values()].map((seat) => seat.startAfresh()));
+    }
   }
 
   async save(): Promise<void> {
@@ -177,7 +192,7 @@ export class Engine {
     }
 
     const storage = combineStorage(this.#runners().map((runner) => runner.storage()));
-    return { credentials, storage };
+    return { credentials, storage, era: this.#era };
   }
 
   async close(): Promise<void> {
@@ -245,7 +260,8 @@ export class Engine {
     for (const viewer of this.#viewers) viewer.secondPassed();
   }
 
-  #announce(): void {
+  #reseated(): void {
+    this.#era += 1;
     for (const viewer of this.#viewers) viewer.statusChanged();
   }
 }

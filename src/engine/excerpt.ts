@@ -8,7 +8,12 @@ import { type Loaded, Moment } from './moment.ts';
  * A span that stands alone: its own entries, after those that its first moment rests on. Earlier
  * events are left out unless a decision, a task that goes on, or an agent's presence needs them.
  */
-export function excerptOf(whole: Recording, sources: Loaded[], from: number, to: number): Recording {
+export function excerptOf(
+  whole: Recording,
+  sources: Loaded[],
+  from: number,
+  to: number,
+): Recording {
   const moment = new Moment(whole, sources);
   const earlier = whole.entries.filter((entry) => entry.at < from);
   const events = playEvents(moment, from - 1);
@@ -38,7 +43,7 @@ export function excerptOf(whole: Recording, sources: Loaded[], from: number, to:
   const context = earlier.filter((entry) => needed.has(entry) || isState(entry));
   const within = whole.entries.filter((entry) => entry.at >= from && entry.at <= to);
 
-  return { from, to, config: whole.config, entries: [...context, ...within] };
+  return { ...whole, from, to, entries: [...context, ...within] };
 }
 
 /** Advances a moment, and returns the entries that went straight into the feed on the way. */

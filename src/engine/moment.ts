@@ -20,10 +20,11 @@ export class Moment {
   #played = 0;
 
   at = -Infinity;
-  unreadable = 0;
+  unreadable: number;
 
-  constructor({ config, entries, from }: Recording, sources: Loaded[]) {
+  constructor({ config, entries, from, unreadable }: Recording, sources: Loaded[]) {
     this.#entries = entries;
+    this.unreadable = unreadable;
     this.board = createBoard((id, what, count) => this.#players.get(id)?.link.evicted(what, count));
 
     for (const { registration, source } of sources) {
@@ -69,4 +70,3 @@ export class Moment {
     else this.unreadable += 1;
   }
 }
-

@@ -46,6 +46,8 @@ export interface StorageStatus {
 export interface EngineStatus {
   credentials: Credentials;
   storage: StorageStatus;
+  /** Counts the times that a journal was erased or changed hands. */
+  era: number;
 }
 
 /** Each promise settles once the tab is ready for more. */

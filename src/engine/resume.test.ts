@@ -4,6 +4,7 @@ import {
   askOnRelay,
   openConsole,
   queen,
+  reloadOffline,
   seconds,
   serveBackends,
   startBackends,
@@ -21,23 +22,6 @@ function askEverywhere({ bus, daemon, relay }) {
 }
 
 const allPending = (ids) => Object.fromEntries(ids.map((id) => [id, 'pending']));
-
-/** A reload with every backend gone, so that the journal is all there is. */
-async function reloadOffline(test, { server, deck, bus, daemon, relay }) {
-  const { credentials } = deck.engine.status();
-  await deck.engine.close();
-
-  bus.stop();
-  daemon.stop();
-  await relay.stop();
-
-  const reloaded = await openConsole(test, server, { chunks: deck.chunks, credentials });
-  await until(() => {
-    expect(reloaded.board.links.all().map(({ state }) => state)).toEqual(['down', 'down', 'down']);
-  });
-
-  return reloaded;
-}
 
 describe('open requests', () => {
   it.concurrent('made before any page was open reach it, its reload and a late browser', async (test) => {
@@ -77,9 +61,11 @@ describe('open requests', () => {
       }
 
       await until(() => expect(deck.board.activity.get(`graymatter:e${sent}`)).not.toBeNull());
+      await deck.engine.save();
     }
 
     await until(() => expect(deck.engine.status().storage.entries).toBeLessThan(57_000));
+    expect(deck.engine.status().storage.problem).toBeNull();
     expect(deck.states()).toEqual(allPending(ids));
 
     const reloaded = await reloadOffline(test, world);
@@ -143,7 +129,9 @@ describe('the decision history', () => {
     relay.add(queen.root('Nobody asks anything here', [], seconds()));
 
     await until(() => {
-      expect(deck.board.decisions.all().filter((row) => row.open)).toMatchObject([{ id: question }]);
+      expect(deck.board.decisions.all().filter((row) => row.open)).toMatchObject([
+        { id: question },
+      ]);
       expect(deck.board.decisions.size).toBe(8);
       expect(deck.board.activity.get('graymatter:noise')).not.toBeNull();
     });

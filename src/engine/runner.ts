@@ -1,4 +1,4 @@
-import type { Entry } from '../journal/entry.ts';
+import type { Entry, ReadEntries } from '../journal/entry.ts';
 import { type Action, failure, messageOf, type Outcome } from '../model/action.ts';
 import type { Activity } from '../model/activity.ts';
 import type { SourceId } from '../model/item.ts';
@@ -99,7 +99,8 @@ export class Runner {
   async atRisk(): Promise<Entry[]> {
     if (this.storage().problem === null) return [];
 
-    return (await this.entries()).filter((entry) => this.#mustKeep(entry));
+    const { entries } = await this.entries();
+    return entries.filter((entry) => this.#mustKeep(entry));
   }
 
   async act(action: Action): Promise<Outcome> {
@@ -141,7 +142,7 @@ export class Runner {
     if (this.#source && !this.#stopped) await this.#journal.trim(before);
   }
 
-  entries(): Promise<Entry[]> {
+  entries(): Promise<ReadEntries> {
     return this.#journal.entries();
   }
 
@@ -151,7 +152,7 @@ export class Runner {
 
   #journalName(credential: Credential | null): string {
     const username = credential?.identity.username ?? null;
-    return journalName(this.#registration, this.#around.network.config, username);
+    return journalName(this.#registration, this.#around.network, username);
   }
 
   /** With no reducer to judge by, nothing may go. */

@@ -152,8 +152,7 @@ export class Tab {
     this.#past = opened.past;
     this.#feeds.past.show(opened.past.board);
 
-    const span = opened.past.span();
-    return { ok: true, span: { ...span, unreadable: span.unreadable + opened.unreadable } };
+    return { ok: true, span: opened.past.span() };
   }
 
   #viewer(): Viewer {

@@ -7,10 +7,10 @@ import { Past } from './past.ts';
 /** Sources that start together write their first entries within this time of each other. */
 const SAME_START_MS = 10_000;
 
-export type OpenedPast = { ok: true; past: Past; unreadable: number } | Failure;
+export type OpenedPast = { ok: true; past: Past } | Failure;
 
 export async function openJournal(engine: Engine): Promise<OpenedPast> {
-  const entries = await engine.entries();
+  const { entries, unreadable } = await engine.entries();
   const to = engine.now();
 
   // Before the oldest whole chunk there are only the entries that retention had to keep.
@@ -18,9 +18,15 @@ export async function openJournal(engine: Engine): Promise<OpenedPast> {
   if (entries.length === 0) return failure('The journal is empty: nothing has happened yet.');
 
   const { config, sources } = engine;
-  const whole = { from, to, config, entries: [...lateStarts(engine, from), ...entries] };
+  const whole = {
+    from,
+    to,
+    config,
+    unreadable,
+    entries: [...lateStarts(engine, from), ...entries],
+  };
 
-  return { ok: true, past: await Past.open(whole, sources), unreadable: 0 };
+  return { ok: true, past: await Past.open(whole, sources) };
 }
 
 /** Each journal has its own caps, so a busy source's may begin hours after a quiet one's. */
@@ -41,8 +47,7 @@ export async function openRecording(engine: Engine, file: Blob): Promise<OpenedP
   const read = readRecording(await file.text());
   if (!read.ok) return read;
 
-  const past = await Past.open(read.recording, engine.sources);
-  return { ok: true, past, unreadable: read.unreadable };
+  return { ok: true, past: await Past.open(read.recording, engine.sources) };
 }
 
 export function exportRecording(past: Past, from: number, to: number): Blob {

@@ -7,6 +7,7 @@ const recording: Recording = {
   from: 1000,
   to: 3000,
   config: testConfig({ graymatter: {} }),
+  unreadable: 0,
   entries: [
     { at: 1000, source: 'graymatter', link: 'live' },
     { at: 2000, source: 'graymatter', input: { text: 'line\nbreak \u2028 é' } },
@@ -24,8 +25,12 @@ describe('a recording', () => {
     ['with a byte order mark', `\ufeff${text}`],
     ['with blank lines', `\n${text.replaceAll('\n', '\n\n')}`],
     ['with no last line end', text.trimEnd()],
+    [
+      'with settings that a later release added',
+      text.replaceAll(/"(config|guardrails)":{/g, '$&"new":1,'),
+    ],
   ])('reads the same %s', (_name, saved) => {
-    expect(readRecording(saved)).toEqual({ ok: true, recording, unreadable: 0 });
+    expect(readRecording(saved)).toEqual({ ok: true, recording });
   });
 
   it.each([
@@ -33,24 +38,35 @@ describe('a recording', () => {
     ['at the end of a line', lines.slice(0, -1).join('')],
   ])('that was cut %s opens, and says how much is missing', (_name, cut) => {
     expect(readRecording(cut)).toMatchObject({
-      unreadable: 1,
-      recording: { entries: recording.entries.slice(0, 2) },
+      recording: { entries: recording.entries.slice(0, 2), unreadable: 1 },
     });
+  });
+
+  it('that is made from a damaged one still says how much is missing', () => {
+    const damaged = readRecording(text.slice(0, -20)).recording;
+    expect(readRecording(writeRecording(damaged).join('')).recording.unreadable).toBe(1);
   });
 
   it.each([
     ['{"time":"2026-06-02T10:00:00Z"}\n', 'not a Swarmdeck recording'],
     [text.replace('"version":1', '"version":2'), 'format version 2'],
     [text.replace('"to":3000', '"to":1'), 'ends before it starts'],
+    [text.replace('"entries":3', '"entries":1e999'), 'damaged at entries'],
   ])('that cannot be read is refused with the cause', (saved, cause) => {
     expect(readRecording(saved)).toEqual({ ok: false, reason: expect.stringContaining(cause) });
   });
 
-  it("leaves out the demo's account", () => {
+  it("leaves out the backends' addresses and the demo's account", () => {
     const config = testConfig({
-      graymatter: { demoSignIn: { username: 'u', password: 'pass-1' } },
+      graymatter: {
+        backend: 'https://private.example',
+        sockets: ['wss://private.example/swarm'],
+        demoSignIn: { username: 'u', password: 'private' },
+      },
+      swarmd: { backend: 'http://private.example' },
     });
-    expect(writeRecording({ ...recording, config }).join('')).not.toContain('pass-1');
+
+    expect(writeRecording({ ...recording, config }).join('')).not.toContain('private');
   });
 
   it('keeps its good entries whatever else is among them', () => {

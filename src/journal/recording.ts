@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Config, configSchema } from '../model/config.ts';
+import { type Config, configSchema, didactylSchema, guardrailsSchema } from '../model/config.ts';
 import { type Entry, JOURNAL_VERSION, readEntries, writeEntry } from './entry.ts';
 
 const FORMAT = 'swarmdeck-recording';
@@ -14,32 +14,49 @@ export interface Recording {
   config: Config;
   /** Those before `from` are what the state at `from` rests on. */
   entries: Entry[];
+  /** How many entries could not be read, here or in what this was made from. */
+  unreadable: number;
 }
 
-export type ReadRecording =
-  { ok: true; recording: Recording; unreadable: number } | { ok: false; reason: string };
+export type ReadRecording = { ok: true; recording: Recording } | { ok: false; reason: string };
 
 const labelSchema = v.object({ format: v.literal(FORMAT), version: v.number() });
+
+/**
+ * The part of the configuration that reducers read. The bus's and the daemon's addresses and
+ * accounts stay out of the file, and a key that a later release adds is passed over.
+ */
+const settingsSchema = v.object({
+  now: v.optional(v.number()),
+  graymatter: v.optional(v.object({ profile: v.picklist(['valkyrai', 'broker']) })),
+  swarmd: v.optional(v.object({})),
+  didactyl: v.object(didactylSchema.entries),
+  guardrails: v.object(guardrailsSchema.entries),
+});
+
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 
 const headerSchema = v.pipe(
   v.object({
     from: v.pipe(v.number(), v.minValue(0)),
     to: v.pipe(v.number(), v.maxValue(8.64e15)),
-    entries: v.number(),
-    config: configSchema,
+    entries: count,
+    unreadable: count,
+    config: settingsSchema,
   }),
   v.check((header) => header.from <= header.to, 'it ends before it starts'),
 );
 
 /** JSON Lines: a header, then one entry a line. */
-export function writeRecording({ from, to, config, entries }: Recording): string[] {
+export function writeRecording({ from, to, config, entries, unreadable }: Recording): string[] {
   const header = {
     format: FORMAT,
     version: JOURNAL_VERSION,
     from,
     to,
     entries: entries.length,
-    config: { ...config, graymatter: withoutAccount(config.graymatter) },
+    unreadable,
+    config: v.parse(settingsSchema, config),
   };
 
   return [JSON.stringify(header), ...entries.map(writeEntry)].map((line) => `${line}\n`);
@@ -63,22 +80,22 @@ export function readRecording(text: string): ReadRecording {
 
   const header = v.safeParse(headerSchema, json);
   if (!header.success) {
-    return refused(`The recording's header is damaged: ${header.issues[0].message}.`);
+    const [issue] = header.issues;
+    const place = v.getDotPath(issue);
+
+    return refused(
+      `The recording's header is damaged${place ? ` at ${place}` : ''}: ${issue.message}.`,
+    );
   }
 
-  const { from, to, config, entries: promised } = header.output;
-  const { entries, unreadable } = readEntries(lines);
+  const { from, to, entries: promised } = header.output;
+  const config = v.parse(configSchema, header.output.config);
+  const { entries, unreadable: badLines } = readEntries(lines);
 
-  return {
-    ok: true,
-    recording: { from, to, config, entries },
-    // A file cut at a line's end has no bad line, but it is short of what its header promises.
-    unreadable: Math.max(unreadable, promised - entries.length),
-  };
-}
+  // A file cut at a line's end has no bad line, but it is short of what its header promises.
+  const unreadable = header.output.unreadable + Math.max(badLines, promised - entries.length);
 
-function withoutAccount(bus: Config['graymatter']): Config['graymatter'] {
-  return bus && { ...bus, demoSignIn: undefined };
+  return { ok: true, recording: { from, to, config, entries, unreadable } };
 }
 
 function refused(reason: string): ReadRecording {

@@ -102,6 +102,7 @@ export interface OpenSource {
   /** Applies a stored input. Returns false if it could not be read. */
   replay(input: unknown, arrivedAt: number): boolean;
   publish(now: number): void;
+  /** Also true of an input that cannot be read: a later release may have written it. */
   mustKeep(input: unknown): boolean;
   /** `record` is given each new input that changed something. */
   connect(host: Host, record: (input: unknown, arrivedAt: number) => void): Connection;
@@ -137,7 +138,7 @@ function seal<Input, State extends Reducer<Input>>(
 
     mustKeep(stored) {
       const parsed = v.safeParse(definition.inputSchema, stored);
-      return parsed.success && reducer.mustKeep(parsed.output);
+      return !parsed.success || reducer.mustKeep(parsed.output);
     },
 
     connect(host, record) {

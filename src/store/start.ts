@@ -7,6 +7,7 @@ import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
 import { useSettings } from './settings.ts';
 import { useStorageStatus } from './storage.ts';
+import { noteEra } from './travel.ts';
 
 /** Reads the configuration and joins the engine. Rejects with a message for a person. */
 export async function startStore(): Promise<void> {
@@ -18,9 +19,10 @@ export async function startStore(): Promise<void> {
       await nextFrame();
     },
 
-    async status({ credentials, storage }) {
+    async status({ credentials, storage, era }) {
       saveCredentials(config, credentials);
       useStorageStatus.setState(storage);
+      noteEra(era);
     },
   };
 

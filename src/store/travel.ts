@@ -61,6 +61,14 @@ export function returnToLive(): void {
   void engine().returnToLive();
 }
 
+let knownEra = 0;
+
+/** A journal that was erased or changed hands, from whichever tab, must not stay on show. */
+export function noteEra(era: number): void {
+  if (era !== knownEra && useTravel.getState()?.recording === null) returnToLive();
+  knownEra = era;
+}
+
 export function exportRecording(from: number, to: number): Promise<Blob | null> {
   return engine().exportRecording(from, to);
 }

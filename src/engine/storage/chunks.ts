@@ -38,9 +38,13 @@ export class ChunkStore {
     return { chunks, foreign: stored.length - chunks.length };
   }
 
-  /** Adds a chunk, or replaces the one with its id. Returns the id. */
-  async write(draft: ChunkDraft): Promise<number> {
-    return (await this.#database()).put('chunks', stamped(draft));
+  /** Adds chunks, or replaces those with their ids: all of them or none. Returns the ids. */
+  async write(drafts: ChunkDraft[]): Promise<number[]> {
+    const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
+    const writing = Promise.all(drafts.map((draft) => store.put(stamped(draft))));
+
+    const [ids] = await Promise.all([writing, done]);
+    return ids;
   }
 
   /**

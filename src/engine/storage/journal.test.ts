@@ -40,7 +40,7 @@ describe('the journal', () => {
 
     const expected = Array.from({ length: 1400 }, (_, at) => entry(at));
     expect((await restored(store)).entries).toEqual(expected);
-    expect(await journal.entries()).toEqual(expected);
+    expect(await journal.entries()).toEqual({ entries: expected, unreadable: 0 });
   });
 
   it('stays within its cap and still holds the requests from long before', async () => {
@@ -92,7 +92,7 @@ describe('the journal', () => {
   it('loses only the line that is damaged, and counts it', async () => {
     const store = freshStore();
     const text = [JSON.stringify(entry(1)), '{"at":2,"sou', JSON.stringify(entry(3))].join('\n');
-    await store.write({ journal: 'j', sifted: false, text });
+    await store.write([{ journal: 'j', sifted: false, text }]);
 
     const { journal, entries } = await restored(store);
 
@@ -124,7 +124,12 @@ describe('the journal', () => {
 
     await journal.save();
     expect(journal.status().problem).toMatch(/^\d+ entries were never stored/);
-    expect((await restored(store)).entries[0]).toEqual(entry(0, 'request'));
+
+    const [request, mark] = (await restored(store)).entries;
+    expect(request).toEqual(entry(0, 'request'));
+    expect(mark).toMatchObject({
+      gap: { from: 0, to: 5, reason: expect.stringContaining('store') },
+    });
   });
 
   it('goes on saying that it could not be read, though it can be written', async () => {
@@ -138,15 +143,14 @@ describe('the journal', () => {
     expect(journal.status().problem).toContain('earlier history is missing');
   });
 
-  it('tries again to open a store that was denied', async () => {
+  it('leaves a newer release’s database alone, and tries it again', async () => {
     const store = new ChunkStore('denied-at-first');
     const journal = new Journal(store, 'j', isRequest);
 
-    // A database of a later version is refused as a denied one is: after the request is made.
     (await openDB('denied-at-first', 2)).close();
     journal.append(entry(1));
     await journal.save();
-    expect(journal.status().problem).toContain('refused to store');
+    expect(journal.status().problem).toContain('A newer Swarmdeck');
 
     indexedDB.deleteDatabase('denied-at-first');
     await journal.save();

@@ -1,5 +1,12 @@
-import { type Entry, readEntries, writeEntry } from '../../journal/entry.ts';
+import {
+  type Entry,
+  type ReadEntries,
+  readEntries,
+  readEntry,
+  writeEntry,
+} from '../../journal/entry.ts';
 import { messageOf } from '../../model/action.ts';
+import type { SourceId } from '../../model/item.ts';
 import type { StorageStatus } from '../protocol.ts';
 import type { Chunk, ChunkStore } from './chunks.ts';
 import {
@@ -20,6 +27,8 @@ const CHUNK_SPAN_MS = 1_800_000;
 
 /** What may wait in memory while the store is slow or failing. */
 const MAX_WAITING_CHARACTERS = 16_000_000;
+
+const NEVER_STORED = 'The browser could not store the events from this time.';
 
 /** The chunk that is still being filled. It is written again as it grows. */
 interface OpenChunk {
@@ -81,7 +90,7 @@ export class Journal {
 
   append(entry: Entry): void {
     const line = writeEntry(entry);
-    const chunk = this.#chunkWithRoom(entry.at);
+    const chunk = this.#chunkWithRoom(entry);
 
     chunk.lines.push(line);
     chunk.saved = false;
@@ -94,7 +103,11 @@ export class Journal {
     if (this.#open.every((chunk) => chunk.saved)) return;
 
     await this.#inTurn(async () => {
-      for (const chunk of this.#open.filter((each) => !each.saved)) await this.#write(chunk);
+      const unsaved = (): OpenChunk[] => this.#open.filter((chunk) => !chunk.saved);
+
+      // A store that has been failing is tried with one chunk, before it is offered megabytes.
+      if (this.#problem !== null) await this.#write(unsaved().slice(0, 1));
+      await this.#write(unsaved());
 
       this.#seal();
       this.#problem = null;
@@ -124,16 +137,17 @@ export class Journal {
   }
 
   /** Every entry, those that could not yet be stored included. */
-  async entries(): Promise<Entry[]> {
-    const stored = await this.#inTurn(async () => (await this.#store.read(this.#name)).chunks);
+  async entries(): Promise<ReadEntries> {
+    const stored = await this.#inTurn(() => this.#store.read(this.#name));
     const open = new Set(this.#open.map((chunk) => chunk.id));
 
-    const lines = (stored ?? [])
+    const lines = (stored?.chunks ?? [])
       .filter((chunk) => !open.has(chunk.id))
       .flatMap((chunk) => chunk.text.split('\n'))
       .concat(this.#open.flatMap((chunk) => chunk.lines));
 
-    return readEntries(lines).entries;
+    const { entries, unreadable } = readEntries(lines);
+    return { entries, unreadable: unreadable + (stored?.foreign ?? 0) };
   }
 
   async erase(): Promise<void> {
@@ -165,12 +179,12 @@ export class Journal {
     return this.#stored.filter((chunk) => chunk.sifted);
   }
 
-  #chunkWithRoom(at: number): OpenChunk {
+  #chunkWithRoom({ at, source }: Entry): OpenChunk {
     const last = this.#open.at(-1);
     if (last && !isFull(last) && at - last.info.from < CHUNK_SPAN_MS) return last;
 
     if (totalOf(this.#open.map((chunk) => chunk.info)).characters > MAX_WAITING_CHARACTERS) {
-      this.#shed();
+      this.#shed(source);
     }
 
     const info = { sifted: false, entries: 0, characters: 0, from: at, to: at };
@@ -180,34 +194,53 @@ export class Journal {
     return chunk;
   }
 
-  /** Cuts the oldest chunk that waits in memory down to what must be kept. */
-  #shed(): void {
+  /** Cuts the oldest chunk that waits in memory down to what must be kept, and marks the gap. */
+  #shed(source: SourceId): void {
     const chunk = this.#open.find(({ info, saved }) => !saved && !info.sifted);
     if (!chunk) return;
 
+    const { from, to } = chunk.info;
     const kept = this.#keptOf(chunk.lines);
-    const characters = kept.join('\n').length;
+    const lines = [
+      ...kept,
+      writeEntry({ at: from, source, gap: { from, to, reason: NEVER_STORED } }),
+    ];
 
     this.#lost += chunk.lines.length - kept.length;
-    chunk.lines = kept;
-    chunk.info = { ...chunk.info, sifted: true, entries: kept.length, characters };
-
-    if (kept.length === 0 && chunk.id === undefined) {
-      this.#open = this.#open.filter((other) => other !== chunk);
-    }
+    chunk.lines = lines;
+    chunk.info = {
+      from,
+      to,
+      sifted: true,
+      entries: lines.length,
+      characters: lines.join('\n').length,
+    };
   }
 
+  /** A line that cannot be read cannot be judged, and a later release may have written it. */
   #keptOf(lines: string[]): string[] {
-    return readEntries(lines).entries.filter(this.#mustKeep).map(writeEntry);
+    return lines.filter((line) => {
+      const entry = readEntry(line);
+      return entry === null || this.#mustKeep(entry);
+    });
   }
 
-  async #write(chunk: OpenChunk): Promise<void> {
-    const { length } = chunk.lines;
-    const { sifted } = chunk.info;
-    const text = chunk.lines.join('\n');
+  /** In one transaction: during a flood, a turn of the event loop for each would fall behind. */
+  async #write(chunks: OpenChunk[]): Promise<void> {
+    if (chunks.length === 0) return;
 
-    chunk.id = await this.#store.write({ id: chunk.id, journal: this.#name, sifted, text });
-    chunk.saved = chunk.lines.length === length;
+    const lengths = chunks.map(({ lines }) => lines.length);
+
+    const ids = await this.#store.write(
+      chunks.map(({ id, info, lines }) => {
+        return { id, journal: this.#name, sifted: info.sifted, text: lines.join('\n') };
+      }),
+    );
+
+    for (const [index, chunk] of chunks.entries()) {
+      chunk.id = ids[index];
+      chunk.saved = chunk.lines.length === lengths[index];
+    }
   }
 
   /** Lets go of the chunks that are stored and will grow no more. */
@@ -257,10 +290,16 @@ function isFull({ info }: OpenChunk): boolean {
 }
 
 function explain(error: unknown): string {
-  const cause =
-    error instanceof DOMException && error.name === 'QuotaExceededError'
-      ? "The browser's storage for this site is full. Free some disk space or shorten retention."
-      : `The browser refused to store the journal (${messageOf(error)}). Allow site data here.`;
+  return `${causeOf(error)} The console carries on, but a reload will forget what it has seen.`;
+}
 
-  return `${cause} The console carries on, but a reload will forget what it has seen.`;
+function causeOf(error: unknown): string {
+  switch (error instanceof DOMException && error.name) {
+    case 'QuotaExceededError':
+      return "The browser's storage for this site is full. Free some disk space or shorten retention.";
+    case 'VersionError':
+      return "A newer Swarmdeck wrote this browser's journal, so it is left alone. Reload, or upgrade.";
+    default:
+      return `The browser refused to store the journal (${messageOf(error)}). Allow site data here.`;
+  }
 }

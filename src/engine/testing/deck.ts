@@ -15,15 +15,15 @@ import { freshStore } from './rig.ts';
 // All of Swarmdeck but the page: stand-in backends, the real server, and engines with the real
 // sources. These take the test's context, so that tests can run side by side.
 
-export const until = (check) => vi.waitFor(check, { timeout: 40_000, interval: 20 });
+export const until = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 
 export const [queen, worker, person] = ['queen', 'worker', 'person'].map((name) => author(name));
 
 /** A bus, a daemon and a relay. */
-export async function startBackends({ onTestFinished }, busOptions = {}) {
+export async function startBackends({ onTestFinished }, daemonOptions = {}) {
   const [bus, daemon, relay] = await Promise.all([
-    startGrayMatter(busOptions),
-    startDaemon({ version: 'newest' }),
+    startGrayMatter(),
+    startDaemon({ version: 'newest', ...daemonOptions }),
     startRelay(),
   ]);
 
@@ -51,10 +51,25 @@ export async function serveBackends({ onTestFinished }, { bus, daemon, relay }, 
 export async function openConsole({ onTestFinished }, server, earlier = {}) {
   const { chunks = freshStore(), credentials = {} } = earlier;
   const file = await (await fetch(server.at('config.json'))).json();
-  const { config, baseUrl, ...network } = testNetwork(file, server.localUrl);
+  const { config, baseUrl, openSocket } = testNetwork(file, server.localUrl);
 
-  const setup = { config, baseUrl, credentials, retentionHours: 24 };
-  const engine = new Engine(setup, { ...network, chunks, sources: SOURCES });
+  /** A browser would send the server's cookie. */
+  function withKey(address) {
+    const url = new URL(address);
+    if (Number(url.port) === server.port) url.searchParams.set('key', server.key);
+    return url.href;
+  }
+
+  const engine = new Engine(
+    { config, baseUrl, credentials, retentionHours: 24 },
+    {
+      chunks,
+      sources: SOURCES,
+      fetch: (url, init) => fetch(withKey(url), init),
+      openSocket: (url, protocols) => openSocket(withKey(url), protocols),
+    },
+  );
+
   onTestFinished(() => engine.close());
 
   const { board } = engine;
@@ -89,13 +104,30 @@ export async function openConsole({ onTestFinished }, server, earlier = {}) {
 }
 
 /** Three stand-ins, our server, and one console that is current on them all. */
-export async function startDeck(test, { bus: busOptions, ...settings } = {}) {
-  const backends = await startBackends(test, busOptions);
+export async function startDeck(test, { daemon, ...settings } = {}) {
+  const backends = await startBackends(test, daemon);
   const server = await serveBackends(test, backends, settings);
   const deck = await openConsole(test, server);
 
   await deck.current();
   return { ...backends, server, deck };
+}
+
+/** A reload with every backend gone, so that the journal is all there is. */
+export async function reloadOffline(test, { server, deck, bus, daemon, relay }) {
+  const { credentials } = deck.engine.status();
+  await deck.engine.close();
+
+  bus.stop();
+  daemon.stop();
+  await relay.stop();
+
+  const reloaded = await openConsole(test, server, { chunks: deck.chunks, credentials });
+  await until(() => {
+    expect(reloaded.board.links.all().map(({ state }) => state)).toEqual(['down', 'down', 'down']);
+  });
+
+  return reloaded;
 }
 
 /** Every row and event on a board, by key. The links tell of the connection, not of the swarm. */

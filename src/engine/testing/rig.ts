@@ -24,6 +24,7 @@ interface RigOptions {
   chunks?: ChunkStore;
   config?: ConfigFile;
   credentials?: Credentials;
+  baseUrl?: string;
 }
 
 /** An engine that runs the toy protocol, live and ready. */
@@ -31,6 +32,7 @@ export async function startRig({
   chunks = freshStore(),
   config,
   credentials = {},
+  baseUrl = 'http://127.0.0.1:1/',
 }: RigOptions = {}) {
   const uplinks: Uplink<Input, unknown>[] = [];
   const act = vi.fn(async () => ({ ok: true as const }));
@@ -67,7 +69,7 @@ export async function startRig({
   const engine = new Engine(
     {
       config: testConfig({ graymatter: {}, ...config }),
-      baseUrl: 'http://127.0.0.1:1/',
+      baseUrl,
       credentials,
       retentionHours: 24,
     },

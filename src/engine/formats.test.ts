@@ -1,0 +1,153 @@
+import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
+import { openDB } from 'idb';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { testConfig } from '../model/testing/harness.ts';
+import { Engine } from './engine.ts';
+import storedChunks from './samples/browser-journal-v1.json' with { type: 'json' };
+import { SOURCES } from './sources.ts';
+import { ChunkStore } from './storage/chunks.ts';
+import { person, queen, until, worker } from './testing/deck.ts';
+import { credentialOf } from './testing/rig.ts';
+import { exportRecording, openJournal, openRecording } from './travel.ts';
+
+// Both samples were written by the first release, of the same few seconds. They never change.
+
+const recording = readFileSync(new URL('samples/recording-v1.jsonl', import.meta.url), 'utf8');
+const { from, to } = JSON.parse(recording.split('\n', 1)[0]);
+
+const SAMPLE_CONFIG = {
+  now: to,
+  graymatter: { backend: 'https://valkyrai.example' },
+  swarmd: { backend: 'http://127.0.0.1:7777' },
+  didactyl: {
+    relays: ['wss://relay.example'],
+    queens: [queen.pubkey],
+    trusted: [worker.pubkey, person.pubkey],
+  },
+};
+
+let databases = 0;
+
+/** An engine that reaches no backend, on a database as the first release laid it out. */
+async function engineOn(chunks, config = SAMPLE_CONFIG) {
+  const name = `formats-${++databases}`;
+
+  const database = await openDB(name, 1, {
+    upgrade: (fresh) =>
+      fresh
+        .createObjectStore('chunks', { keyPath: 'id', autoIncrement: true })
+        .createIndex('journal', 'journal'),
+  });
+
+  for (const chunk of chunks) await database.put('chunks', chunk);
+
+  const credentials = { graymatter: credentialOf('release-owner') };
+
+  const engine = new Engine(
+    {
+      config: testConfig(config),
+      baseUrl: 'https://deck.example/',
+      credentials,
+      retentionHours: 24,
+    },
+    {
+      sources: SOURCES,
+      chunks: new ChunkStore(name),
+      fetch: () => Promise.reject(new TypeError('offline')),
+      openSocket: () => ({ readyState: 0, addEventListener() {}, close() {} }),
+    },
+  );
+
+  onTestFinished(() => engine.close());
+  return { engine, stored: () => database.getAll('chunks') };
+}
+
+function expectTheSample(board) {
+  const decisions = board.decisions.all().toSorted((a, b) => a.key.localeCompare(b.key));
+
+  expect(decisions).toMatchObject([
+    { source: 'didactyl', state: 'pending' },
+    { id: 'merge', state: 'pending' },
+    { id: 'qa', state: 'approved', ruling: { by: 'release-owner' } },
+    { source: 'swarmd', state: 'denied', ruling: { reason: 'Not on main' } },
+  ]);
+
+  expect(board.tasks.get('graymatter:checkout').title).toBe('Mend the café’s checkout');
+  expect(board.links.get('graymatter').gaps).toHaveLength(1);
+}
+
+describe("the browser's journal", () => {
+  it('opens whole as version 1 stored it', async () => {
+    const { engine } = await engineOn(storedChunks);
+
+    await until(() => expectTheSample(engine.board));
+    expect(engine.status().storage).toMatchObject({ unreadable: 0, problem: null });
+  });
+
+  it('counts what a later release wrote, and keeps it through retention', async () => {
+    const { journal } = storedChunks.findLast((chunk) => chunk.journal.includes('graymatter'));
+
+    const lines = [
+      '{"at":1,"source":"graymatter","input":{"kind":"of-a-later-release"}}',
+      '{"at":2,"source":"graymatter","bookmark":"An entry of a new sort"}',
+    ];
+
+    const noise = '{"at":3,"source":"graymatter","link":"live"}';
+    const mixed = {
+      id: 101,
+      version: 1,
+      journal,
+      sifted: false,
+      text: [...lines, noise].join('\n'),
+    };
+    const newer = { id: 102, version: 2, journal, packed: [1, 2, 3] };
+
+    const { engine, stored } = await engineOn([...storedChunks, mixed, newer]);
+    await until(() => expectTheSample(engine.board));
+    await engine.seat('graymatter').runner.trim(Infinity);
+
+    expect(engine.status().storage.unreadable).toBe(3);
+    expect((await openJournal(engine)).past.span().unreadable).toBe(3);
+    expect(await stored()).toContainEqual({ ...mixed, sifted: true, text: lines.join('\n') });
+    expect(await stored()).toContainEqual(newer);
+  });
+});
+
+describe('a recording', () => {
+  async function open(file) {
+    const { engine } = await engineOn([], {});
+    return (await openRecording(engine, file)).past;
+  }
+
+  it('opens whole as version 1 wrote it, on a console with no backend', async () => {
+    const past = await open(new Blob([recording]));
+
+    expectTheSample(past.board);
+    expect(past.span()).toMatchObject({ from, to, unreadable: 0 });
+  });
+
+  it('of any span shows the same decisions, tasks and agents as the whole', async () => {
+    const whole = await open(new Blob([recording]));
+    const moments = recording
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => JSON.parse(line).at);
+
+    const shown = ({ board }) => ({
+      decisions: new Set(board.decisions.all()),
+      tasks: new Set(board.tasks.all().map(({ key, status }) => `${key} ${status}`)),
+      agents: new Set(board.agents.all().map(({ key, presence }) => `${key} ${presence}`)),
+    });
+
+    for (const start of new Set(moments.filter((at) => at >= from))) {
+      const excerpt = await open(exportRecording(whole, start, to));
+
+      for (const at of [start, to]) {
+        for (const past of [whole, excerpt]) past.seek(at);
+        expect(shown(excerpt), `from ${start}, at ${at}`).toEqual(shown(whole));
+      }
+    }
+  });
+});
