@@ -107,12 +107,18 @@ function unzip(archive: BundleFile, members: Members): BundleFile[] {
   const slashed = (name: string): string => name.replaceAll('\\', '/');
   const wanted = new Set<string>();
   let expandedBytes = 0;
+  let packedBytes = 0;
 
   // The first pass reads only the directory, so every limit is applied before any inflating.
   unzipSync(archive.bytes, {
     filter: (member) => {
       const size = member.originalSize;
       if (member.compression === 0 && member.size !== size) throw new Error('it needs a password');
+
+      // Otherwise one stream could be inflated again for each of thousands of entries.
+      packedBytes += member.size;
+      if (packedBytes > archive.bytes.length) throw new Error('its members overlap');
+
       if (members.admit(slashed(member.name), zipType(member), size)) wanted.add(member.name);
 
       expandedBytes += size;

@@ -1,8 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { gzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { utf8 } from '../crypto/digest.ts';
 import { examine, verdictOn } from '../examine.ts';
-import { tar, tgz, under, zip, zstd, zstdBomb } from '../testing/archives.ts';
+import { overlappingZip, tar, tgz, under, zip, zstd, zstdBomb } from '../testing/archives.ts';
 import { forge, rewrite, TRUST } from '../testing/forge.ts';
 import { reasonOf } from '../verdict.ts';
 import { findBundles, offer } from './findBundles.ts';
@@ -141,6 +142,7 @@ describe('an archive', () => {
     ['expands more than 200 times', () => zstdBomb(20_000)],
     ['needs a window of over 128 MiB', () => zstd(junk, 0xa0)],
     ['needs a window of over 128 MiB', () => Uint8Array.of(...zstd(junk), ...zstd(junk, 0xa0))],
+    ['its members overlap', () => overlappingZip(randomBytes(4096))],
     ['a path is over 1024 characters', () => zip([['a'.repeat(1025), junk]])],
     ['nested more than 2 deep', () => zip([['b.zip', zip([['c.zip', zip(good)]])]])],
   ])('is refused with "%s"', async (fault, pack) => {

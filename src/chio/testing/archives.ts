@@ -8,6 +8,17 @@ export const under = (folder: string, files: Files) =>
 
 export const zip = (files: Files) => zipSync(Object.fromEntries(files));
 
+/** Two members whose directory entries point at the same compressed bytes. */
+export function overlappingZip(bytes: Uint8Array) {
+  const archive = Buffer.from(zipSync({ a: bytes, b: new Uint8Array(1) }));
+  const first = archive.indexOf('PK\x01\x02');
+  const second = archive.indexOf('PK\x01\x02', first + 1);
+
+  // All of the entry but its name.
+  archive.copy(archive, second, first, first + 46);
+  return new Uint8Array(archive);
+}
+
 export const tar = (files: Files, extraHeaders = []) =>
   packTar([
     ...extraHeaders.map((header) => ({ header: { size: 0, ...header } })),
