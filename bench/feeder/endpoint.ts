@@ -1,0 +1,19 @@
+import type { Serializable } from 'node:child_process';
+import type { Endpoint } from 'comlink';
+
+interface Channel {
+  send?(message: Serializable): unknown;
+  on(event: 'message', listener: (data: unknown) => void): unknown;
+}
+
+/** Either end of a child process's channel, as Comlink needs it. */
+export function endpointOf(channel: Channel): Endpoint {
+  const target = new EventTarget();
+  channel.on('message', (data) => target.dispatchEvent(new MessageEvent('message', { data })));
+
+  return {
+    postMessage: (message) => channel.send?.(message),
+    addEventListener: (type, listener) => target.addEventListener(type, listener),
+    removeEventListener: (type, listener) => target.removeEventListener(type, listener),
+  };
+}

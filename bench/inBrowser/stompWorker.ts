@@ -1,0 +1,29 @@
+import { Client } from '@stomp/stompjs';
+import { busSocketUrl, TOPIC } from './topic.ts';
+
+/** The floor for intake: stompjs and JSON.parse. Told a count, it answers once that many are in. */
+
+let arrived = 0;
+let wanted = 0;
+
+const client = new Client({
+  brokerURL: busSocketUrl(location.origin),
+  // As in the console. Without it the library serializes every frame for a log that nobody keeps.
+  logRawCommunication: true,
+
+  onConnect() {
+    client.subscribe(TOPIC, ({ body }) => {
+      if (JSON.parse(body).eventId) arrived += 1;
+      if (arrived === wanted) postMessage(arrived);
+    });
+
+    postMessage(arrived);
+  },
+});
+
+addEventListener('message', ({ data }: MessageEvent<number>) => {
+  wanted = data;
+
+  if (!client.active) client.activate();
+  else if (arrived === wanted) postMessage(arrived);
+});

@@ -1,0 +1,149 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Load } from '../feeder/traffic.ts';
+import { checkNothingDropped, openBarePage, openConsole } from '../support/console.ts';
+import { targetsOf } from '../support/devtools.ts';
+import { type Figure, type Measurement, median, percentile } from '../support/figures.ts';
+import { timeAnswer, timeAnswers, typeAndDelete } from '../support/input.ts';
+import { type Rig, withRig } from '../support/rig.ts';
+
+const EVENTS = 50_000;
+const LOAD: Load = { kind: 'mixed', agents: 1000 };
+
+/** Spread over ten seconds, since time travel moves by the second. */
+const FILL_RATE = 5000;
+const LIVE_RATE = 1000;
+
+const ALL_HELD = `[data-total="${EVENTS}"] [data-activity]`;
+
+/** Some match most events, some few, and some only deep in a payload. Each differs from the last. */
+const SEARCHES = ['storefront', 'module 4711', 'heartbeat', 'no-such-word', 'TEST.RUN worker-7'];
+
+/** Time travel, reloading and searching, with 50,000 events in the journal. */
+export const history: Measurement = () =>
+  withRig({ watch: false }, async (rig) => {
+    await openConsole(rig, 'activity');
+    await rig.feeder.stream(LOAD, EVENTS, FILL_RATE);
+    await rig.page.locator(ALL_HELD).first().waitFor();
+
+    const figures = [
+      ...(await travel(rig)),
+      ...(await reload(rig)),
+      ...(await search(rig)),
+      ...(await reloadUnderLoad(rig)),
+    ];
+
+    await checkNothingDropped(rig);
+    return figures;
+  });
+
+async function travel({ page }: Rig): Promise<Figure[]> {
+  const slider = page.getByRole('slider', { name: 'Moment' });
+  const until = { selector: `body:has([data-travel]) ${ALL_HELD}` };
+
+  const opening = await timeAnswer(page, { input: 'click', until }, () =>
+    page.getByRole('button', { name: 'Rewind' }).click(),
+  );
+
+  const end = Number(await slider.getAttribute('max'));
+
+  function jumpTo(second: number): Promise<number> {
+    return timeAnswer(page, { input: 'input', until: 'list' }, () => slider.fill(String(second)));
+  }
+
+  // The two dearest jumps: a short way back from the end, and across everything.
+  const back = await jumpTo(end - 2);
+  await jumpTo(0);
+  const across = await jumpTo(end);
+
+  await page.locator(ALL_HELD).first().waitFor();
+
+  return [
+    { name: 'Time travel: opening', value: opening, unit: 'ms' },
+    { name: 'Time travel: two seconds back from the end', value: back, unit: 'ms', atMost: 500 },
+    { name: 'Time travel: from the start to the end', value: across, unit: 'ms', atMost: 500 },
+  ];
+}
+
+async function reload(rig: Rig): Promise<Figure[]> {
+  const { page, url } = rig;
+
+  await leave(rig);
+  const floor = await page.evaluate(() => probes.readJournal());
+  assert.ok(floor.entries >= EVENTS, `Only ${floor.entries} events were stored.`);
+
+  await page.goto(new URL('activity', url).href, { waitUntil: 'commit' });
+  const ms = await page.evaluate((selector) => probes.shown(selector), ALL_HELD);
+
+  return [
+    { name: 'Floor: reading the journal and JSON.parse', value: floor.ms, unit: 'ms' },
+    {
+      name: 'Reload, until all is held and the newest rows show',
+      value: ms,
+      unit: 'ms',
+      atMost: 1000,
+    },
+  ];
+}
+
+async function search({ page }: Rig): Promise<Figure[]> {
+  const times: number[] = [];
+
+  for (const text of SEARCHES) {
+    const fill = (): Promise<void> => page.getByRole('searchbox').fill(text);
+    times.push(await timeAnswer(page, { input: 'input', until: 'list' }, fill));
+  }
+
+  return [
+    { name: 'Search, median', value: median(times), unit: 'ms' },
+    { name: 'Search, slowest', value: Math.max(...times), unit: 'ms', atMost: 100 },
+  ];
+}
+
+async function reloadUnderLoad(rig: Rig): Promise<Figure[]> {
+  const { page, feeder, url } = rig;
+
+  await leave(rig);
+  const streaming = feeder.stream(LOAD, 60 * LIVE_RATE, LIVE_RATE);
+
+  await page.goto(new URL('activity', url).href, { waitUntil: 'commit' });
+  const selector = `[data-total]:not([data-total="${EVENTS}"]) [data-activity]`;
+  const ms = await page.evaluate((live) => probes.shown(live), selector);
+
+  await page.getByRole('searchbox').focus();
+  const typing = await timeAnswers(page, { input: 'keydown' }, 24, typeAndDelete(page, 'move'));
+
+  await page.getByLabel('Failures only').check();
+  await page
+    .locator('[data-activity]', { hasNotText: 'task.failed' })
+    .first()
+    .waitFor({ state: 'hidden' });
+  await page.locator('[data-activity]', { hasText: 'task.failed' }).first().waitFor();
+
+  await Promise.all([feeder.stop(), streaming]);
+
+  return [
+    {
+      name: 'Reload at 1,000 events/s, until a new one shows',
+      value: ms,
+      unit: 'ms',
+      atMost: 1000,
+    },
+    {
+      name: 'Keystroke to frame after it, p95',
+      value: percentile(typing, 0.95),
+      unit: 'ms',
+      atMost: 100,
+    },
+  ];
+}
+
+/** Waits for the engine to end too, so that the next load has to start from the journal. */
+async function leave({ page, browser, url }: Rig): Promise<void> {
+  await openBarePage(page, new URL('config.json', url));
+
+  for (let tries = 0; (await targetsOf(browser, 'shared_worker')).length > 0; tries += 1) {
+    assert.ok(tries < 600, 'The engine outlived its last tab.');
+    await sleep(100);
+  }
+}

@@ -1,0 +1,53 @@
+import { fork } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Remote, wrap } from 'comlink';
+import type { SettingsInput } from '../../cli/options/schema.ts';
+import { launch, scratchHome } from '../../e2e/support/command.ts';
+import { endpointOf } from '../feeder/endpoint.ts';
+import type { Feeder } from '../feeder/main.ts';
+import { type Tab, withBrowser } from './browser.ts';
+
+/** Three processes on loopback sockets: the feeder, the built server, and a browser. */
+export interface Rig extends Tab {
+  feeder: Remote<Feeder>;
+  /** The console's address. */
+  url: string;
+}
+
+/** The server is given the feeder's bus, unless the settings name a daemon. */
+export async function withRig<Result>(
+  settings: Pick<SettingsInput, 'watch' | 'swarmd'>,
+  use: (rig: Rig) => Promise<Result>,
+): Promise<Result> {
+  const child = fork(new URL('../feeder/main.ts', import.meta.url), { serialization: 'advanced' });
+  const feeder = wrap<Feeder>(endpointOf(child));
+
+  try {
+    const bus = settings.swarmd ? {} : { graymatter: await feeder.busUrl() };
+
+    return await withServer({ ...bus, ...settings }, (url) =>
+      withBrowser((tab) => use({ ...tab, feeder, url })),
+    );
+  } finally {
+    child.kill();
+  }
+}
+
+async function withServer<Result>(
+  settings: SettingsInput,
+  use: (url: string) => Promise<Result>,
+): Promise<Result> {
+  const home = await scratchHome();
+  const config = join(home.path, 'config.json');
+  await writeFile(config, JSON.stringify({ port: 0, ...settings }));
+
+  const server = launch(['--config', config], home);
+
+  try {
+    return await use(await server.ready());
+  } finally {
+    await server.close();
+    await home.close();
+  }
+}
