@@ -27,11 +27,16 @@ describe('being behind', () => {
     return meter.read();
   }
 
-  it('takes many events, all of them late', () => {
-    const late = Array(1000).fill(5000);
+  const late = Array(1000).fill(5000);
+  const fresh = Array(1000).fill(30);
 
+  it('takes many late events', () => {
     expect(read(late)).toBe(true);
     expect(read(late.slice(0, 10))).toBe(false);
-    expect(read([...late, 30])).toBe(false);
+  });
+
+  it('is neither hidden nor caused by a few agents with wrong clocks', () => {
+    expect(read([...late, -60_000])).toBe(true);
+    expect(read([...fresh, ...late.slice(0, 300)])).toBe(false);
   });
 });

@@ -94,3 +94,16 @@ export const CONNECTING: LinkStatus = {
 export function isCurrent(link: Link | undefined): boolean {
   return link?.state === 'live' && !link.catchingUp;
 }
+
+/** Why a source may have requests that we do not hold, as whole sentences. */
+export function blindSpotsOf({ name, state, catchingUp, behind, blindSpots }: Link): string[] {
+  if (state === 'sign-in') return [`${name} shows its requests only after you sign in.`];
+  if (state !== 'live') return [`${name} is not connected, so its requests may be missing.`];
+  if (catchingUp) return [`${name} is still catching up.`, ...blindSpots];
+  if (!behind) return blindSpots;
+
+  return [
+    `Events from ${name} are arriving late, so newer requests may be missing.`,
+    ...blindSpots,
+  ];
+}

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { blindSpotsOf } from '../../model/link.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { formatCount } from '../../ui/format.ts';
 import { VIEWS, type View } from '../views.ts';
@@ -73,7 +74,7 @@ function useWaiting(): Waiting {
 
   return {
     open: decisions.filter((decision) => decision.open).length,
-    atLeast: links.some((link) => link.state !== 'live' || link.blindSpots.length > 0),
+    atLeast: links.some((link) => blindSpotsOf(link).length > 0),
   };
 }
 
