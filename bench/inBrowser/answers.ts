@@ -5,7 +5,7 @@ export interface Answer {
   until?: 'list' | { selector: string };
 }
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 let answer = Promise.resolve(Number.NaN);
 let listBefore = '';

@@ -10,7 +10,9 @@ export function writeBusToPage(): Promise<void> {
 
   socket.onopen = () => socket.send('CONNECT\naccept-version:1.2\n\n\0');
 
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    socket.onclose = () => reject(new Error('The bare page could not reach the bus.'));
+
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       if (data.startsWith('CONNECTED')) {
         socket.send(`SUBSCRIBE\nid:0\ndestination:${TOPIC}\n\n\0`);

@@ -5,8 +5,9 @@ import { type Browser, chromium, type Page } from '@playwright/test';
 import { findChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
 import { bundle } from './bundle.ts';
 
-/** Far longer than any step should take. It only keeps a broken run from hanging. */
-const PATIENCE_MS = 90_000;
+/** Far longer than a step, or a browser's whole work, should take. A broken run must not hang. */
+const STEP_LIMIT_MS = 60_000;
+const BROWSER_LIMIT_MS = 600_000;
 
 export interface Tab {
   browser: Browser;
@@ -26,8 +27,10 @@ export async function withBrowser<Result>(use: (tab: Tab) => Promise<Result>): P
     bypassCSP: true,
   });
 
+  const limit = setTimeout(() => context.close({ reason: 'It took too long.' }), BROWSER_LIMIT_MS);
+
   try {
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(STEP_LIMIT_MS);
     await context.addInitScript(await bundle('probes.ts'));
 
     const browser = context.browser();
@@ -36,6 +39,7 @@ export async function withBrowser<Result>(use: (tab: Tab) => Promise<Result>): P
 
     return await use({ browser, page });
   } finally {
+    clearTimeout(limit);
     await context.close();
     await rm(profile, { recursive: true, force: true });
   }

@@ -62,4 +62,6 @@ export async function countEvents(page: Page): Promise<number> {
 export async function checkNothingDropped({ page, feeder }: Rig): Promise<void> {
   const [arrived, sent] = [await countEvents(page), await feeder.delivered()];
   assert.equal(arrived, sent, `${arrived} of ${sent} events arrived.`);
+
+  assert.equal(await page.getByText('were never stored').count(), 0, 'The journal fell behind.');
 }

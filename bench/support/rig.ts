@@ -27,7 +27,11 @@ export async function withRig<Result>(
     const bus = settings.swarmd ? {} : { graymatter: await feeder.busUrl() };
 
     return await withServer({ ...bus, ...settings }, (url) =>
-      withBrowser((tab) => use({ ...tab, feeder, url })),
+      withBrowser(async (tab) => {
+        // The printed address holds the access key, which the server swaps for a cookie.
+        await tab.page.request.get(url);
+        return use({ ...tab, feeder, url: new URL('/', url).href });
+      }),
     );
   } finally {
     child.kill();
