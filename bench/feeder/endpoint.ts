@@ -2,6 +2,7 @@ import type { Serializable } from 'node:child_process';
 import type { Endpoint } from 'comlink';
 
 interface Channel {
+  connected: boolean;
   send?(message: Serializable): unknown;
   on(event: 'message', listener: (data: unknown) => void): unknown;
 }
@@ -12,7 +13,8 @@ export function endpointOf(channel: Channel): Endpoint {
   channel.on('message', (data) => target.dispatchEvent(new MessageEvent('message', { data })));
 
   return {
-    postMessage: (message) => channel.send?.(message),
+    // Comlink sends a last word when a proxy is collected, which may be after the other end is gone.
+    postMessage: (message) => channel.connected && channel.send?.(message),
     addEventListener: (type, listener) => target.addEventListener(type, listener),
     removeEventListener: (type, listener) => target.removeEventListener(type, listener),
   };
