@@ -1,6 +1,6 @@
 import type { Decision, OvertakenRuling, Request, Ruling } from '../../../model/decision.ts';
-import type { DecisionContext } from './busDecision.ts';
-import { cardOf } from './card.ts';
+import type { Attempt } from '../input.ts';
+import { type CardContext, cardOf } from './card.ts';
 import { compareSteps, type Step } from './step.ts';
 import { approvalsOf, digestIn, isAnswerable, isViolation, type Verdict } from './verdict.ts';
 
@@ -9,7 +9,7 @@ export function historyOf(
   request: Step,
   steps: Step[],
   { ruling: answer }: Verdict,
-  context: DecisionContext,
+  context: CardContext & { attempt: Attempt | undefined },
 ): Pick<Decision, 'ruling' | 'ruledRequest' | 'overtaken'> {
   const { attempt, guardrails } = context;
   const requests = steps.filter(isAnswerable);
