@@ -132,7 +132,7 @@ test('history and its exports say who decided what, when and why', async ({ page
   expect(await downloaded(page, 'Export CSV')).toContain(`"'=HYPERLINK(""x"")"`);
 
   await page.goto(deck.at(`decisions/${ours.id}`));
-  await expect(cardOf(page, ours)).toBeFocused();
+  await expect(cardOf(page, ours).locator('summary')).toBeFocused();
   await expect(cardOf(page, ours).locator('pre')).toHaveText('git push --force');
   await expect(cardOf(page, ours).locator('q')).toHaveText('=HYPERLINK("x")');
 

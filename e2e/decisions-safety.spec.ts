@@ -208,4 +208,33 @@ test.describe('on a phone', () => {
     await buttonOf(card, 'Approve').tap();
     await expect(card).toHaveAttribute('data-state', 'approved');
   });
+
+  test('a request is picked from the list, its outcome stays in view, and the next opens at its head', async ({
+    page,
+    withDaemon,
+  }) => {
+    const { daemon, deck } = await withDaemon();
+    const command = 'echo step\n'.repeat(100);
+    for (let count = 0; count < 3; count++) daemon.askRunPermission({ command });
+
+    await page.goto(deck.at('decisions'));
+    await expect(page.locator('article')).toHaveCount(3);
+
+    const [, picked, next] = await page
+      .locator('article')
+      .evaluateAll((cards) => cards.map((card) => ({ id: card.dataset.decision })));
+    const card = cardOf(page, picked);
+
+    await page.getByRole('button', { name: 'List all' }).tap();
+    await page.getByRole('dialog').getByRole('link').nth(1).tap();
+    await expect(card.getByRole('heading')).toBeInViewport();
+
+    await page.locator('#view').evaluate((view) => view.scrollBy(0, 600));
+    await buttonOf(card, 'Approve').tap();
+    await expect(card.getByRole('status').filter({ hasText: 'Approved' })).toBeInViewport();
+    await expect(card.getByRole('heading')).not.toBeInViewport();
+
+    await buttonOf(card, 'Move to history').press('Enter');
+    await expect(cardOf(page, next).getByRole('heading')).toBeInViewport();
+  });
 });

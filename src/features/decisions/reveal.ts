@@ -2,6 +2,9 @@
 export function reveal(element: HTMLElement | null | undefined): void {
   if (!element) return;
 
-  element.focus({ preventScroll: true });
+  // Not the entry itself: with a `tabindex` of -1, Tab would pass over all that is in it.
+  const head = element instanceof HTMLDetailsElement ? element.querySelector('summary') : element;
+
+  head?.focus({ preventScroll: true });
   element.scrollIntoView({ block: element.offsetHeight > innerHeight / 2 ? 'start' : 'nearest' });
 }

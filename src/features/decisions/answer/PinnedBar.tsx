@@ -8,7 +8,8 @@ export function PinnedBar(props: Pick<ComponentProps<'div'>, 'ref' | 'children'>
       <div className="-mb-42.5 sm:hidden" />
       <div
         {...props}
-        className="-bottom-2 border-rule bg-ground max-sm:sticky max-sm:mt-40 max-sm:border-t max-sm:pt-2"
+        data-pinned
+        className="-bottom-2 border-rule bg-ground max-sm:sticky max-sm:mt-40 max-sm:border-t max-sm:pt-2 short:static"
       />
     </>
   );

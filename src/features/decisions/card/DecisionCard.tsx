@@ -63,6 +63,8 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       className={clsx(
         bracket(toneOfCard(decision)),
         '@container flex scroll-my-2 flex-col gap-2.5 pr-1.5 -outline-offset-1',
+        // What takes the focus is scrolled clear of the pinned bar.
+        'max-sm:[&_:not([data-pinned]_*)]:scroll-mb-56',
       )}
     >
       <div>

@@ -27,10 +27,9 @@ export const HistoryEntry = memo(function HistoryEntry(props: {
 
   return (
     <details
-      tabIndex={-1}
       {...attributesOf(decision)}
       onToggle={(event) => setUnfolded(event.currentTarget.open)}
-      className="scroll-my-2 border-rule border-b -outline-offset-1"
+      className="scroll-my-2 border-rule border-b"
     >
       <summary className={SUMMARY_ROW}>
         <Summary

@@ -23,21 +23,20 @@ export function QueueIndex({ open }: { open: Decision[] }): ReactNode {
   );
 }
 
-/** The same behind a button, where there is one column. It keeps its room, so it moves no card. */
+/** The same behind a button, where there is one column. Its room is kept, so it moves no card. */
 export function QueueIndexButton({ open }: { open: Decision[] }): ReactNode {
   const [shown, setShown] = useState(false);
   const close = (): void => setShown(false);
 
   return (
     <>
-      <Button
-        small
-        tone="quiet"
-        className={open.length < 2 ? 'invisible lg:hidden' : 'lg:hidden'}
-        onClick={() => setShown(true)}
-      >
-        List all
-      </Button>
+      <div className="min-h-11 sm:min-h-7 lg:hidden">
+        {open.length > 1 && (
+          <Button small tone="quiet" onClick={() => setShown(true)}>
+            List all
+          </Button>
+        )}
+      </div>
 
       {shown && (
         <Dialog title={TITLE} onClose={close}>
