@@ -1,11 +1,27 @@
 import clsx from 'clsx';
-import { type ComponentProps, createContext, type ReactNode, useContext, useState } from 'react';
+import {
+  type ComponentProps,
+  createContext,
+  type ReactNode,
+  useContext,
+  useLayoutEffect,
+  useState,
+} from 'react';
 
 const ScrollContext = createContext<HTMLElement | null>(null);
 
 /** The nearest element that scrolls: the view's own, unless a pane has one. */
 export function useScrollElement(): HTMLElement | null {
   return useContext(ScrollContext);
+}
+
+/** For a page that takes the place of a list, in the same scroll area. */
+export function useOpenAtTop(): void {
+  const scroller = useScrollElement();
+
+  useLayoutEffect(() => {
+    scroller?.scrollTo(0, 0);
+  }, [scroller]);
 }
 
 type ScrollAreaProps = ComponentProps<'div'> & { as?: 'div' | 'main' | 'section' };

@@ -20,7 +20,7 @@ export function Section(props: SectionProps): ReactNode {
 
   return (
     <section className={clsx('min-w-0', className)}>
-      <div className="mb-2 flex flex-wrap items-center gap-x-2.5 gap-y-1">
+      <div className="mb-2 flex flex-wrap items-center gap-x-2.5 gap-y-1 max-sm:[&>a]:-my-3 max-sm:[&>a]:py-3">
         <span className="edged h-4 w-4.5 shrink-0 rounded-l-full bg-frame-alt" />
         <Heading className="lcars max-w-[calc(100%-2rem)] text-frame-alt">{title}</Heading>
         {detail !== undefined && <span className="min-w-0 truncate text-muted">{detail}</span>}

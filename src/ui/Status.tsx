@@ -51,8 +51,8 @@ export function Status({ signal, tone, children, className }: StatusProps): Reac
   const colour = TEXT_COLOUR[tone ?? toneOf(signal)];
 
   return (
-    <span className={clsx('inline-flex max-w-full items-start gap-1.5', colour, className)}>
-      <Shape signal={signal} className="mt-[0.18em]" />
+    <span className={clsx('inline-flex max-w-full items-baseline gap-1.5', colour, className)}>
+      <Shape signal={signal} className="mt-[0.18em] self-start" />
       <span className="min-w-0 wrap-break-word">{children}</span>
     </span>
   );

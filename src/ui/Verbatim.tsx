@@ -27,7 +27,10 @@ function drawPiece({ kind, text, start }: Piece): ReactNode {
 export function Verbatim({ text, className }: { text: string; className?: string }): ReactNode {
   return (
     <div className={clsx('min-w-0', className)}>
-      <pre dir="ltr" className="wrap-anywhere whitespace-pre-wrap bg-panel px-3 py-2 font-mono">
+      <pre
+        dir="ltr"
+        className="edged wrap-anywhere whitespace-pre-wrap bg-panel px-3 py-2 font-mono"
+      >
         <Revealed text={text} />
       </pre>
       {hasHiddenCharacters(text) && (

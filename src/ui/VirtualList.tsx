@@ -64,7 +64,8 @@ export function VirtualList(props: VirtualListProps): ReactNode {
           data-index={index}
           aria-posinset={index + 1}
           aria-setsize={count}
-          className="absolute inset-x-0"
+          // A row that takes the focus is scrolled clear of a sticky heading.
+          className="absolute inset-x-0 [&_a]:scroll-mt-16"
           style={{ top: top - scrollMargin, height: measured ? undefined : rowHeight }}
         >
           {children(index)}

@@ -6,6 +6,16 @@ interface Width {
   remPixels: number;
 }
 
+function measureRem(): number {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+/** A length in pixels that grows with the reader's font size, for rows of a fixed height. */
+export function useRems(rems: number): number {
+  const [remPixels] = useState(measureRem);
+  return rems * remPixels;
+}
+
 /** An element's width, for layout that a container query cannot do alone. */
 export function useWidth(element: RefObject<HTMLElement | null>): Width {
   const [width, setWidth] = useState<Width>({ rems: 0, remPixels: 16 });
@@ -15,7 +25,7 @@ export function useWidth(element: RefObject<HTMLElement | null>): Width {
     if (!measured) return;
 
     const measure = (): void => {
-      const remPixels = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+      const remPixels = measureRem();
       const rems = measured.getBoundingClientRect().width / remPixels;
 
       setWidth((known) => (known.rems === rems ? known : { rems, remPixels }));

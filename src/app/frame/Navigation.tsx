@@ -12,7 +12,7 @@ const ALWAYS_SHOWN = 3;
 const BLOCK =
   'lcars edged relative flex items-end justify-end px-2.5 pb-1 text-ground -outline-offset-5 ' +
   'outline-ground hover:opacity-85 max-sm:h-11 max-sm:px-1.5 max-sm:text-body ' +
-  'sm:min-h-7 sm:shrink sm:basis-14 forced-colors:aria-[current]:underline';
+  'sm:min-h-7 sm:shrink sm:basis-14 short:px-1 short:text-body forced-colors:aria-[current]:underline';
 
 export function Navigation({ current }: { current: View | undefined }): ReactNode {
   const [expanded, setExpanded] = useState(false);
@@ -51,7 +51,7 @@ export function Navigation({ current }: { current: View | undefined }): ReactNod
       >
         {expanded ? 'Less' : 'More'}
       </button>
-      <div className="flex-1 bg-frame-alt forced-color-adjust-none max-sm:hidden" />
+      <div className="flex-1 bg-frame-alt forced-color-adjust-none max-sm:hidden short:hidden" />
     </nav>
   );
 }
@@ -83,7 +83,7 @@ function Count({ open, atLeast }: Waiting): ReactNode {
     <span
       data-open-decisions={open}
       title={atLeast ? 'There may be more. Decisions says why.' : undefined}
-      className="absolute top-0.5 left-1.5 sm:left-2.5"
+      className="absolute top-0.5 left-1.5 sm:left-2.5 short:top-0 short:left-1"
     >
       <span className="sr-only">{atLeast ? ', open: at least ' : ', open: '}</span>
       {formatCount(open)}

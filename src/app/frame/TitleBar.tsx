@@ -47,7 +47,10 @@ export function TitleBar({ title }: { title: string }): ReactNode {
       >
         Search<span className="max-lg:hidden">&nbsp;· Ctrl K</span>
       </button>
-      <h1 className="lcars whitespace-nowrap px-1 text-frame max-sm:leading-none sm:-mt-1.5 sm:px-2.5 sm:text-title">
+      <h1
+        aria-live="polite"
+        className="lcars whitespace-nowrap px-1 text-frame max-sm:leading-none sm:-mt-1.5 sm:px-2.5 sm:text-title"
+      >
         {title}
       </h1>
       <div className="frame-bar cap" />

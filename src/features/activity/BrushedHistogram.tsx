@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import type { ActivityFilter, Histogram } from '../../model/activity.ts';
 import { formatAge, formatCount, formatDateTime } from '../../ui/format.ts';
@@ -64,7 +65,12 @@ export function BrushedHistogram({ histogram: latest, filter }: Props): ReactNod
         <path d={bars(failures, most)} className="fill-bad" />
       </svg>
 
-      <figcaption className="flex justify-between gap-3 text-muted">
+      <figcaption
+        className={clsx(
+          'flex justify-between gap-3 text-muted',
+          !counts.some(Boolean) && 'invisible',
+        )}
+      >
         <span className="@max-xl:hidden">{formatDateTime(from)}</span>
         <span>
           {formatAge(bucketMs)} a bar, tallest {formatCount(Math.max(...counts))}. Drag to choose a

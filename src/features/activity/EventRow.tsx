@@ -31,7 +31,7 @@ function Row({ row, search = '', selected }: EventRowProps): ReactNode {
         'grid h-full min-h-8 content-center items-baseline gap-x-3 border-rule border-b py-1',
         'grid-cols-[4.75rem_minmax(0,auto)_minmax(4.5rem,1fr)] -outline-offset-3 hover:bg-panel',
         '@xl:grid-cols-[4.75rem_minmax(0,min(18%,14rem))_minmax(0,min(27%,17rem))_minmax(0,1fr)]',
-        selected && 'bg-panel',
+        selected && 'bg-panel outline-2 outline-text',
       )}
     >
       <time className="font-mono text-muted">{formatClock(row.at)}</time>

@@ -46,7 +46,7 @@ export function FleetSummary({ limit = 9 }: { limit?: number }): ReactNode {
       )}
 
       {matching.length > limit && (
-        <Link to="/fleet" className="link inline-block py-2">
+        <Link to="/fleet" className="link inline-block py-3 sm:py-2">
           All {formatCount(matching.length)} agents
         </Link>
       )}

@@ -18,15 +18,15 @@ interface TableProps<Row> {
   attributesOf?: (row: Row) => Record<`data-${string}`, string | undefined>;
 }
 
-/** On a phone each row becomes a stack, with the column's title before each value. */
+/** On a narrow screen each row becomes a stack, with the column's title before each value. */
 export function Table<Row>(props: TableProps<Row>): ReactNode {
   const { label, rows, columns, atFirst, attributesOf } = props;
 
   return (
     <Shown entries={rows} atFirst={atFirst}>
       {(shown) => (
-        <table aria-label={label} className="w-full text-left max-sm:block">
-          <thead className="max-sm:sr-only">
+        <table aria-label={label} className="w-full text-left max-md:block">
+          <thead className="max-md:sr-only">
             <tr className="border-rule border-b">
               {columns.map(({ title }) => (
                 <th key={title} scope="col" className="py-1 pr-4 font-normal text-muted">
@@ -35,13 +35,13 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
               ))}
             </tr>
           </thead>
-          <tbody className="max-sm:block">
+          <tbody className="max-md:block">
             {shown.map((row, index) => (
               <tr
                 // biome-ignore lint/suspicious/noArrayIndexKey: a refused bundle may repeat an id
                 key={index}
                 {...attributesOf?.(row)}
-                className="border-rule border-b align-top max-sm:block max-sm:py-1.5"
+                className="border-rule border-b align-top max-md:block max-md:py-1.5"
               >
                 {columns.map((column) => (
                   <Cell key={column.title} column={column} value={column.cell(row)} />
@@ -60,9 +60,9 @@ function Cell<Row>({ column, value }: { column: Column<Row>; value: ReactNode })
     <td
       data-title={column.title}
       className={clsx(
-        'sm:py-1.5 sm:pr-4 max-sm:flex max-sm:items-baseline max-sm:gap-2',
-        'max-sm:before:w-20 max-sm:before:shrink-0 max-sm:before:text-muted',
-        'max-sm:before:content-[attr(data-title)]',
+        'md:py-1.5 md:pr-4 max-md:flex max-md:items-baseline max-md:gap-2',
+        'max-md:before:w-20 max-md:before:shrink-0 max-md:before:text-muted',
+        'max-md:before:content-[attr(data-title)]',
       )}
     >
       <div className={clsx('wrap-anywhere min-w-0 flex-1', column.mono && 'font-mono')}>

@@ -17,7 +17,7 @@ export function TaskList({ tasks, limit = 50 }: { tasks: Task[]; limit?: number 
             key={task.key}
             className="grid min-h-11 grid-cols-[minmax(0,1fr)_auto] items-center gap-x-3 border-rule border-b sm:min-h-8"
           >
-            <Link to={taskRoute(task.key)} className="link truncate py-1">
+            <Link to={taskRoute(task.key)} className="link truncate py-3 sm:py-1">
               {task.title}
             </Link>
             <TaskState task={task} request={waits.tasks.get(task.key)?.[0]} />

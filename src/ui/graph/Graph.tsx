@@ -1,4 +1,4 @@
-import { lazy, type ReactElement, Suspense, useCallback, useState } from 'react';
+import { lazy, type ReactElement, Suspense, useCallback, useRef, useState } from 'react';
 import { ErrorBoundary } from '../ErrorBoundary.tsx';
 import { formatCount, plural } from '../format.ts';
 import { Loading } from '../states.tsx';
@@ -25,6 +25,8 @@ export function Graph(props: GraphProps): ReactElement {
   const [failed, setFailed] = useState(false);
   const [toolbar, setToolbar] = useState<HTMLElement | null>(null);
 
+  const end = useRef<HTMLDivElement>(null);
+
   const fallBackToList = useCallback((): void => {
     setFailed(true);
     setListed(true);
@@ -41,7 +43,7 @@ export function Graph(props: GraphProps): ReactElement {
 
   return (
     <figure aria-label={label} className="m-0 min-w-0">
-      <div className="mb-2 flex flex-wrap items-center gap-1">
+      <div className="relative mb-2 flex flex-wrap items-center gap-1">
         {!failed && (
           <Tool onClick={() => setListed(!listed)}>{listed ? 'Show graph' : 'Show list'}</Tool>
         )}
@@ -50,6 +52,13 @@ export function Graph(props: GraphProps): ReactElement {
         )}
         <span ref={setToolbar} className="contents" />
         <span className="ml-2 text-muted empty:hidden">{notes.filter(Boolean).join(' ')}</span>
+        <button
+          type="button"
+          onClick={() => end.current?.focus()}
+          className="link sr-only focus:not-sr-only"
+        >
+          Skip the graph
+        </button>
       </div>
 
       {listed ? (
@@ -66,6 +75,7 @@ export function Graph(props: GraphProps): ReactElement {
           </ErrorBoundary>
         </div>
       )}
+      <div ref={end} tabIndex={-1} />
     </figure>
   );
 }

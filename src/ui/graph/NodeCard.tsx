@@ -18,6 +18,7 @@ export function NodeCard({ node, selected, clipped, onSelect }: NodeCardProps): 
   return (
     <div
       {...node.attributes}
+      data-node={node.id}
       title={clipped ? [node.title, node.detail].join('\n').trim() : undefined}
       className={clsx(
         'relative flex h-full min-h-11 min-w-0 flex-1 rounded-r-sm rounded-l-2xl',

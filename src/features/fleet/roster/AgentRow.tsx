@@ -97,7 +97,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
         <Pulse beats={agent.pulse} />
       </div>
 
-      <p className="whitespace-nowrap text-muted [grid-area:seen]">
+      <p className="whitespace-nowrap text-muted [grid-area:seen] sm:@max-[32rem]:hidden">
         <span className="sr-only">Seen: </span>
         <Age of={agent.lastSeenAt} />
       </p>

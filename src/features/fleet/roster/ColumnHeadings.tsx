@@ -12,7 +12,7 @@ export function ColumnHeadings({ query }: { query: RosterQuery }): ReactNode {
         <Heading sort="directory" label="Directory" query={query} />
         <Heading sort="doing" label="Doing" query={query} className="@max-[42rem]:hidden" />
         <span className="@max-[62rem]:hidden">Activity</span>
-        <Heading sort="seen" label="Seen" query={query} />
+        <Heading sort="seen" label="Seen" query={query} className="@max-[32rem]:hidden" />
       </div>
     </div>
   );

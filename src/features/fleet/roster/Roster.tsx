@@ -7,6 +7,7 @@ import { useQueryString } from '../../../ui/url.ts';
 import { useHeldOrder } from '../../../ui/useHeldOrder.ts';
 import { useIsPhone } from '../../../ui/useMedia.ts';
 import { useReading } from '../../../ui/useReading.ts';
+import { useRems } from '../../../ui/useWidth.ts';
 import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { NothingYet, StaleSources } from '../../related/index.ts';
 import { AgentRow } from './AgentRow.tsx';
@@ -15,8 +16,8 @@ import { RosterFilters } from './RosterFilters.tsx';
 import { useRoster } from './useRoster.ts';
 import './roster.css';
 
-const ROW_HEIGHT = 52;
-const STACKED_ROW_HEIGHT = 96;
+const ROW_REMS = 3.25;
+const STACKED_ROW_REMS = 6;
 
 export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNode {
   // Deferred, so that a keystroke is drawn before thousands of agents are searched for it.
@@ -27,7 +28,7 @@ export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNo
   const { keys, outdated, refresh } = useHeldOrder(matching, useReading(list), params);
   const keyAt = (index: number): string => keys[index] ?? '';
 
-  const rowHeight = useIsPhone() ? STACKED_ROW_HEIGHT : ROW_HEIGHT;
+  const rowHeight = useRems(useIsPhone() ? STACKED_ROW_REMS : ROW_REMS);
   const filtered = matching.length < agents.length;
 
   return (

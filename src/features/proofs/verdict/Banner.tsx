@@ -40,10 +40,7 @@ export function Banner({ result }: { result: Result }): ReactNode {
       <div role="status" className="flex min-w-0 flex-1 basis-96 flex-col gap-1.5">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
           <h2 className="-mt-2 mr-1 mb-1 font-display text-title uppercase sm:text-figure">
-            <Status
-              signal={signal}
-              className="items-center [&>svg]:mt-[0.22em] [&>svg]:size-[0.6em]"
-            >
+            <Status signal={signal} className="[&>svg]:mt-[0.22em] [&>svg]:size-[0.6em]">
               {word}
             </Status>
           </h2>

@@ -1,10 +1,10 @@
-import { type ReactNode, useLayoutEffect } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { keyOf } from '../../../model/item.ts';
 import { useTranscript } from '../../../store/daemon/sessions.ts';
 import { useLink, useRow } from '../../../store/rows.ts';
 import { Fetched } from '../../../ui/Fetched.tsx';
-import { useScrollElement } from '../../../ui/ScrollArea.tsx';
+import { useOpenAtTop } from '../../../ui/ScrollArea.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { OpenRequests, useWaits } from '../../related/index.ts';
 import { DaemonTrouble } from '../DaemonTrouble.tsx';
@@ -24,18 +24,13 @@ export function SessionPage({ id }: { id: string }): ReactNode {
   const state = session ? shownState(session, link) : 'unknown';
   const isLive = state === 'active' || state === 'waiting';
 
-  // The list and this page share a scroll area.
-  const scroller = useScrollElement();
-
-  useLayoutEffect(() => {
-    scroller?.scrollTo(0, 0);
-  }, [scroller]);
+  useOpenAtTop();
 
   return (
     <article data-session={id} data-state={state} className="flex flex-col gap-4">
       <header className="flex flex-wrap items-end justify-between gap-x-10 gap-y-3">
         <div className="min-w-0">
-          <Link to="/sessions" className="link inline-block py-1">
+          <Link to="/sessions" className="link inline-block py-3 sm:py-1">
             All sessions
           </Link>
           <h2 className="wrap-anywhere font-bold text-label">{session?.title ?? id}</h2>

@@ -4,11 +4,12 @@ import { Link } from 'wouter';
 import { type Task, taskRoute } from '../../../model/task.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
 import { useScrollElement } from '../../../ui/ScrollArea.tsx';
+import { useRems } from '../../../ui/useWidth.ts';
 import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { Age, type Waits } from '../../related/index.ts';
 import { describeHolder, type TaskProps, TaskState, toneOfTask } from '../states.tsx';
 
-const CARD_HEIGHT = 76;
+const CARD_REMS = 4.75;
 
 /** A shorter lane is mounted whole, so that the browser's own search finds every card. */
 const VIRTUAL_FROM = 60;
@@ -21,7 +22,8 @@ interface CardsProps {
 }
 
 export function Cards({ label, tasks, waits, selectedKey }: CardsProps): ReactNode {
-  const element = useAnchoring(tasks);
+  const cardHeight = useRems(CARD_REMS);
+  const element = useAnchoring(tasks, cardHeight);
 
   const card = (task: Task | undefined): ReactNode =>
     task && (
@@ -39,7 +41,7 @@ export function Cards({ label, tasks, waits, selectedKey }: CardsProps): ReactNo
         <VirtualList
           aria-label={label}
           count={tasks.length}
-          rowHeight={CARD_HEIGHT}
+          rowHeight={cardHeight}
           keyOf={(index) => tasks[index]?.key ?? index}
         >
           {(index) => card(tasks[index])}
@@ -47,7 +49,7 @@ export function Cards({ label, tasks, waits, selectedKey }: CardsProps): ReactNo
       ) : (
         <ul aria-label={label}>
           {tasks.map((task) => (
-            <li key={task.key} style={{ height: CARD_HEIGHT }}>
+            <li key={task.key} style={{ height: cardHeight }}>
               {card(task)}
             </li>
           ))}
@@ -61,7 +63,7 @@ export function Cards({ label, tasks, waits, selectedKey }: CardsProps): ReactNo
  * Keeps the card being read in its place as others come and go above it. The browser does this
  * for an ordinary list, but cannot for a virtual one.
  */
-function useAnchoring(tasks: Task[]): RefObject<HTMLDivElement | null> {
+function useAnchoring(tasks: Task[], cardHeight: number): RefObject<HTMLDivElement | null> {
   const element = useRef<HTMLDivElement>(null);
   const scroller = useScrollElement();
   const previous = useRef(tasks);
@@ -76,13 +78,13 @@ function useAnchoring(tasks: Task[]): RefObject<HTMLDivElement | null> {
     if (scrolledPast <= 0) return;
 
     const places = new Map(tasks.map(({ key }, index) => [key, index]));
-    const firstInSight = Math.floor(scrolledPast / CARD_HEIGHT);
+    const firstInSight = Math.floor(scrolledPast / cardHeight);
     const anchor = before.findIndex(({ key }, index) => index >= firstInSight && places.has(key));
     const place = places.get(before[anchor]?.key ?? '');
 
     scroller.scrollTop +=
-      CARD_HEIGHT * (place === undefined ? tasks.length - before.length : place - anchor);
-  }, [tasks, scroller]);
+      cardHeight * (place === undefined ? tasks.length - before.length : place - anchor);
+  }, [tasks, scroller, cardHeight]);
 
   return element;
 }

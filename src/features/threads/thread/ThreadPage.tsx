@@ -2,6 +2,7 @@ import { memo, type ReactNode, useDeferredValue, useEffect } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 import { act } from '../../../store/actions.ts';
 import { useLink } from '../../../store/rows.ts';
+import { useOpenAtTop } from '../../../ui/ScrollArea.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { useAllThreads, useNote, useThread } from '../data.ts';
 import { ThreadLine } from '../list/ThreadLine.tsx';
@@ -24,6 +25,8 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
   // Deferred, so that redrawing a large thread gives way to typing and scrolling.
   const thread = useDeferredValue(useThread(id));
   const live = useLink('didactyl')?.state === 'live';
+
+  useOpenAtTop();
 
   useEffect(() => {
     // A failure means that the link has just gone, and this runs again when it is back.

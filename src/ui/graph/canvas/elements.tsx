@@ -49,7 +49,7 @@ function Card({ id, data }: NodeProps<CardNode>): ReactElement {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: only hears of focus on the buttons within
     <div
-      className="h-full text-[15px]"
+      className="h-full text-[15px] [--spacing:4px]"
       onFocus={({ target }) => target.matches(':focus-visible') && actions?.show(id)}
     >
       <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
