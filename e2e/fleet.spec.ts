@@ -41,6 +41,23 @@ test('an operator spots a Needs Agent, and fixes it', async ({ bus, visit }) => 
   await expect(row).toHaveAttribute('data-directory', 'linked');
 });
 
+test('a blocked agent stands out, and its detail says why', async ({ bus, visit }) => {
+  const [able, ledger] = ['able', 'ledger'].map((name) =>
+    events.agent(name, { agentRecordId: bus.directory.add({ name }).id }),
+  );
+  const reason = 'The provider’s key was rotated';
+  const page = await visit('fleet');
+
+  bus.publish(events.heartbeat(able));
+  bus.publish(events.event('task.blocked', ledger, { data: { reason } }));
+
+  await expect.poll(() => listed(page)).toEqual(['ledger-01', 'able-01']);
+  await expect(rowOf(page, 'ledger-01').getByText('Blocked', { exact: true })).toBeVisible();
+
+  await rowOf(page, 'ledger-01').getByRole('link').click();
+  await expect(detailOf(page).getByText(reason).first()).toBeInViewport();
+});
+
 test('presence follows the last evidence, and is unknown while the link is down', async ({
   bus,
   visit,

@@ -80,6 +80,23 @@ test('the keyboard reaches any view, agent or session', async ({ page, serve, ke
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Activity');
 });
 
+test('a part that fails leaves the rest of its view', async ({ page, serve, keep }) => {
+  const daemon = await keep(startDaemon({ version: '0.5' }));
+  daemon.askRunPermission({ command: 'git push --force' });
+
+  // The rows of the fleet and the feed ask for the hour as they are drawn.
+  await page.addInitScript(() => {
+    Date.prototype.getHours = () => {
+      throw new Error('No clock');
+    };
+  });
+  await page.goto((await serve({ swarmd: daemon.url })).at(''));
+
+  await expect(page.getByText('This part could not be shown: No clock').first()).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Approve' })).toBeEnabled();
+  await expect(page.locator('[data-open-decisions="1"]')).toBeVisible();
+});
+
 test('a view that fails leaves the frame and the count', async ({ page, serve, keep }) => {
   const daemon = await keep(startDaemon({ version: '0.5' }));
   daemon.askRunPermission({ command: 'git push --force' });

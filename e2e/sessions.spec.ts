@@ -72,6 +72,19 @@ test('a session shows its calls with their results, its subagents, and what was 
   await expect(page.getByLabel('Search the sessions')).toBeVisible();
 });
 
+test('a session’s first events take its title once it has one', async ({ page, withDaemon }) => {
+  const { daemon, deck } = await withDaemon();
+  const session = daemon.session({ id: '33aa55cc' });
+  const first = page.locator('[data-activity]', { hasText: 'session.started' });
+
+  await page.goto(deck.at('activity'));
+  await expect(first).toContainText('storefront 33aa55cc');
+
+  session.session.title = 'Mend the basket';
+  session.prompt('Go on');
+  await expect(first).toContainText('Mend the basket');
+});
+
 test('a session follows its agent live, with markup as text and secrets masked', async ({
   page,
   withDaemon,
