@@ -42,6 +42,16 @@ describe('a recording', () => {
     });
   });
 
+  it('with a later one joined to it counts the lines that it cannot play', () => {
+    const later = writeRecording({
+      ...recording,
+      to: 5000,
+      entries: [{ ...recording.entries[0], at: 4000 }],
+    });
+
+    expect(readRecording(text + later.join('')).recording).toEqual({ ...recording, unreadable: 2 });
+  });
+
   it('that is made from a damaged one still says how much is missing', () => {
     const damaged = readRecording(text.slice(0, -20)).recording;
     expect(readRecording(writeRecording(damaged).join('')).recording.unreadable).toBe(1);
@@ -49,6 +59,10 @@ describe('a recording', () => {
 
   it.each([
     ['{"time":"2026-06-02T10:00:00Z"}\n', 'not a Swarmdeck recording'],
+    ['\n', 'is empty'],
+    [`[${lines.join(',')}]`, 'one value a line'],
+    [JSON.stringify(JSON.parse(lines[0]), null, 2), 'one value a line'],
+    [`\`\`\`json\n${text}\`\`\``, 'nothing around them'],
     [text.replace('"version":1', '"version":2'), 'format version 2'],
     [text.replace('"to":3000', '"to":1'), 'ends before it starts'],
     [text.replace('"entries":3', '"entries":1e999'), 'damaged at entries'],

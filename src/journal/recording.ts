@@ -67,9 +67,7 @@ export function readRecording(text: string): ReadRecording {
   const json = v.safeParse(v.pipe(v.string(), v.parseJson()), first).output;
 
   const label = v.safeParse(labelSchema, json);
-  if (!label.success) {
-    return refused('This is not a Swarmdeck recording: its first line is not a recording header.');
-  }
+  if (!label.success) return refused(whyNoHeader(text));
 
   if (label.output.version !== JOURNAL_VERSION) {
     return refused(
@@ -90,12 +88,25 @@ export function readRecording(text: string): ReadRecording {
 
   const { from, to, entries: promised } = header.output;
   const config = v.parse(configSchema, header.output.config);
-  const { entries, unreadable: badLines } = readEntries(lines);
+  const read = readEntries(lines);
+
+  // What lies past the end, as in two files that were joined, would never be played.
+  const entries = read.entries.filter(({ at }) => at <= to);
+  const unused = read.unreadable + read.entries.length - entries.length;
 
   // A file cut at a line's end has no bad line, but it is short of what its header promises.
-  const unreadable = header.output.unreadable + Math.max(badLines, promised - entries.length);
+  const unreadable = header.output.unreadable + Math.max(unused, promised - entries.length);
 
   return { ok: true, recording: { from, to, config, entries, unreadable } };
+}
+
+function whyNoHeader(text: string): string {
+  if (text.trim() === '') return 'The file is empty.';
+
+  return text.includes(`"${FORMAT}"`)
+    ? 'This recording has been edited: its first line is no longer its header, whole and valid. ' +
+        'It must be JSON Lines, with one value a line and nothing around them.'
+    : 'This is not a Swarmdeck recording: its first line is not a recording header in UTF-8.';
 }
 
 function refused(reason: string): ReadRecording {
