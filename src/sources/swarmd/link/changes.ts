@@ -3,7 +3,7 @@ import type { DaemonReducer } from '../reduce/reducer.ts';
 import type { ListedTask } from '../rest/state.ts';
 import type { Snapshot } from './snapshot.ts';
 
-// A poll is compared with what the reducer holds, so a quiet daemon adds nothing to the journal.
+// A poll is compared with what the reducer holds, so a quiet daemon adds little to the journal.
 
 /** Rows come out of one schema, so equal rows have their fields in the same order. */
 function differs(one: unknown, other: unknown): boolean {
@@ -19,6 +19,23 @@ export function stateChanges(reducer: DaemonReducer, snapshot: Snapshot): Input[
 
   if (projects.length + sessions.length + claims.length === 0) return [];
   return [{ kind: 'poll', seq: snapshot.seq, projects, sessions, claims }];
+}
+
+/** Every row that stands, changed or not, for when retention drops the poll that brought it. */
+export function restatement(reducer: DaemonReducer, snapshot: Snapshot): Input[] {
+  const { seq, projects, claims } = snapshot;
+  const sessions = snapshot.sessions.filter(({ state }) => state !== 'ended');
+
+  const taskLists = reducer.tasks.listedProjectIds().map((projectId): Input => {
+    return {
+      kind: 'tasks',
+      projectId,
+      changed: [...reducer.tasks.list(projectId).values()],
+      gone: [],
+    };
+  });
+
+  return [{ kind: 'poll', seq, projects, sessions, claims }, ...taskLists];
 }
 
 /** Call it once the state's changes are in, so that each ask can name its session. */

@@ -4,7 +4,7 @@ import type { Ask, Input } from '../inputs.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { taskListSchema } from '../rest/state.ts';
-import { askChanges, stateChanges, taskChanges } from './changes.ts';
+import { askChanges, restatement, stateChanges, taskChanges } from './changes.ts';
 import { diagnose } from './diagnosis.ts';
 import { Repeater } from './repeater.ts';
 import { type Snapshot, SnapshotReader } from './snapshot.ts';
@@ -15,6 +15,9 @@ const STATE_INTERVAL_MS = 5_000;
 
 /** A task list is a file that people edit, and costs one request for each project. */
 const TASKS_INTERVAL_MS = 15_000;
+
+/** Half the shortest retention, so that the journal always holds the lists whole. */
+const RESTATE_EVERY_MS = 1_800_000;
 
 /** Events after which the lists are read at once. A new session is worth it for its title. */
 const CUES_STATE = /^(?:permission|question|claim)\.|^session\.started$/;
@@ -45,6 +48,7 @@ export class Polls {
   readonly #taskProblems = new Map<string, Diagnosis>();
   #projectIds: string[] = [];
   #tasksReadAt = Number.NEGATIVE_INFINITY;
+  #restatedAt: number;
   #unreadable = '';
 
   /** Why the lists are not current, if they are not. */
@@ -61,6 +65,7 @@ export class Polls {
     this.#listener = listener;
     this.#signal = signal;
     this.#reader = new SnapshotReader(client);
+    this.#restatedAt = uplink.now();
   }
 
   get problems(): Diagnosis[] {
@@ -119,6 +124,11 @@ export class Polls {
 
     this.#emit(stateChanges(reducer, snapshot));
     this.#emit(askChanges(reducer, snapshot));
+
+    if (this.#uplink.now() - this.#restatedAt >= RESTATE_EVERY_MS) {
+      this.#emit(restatement(reducer, snapshot));
+      this.#restatedAt = this.#uplink.now();
+    }
 
     // The same odd row comes back with every poll, and is counted once.
     if (snapshot.unreadable.join() !== this.#unreadable) {

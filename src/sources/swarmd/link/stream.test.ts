@@ -188,4 +188,25 @@ describe.concurrent('the link', () => {
       { input: { kind: 'poll', projects: [], claims: [], sessions: [{ id: session.id }] } },
     ]);
   });
+
+  it('journals the lists whole every half hour, so that the past outlives their first poll', async (test) => {
+    const daemon = await standIn(test);
+    const project = daemon.project('shop');
+    let now = Date.now();
+
+    project.task({ id: 'T-1', title: 'Mend the cart' });
+    daemon.session({ project: 'shop', title: 'A long job' });
+
+    const page = await connectLive(test, daemon, { now: () => now });
+    await until(() => expect(page.look().tasks.size).toBe(1));
+    const before = page.journal.length;
+
+    now += 1_800_000;
+    await page.connection.act({ type: 'refresh' });
+    await until(() => expect(page.journal.length).toBeGreaterThan(before));
+
+    const past = connect(test, daemon, { restore: page.journal.slice(before) }).look();
+    expect(past.tasks.all()).toMatchObject([{ title: 'T-1 Mend the cart', project: 'shop' }]);
+    expect(past.sessions.all()).toMatchObject([{ title: 'A long job' }]);
+  });
 });
