@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { openConsole, picture, reloadOffline, startDeck, until } from './testing/deck.ts';
+import {
+  openConsole,
+  picture,
+  reloadOffline,
+  serveBackends,
+  startBackends,
+  until,
+} from './testing/deck.ts';
 import { busRound, daemonPlayer, relayRound } from './testing/story.ts';
 
 // Two consoles, each with its own backends and server, are told one story. One of them suffers a
@@ -107,10 +114,15 @@ function comparable({ deck, daemon, relay }) {
 }
 
 async function startWorld(test, now) {
-  const world = await startDeck(test, { daemon: { now } });
+  const backends = await startBackends(test, { now });
+  const playDaemon = daemonPlayer(backends.daemon);
+  const server = await serveBackends(test, backends);
+  const deck = await openConsole(test, server);
 
-  await untilBusIsHeard(world);
-  return { ...world, playDaemon: daemonPlayer(world.daemon) };
+  await deck.current();
+  await untilBusIsHeard(backends);
+
+  return { ...backends, server, deck, playDaemon };
 }
 
 /** By the console, and by the server's watcher. This topic is the last that each asks for. */
@@ -179,7 +191,13 @@ it.concurrent.for(SEEDS)(
       });
     }
 
+    // A note waits a little for its author's name before it is listed.
     const { deck } = stormy;
+    const listedNotes = () =>
+      deck.board.activity.items.filter(({ event }) => event.source === 'didactyl');
+    await until(() => expect(listedNotes()).toHaveLength(stormy.relay.events().length));
+    await until(() => expect(comparable(stormy)).toEqual(comparable(calm)));
+
     const states = deck.states();
     const { activity } = comparable(stormy);
 

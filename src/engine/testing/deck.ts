@@ -104,8 +104,8 @@ export async function openConsole({ onTestFinished }, server, earlier = {}) {
 }
 
 /** Three stand-ins, our server, and one console that is current on them all. */
-export async function startDeck(test, { daemon, ...settings } = {}) {
-  const backends = await startBackends(test, daemon);
+export async function startDeck(test, settings = {}) {
+  const backends = await startBackends(test);
   const server = await serveBackends(test, backends, settings);
   const deck = await openConsole(test, server);
 

@@ -42,7 +42,8 @@ export function relayRound(round, at) {
     return [root, question, person.reply(root, 'Yes', { parent: question, at: seconds + 1 })];
   };
 
-  return [swarm(round - 1)[2], ...swarm(round).slice(0, 2)];
+  const replies = round === 0 ? [] : swarm(round - 1).slice(2);
+  return [...replies, ...swarm(round).slice(0, 2)];
 }
 
 /** Returns the way to play a round. A run dies with its daemon, so a round may do without one. */
