@@ -32,6 +32,7 @@ export class Pager {
     let shortfall: Shortfall | null = null;
     let until: number | undefined;
     let previous: NostrEvent[] = [];
+    let previousUntil: number | undefined;
     /** The second in which the whole of the previous page lay. */
     let crowded: number | undefined;
 
@@ -42,20 +43,32 @@ export class Pager {
       const oldest = page.reduce((date, event) => Math.min(date, event.created_at), Infinity);
       if (page.length > 0 && until !== undefined && oldest > until) return 'ignores-until';
 
-      if (previous.length > 0 && page.some(({ id }) => !seen.has(id))) this.#cap = previous.length;
+      if (previous.length > 0 && page.some(({ id }) => !seen.has(id))) {
+        await this.#learnCap({ ...filter, until: previousUntil }, previous.length);
+      }
       for (const { id } of page) seen.add(id);
 
-      if (crowded !== undefined && (page.length > 0 || previous.length >= this.#cap)) {
+      if (crowded !== undefined && previous.length >= this.#cap) {
         shortfall = (await this.#readSecond(filter, crowded, previous)) ?? shortfall;
       }
       if (page.length === 0) return shortfall;
 
+      previous = page;
+      previousUntil = until;
+
       // `until` is inclusive. Stepping past a second at once would lose the rest of it.
       crowded = oldest === until ? oldest : undefined;
       until = crowded === undefined ? oldest : oldest - 1;
-      previous = page;
     }
     return 'too-long';
+  }
+
+  /** A page seems to have left events behind. If they only came after it, it is now longer. */
+  async #learnCap(filter: Filter, length: number): Promise<void> {
+    if (length === this.#cap) return;
+
+    const again = await this.#page({ ...filter, limit: PAGE_LIMIT });
+    if (again.length <= length) this.#cap = length;
   }
 
   /** One second holds more than a page: ask for far more, and failing that author by author. */
