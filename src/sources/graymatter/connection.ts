@@ -11,14 +11,17 @@ export function connect(uplink: BusUplink): Connection {
   let errands: Errands | undefined;
 
   /** Answers never wait for code to load. Everything else is fetched when first asked for. */
-  async function runErrand(action: Action): Promise<Outcome> {
+  async function loadErrands(): Promise<Errands> {
     if (errands === undefined) {
       const { openErrands } = await import('./act/errands.ts');
       errands ??= openErrands(link);
     }
 
-    return errands.act(action);
+    return errands;
   }
+
+  // Commands from before a reload are followed again. If this fails, the next errand tries afresh.
+  if (uplink.reducer.unfinishedCommands().length > 0) loadErrands().catch(() => {});
 
   async function act(action: Action): Promise<Outcome> {
     switch (action.type) {
@@ -32,7 +35,7 @@ export function connect(uplink: BusUplink): Connection {
         await link.refresh();
         return { ok: true };
       default:
-        return runErrand(action);
+        return (await loadErrands()).act(action);
     }
   }
 
