@@ -1,0 +1,126 @@
+import type { Page } from '@playwright/test';
+import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
+import { startRelay } from '../mock-server/nostr/index.ts';
+import { cardOf, deny, expectLive, test } from './support/decisions.ts';
+import { expect } from './support/index.ts';
+
+const openCount = (tab: Page) => tab.locator('[data-open-decisions]');
+
+test('ten tabs hold one connection per source and can all decide, whichever of them close', async ({
+  context,
+  keep,
+  serve,
+}) => {
+  const [bus, daemon, relay] = await Promise.all([
+    keep(startGrayMatter()),
+    keep(startDaemon()),
+    keep(startRelay()),
+  ]);
+
+  const env = { SWARMDECK_SWARMD_TOKEN: daemon.token };
+  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url, relay: [relay.url], env });
+  const asks = Array.from({ length: 10 }, () => daemon.askRunPermission());
+
+  async function openTabOn({ id }: { id: string }) {
+    const tab = await context.newPage();
+
+    await tab.goto(deck.at(`decisions/${id}`));
+    for (const source of ['graymatter', 'swarmd', 'didactyl']) await expectLive(tab, source);
+
+    return tab;
+  }
+
+  const first = await openTabOn(asks[0]);
+  const tabs = [first, ...(await Promise.all(asks.slice(1).map(openTabOn)))];
+
+  expect([bus.connections(), daemon.connections(), relay.connectionCount]).toEqual([1, 1, 1]);
+
+  // The tab that started the engine goes first, and a topic would not send this twice.
+  await deny(cardOf(first, asks[0]), 'Tab 0');
+  await asks[0].answer;
+  await Promise.all([first.close(), bus.publish(events.deployRequest())]);
+
+  await Promise.all(
+    tabs.slice(1).map((tab, index) => deny(cardOf(tab, asks[index + 1]), `Tab ${index + 1}`)),
+  );
+
+  const answers = await Promise.all(asks.map((ask) => ask.answer));
+  expect(answers.map(({ message }) => message)).toEqual(asks.map((_, index) => `Tab ${index}`));
+
+  await expect(openCount(tabs[9])).toHaveAttribute('data-open-decisions', '1');
+  expect(bus.frames.all().filter(({ command }) => command === 'CONNECT')).toHaveLength(1);
+});
+
+test('a link is mended after a cut and on resuming, while the page’s own timers never fire', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus();
+
+  await page.evaluate(() => {
+    const newest = Number(setTimeout(() => {}));
+    for (let id = 0; id <= newest; id += 1) clearTimeout(id);
+
+    Object.assign(window, { setTimeout: () => 0, setInterval: () => 0 });
+  });
+
+  bus.cut();
+  await expect(page.getByRole('contentinfo')).toContainText('1 gap');
+
+  // A phone's socket is often half-open when the page comes back.
+  bus.stall();
+  await page.evaluate(() => document.dispatchEvent(new Event('resume')));
+  await expect(page.getByRole('contentinfo')).toContainText('2 gaps');
+
+  bus.publish(events.deployRequest());
+  await expect(page).toHaveTitle(/^\(1\)/);
+});
+
+test('with no shared worker each tab connects for itself, and a reload shows each request once', async ({
+  page,
+  context,
+  withBus,
+}) => {
+  await context.addInitScript(() => Reflect.deleteProperty(window, 'SharedWorker'));
+
+  const { bus, deck } = await withBus();
+  const other = await context.newPage();
+
+  await other.goto(deck.at('decisions'));
+  await expect.poll(() => bus.subscribers('/topic/team-progress')).toBe(2);
+
+  const [denied, waiting] = [events.deployRequest(), events.protectedCommand()];
+  for (const request of [denied, waiting]) bus.publish(request);
+
+  await cardOf(other, waiting).waitFor();
+  bus.publish(events.denial(denied));
+  await expect(cardOf(page, denied)).toHaveAttribute('data-state', 'denied');
+
+  const stored = async () => JSON.stringify(await context.storageState({ indexedDB: true }));
+  await expect.poll(async () => (await stored()).match(/swarm\.deploy\.denied/g)?.length).toBe(2);
+
+  await page.reload();
+  await expect(cardOf(page, waiting)).toHaveAttribute('data-state', 'pending');
+  await expect(openCount(page)).toHaveAttribute('data-open-decisions', '1');
+});
+
+test('a journal that is erased in one tab does not stay on show in another', async ({
+  page,
+  context,
+  withBus,
+}) => {
+  const { bus, deck } = await withBus();
+  const card = cardOf(page, bus.publish(events.deployRequest()));
+
+  await expect(card).toBeVisible();
+  await page.getByRole('button', { name: 'Rewind' }).click();
+  await expect(page.locator('[data-travel="journal"]')).toBeVisible();
+
+  const other = await context.newPage();
+  await other.goto(deck.at('settings'));
+  await other.getByRole('button', { name: 'Erase' }).click();
+  await other.getByRole('dialog').getByRole('button', { name: 'Erase' }).click();
+
+  await expect(page.locator('[data-travel]')).toHaveCount(0);
+  await expect(card).toHaveCount(0);
+});
