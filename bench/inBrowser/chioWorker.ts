@@ -6,6 +6,7 @@ import { bodyOf, hopBodyOf, signedMessage } from '../../src/chio/crypto/preimage
 import { type MintedBundle, mintBundle, treePlan } from '../../src/chio/mint/index.ts';
 import type { Swarm } from '../../src/chio/records/swarm.ts';
 import { verifyBundle } from '../../src/chio/verify.ts';
+import { serve } from './serve.ts';
 
 export interface Trial {
   tasks: number;
@@ -89,6 +90,4 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-addEventListener('message', ({ data }: MessageEvent<Trial>) => {
-  measure(data).then((timings) => postMessage(timings), reportError);
-});
+serve(measure);

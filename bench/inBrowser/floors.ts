@@ -55,15 +55,16 @@ export interface BenchWorker {
   ask<Reply>(message: unknown): Promise<Reply>;
 }
 
+/** Shared, like the engine. Playwright inspects a dedicated worker's every frame, which slows it. */
 export function startWorker(script: string): BenchWorker {
-  const worker = new Worker(URL.createObjectURL(new Blob([script])));
+  const worker = new SharedWorker(URL.createObjectURL(new Blob([script])));
 
   return {
     ask: (message) =>
       new Promise((resolve, reject) => {
-        worker.onmessage = ({ data }) => resolve(data);
-        worker.onerror = (event) => reject(new Error(event.message));
-        worker.postMessage(message);
+        worker.port.onmessage = ({ data }) =>
+          data instanceof Error ? reject(data) : resolve(data);
+        worker.port.postMessage(message);
       }),
   };
 }

@@ -1,10 +1,11 @@
 import { Client } from '@stomp/stompjs';
+import { serve } from './serve.ts';
 import { busSocketUrl, TOPIC } from './topic.ts';
 
 /** The floor for intake: stompjs and JSON.parse. Told a count, it answers once that many are in. */
 
 let arrived = 0;
-let wanted = 0;
+let check = (): void => {};
 
 const client = new Client({
   brokerURL: busSocketUrl(location.origin),
@@ -14,16 +15,17 @@ const client = new Client({
   onConnect() {
     client.subscribe(TOPIC, ({ body }) => {
       if (JSON.parse(body).eventId) arrived += 1;
-      if (arrived === wanted) postMessage(arrived);
+      check();
     });
-
-    postMessage(arrived);
   },
 });
 
-addEventListener('message', ({ data }: MessageEvent<number>) => {
-  wanted = data;
+client.activate();
 
-  if (!client.active) client.activate();
-  else if (arrived === wanted) postMessage(arrived);
-});
+serve(
+  (wanted: number) =>
+    new Promise((resolve) => {
+      check = () => arrived === wanted && resolve(arrived);
+      check();
+    }),
+);

@@ -48,7 +48,6 @@ async function rateOfBareWorker({ page, feeder, url }: Rig): Promise<number> {
     return performance.now() - startedAt;
   }
 
-  await untilArrived(0);
   await feeder.subscribed();
   await floodUntil(EVENTS);
 
