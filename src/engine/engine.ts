@@ -21,6 +21,12 @@ const TICKS_A_SECOND = 1000 / TICK_MS;
 /** Half a frame: the most that batching adds to an event's way to the screen. */
 const PUBLISH_EVERY_MS = 8;
 
+/**
+ * Past 4,000 inputs a second nobody follows single events, so rows are rebuilt only with each tick
+ * and the time goes to taking events in.
+ */
+const FLOOD_INPUTS_A_TICK = 1000;
+
 /** A silence this long between ticks means that the device slept. */
 const SLEPT_MS = 5000;
 
@@ -61,6 +67,7 @@ export class Engine {
   readonly #ticker: ReturnType<typeof setInterval>;
   #tickedAt = Date.now();
   #ticks = 0;
+  #inputsThisTick = 0;
   #era = 0;
   #decisionsChanged = false;
 
@@ -82,7 +89,10 @@ export class Engine {
       chunks: platform.chunks,
       now: () => this.now(),
       attended: () => this.attended(),
-      changed: () => this.#publisher.request(),
+      changed: () => {
+        this.#inputsThisTick += 1;
+        this.#publisher.request();
+      },
     };
 
     for (const source of platform.sources.filter((each) => each.backend(config) !== undefined)) {
@@ -248,6 +258,10 @@ export class Engine {
     this.wakeIfSlept();
     this.#publish();
     void this.save();
+
+    const flooded = this.#inputsThisTick > FLOOD_INPUTS_A_TICK;
+    this.#publisher.intervalMs = flooded ? TICK_MS : PUBLISH_EVERY_MS;
+    this.#inputsThisTick = 0;
 
     this.#ticks += 1;
     if (this.#ticks % TICKS_A_SECOND !== 0) return;

@@ -126,11 +126,14 @@ export class Feed {
   }
 
   #search(query: ActivityQuery): ActivityWatch {
-    const search = new Search(this.#board.activity, query, () => {
+    const others = [...this.#queries.values()].map(({ search }) => search);
+
+    const changed = (): void => {
       watch.changed = true;
       this.#onChange();
-    });
+    };
 
+    const search = new Search(this.#board.activity, query, changed, others);
     const watch: ActivityWatch = { query, search, changed: true };
     return watch;
   }

@@ -84,16 +84,17 @@ export class ActivityLog {
   }
 
   facets(): ActivityFacets {
-    const events = this.items.map((held) => held.event);
-    const actors = events.map((event): Party => event.actor);
-    const projects = events.flatMap((event) => event.project ?? []);
-    const types = events.map((event) => event.type);
+    const agents = new Tally<Party>();
+    const projects = new Tally<string>();
+    const types = new Tally<string>();
 
-    return {
-      agents: commonest(actors, (actor) => actor.agentKey ?? actor.name),
-      projects: commonest(projects, String),
-      types: commonest(types, String),
-    };
+    for (const { event } of this.items) {
+      agents.add(event.actor.agentKey ?? event.actor.name, event.actor);
+      if (event.project !== null) projects.add(event.project, event.project);
+      types.add(event.type, event.type);
+    }
+
+    return { agents: agents.commonest(), projects: projects.commonest(), types: types.commonest() };
   }
 
   #exceeds(share: number): boolean {
@@ -128,17 +129,20 @@ function weigh(event: Activity): number {
   return event.original.length + event.summary.length;
 }
 
-function commonest<Value>(values: Value[], nameOf: (value: Value) => string): Value[] {
-  const tallies = new Map<string, { value: Value; count: number }>();
+class Tally<Value> {
+  readonly #byName = new Map<string, { value: Value; count: number }>();
 
-  for (const value of values) {
-    const tally = tallies.get(nameOf(value)) ?? { value, count: 0 };
-    tally.count += 1;
-    tallies.set(nameOf(value), tally);
+  add(name: string, value: Value): void {
+    const known = this.#byName.get(name);
+
+    if (known) known.count += 1;
+    else this.#byName.set(name, { value, count: 1 });
   }
 
-  return [...tallies.values()]
-    .sort((a, b) => b.count - a.count)
-    .slice(0, MAX_FACETS)
-    .map((tally) => tally.value);
+  commonest(): Value[] {
+    return [...this.#byName.values()]
+      .sort((a, b) => b.count - a.count)
+      .slice(0, MAX_FACETS)
+      .map(({ value }) => value);
+  }
 }

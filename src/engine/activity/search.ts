@@ -16,26 +16,31 @@ const MAX_ROW_SUMMARY = 400;
 /** The matches of one filter, kept up to date at the cost of one test per new event. */
 export class Search {
   readonly #log: ActivityLog;
-  readonly #listed = new Timeline();
-  readonly #failures = new Timeline();
-  readonly #heldBack = new Timeline();
+  readonly #listed: Timeline;
+  readonly #failures: Timeline;
+  readonly #heldBack: Timeline;
   readonly #unsubscribe: () => void;
   readonly #identity: string;
 
-  constructor(log: ActivityLog, query: ActivityQuery, onChange: () => void) {
+  /** A list and its histogram ask the same question, so one of `others` may spare us the scan. */
+  constructor(log: ActivityLog, query: ActivityQuery, onChange: () => void, others: Search[] = []) {
     this.#log = log;
     this.#identity = identityOf(query);
 
-    const matches = matcherFor(query.filter);
-    const file = (held: Held): void => {
-      if (matches(held.event)) this.#file(held, query.frozenAt ?? Infinity);
-    };
+    const { filter, frozenAt = Infinity } = query;
+    const matches = matcherFor(filter);
 
-    log.items.forEach(file);
+    const twin = others.find((other) => other.#identity === identityOf({ filter }));
+    const found = twin ? twin.#listed.items : log.items.filter((held) => matches(held.event));
+    const listed = found.filter((held) => held.serial <= frozenAt);
+
+    this.#listed = new Timeline(listed);
+    this.#failures = new Timeline(listed.filter((held) => held.event.failed));
+    this.#heldBack = new Timeline(found.filter((held) => held.serial > frozenAt));
 
     this.#unsubscribe = log.subscribe({
       added: (held) => {
-        file(held);
+        if (matches(held.event)) this.#file(held, frozenAt);
         onChange();
       },
       dropped: () => {
@@ -112,7 +117,7 @@ export class Search {
   }
 }
 
-function identityOf({ filter, frozenAt }: ActivityQuery): string {
+function identityOf({ filter, frozenAt }: Pick<ActivityQuery, 'filter' | 'frozenAt'>): string {
   return JSON.stringify([{ ...filter, from: undefined, to: undefined }, frozenAt]);
 }
 

@@ -11,8 +11,13 @@ export interface Held {
  * read. Nearly all belong near the end, so a merge costs what arrived and not what is held.
  */
 export class Timeline {
-  #sorted: Held[] = [];
+  #sorted: Held[];
   #arrivals: Held[] = [];
+
+  /** Takes over a list that is already in order. */
+  constructor(sorted: Held[] = []) {
+    this.#sorted = sorted;
+  }
 
   add(held: Held): void {
     this.#arrivals.push(held);

@@ -117,9 +117,9 @@ export class Journal {
   /** Drops what is older than `before` or beyond the caps, except what must be kept. */
   async trim(before: number): Promise<void> {
     await this.#inTurn(async () => {
-      for (const chunk of overdueChunks(this.#stored, before, this.#caps)) {
-        await this.#sift([chunk]);
-      }
+      // All at once: during a flood, a transaction for each would keep new entries waiting.
+      const overdue = overdueChunks(this.#stored, before, this.#caps);
+      if (overdue.length > 0) await this.#sift(overdue);
 
       // What had to be kept may since have been superseded. Looking again each time it has
       // doubled keeps the cost per entry constant.

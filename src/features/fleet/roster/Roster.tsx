@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
@@ -20,8 +20,8 @@ const ROW_REMS = 3.25;
 const STACKED_ROW_REMS = 6;
 
 export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNode {
-  // Deferred, so that a keystroke is drawn before thousands of agents are searched for it.
-  const params = useDeferredValue(useQueryString());
+  // Not deferred: each heartbeat would interrupt a deferred render and make it start again.
+  const params = useQueryString();
   const { agents, query, matching, waits } = useRoster(params);
 
   const list = useRef<HTMLDivElement>(null);

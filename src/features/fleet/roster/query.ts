@@ -96,7 +96,7 @@ export function selectRoster(
 
 /** The keys of those in which every word occurs. This is all that a keystroke costs. */
 export function searchRoster(listings: readonly Listing[], text: string): string[] {
-  const words = text.toLowerCase().split(/\s+/);
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
 
   return listings
     .filter(({ searched }) => words.every((word) => searched.includes(word)))
