@@ -8,6 +8,8 @@ import { withRig } from '../support/rig.ts';
 interface Trial {
   route: string;
   load: Load;
+  /** How many tasks to open first. Only those of the load go on, so their timelines are as long. */
+  tasks?: number;
   /** Events sent beforehand, and events that are timed. */
   before: number;
   timed: number;
@@ -27,7 +29,8 @@ export const growth: Measurement = async () => [
 
   ...(await compare('tasks', 1000, (tasks) => ({
     route: 'tasks',
-    load: { kind: 'progress', agents: 100, tasks },
+    load: { kind: 'progress', agents: 100, tasks: 1000 },
+    tasks,
     before: 20_000,
     timed: 30_000,
   }))),
@@ -55,9 +58,10 @@ async function compare(
   ];
 }
 
-function costOf({ route, load, before, timed }: Trial): Promise<number> {
+function costOf({ route, load, tasks, before, timed }: Trial): Promise<number> {
   return withRig({ watch: false }, async (rig) => {
     await openConsole(rig, route);
+    if (tasks) await flood(rig, { kind: 'progress', agents: 100, tasks }, tasks);
     await flood(rig, load, before);
     await sleep(SETTLE_MS);
 

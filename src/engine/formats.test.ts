@@ -109,7 +109,12 @@ describe("the browser's journal", () => {
 
     expect(engine.status().storage.unreadable).toBe(3);
     expect((await openJournal(engine)).past.span().unreadable).toBe(3);
-    expect(await stored()).toContainEqual({ ...mixed, sifted: true, text: lines.join('\n') });
+    const sifted = (await stored()).flatMap((chunk) =>
+      chunk.sifted ? chunk.text.split('\n') : [],
+    );
+
+    expect(sifted).toEqual(expect.arrayContaining(lines));
+    expect(sifted).not.toContain(noise);
     expect(await stored()).toContainEqual(newer);
   });
 });

@@ -52,15 +52,11 @@ export class ActivityLog {
     return this.#byKey.get(key)?.event ?? null;
   }
 
-  holds(held: Held): boolean {
-    return this.#byKey.get(held.event.key) === held;
-  }
-
   add(event: Activity): void {
     if (this.#byKey.has(event.key)) return;
 
     this.#serial += 1;
-    const held = { event, serial: this.#serial };
+    const held = { event, serial: this.#serial, released: false };
 
     this.#byKey.set(event.key, held);
     this.#timeline.add(held);
@@ -71,8 +67,8 @@ export class ActivityLog {
   }
 
   forget(source: SourceId): void {
-    for (const { event } of this.items) {
-      if (event.source === source) this.#release(event);
+    for (const held of this.items) {
+      if (held.event.source === source) this.#release(held);
     }
 
     this.#sweep();
@@ -104,23 +100,24 @@ export class ActivityLog {
   }
 
   #trim(): void {
-    for (const { event } of this.items) {
+    for (const held of this.items) {
       if (!this.#exceeds(KEPT_SHARE)) break;
 
-      this.#release(event);
-      this.#onEvicted(event.source);
+      this.#release(held);
+      this.#onEvicted(held.event.source);
     }
 
     this.#sweep();
   }
 
-  #release(event: Activity): void {
-    this.#byKey.delete(event.key);
-    this.#characters -= weigh(event);
+  #release(held: Held): void {
+    held.released = true;
+    this.#byKey.delete(held.event.key);
+    this.#characters -= weigh(held.event);
   }
 
   #sweep(): void {
-    this.#timeline.retain((held) => this.holds(held));
+    this.#timeline.sweep();
     for (const listener of this.#listeners) listener.dropped();
   }
 }

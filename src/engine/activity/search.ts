@@ -44,9 +44,7 @@ export class Search {
         onChange();
       },
       dropped: () => {
-        for (const timeline of [this.#listed, this.#failures, this.#heldBack]) {
-          timeline.retain((held) => log.holds(held));
-        }
+        for (const timeline of [this.#listed, this.#failures, this.#heldBack]) timeline.sweep();
         onChange();
       },
     });

@@ -4,6 +4,8 @@ export interface Held {
   event: Activity;
   /** Its place in the order of arrival. */
   serial: number;
+  /** The log has let it go, and each list will at the next sweep. */
+  released: boolean;
 }
 
 /**
@@ -33,8 +35,8 @@ export class Timeline {
     return countBefore(this.items, at);
   }
 
-  retain(keep: (held: Held) => boolean): void {
-    this.#sorted = this.items.filter(keep);
+  sweep(): void {
+    this.#sorted = this.items.filter((held) => !held.released);
   }
 
   #merge(): void {

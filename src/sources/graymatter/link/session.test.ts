@@ -35,6 +35,19 @@ describe('a session', () => {
     expect((await open({ tokenInQuery: true })).url).toBe(`${proxy}?token=opaque-secret`);
   });
 
+  it('stays up on messages alone, which a busy bus sends in place of heart-beats', async () => {
+    const { listener, say, accept } = await open();
+    accept();
+
+    for (let second = 0; second < 60; second += 1) {
+      await vi.advanceTimersByTimeAsync(1000);
+      say('MESSAGE\nsubscription:0\n\n{}\0');
+    }
+
+    expect(listener.ended).not.toHaveBeenCalled();
+    expect(listener.message).toHaveBeenCalledTimes(60);
+  });
+
   it('stays up for ten minutes on heart-beats alone, and sends its own', async () => {
     const { socket, listener, say, accept } = await open();
     accept();

@@ -1,6 +1,7 @@
 import { Client, type StompHeaders } from '@stomp/stompjs';
 import type { Credential, Network, Socket } from '../../../model/source.ts';
 import { quote } from './rest.ts';
+import { withShortcut } from './shortcut.ts';
 import { isBroker, settingsOf } from './uplink.ts';
 
 const HEARTBEAT_MS = 10_000;
@@ -62,6 +63,7 @@ export class Session {
       beforeConnect: () => this.#open(network, url, credential),
       onConnect: () => {
         clearTimeout(this.#unanswered);
+        this.#takeShortcut();
         listener.connected();
       },
       onHeartbeatReceived: () => listener.heartbeat(),
@@ -110,6 +112,14 @@ export class Session {
     // Not waiting for a goodbye, which a half-open socket would never give.
     void this.#client.deactivate({ force: true });
     this.#socket?.close();
+  }
+
+  #takeShortcut(): void {
+    const socket = this.#client.webSocket;
+
+    if (socket?.onmessage) {
+      socket.onmessage = withShortcut(socket.onmessage, (body) => this.#deliver(body));
+    }
   }
 
   #deliver(body: string): void {
