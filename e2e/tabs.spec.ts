@@ -1,10 +1,22 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { startRelay } from '../mock-server/nostr/index.ts';
-import { cardOf, deny, expectLive, test } from './support/decisions.ts';
+import { buttonOf, cardOf, expectLive, test } from './support/decisions.ts';
 import { expect } from './support/index.ts';
 
 const openCount = (tab: Page) => tab.locator('[data-open-decisions]');
+
+/** Other tabs' answers move the card, which turns its buttons off, so look and press in one step. */
+async function deny(card: Locator, reason: string) {
+  const pressIfOn = (button: HTMLElement) => {
+    const isOn = button.ariaDisabled !== 'true';
+    if (isOn) button.click();
+    return isOn;
+  };
+
+  await card.getByLabel('Reason').fill(reason);
+  await expect.poll(() => buttonOf(card, 'Deny').evaluate(pressIfOn)).toBe(true);
+}
 
 test('ten tabs hold one connection per source and can all decide, whichever of them close', async ({
   context,
