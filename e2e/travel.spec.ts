@@ -50,6 +50,9 @@ test('a recording dropped on a console with no backend can be studied', async ({
   bus.publish(events.deployRequest({ correlationId: 'recorded', data: { command } }));
   await expect(page.locator('[data-decision="recorded"]')).toBeVisible();
 
+  bus.cut();
+  await expect(page.getByRole('contentinfo')).toContainText('1 gap');
+
   await page.getByRole('button', { name: 'Rewind' }).click();
   await page
     .getByRole('region', { name: 'Time travel' })
@@ -81,6 +84,7 @@ test('a recording dropped on a console with no backend can be studied', async ({
 
   await drop(recording);
   await expect(student.getByText('Recording, read-only')).toBeVisible();
+  await expect(student.getByText(/has 1 gap|is in a gap/)).toBeVisible();
   await expect(student.locator('[data-decision="recorded"]')).toContainText('deploy --token=');
   await expect(student.locator('[data-agent="codex-01"]')).toHaveAttribute(
     'data-presence',

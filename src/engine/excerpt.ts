@@ -43,7 +43,12 @@ export function excerptOf(
   const context = earlier.filter((entry) => needed.has(entry) || isState(entry));
   const within = whole.entries.filter((entry) => entry.at >= from && entry.at <= to);
 
-  return { ...whole, from, to, entries: [...context, ...within] };
+  // A gap is journalled when it ends, which may be after the span does.
+  const unfinishedGaps = whole.entries
+    .filter((entry) => entry.at > to && 'gap' in entry && entry.gap.from < to)
+    .map((entry) => ({ ...entry, at: to }));
+
+  return { ...whole, from, to, entries: [...context, ...within, ...unfinishedGaps] };
 }
 
 /** Advances a moment, and returns the entries that went straight into the feed on the way. */

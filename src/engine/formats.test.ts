@@ -132,6 +132,15 @@ describe('a recording', () => {
     expect(past.span()).toMatchObject({ from, to, unreadable: 0 });
   });
 
+  it('that ends within a gap still shows it', async () => {
+    const whole = await open(new Blob([recording]));
+    const [gap] = whole.span().gaps;
+    const excerpt = await open(exportRecording(whole, from, gap.from + 500));
+
+    expect(gap).toMatchObject({ source: 'GrayMatter', from: 1798715005229, to: 1798715006821 });
+    expect(excerpt.span().gaps).toEqual([{ ...gap, to: gap.from + 500 }]);
+  });
+
   it('of any span shows the same decisions, tasks and agents as the whole', async () => {
     const whole = await open(new Blob([recording]));
     const moments = recording

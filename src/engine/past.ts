@@ -2,7 +2,7 @@ import type { Recording } from '../journal/recording.ts';
 import type { EngineBoard } from './board.ts';
 import { excerptOf } from './excerpt.ts';
 import { type Loaded, Moment } from './moment.ts';
-import type { PastSpan } from './protocol.ts';
+import type { PastGap, PastSpan } from './protocol.ts';
 import type { Registration } from './sources.ts';
 
 const DENSITY_BARS = 120;
@@ -48,7 +48,7 @@ export class Past {
       density[bar] = (density[bar] ?? 0) + 1;
     }
 
-    return { from, to, density, unreadable: this.#moment.unreadable };
+    return { from, to, density, gaps: this.#gaps(), unreadable: this.#moment.unreadable };
   }
 
   /** Going forward plays only the entries in between. Going back starts again, on a new board. */
@@ -59,5 +59,20 @@ export class Past {
 
   excerpt(from: number, to: number): Recording {
     return excerptOf(this.#recording, this.#sources, from, to);
+  }
+
+  #gaps(): PastGap[] {
+    const { from, to } = this.#recording;
+
+    return this.board.links.all().flatMap(({ name, gaps }) =>
+      gaps
+        .map((gap) => ({
+          ...gap,
+          source: name,
+          from: Math.max(gap.from, from),
+          to: Math.min(gap.to, to),
+        }))
+        .filter((gap) => gap.from <= gap.to),
+    );
   }
 }

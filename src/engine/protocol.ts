@@ -2,6 +2,7 @@ import type { ActivityWindow } from '../model/activity.ts';
 import type { Rows, TableName } from '../model/board.ts';
 import type { Config } from '../model/config.ts';
 import type { SourceId } from '../model/item.ts';
+import type { Gap } from '../model/link.ts';
 import type { Credential } from '../model/source.ts';
 
 /** What passes between a tab and the engine. */
@@ -69,6 +70,12 @@ export interface PastSpan {
   unreadable: number;
   /** Entries in equal parts of the span, to show where things happened. */
   density: number[];
+  gaps: PastGap[];
+}
+
+/** The part of a gap that lies within a span, with its source's name. */
+export interface PastGap extends Gap {
+  source: string;
 }
 
 export type PastOutcome = { ok: true; span: PastSpan } | { ok: false; reason: string };

@@ -6,6 +6,7 @@ import { formatDateTime, plural } from '../../ui/format.ts';
 import { Sparkline } from '../../ui/Sparkline.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Tag } from '../../ui/Tag.tsx';
+import { GapNotice, GapShading } from './Gaps.tsx';
 import { SaveRecording } from './SaveRecording.tsx';
 import { usePlayback } from './usePlayback.ts';
 
@@ -52,6 +53,7 @@ export function TravelBar({ travel }: { travel: Travel }): ReactNode {
         Return to live
       </Button>
 
+      <GapNotice span={span} at={at} />
       {span.unreadable > 0 && (
         <Caution className="w-full">
           {plural(span.unreadable, 'entry', 'entries')} could not be read, so this may be
@@ -82,7 +84,10 @@ function Scrubber({ travel, onGrab }: { travel: Travel; onGrab: () => void }): R
 
   return (
     <div className="min-w-0 grow basis-56">
-      <Sparkline values={density} className="h-4 w-full px-2 text-line" />
+      <div className="relative mx-2">
+        <Sparkline values={density} className="h-4 w-full text-line" />
+        <GapShading span={travel.span} />
+      </div>
       <input
         type="range"
         aria-label="Moment"
