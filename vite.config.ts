@@ -33,6 +33,7 @@ export default defineConfig({
     modulePreload: false,
     cssCodeSplit: false,
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       onLog(level, log, report) {
         // Some libraries carry directives for React's compiler, which mean nothing in a bundle.
         if (log.code !== 'MODULE_LEVEL_DIRECTIVE') report(level, log);

@@ -1,9 +1,10 @@
 import { subscribe } from 'node:diagnostics_channel';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import * as v from 'valibot';
 import { resolveOptions } from '../cli/options/options.ts';
@@ -59,19 +60,24 @@ async function scriptsOfFirstView(): Promise<string[]> {
   return [...scripts];
 }
 
-buildPageIfNeeded();
-
-const scripts = await scriptsOfFirstView();
-let total = 0;
-
-for (const script of scripts) {
-  const kilobytes = statSync(join(ROOT, 'dist', `${script}.gz`)).size / 1000;
-  total += kilobytes;
-  console.log(`${kilobytes.toFixed(1).padStart(7)} kB  ${script}`);
+function print(bytes: number, label: string): void {
+  console.log(`${(bytes / 1000).toFixed(1).padStart(7)} kB  ${label}`);
 }
 
-console.log(
-  `${total.toFixed(1).padStart(7)} kB  gzipped, for the first view (limit ${LIMIT_KB} kB)`,
-);
+buildPageIfNeeded();
 
-process.exitCode = total <= LIMIT_KB ? 0 : 1;
+const total = { served: 0, byZlib: 0 };
+
+for (const script of await scriptsOfFirstView()) {
+  const path = join(ROOT, 'dist', script);
+  const served = statSync(`${path}.gz`).size;
+
+  total.served += served;
+  total.byZlib += gzipSync(readFileSync(path), { level: 9 }).length;
+  print(served, script);
+}
+
+print(total.served, `gzipped as served, for the first view (limit ${LIMIT_KB} kB)`);
+print(total.byZlib, 'from a server that compresses the scripts itself, with zlib');
+
+process.exitCode = total.served <= LIMIT_KB * 1000 ? 0 : 1;

@@ -30,6 +30,11 @@ export const CHUNKS: Rolldown.CodeSplittingGroup[] = [
   { name: 'swarmd', test: IN_DAEMON_SOURCE, includeDependenciesRecursively: false },
 ];
 
+export function isInFirstView(output: Rolldown.OutputChunk | Rolldown.OutputAsset): boolean {
+  if (output.type === 'asset') return false;
+  return output.isEntry || CHUNKS.some(({ name }) => name === output.name);
+}
+
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }

@@ -2,16 +2,29 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Plugin } from 'vite';
+import { isInFirstView } from './chunks.ts';
 
-/** Puts a .gz beside each script and style sheet, which our server and nginx send as it is. */
+/**
+ * Puts a .gz beside each script and style sheet, which our server and nginx send as it is. Zopfli's
+ * gzip is about 3% smaller than zlib's, and too slow for more than the first view.
+ */
 export function precompress(): Plugin {
   return {
     name: 'precompress',
 
-    writeBundle({ dir = '' }, bundle) {
-      for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name))) {
+    async writeBundle({ dir = '' }, bundle) {
+      // It adds error handlers to the process, which the dev server should be spared.
+      const zopfli = await import('@gfx/zopfli');
+
+      for (const [name, output] of Object.entries(bundle)) {
+        if (!/\.(js|css)$/.test(name)) continue;
+
         const path = join(dir, name);
-        writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
+        const compressed = isInFirstView(output)
+          ? await zopfli.gzipAsync(readFileSync(path), { numiterations: 1 })
+          : gzipSync(readFileSync(path), { level: 9 });
+
+        writeFileSync(`${path}.gz`, compressed);
       }
     },
   };
