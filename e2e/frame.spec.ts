@@ -26,7 +26,7 @@ test('each figure on the overview leads to the list behind it', async ({ page, s
   }
 
   await bus.stop();
-  await expect(page.getByRole('link', { name: 'agents live: unknown' })).toBeVisible();
+  await expect(page.getByRole('link', { name: /agents live\s*: unknown/ })).toBeVisible();
 });
 
 test('with nothing connected, the overview says how to connect', async ({ page, serve }) => {
@@ -64,7 +64,8 @@ test('the keyboard reaches any view, agent or session', async ({ page, serve, ke
   await page.keyboard.press('Escape');
 
   await page.keyboard.press('Control+k');
-  await page.getByRole('combobox', { name: 'Find anything' }).fill('scout');
+  await expect(page.getByRole('combobox', { name: 'Find anything' })).toBeFocused();
+  await page.keyboard.type('scout');
   await expect(page.getByRole('option', { selected: true }).last()).toContainText('scout/50%');
   await expectAccessible(page);
   await page.keyboard.press('Enter');

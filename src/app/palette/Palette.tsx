@@ -1,5 +1,5 @@
 import { Command } from 'cmdk';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -15,6 +15,10 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [search, setSearch] = useState('');
   const groups = matching(useGroups(), search.trim());
 
+  // A dialog focuses its first focusable element as it opens, and here that is the whole menu.
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
+
   function choose({ does }: Entry): void {
     onClose();
 
@@ -26,6 +30,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title="Find anything" wide onClose={onClose}>
       <Command label="Find anything" shouldFilter={false} loop vimBindings={false}>
         <Command.Input
+          ref={field}
           value={search}
           onValueChange={setSearch}
           placeholder="An agent, task, session, thread, request or action"
@@ -63,7 +68,7 @@ function matching(groups: Group[], search: string): Group[] {
 }
 
 function Heading({ children }: { children: ReactNode }): ReactNode {
-  return <span className="lcars mt-2 block text-frame-alt">{children}</span>;
+  return <span className="lcars mt-2 mb-1 block text-frame-alt">{children}</span>;
 }
 
 function Item(props: { group: string; entry: Entry; onSelect: (entry: Entry) => void }): ReactNode {
@@ -77,7 +82,7 @@ function Item(props: { group: string; entry: Entry; onSelect: (entry: Entry) => 
     >
       <bdi className="truncate">{escapeHidden(entry.label)}</bdi>
       {entry.also !== entry.label && (
-        <span className="max-w-1/3 truncate font-mono text-muted group-aria-selected:text-ground">
+        <span className="max-w-1/3 shrink-0 truncate max-sm:hidden font-mono text-muted group-aria-selected:text-ground">
           {entry.also}
         </span>
       )}
