@@ -1,8 +1,10 @@
-import type { Locator } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { events, startGrayMatter } from '../mock-server/index.ts';
+import { treePlan } from '../src/chio/mint/plans.ts';
 import { ARABIC, LONG } from './support/awkward.ts';
 import { expect } from './support/index.ts';
 import { layoutFaults } from './support/layout.ts';
+import { mint, onDisk, pickFiles, press } from './support/proofs.ts';
 import { LAPTOP, PHONE, SCREENS, test } from './support/tour.ts';
 
 const SIZES = [
@@ -14,17 +16,32 @@ const SIZES = [
   PHONE,
 ];
 
+async function expectToFit(page: Page, screen: string) {
+  for (const size of SIZES) {
+    await page.setViewportSize(size);
+    await expect.poll(() => layoutFaults(page), `${screen} at ${size.width} px`).toEqual([]);
+  }
+}
+
 test('very long text fits every screen at every size', async ({ page, tour }) => {
   const show = await tour(LONG);
 
   for (const screen of SCREENS) {
     await show(screen);
-
-    for (const size of SIZES) {
-      await page.setViewportSize(size);
-      await expect.poll(() => layoutFaults(page), `${screen} at ${size.width} px`).toEqual([]);
-    }
+    await expectToFit(page, screen);
   }
+
+  await test.step('a bundle’s own names', async () => {
+    const name = 'unbreakable'.repeat(7);
+    const tasks = treePlan(2).tasks.map((task) => (task.parent ? { ...task, name } : task));
+    const { archive } = await mint({ graphId: name, plan: { tasks, joins: [] } });
+
+    await show('proofs');
+    await pickFiles(page, onDisk(`${name}.tgz`, archive));
+    await press(page, `task-${name}`);
+    await expect(page.getByRole('figure', { name: 'Witness chain' })).toBeVisible();
+    await expectToFit(page, 'a bundle');
+  });
 
   await test.step('a thread opens at its top, however far its list was scrolled', async () => {
     await show('threads');

@@ -28,9 +28,16 @@ export function Figure({ value, label, tone, to }: FigureProps): ReactNode {
     <>
       <span className={clsx('mb-1 block font-display text-title sm:text-figure', colour)}>
         {value ?? '?'}
+        {/* Not in the label, where it would widen the row and move all that is under it. */}
+        {value === null && (
+          <span aria-hidden="true" className="ml-1 font-sans text-body leading-none">
+            unknown
+          </span>
+        )}
       </span>{' '}
       <span className="text-muted group-hover:text-text group-hover:underline">
-        {value === null ? `${label}: unknown` : label}
+        {label}
+        {value === null && <span className="sr-only">: unknown</span>}
       </span>
     </>
   );

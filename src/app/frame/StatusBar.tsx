@@ -36,10 +36,13 @@ function LinkState({ link }: { link: Link }): ReactNode {
   const { word, signal } = describeLink(link);
 
   return (
-    <span data-link={link.id} data-state={link.state} className="flex shrink-0">
+    <span data-link={link.id} data-state={link.state} className="flex min-w-0 lg:shrink-0">
       <Status signal={signal}>
-        {link.name} <span className={signal === 'live' ? 'max-lg:sr-only' : undefined}>{word}</span>
-        {link.detail !== null && <span className="max-xl:hidden"> · {link.detail}</span>}
+        <span className="flex gap-1">
+          <span className="truncate">{link.name}</span>{' '}
+          <span className={signal === 'live' ? 'max-lg:sr-only' : undefined}>{word}</span>
+          {link.detail !== null && <span className="max-xl:hidden"> · {link.detail}</span>}
+        </span>
       </Status>
     </span>
   );

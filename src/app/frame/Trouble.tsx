@@ -35,7 +35,7 @@ function Line({ failed, children }: { failed: boolean; children: ReactNode }): R
   return (
     <div>
       <Status signal={failed ? 'failed' : 'warning'}>
-        <span className="line-clamp-1 sm:line-clamp-2">{children}</span>
+        <span className="line-clamp-1 lg:line-clamp-2">{children}</span>
       </Status>
     </div>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isLive, shownPresence } from '../../model/agent.ts';
-import type { Link } from '../../model/link.ts';
+import { blindSpotsOf, type Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
@@ -38,6 +38,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
     <FigureRow>
       <Count
         of={known || open > 0 ? open : null}
+        atLeast={links.some((link) => blindSpotsOf(link).length > 0)}
         label="need you"
         tone="attention"
         to="/decisions"
@@ -70,14 +71,16 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
 interface CountProps {
   /** Null when no source that could tell is being heard. */
   of: number | null;
+  /** There may be more than the console can see. */
+  atLeast?: boolean;
   label: string;
   /** Used only when the count is above zero. */
   tone?: Tone;
   to: string;
 }
 
-function Count({ of, tone, ...figure }: CountProps): ReactNode {
-  return (
-    <Figure {...figure} value={of === null ? null : formatCount(of)} tone={of ? tone : undefined} />
-  );
+function Count({ of, atLeast, tone, ...figure }: CountProps): ReactNode {
+  const value = of === null ? null : `${formatCount(of)}${atLeast ? '+' : ''}`;
+
+  return <Figure {...figure} value={value} tone={of ? tone : undefined} />;
 }

@@ -65,7 +65,7 @@ function Cell<Row>({ column, value }: { column: Column<Row>; value: ReactNode })
         'max-md:before:content-[attr(data-title)]',
       )}
     >
-      <div className={clsx('wrap-anywhere min-w-0 flex-1', column.mono && 'font-mono')}>
+      <div className={clsx('wrap-anywhere min-w-0 flex-1 md:min-w-18', column.mono && 'font-mono')}>
         {typeof value === 'string' ? <Revealed text={value} /> : value}
       </div>
     </td>

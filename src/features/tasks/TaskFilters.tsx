@@ -18,13 +18,12 @@ export function TaskFilters({ tasks }: { tasks: Task[] }): ReactNode {
   const { agents, projects } = useMemo(() => choicesIn(tasks), [tasks]);
 
   return (
-    <FilterBar searchLabel="Search tasks">
+    <FilterBar searchLabel="Search tasks" action={<Workflows />}>
       <ChoiceFilter name="status" label="Status" unset="Any status" choices={STATUS_CHOICES} />
       <ChoiceFilter name="agent" label="Agent" unset="Any agent" choices={agents} />
       <ChoiceFilter name="project" label="Project" unset="Any project" choices={projects} />
       <ChoiceFilter name="source" label="Source" unset="Any source" choices={sources} />
       <FlagFilter name="needs" value="you" label="Needs you" />
-      <Workflows />
     </FilterBar>
   );
 }

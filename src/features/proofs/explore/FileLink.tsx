@@ -14,12 +14,12 @@ interface FileLinkProps {
 export function FileLink({ path, result: { bundle }, label = path }: FileLinkProps): ReactNode {
   const text = <Revealed text={label} />;
   if (!('files' in bundle) || !bundle.files.has(path))
-    return <span className="font-mono">{text}</span>;
+    return <span className="wrap-anywhere font-mono">{text}</span>;
 
   return (
     <button
       type="button"
-      className="link text-left font-mono"
+      className="link wrap-anywhere text-left font-mono"
       onClick={() => changeQueryString({ file: path }, { replace: true })}
     >
       {text}
