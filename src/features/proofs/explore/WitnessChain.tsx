@@ -60,7 +60,7 @@ function Hops({ chain, faulty }: { chain: Chain; faulty: number | null }): React
         edges={edges}
         selection={{ kind: 'node', id: `${chosen + 1}` }}
         onSelect={choose}
-        height={104}
+        height={124}
       />
       <p className="wrap-anywhere mt-2 mb-1 text-muted">
         Hop {chosen + 1} applies the rule{' '}
