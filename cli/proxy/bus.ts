@@ -49,7 +49,7 @@ function createBus(path: string, nodes: string[], flag: string): Bus {
       }
     }
 
-    const reason = `Cannot reach the bus. Check that it runs at the ${flag} address: ${cause}`;
+    const reason = `Cannot reach the bus at the ${flag} address (${cause}).`;
     return { outcome: 'unreachable', reason };
   }
 

@@ -61,7 +61,7 @@ describe('the STOMP proxy', () => {
 
     const { code, reason } = await (await openSocket(server.at('proxy/broker/'))).closed;
     expect(code).toBe(1011);
-    expect(reason).toMatch(/--broker address: connect ECONNREFUSED/);
+    expect(reason).toMatch(/--broker address \(connect ECONNREFUSED/);
   });
 
   it('reports a handshake that needs a sign-in as a STOMP error', async () => {
