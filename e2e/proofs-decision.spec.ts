@@ -49,6 +49,24 @@ test('production waits for the very proof that its request names', async ({ page
   await expect(verdictOf(page, 'verified')).toBeVisible();
 });
 
+test('a proof that is not required, and does not hold, is doubted beside Approve', async ({
+  page,
+  withBus,
+}) => {
+  const { bus } = await withBus({ as: RELEASE_OWNER }, TRUSTING);
+  const proof = await mint();
+  const card = cardOf(page, bus.publish(deployNaming(proof, { carried: false })));
+  const doubt = card.locator('[data-pinned]').getByText('The proof that it names is not verified');
+
+  await typeTarget(card);
+  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+  await expect(doubt).toBeVisible();
+
+  await drop(card, onDisk('named.tgz', proof.archive));
+  await expect(card).toContainText('Proof verified; it is the graph named');
+  await expect(doubt).toBeHidden();
+});
+
 test('a test key, or a proof that has expired by the click, approves nothing', async ({
   page,
   withBus,

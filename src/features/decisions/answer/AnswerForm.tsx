@@ -104,6 +104,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
           <AnswerStatus
             id={statusId}
             decision={decision}
+            proof={proof}
             error={answering.error}
             setback={buttons.setback}
             revised={revised}

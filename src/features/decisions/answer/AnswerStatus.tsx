@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Decision } from '../../../model/decision.ts';
+import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -9,6 +9,7 @@ import type { Setback } from './useChoices.ts';
 interface AnswerStatusProps {
   id: string;
   decision: Decision;
+  proof: ProofEvidence | null;
   error: Error | null;
   setback: Setback | null;
   revised: boolean;
@@ -27,7 +28,7 @@ export function AnswerStatus(props: AnswerStatusProps): ReactNode {
   );
 }
 
-function Message({ decision, error, setback, offBecause }: AnswerStatusProps): ReactNode {
+function Message({ decision, proof, error, setback, offBecause }: AnswerStatusProps): ReactNode {
   const { delivery, choices } = decision;
 
   // After a refusal the buttons are back, and what stops the next answer matters more.
@@ -39,13 +40,21 @@ function Message({ decision, error, setback, offBecause }: AnswerStatusProps): R
     return <Status signal="warning">Not sent: that press came too soon.</Status>;
   }
 
-  if (setback)
+  if (setback) {
     return (
       <Status signal="warning">
         <Revealed text={setback.message} />
       </Status>
     );
+  }
+
   if (error) return <Status signal="failed">Not sent. {error.message}</Status>;
+
+  // Said beside the buttons too, because on a phone they are in view when the verdict is not.
+  const proven = proof?.verdict === 'verified' && proof.matchesClaim;
+  if (decision.proofClaim && !proven && offBecause === null && choices.includes('approve')) {
+    return <Status signal="warning">The proof that it names is not verified.</Status>;
+  }
 
   const denyOnly = choices.length === 1 && choices[0] === 'deny';
   const hint = offBecause ?? (denyOnly ? 'This request can only be denied.' : '');
