@@ -16,7 +16,7 @@ export interface Sent {
 }
 
 const starting = startGrayMatter();
-const daemonSockets = new Agent({ keepAlive: true, maxSockets: 1 });
+const daemonSockets = new Agent({ keepAlive: true, maxSockets: 8 });
 
 let serial = 0;
 let delivered = 0;
@@ -109,11 +109,11 @@ const feeder = {
     const sent = await pace(count, rate, () => {
       const event = {
         ts: new Date().toISOString(),
-        type: 'tool.completed',
+        type: 'tool.requested',
         projectId: 'p_unknown',
         sessionId: sessions[serial % sessions.length],
         payload: {
-          hook: 'PostToolUse',
+          hook: 'PreToolUse',
           cwd: null,
           tool: 'Bash',
           summary: `Bash ${markOf(serial)}`,

@@ -29,7 +29,7 @@ export function writeDaemonToPage(): Promise<unknown> {
   const text = document.body.appendChild(new Text());
   const stream = new EventSource(`/v1/events?since=${Number.MAX_SAFE_INTEGER}`);
 
-  stream.addEventListener('tool.completed', ({ data }) => {
+  stream.addEventListener('tool.requested', ({ data }) => {
     text.data = JSON.parse(data).payload.summary;
   });
 

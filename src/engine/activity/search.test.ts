@@ -120,3 +120,21 @@ describe('a search', () => {
     ]);
   });
 });
+
+describe('a search that starts from another', () => {
+  it('finds what it would have found alone, frozen or not, and whatever the other asks', () => {
+    const log = logOf([anEvent(1, 10, { failed: true }), anEvent(2, 20), anEvent(3, 5)]);
+    log.add(anEvent(4, 1, { failed: true }));
+
+    const queries = [{}, { failedOnly: true }, { from: 10 }].flatMap((filter) =>
+      [undefined, 2].map((frozenAt) => ({ filter, frozenAt, offset: 0, limit: 10 })),
+    );
+
+    for (const other of queries.map((query) => new Search(log, query, () => {}))) {
+      for (const query of queries) {
+        const seeded = new Search(log, query, () => {}, [other]);
+        expect(seeded.window(query, 0)).toEqual(watch(log, query).window());
+      }
+    }
+  });
+});
