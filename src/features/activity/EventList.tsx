@@ -75,7 +75,9 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
         data-total={window?.held}
         count={window?.matching ?? 0}
         rowHeight={height * remPixels}
-        keyOf={(index) => rowAt(index)?.key ?? index}
+        // By place: rewriting a row's text is far cheaper than a new row, and a list that is being
+        // read holds still anyway.
+        keyOf={(index) => index}
         onRange={showRows}
         onFocus={() => hold('focused', true)}
         onBlur={() => hold('focused', false)}
