@@ -83,6 +83,10 @@ test('a session’s first events take its title once it has one', async ({ page,
   session.session.title = 'Mend the basket';
   session.prompt('Go on');
   await expect(first).toContainText('Mend the basket');
+
+  await page.getByRole('searchbox').fill('basket session.started');
+  await expect(page.getByText(/^1 of \d+ events held/)).toBeVisible();
+  await expect(first).toBeVisible();
 });
 
 test('a session follows its agent live, with markup as text and secrets masked', async ({

@@ -37,6 +37,8 @@ export interface ActivityFilter {
   failedOnly?: boolean;
   /** Words that must all occur, in any case, in the row or the original event. */
   text?: string;
+  /** Titles by fleet key, which `text` also finds. A session's first events precede its title. */
+  titles?: [key: string, title: string][];
 }
 
 export interface ActivityQuery {

@@ -2,8 +2,11 @@ import type { Activity, ActivityFilter } from '../../model/activity.ts';
 
 /** Tests all of a filter but its time range, which a sorted list answers faster. */
 export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean {
-  const { source, agent, project, type, thread, failedOnly, text = '' } = filter;
-  const words = text.split(/\s+/).filter(Boolean).map(wordFinder);
+  const { source, agent, project, type, thread, failedOnly, text = '', titles = [] } = filter;
+  const words = text
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => wordFinder(word, titles));
 
   return (event) =>
     (!source || event.source === source) &&
@@ -16,14 +19,16 @@ export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean
 }
 
 /** A case-blind pattern spares us a lower-case copy of every event. */
-function wordFinder(word: string): (event: Activity) => boolean {
+function wordFinder(word: string, titles: [string, string][]): (event: Activity) => boolean {
   const inText = literally(word);
   // The original is JSON text, where quotes and backslashes are escaped.
   const inJson = literally(JSON.stringify(word).slice(1, -1));
+  const titled = new Set(titles.filter(([, title]) => inText.test(title)).map(([key]) => key));
 
   return (event) =>
     inText.test(event.summary) ||
     inText.test(event.actor.name) ||
+    titled.has(event.actor.agentKey ?? '') ||
     inText.test(event.type) ||
     inText.test(event.project ?? '') ||
     inJson.test(event.original);

@@ -81,6 +81,8 @@ describe('a search', () => {
     [{ text: ' (RC-6)  deploy ' }, ['a']],
     [{ text: 'c:\\users "x"' }, ['c']],
     [{ text: '.*' }, []],
+    [{ text: 'LOGIN valor', titles: [['graymatter:valor', 'Fix the login']] }, ['d']],
+    [{ text: 'login page', titles: [['graymatter:valor', 'Fix the login']] }, []],
   ])('for %j finds %j', (filter, expected) => {
     expect(watch(log, { filter }).ids()).toEqual(expected);
   });

@@ -14,13 +14,14 @@ import { BrushedHistogram } from './BrushedHistogram.tsx';
 import { EventDetail } from './EventDetail.tsx';
 import { EventList } from './EventList.tsx';
 import { Filters } from './Filters.tsx';
-import { countSet, NO_FILTER, readFilter } from './filterInUrl.ts';
+import { countSet, NO_FILTER } from './filterInUrl.ts';
+import { useFilter } from './useFilter.ts';
 
 export function ActivityView(): ReactNode {
   const [, navigate] = useLocation();
   const query = useQueryString();
   const selectedKey = useRouteId('/activity');
-  const filter = readFilter(query);
+  const filter = useFilter();
 
   return (
     <Split

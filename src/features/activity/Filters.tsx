@@ -7,8 +7,7 @@ import { Select, TextField } from '../../ui/fields.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 import { changeQueryString } from '../../ui/url.ts';
 import { readTime, setTimeRange } from './filterInUrl.ts';
-
-const TITLES_EVERY_MS = 5_000;
+import { TITLES_EVERY_MS } from './useFilter.ts';
 
 interface Choice {
   value: string;

@@ -30,7 +30,7 @@ export function readFilter(query: URLSearchParams): ActivityFilter {
   };
 }
 
-export function countSet(filter: ActivityFilter): number {
+export function countSet({ titles: _titles, ...filter }: ActivityFilter): number {
   return Object.values(filter).filter((value) => value !== undefined).length;
 }
 
@@ -40,7 +40,8 @@ export function setTimeRange(from: number | undefined, to: number | undefined): 
 
 /** An ISO time. One with no zone is local, as a date field gives it. */
 export function readTime(text: string | undefined): number | undefined {
-  const at = Date.parse(text ?? '');
+  // `Date.parse` would take a bare day as UTC.
+  const at = Date.parse(text?.replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00') ?? '');
   return Number.isNaN(at) ? undefined : at;
 }
 
