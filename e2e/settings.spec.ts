@@ -25,6 +25,16 @@ test('a source names its refused frames, its refused topic and its outage', asyn
 
   await bus.start();
   await expect(page.getByRole('contentinfo')).toContainText(/\d gaps?/);
+
+  const retention = page.getByLabel('Keep events for');
+  await retention.selectOption('1 hour');
+  await expect(page.getByRole('dialog')).toContainText('erases the events older than 1 hour');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(retention).toHaveValue('24');
+
+  await retention.selectOption('8 hours');
+  await page.getByRole('button', { name: 'Erase older events' }).click();
+  await expect(retention).toHaveValue('8');
 });
 
 test('a sign-in is asked for when refused, lasts the tab, and takes its journal with it', async ({

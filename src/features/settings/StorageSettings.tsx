@@ -1,32 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import {
-  changeSettings,
-  LONGEST_RETENTION_HOURS,
-  useSettings,
-  useSettingsStored,
-} from '../../store/settings.ts';
+import { useSettingsStored } from '../../store/settings.ts';
 import { eraseJournals, useStorageStatus } from '../../store/storage.ts';
 import { openJournal, openRecording } from '../../store/travel.ts';
 import { Button, pill } from '../../ui/Button.tsx';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Facts } from '../../ui/Facts.tsx';
-import { Select } from '../../ui/fields.tsx';
 import { formatBytes, formatDateTime, plural } from '../../ui/format.ts';
 import { Caution, Problem } from '../../ui/states.tsx';
-
-const RETENTIONS = [
-  { hours: 1, label: '1 hour' },
-  { hours: 8, label: '8 hours' },
-  { hours: 24, label: '1 day' },
-  { hours: 168, label: '7 days' },
-  { hours: LONGEST_RETENTION_HOURS, label: '30 days' },
-];
+import { Retention } from './Retention.tsx';
 
 export function StorageSettings(): ReactNode {
   const { entries, characters, oldestAt, unreadable, problem } = useStorageStatus();
-  const retentionHours = useSettings((settings) => settings.retentionHours);
   const settingsStored = useSettingsStored();
 
   return (
@@ -51,18 +37,7 @@ export function StorageSettings(): ReactNode {
           { label: 'Goes back to', value: oldestAt === null ? null : formatDateTime(oldestAt) },
         ]}
       />
-      <Select
-        label="Keep events for"
-        hint="A busy source is capped sooner. Open decisions and decision history are always kept."
-        value={retentionHours}
-        onChange={({ target }) => changeSettings({ retentionHours: Number(target.value) })}
-      >
-        {RETENTIONS.map(({ hours, label }) => (
-          <option key={hours} value={hours}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      <Retention />
 
       <JournalActions />
     </div>
