@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Page, Route } from '@playwright/test';
 import type { Daemon } from '../mock-server/index.ts';
 import { button, PHONE, sidewaysOverflow, test } from './support/daemon.ts';
 import { expect, expectAccessible } from './support/index.ts';
@@ -116,7 +116,14 @@ test('a resource is released and a process stopped, each after saying what that 
   await expect(dialogAlert(page)).toHaveText('not a registered process');
   await expect(web).toHaveCount(1);
 
+  const held: Route[] = [];
+  await page.route('**/processes/*', (route) => held.push(route));
   await confirm(page, 'Stop');
+  await expect(page.getByRole('dialog').getByRole('button')).toHaveText(['Close', 'Stop']);
+  await expect(web).toHaveCount(1);
+
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
   await expect(web).toHaveCount(0);
 });
 

@@ -50,13 +50,16 @@ interface ConfirmProps extends DialogProps {
   onConfirm: () => void;
   destructive?: boolean;
   offBecause?: string | null | false;
+  /** Set once it has been sent, when it can no longer be cancelled: "Merging." */
+  underWay?: string | false;
   /** Why the last try failed. */
   error?: string | null;
 }
 
 /** Says exactly what an action will do before it is done. Cancel comes first, so it has focus. */
 export function Confirm(props: ConfirmProps): ReactNode {
-  const { action, onConfirm, destructive, offBecause, error, children, ...dialog } = props;
+  const { action, onConfirm, destructive, offBecause, underWay, error, children, ...dialog } =
+    props;
 
   return (
     <Dialog {...dialog}>
@@ -64,8 +67,12 @@ export function Confirm(props: ConfirmProps): ReactNode {
         {children}
         {error && <Problem>{error}</Problem>}
         <div className="flex flex-wrap justify-between gap-3">
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button tone={destructive ? 'bad' : 'good'} offBecause={offBecause} onClick={onConfirm}>
+          <Button onClick={dialog.onClose}>{underWay ? 'Close' : 'Cancel'}</Button>
+          <Button
+            tone={destructive ? 'bad' : 'good'}
+            offBecause={underWay || offBecause}
+            onClick={onConfirm}
+          >
             {action}
           </Button>
         </div>

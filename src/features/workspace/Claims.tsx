@@ -132,7 +132,8 @@ function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
       title="Release this claim?"
       action={atRisk === null ? 'Release' : 'Discard and release'}
       error={release.error?.message}
-      offBecause={release.isPending ? 'Releasing.' : unconfirmed}
+      offBecause={unconfirmed}
+      underWay={release.isPending && 'Releasing.'}
       onConfirm={confirm}
       onClose={onClose}
     >

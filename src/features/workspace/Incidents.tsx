@@ -84,7 +84,7 @@ function AcknowledgeAll(props: {
       title="Acknowledge all?"
       action="Acknowledge all"
       error={acknowledge.error?.message}
-      offBecause={acknowledge.isPending && 'Acknowledging.'}
+      underWay={acknowledge.isPending && 'Acknowledging.'}
       onConfirm={() => acknowledge.mutate(scope.projectId, { onSuccess: onClose })}
       onClose={onClose}
     >

@@ -50,7 +50,7 @@ function StopProcess({ running, onClose }: { running: Process; onClose: () => vo
       title="Stop this process?"
       action="Stop"
       error={stop.error?.message}
-      offBecause={stop.isPending && 'Stopping takes up to three seconds.'}
+      underWay={stop.isPending && 'Stopping takes up to three seconds.'}
       onConfirm={() => stop.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
     >

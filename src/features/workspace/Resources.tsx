@@ -61,7 +61,7 @@ function ReleaseResource({
       title="Release this resource?"
       action="Release"
       error={release.error?.message}
-      offBecause={release.isPending && 'Releasing.'}
+      underWay={release.isPending && 'Releasing.'}
       onConfirm={() => release.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
     >

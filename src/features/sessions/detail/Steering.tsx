@@ -68,7 +68,7 @@ function StopRun({ run, onClose }: { run: Run; onClose: () => void }): ReactNode
       title="Stop this run?"
       action="Stop run"
       error={stop.error?.message}
-      offBecause={stop.isPending && 'Stopping takes up to five seconds.'}
+      underWay={stop.isPending && 'Stopping takes up to five seconds.'}
       onConfirm={() => stop.mutate(undefined, { onSuccess: onClose })}
       onClose={onClose}
     >

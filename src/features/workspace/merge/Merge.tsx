@@ -30,7 +30,6 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
   const overruled = doubts.every((doubt) => accepted.includes(doubt));
 
   function offBecause(): string | null {
-    if (merge.isPending) return 'Merging.';
     if (reading) return 'Reading its gates.';
 
     return overruled ? null : 'Confirm that you want to merge despite this.';
@@ -43,6 +42,7 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
       action="Squash and merge"
       error={merge.error?.message}
       offBecause={offBecause()}
+      underWay={merge.isPending && 'Merging.'}
       onConfirm={() => merge.mutate(pull, { onSuccess: onMerged })}
       onClose={onClose}
     >
