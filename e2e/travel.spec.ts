@@ -69,14 +69,17 @@ test('a recording dropped on a console with no backend can be studied', async ({
   await student.goto(deck.at(''));
   await expect(student.getByText('Nothing is connected')).toBeVisible();
 
-  const drop = (text: string) =>
-    student.evaluate((content) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([content], 'Morning.JSONL'));
-      document.body.dispatchEvent(
-        new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
-      );
-    }, text);
+  const drop = (text: string, fileName = 'Morning.JSONL') =>
+    student.evaluate(
+      ([content, name]) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([content], name));
+        document.body.dispatchEvent(
+          new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
+        );
+      },
+      [text, fileName],
+    );
 
   await drop('{"not": "a recording"}');
   await expect(student.getByRole('dialog')).toContainText('not a Swarmdeck recording');
@@ -90,4 +93,10 @@ test('a recording dropped on a console with no backend can be studied', async ({
     'data-presence',
     'online',
   );
+
+  await student.getByLabel('Speed').selectOption('1');
+  await student.getByRole('button', { name: 'Play' }).click();
+  await drop(recording, 'evening.jsonl');
+  await expect(student.getByText('evening.jsonl')).toBeVisible();
+  await expect(student.getByLabel('Speed')).toHaveValue('10');
 });

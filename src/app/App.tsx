@@ -63,5 +63,12 @@ export function App(): ReactNode {
 
 function Travelling(): ReactNode {
   const travel = useTravel();
-  return <Suspense>{travel && <TravelBar travel={travel} />}</Suspense>;
+  if (!travel) return null;
+
+  // Keyed, or playback would run on through the last span's times when another is opened.
+  return (
+    <Suspense key={`${travel.recording} ${travel.span.from} ${travel.span.to}`}>
+      <TravelBar travel={travel} />
+    </Suspense>
+  );
 }
