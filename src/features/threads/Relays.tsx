@@ -83,6 +83,7 @@ function RelayLine({ relay }: { relay: RelayStatus }): ReactNode {
           </Button>
         )}
       </div>
+      {change.error && <Problem>{change.error.message}</Problem>}
       {trouble && <Caution>{trouble}</Caution>}
       {challenge !== null && <Identify url={url} challenge={challenge} />}
     </li>

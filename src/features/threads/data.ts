@@ -1,9 +1,10 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
 import { keyOf } from '../../model/item.ts';
+import { isCurrent } from '../../model/link.ts';
 import type { Note, SettingChange, Thread, ThreadSettings } from '../../model/thread.ts';
 import { act, type Done } from '../../store/actions.ts';
-import { useRow, useRows } from '../../store/rows.ts';
+import { useLink, useLoaded, useRow, useRows } from '../../store/rows.ts';
 import { useTense } from '../../store/travel.ts';
 
 /** Lists are sorted and counted at this pace. Each mounted note follows its own row at once. */
@@ -27,6 +28,12 @@ export function useChangeSetting(): UseMutationResult<Done, Error, SettingChange
       return act('didactyl', { type: 'change-thread-setting', change });
     },
   });
+}
+
+/** Only then does something's absence from the table mean that no relay has served it. */
+export function useAllRead(table: 'notes' | 'threads'): boolean {
+  const loaded = useLoaded(table);
+  return isCurrent(useLink('didactyl')) && loaded;
 }
 
 export function useNote(id: string | null): Note | undefined {

@@ -1,14 +1,12 @@
 import { type ReactNode, useMemo } from 'react';
-import { isCurrent } from '../../../model/link.ts';
 import type { Thread } from '../../../model/thread.ts';
 import { useReadOnly } from '../../../store/config.ts';
-import { useLink } from '../../../store/rows.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { AskTheQueen } from '../compose/AskTheQueen.tsx';
 import { ComposeButton } from '../compose/ComposeButton.tsx';
-import { byDate, useAllNotes, useAllThreads } from '../data.ts';
+import { byDate, useAllNotes, useAllRead, useAllThreads } from '../data.ts';
 import { LongList } from '../LongList.tsx';
 import { PolicyPanel } from '../PolicyPanel.tsx';
 import { People } from '../people/People.tsx';
@@ -24,7 +22,7 @@ const REQUESTS_SHOWN = 5;
 export function ThreadsHome(): ReactNode {
   const threads = useAllThreads();
   const listed = useMemo(() => arrange(threads), [threads]);
-  const current = isCurrent(useLink('didactyl'));
+  const current = useAllRead('threads');
   const readOnly = useReadOnly();
 
   const newThread = (

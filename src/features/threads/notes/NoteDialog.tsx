@@ -3,9 +3,9 @@ import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
-import { Caution, Empty } from '../../../ui/states.tsx';
+import { Caution, Empty, Loading } from '../../../ui/states.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
-import { useNote } from '../data.ts';
+import { useAllRead, useNote } from '../data.ts';
 import { NoteActions } from './NoteActions.tsx';
 import { NoteBody } from './NoteBody.tsx';
 import { NoteExcerpt } from './NoteLink.tsx';
@@ -14,6 +14,7 @@ import { NoteExcerpt } from './NoteLink.tsx';
 export function NoteDialog(): ReactNode {
   const id = useQueryString().get('note');
   const note = useNote(id);
+  const allRead = useAllRead('notes');
   if (id === null) return null;
 
   const close = (): void => changeQueryString({ note: null });
@@ -21,7 +22,8 @@ export function NoteDialog(): ReactNode {
   return (
     <Dialog title="Note" wide onClose={close}>
       <div className="flex flex-col gap-3">
-        {!note && <Empty>No relay has served this note.</Empty>}
+        {!note && allRead && <Empty>No relay has served this note.</Empty>}
+        {!note && !allRead && <Loading>Looking for this note</Loading>}
         {note?.standing === 'set-aside' && (
           <Caution>Set aside: its author is outside the policy.</Caution>
         )}

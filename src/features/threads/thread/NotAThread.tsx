@@ -1,10 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link, Redirect } from 'wouter';
-import { isCurrent } from '../../../model/link.ts';
-import { useLink } from '../../../store/rows.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
-import { noteRoute, threadRoute, useAllThreads, useNote } from '../data.ts';
+import { noteRoute, threadRoute, useAllRead, useAllThreads, useNote } from '../data.ts';
 import { Relays } from '../Relays.tsx';
 import { Scripted } from '../Scripted.tsx';
 import { Request } from './Request.tsx';
@@ -12,7 +10,7 @@ import { Request } from './Request.tsx';
 /** An id that is no known root. It leads on to its thread as soon as it has one. */
 export function NotAThread({ id }: { id: string }): ReactNode {
   const note = useNote(id);
-  const link = useLink('didactyl');
+  const allRead = useAllRead('notes');
   const taken = useAllThreads().find((thread) => thread.targetId === id);
 
   if (note?.role === 'contribution' && note.threadId) {
@@ -33,7 +31,7 @@ export function NotAThread({ id }: { id: string }): ReactNode {
         </Section>
       )}
       {note?.role !== 'request' &&
-        (isCurrent(link) && note?.role !== 'root' ? (
+        (allRead && note?.role !== 'root' ? (
           <Empty>The relays in use have served no swarm thread with this id so far.</Empty>
         ) : (
           <Loading>Looking for this thread</Loading>
