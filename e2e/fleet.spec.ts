@@ -111,6 +111,11 @@ test('an agent that waits for a person says so in the list and the topology', as
   await expect(inList).toHaveAttribute('href', route);
   await expect(rowOf(page, 'bystander-01')).toHaveCount(0);
 
+  await page.setViewportSize({ width: 360, height: 640 });
+  await expect.poll(async () => (await inList.boundingBox())?.height).toBeGreaterThanOrEqual(44);
+  await rowOf(page, 'codex-01').getByRole('link').first().click({ trial: true });
+  await page.setViewportSize({ width: 1440, height: 900 });
+
   await page.getByRole('button', { name: 'Topology' }).click();
   bus.setGraph({
     nodes: [{ id: 'codex-01', type: 'agent', label: 'codex-01' }],
@@ -152,6 +157,19 @@ test('search, filters, order and selection live in the URL', async ({ bus, visit
   await page.goBack();
   await expect(detailOf(page)).toHaveCount(0);
   await expect(page.getByRole('searchbox')).toHaveValue('100%');
+
+  // A second agent opens at its top, and Escape closes it although the focus is in the list.
+  const scrolled = () => detailOf(page).evaluate((pane) => pane.scrollTop);
+  await page.setViewportSize({ width: 1440, height: 480 });
+  await page.getByRole('searchbox').fill('worker');
+  await rowOf(page, 'worker-old').getByRole('link').click();
+  await detailOf(page).getByText('Recent events').scrollIntoViewIfNeeded();
+  expect(await scrolled()).toBeGreaterThan(0);
+
+  await rowOf(page, 'worker-10-01').getByRole('link').click();
+  await expect.poll(scrolled).toBe(0);
+  await page.keyboard.press('Escape');
+  await expect(detailOf(page)).toHaveCount(0);
 });
 
 test('a thousand updates do not move the row being read', async ({ bus, visit }) => {

@@ -107,6 +107,9 @@ test('over-claiming is contested, and a policy sets a heckler aside', async ({
   await expect(criterion(page, 'noDuplicateWork')).toHaveAttribute('data-result', 'fail');
   await expect(page.locator('[data-done="accepted"]')).toHaveAttribute('data-reached', 'false');
 
+  const noteLink = await page.locator('[data-claim]').getByRole('link').first().boundingBox();
+  expect(noteLink?.height).toBeGreaterThanOrEqual(44);
+
   await page.getByLabel('Whose notes count').selectOption('wot');
   await expect(syntheses(page)).toContainText(['277,050', '277,050']);
 

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { isValidElement, type ReactNode, useEffect, useRef } from 'react';
 import { Button } from './Button.tsx';
 import { ErrorBoundary } from './ErrorBoundary.tsx';
-import { ScrollArea } from './ScrollArea.tsx';
+import { ScrollArea, useOpenAtTop } from './ScrollArea.tsx';
+import { useKeys } from './useKeys.ts';
 
 interface SplitProps {
   /** The list. It keeps its place while a detail opens and closes. */
@@ -20,6 +21,9 @@ interface SplitProps {
  */
 export function Split({ children, detail, detailLabel, onClose }: SplitProps): ReactNode {
   const open = Boolean(detail);
+
+  // Choosing a second item leaves the focus in the list.
+  useKeys(({ key }) => key === 'Escape' && onClose(), open);
 
   return (
     <div className="absolute inset-0 flex">
@@ -53,7 +57,6 @@ function Pane(props: { label: string; onClose: () => void; children: ReactNode }
     <ScrollArea
       as="section"
       aria-label={label}
-      onKeyDown={(event) => event.key === 'Escape' && !isInDialog(event.target) && onClose()}
       className="view-padding bg-ground max-lg:absolute max-lg:inset-0 lg:w-[clamp(26rem,42%,52rem)]"
     >
       <div className="mb-3 flex items-center gap-2.5">
@@ -64,13 +67,17 @@ function Pane(props: { label: string; onClose: () => void; children: ReactNode }
           Close
         </Button>
       </div>
-      <div className="@container flex flex-col gap-5">
-        <ErrorBoundary subject="This detail">{children}</ErrorBoundary>
-      </div>
+      <Detail key={isValidElement(children) ? children.key : null}>{children}</Detail>
     </ScrollArea>
   );
 }
 
-function isInDialog(target: EventTarget): boolean {
-  return target instanceof Element && target.closest('dialog') !== null;
+function Detail({ children }: { children: ReactNode }): ReactNode {
+  useOpenAtTop();
+
+  return (
+    <div className="@container flex flex-col gap-5">
+      <ErrorBoundary subject="This detail">{children}</ErrorBoundary>
+    </div>
+  );
 }

@@ -8,7 +8,11 @@ import { Age } from './Age.tsx';
 /** Waiting for a person, and for how long. It leads to the request. */
 export function NeedsYou({ request }: { request: Decision }): ReactNode {
   return (
-    <Link to={decisionRoute(request)} title={request.title} className="relative z-1 py-1">
+    <Link
+      to={decisionRoute(request)}
+      title={request.title}
+      className="tappable relative z-1 sm:py-1"
+    >
       <Status signal="needs-you">
         <span className="underline underline-offset-4">Needs you</span> <Age of={request.askedAt} />
       </Status>

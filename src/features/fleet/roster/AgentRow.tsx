@@ -62,7 +62,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
         </p>
       </div>
 
-      <div className="flex items-start whitespace-nowrap [grid-area:state] sm:flex-col">
+      <div className="taps-below flex items-start whitespace-nowrap [grid-area:state] sm:flex-col">
         {request ? (
           <NeedsYou request={request} />
         ) : (

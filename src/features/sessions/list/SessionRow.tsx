@@ -40,7 +40,7 @@ export const SessionRow = memo(function SessionRow(props: SessionRowProps): Reac
         </bdi>
       </p>
 
-      <p className="flex whitespace-nowrap [grid-area:state]">
+      <p className="taps-below flex whitespace-nowrap [grid-area:state]">
         <SessionStatus state={state} request={props.request} />
       </p>
 

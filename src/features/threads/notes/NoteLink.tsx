@@ -10,7 +10,7 @@ const EXCERPT_LENGTH = 140;
 /** Opens a note over the thread that is on show. */
 export function NoteLink({ id, children }: { id: string; children: ReactNode }): ReactNode {
   return (
-    <Link to={`~${withQuery(location.pathname, { note: id })}`} className="link">
+    <Link to={`~${withQuery(location.pathname, { note: id })}`} className="link tappable">
       {children}
     </Link>
   );
