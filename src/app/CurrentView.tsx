@@ -8,7 +8,7 @@ import type { View } from './views.ts';
 export function CurrentView({ view }: { view: View | undefined }): ReactNode {
   const inPast = useTense() === 'past';
 
-  if (!view?.component) {
+  if (!view) {
     return (
       <Empty>
         There is no view at this address.{' '}

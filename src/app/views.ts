@@ -16,23 +16,18 @@ export interface View {
   label: string;
   /** Pressed after "g", this key goes there. */
   key: string;
-  component: ComponentType | null;
+  component: ComponentType;
   /** It asks a backend on demand, so time travel cannot show it as it was. */
   presentOnly?: boolean;
 }
 
 /** In the order of the navigation. */
-const ALL: View[] = [
+export const VIEWS: View[] = [
   { route: '/', label: 'Overview', key: 'o', component: OverviewView },
-
   { route: '/decisions', label: 'Decisions', key: 'd', component: DecisionsView },
-
   { route: '/fleet', label: 'Fleet', key: 'f', component: FleetView },
-
   { route: '/tasks', label: 'Tasks', key: 't', component: TasksView },
-
   { route: '/sessions', label: 'Sessions', key: 's', component: SessionsView, presentOnly: true },
-
   {
     route: '/workspace',
     label: 'Workspace',
@@ -40,17 +35,11 @@ const ALL: View[] = [
     component: WorkspaceView,
     presentOnly: true,
   },
-
   { route: '/threads', label: 'Threads', key: 'h', component: ThreadsView },
-
   { route: '/proofs', label: 'Proofs', key: 'p', component: ProofsView },
-
   { route: '/activity', label: 'Activity', key: 'a', component: ActivityView },
-
   { route: '/settings', label: 'Settings', key: 'e', component: SettingsView },
 ];
-
-export const VIEWS = ALL.filter((view) => view.component !== null);
 
 export function viewAt(path: string): View | undefined {
   const [, first = ''] = path.split('/');

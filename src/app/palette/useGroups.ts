@@ -2,9 +2,11 @@ import { useMemo } from 'react';
 import { agentRoute } from '../../model/agent.ts';
 import { decisionRoute } from '../../model/decision.ts';
 import type { Link } from '../../model/link.ts';
+import { sessionRoute } from '../../model/session.ts';
 import { taskRoute } from '../../model/task.ts';
 import { act } from '../../store/actions.ts';
 import { useReadOnly } from '../../store/config.ts';
+import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useRows } from '../../store/rows.ts';
 import { openJournal, returnToLive, useTense } from '../../store/travel.ts';
 import { reportFailure, showOverlay } from '../overlays.ts';
@@ -48,11 +50,11 @@ export function useGroups(): Group[] {
       },
       {
         heading: 'Sessions',
-        entries: sessions.map((each) => entry(each, each.title, below('/sessions', each.id))),
+        entries: sessions.map((each) => entry(each, each.title, sessionRoute(each.id))),
       },
       {
         heading: 'Threads',
-        entries: threads.map((each) => entry(each, each.title, below('/threads', each.id))),
+        entries: threads.map((each) => entry(each, each.title, `/threads/${each.id}`)),
       },
     ],
     [agents, tasks, sessions, threads],
@@ -86,6 +88,8 @@ function useActions(): Entry[] {
       ? action('Return to live', returnToLive)
       : action('Time travel: rewind', () => reportFailure('Time travel', openJournal())),
     ...links.flatMap((link) => linkActions(link, readOnly)),
+    ...(hasDaemon() && !readOnly ? [action('Start a run', '/sessions?start=1')] : []),
+    ...(hasDaemon() && !inPast ? [action('Show incidents', '/workspace?show=incidents')] : []),
     action('Show agents that need a record', '/fleet?directory=needs-agent'),
     action('Show blocked tasks', '/tasks?status=blocked'),
     action('Show failures', '/activity?failed=1'),
@@ -102,6 +106,8 @@ function linkActions(link: Link, readOnly: boolean): Entry[] {
     entries.push(action(`Call the roll on ${link.name}`, call));
   }
 
+  if (link.relays && !readOnly) entries.push(action('Ask the queen', '/threads'));
+
   if (link.offers.includes('sign-in')) {
     entries.push(
       action(`${link.identity ? 'Sign out of' : 'Sign in to'} ${link.name}`, '/settings'),
@@ -117,8 +123,4 @@ function entry(item: { key: string; id: string }, label: string, route: string):
 
 function action(label: string, does: Entry['does']): Entry {
   return { key: label, label, also: '', does };
-}
-
-function below(route: string, id: string): string {
-  return `${route}/${encodeURIComponent(id)}`;
 }

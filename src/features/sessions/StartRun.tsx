@@ -63,7 +63,8 @@ function RunForm({
     if (start.isPending) return;
 
     start.mutate(draftOf(new FormData(event.currentTarget)), {
-      onSuccess: (run) => navigate(sessionRoute(run.sessionId)),
+      // In the form's place, so that Back does not offer to start it again.
+      onSuccess: (run) => navigate(sessionRoute(run.sessionId), { replace: true }),
     });
   }
 
@@ -117,7 +118,7 @@ function RunForm({
       {start.error && <Problem className="sm:col-span-2">{start.error.message}</Problem>}
 
       <div className="flex justify-between gap-3 sm:col-span-2">
-        <Button onClick={onClose}>Cancel</Button>
+        <Button onClick={onClose}>{start.isPending ? 'Close' : 'Cancel'}</Button>
         <Button type="submit" tone="good" offBecause={start.isPending && 'The run is starting.'}>
           Start
         </Button>
