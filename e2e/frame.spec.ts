@@ -27,6 +27,7 @@ test('each figure on the overview leads to the list behind it', async ({ page, s
 
   await bus.stop();
   await expect(page.getByRole('link', { name: /agents live\s*: unknown/ })).toBeVisible();
+  await expect(page.getByRole('link', { name: /^Events, last/ })).toContainText('rate unknown');
 });
 
 test('with nothing connected, the overview says how to connect', async ({ page, serve }) => {
@@ -79,6 +80,10 @@ test('the keyboard reaches any view, agent or session', async ({ page, serve, ke
   await page.goBack();
   await page.goBack();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Activity');
+
+  await page.keyboard.press('Control+k');
+  await page.getByRole('option', { name: 'Start a run' }).click();
+  await expect(page.getByRole('dialog', { name: 'Start a run' })).toBeVisible();
 });
 
 test('a part that fails leaves the rest of its view', async ({ page, serve, keep }) => {

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { isLive, shownPresence } from '../../model/agent.ts';
 import { blindSpotsOf, type Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
@@ -8,6 +7,7 @@ import { useTense } from '../../store/travel.ts';
 import { Figure, FigureRow } from '../../ui/Figure.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
+import { type Counted, countLive, countNeedingRecords } from './fleetCounts.ts';
 import { SpentToday } from './SpentToday.tsx';
 
 const EACH_SECOND = { everyMs: 1000 };
@@ -17,19 +17,14 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const agents = useRows('agents', EACH_SECOND);
   const tasks = useRows('tasks', EACH_SECOND);
 
-  const heard = new Map(
-    links.filter((link) => link.state === 'live').map((link) => [link.id, link]),
-  );
-  const known = useLoaded('tasks') && heard.size > 0;
+  const loaded = [useLoaded('decisions'), useLoaded('agents'), useLoaded('tasks')].every(Boolean);
+  const known = loaded && links.some((link) => link.state === 'live');
 
   const open = decisions.filter((decision) => decision.open).length;
-  const live = agents.filter((agent) => isLive(shownPresence(agent, heard.get(agent.source))));
+  const live = known ? countLive(agents, links) : { of: null };
+  const needingRecords = countNeedingRecords(agents);
   const underWay = tasks.filter((task) => isUnderWay(task.status));
   const blocked = tasks.filter((task) => task.status === 'blocked');
-
-  const standings = agents.flatMap((agent) => agent.directory?.state ?? []);
-  const needAgent = standings.filter((state) => state === 'needs-agent').length;
-  const directoryKnown = standings.some((state) => state !== 'unknown');
 
   // Spend is asked of its backend on demand, so it has no past.
   const showsSpend = useTense() === 'live' && hasDaemon();
@@ -43,15 +38,10 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
         tone="attention"
         to="/decisions"
       />
-      <Count
-        of={known ? live.length : null}
-        label="agents live"
-        tone="active"
-        to="/fleet?presence=live"
-      />
-      {standings.length > 0 && (
+      <Count {...live} label="agents live" tone="active" to="/fleet?presence=live" />
+      {needingRecords && (
         <Count
-          of={directoryKnown ? needAgent : null}
+          {...needingRecords}
           label="Needs Agent"
           tone="attention"
           to="/fleet?directory=needs-agent"
@@ -68,11 +58,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   );
 }
 
-interface CountProps {
-  /** Null when no source that could tell is being heard. */
-  of: number | null;
-  /** There may be more than the console can see. */
-  atLeast?: boolean;
+interface CountProps extends Counted {
   label: string;
   /** Used only when the count is above zero. */
   tone?: Tone;

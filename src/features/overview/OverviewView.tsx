@@ -33,7 +33,7 @@ export function OverviewView(): ReactNode {
   const summary = (
     <div className="col-span-full flex flex-wrap items-start justify-between gap-x-11 gap-y-2">
       <Figures links={links} />
-      <Throughput />
+      <Throughput heard={links.some((link) => link.state === 'live')} />
     </div>
   );
 

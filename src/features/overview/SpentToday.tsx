@@ -11,7 +11,7 @@ export function SpentToday(): ReactNode {
     <Figure
       value={usd === null ? null : formatUsd(usd)}
       label={usd !== null && total?.partial ? 'spent today, at least' : 'spent today'}
-      to="/workspace?show=spend"
+      to="/workspace?show=spend&period=today"
     />
   );
 }

@@ -7,7 +7,8 @@ import { Sparkline } from '../../ui/Sparkline.tsx';
 
 const LAST_TEN_MINUTES = { buckets: 60, lastMs: 600_000 };
 
-export function Throughput(): ReactNode {
+/** Unless some source is `heard`, a silence says nothing about the swarm. */
+export function Throughput({ heard }: { heard: boolean }): ReactNode {
   const query = { filter: {}, offset: 0, limit: 0, histogram: LAST_TEN_MINUTES };
   const histogram = useActivity(query)?.histogram;
 
@@ -18,7 +19,8 @@ export function Throughput(): ReactNode {
         className="mt-2 h-10 w-full border-rule border-b text-control"
       />
       <span className="flex justify-between gap-3 text-muted group-hover:text-text">
-        <span>Events, last 10 min</span> <span>{histogram && describeRate(histogram)}</span>
+        <span>Events, last 10 min</span>{' '}
+        <span>{heard ? histogram && describeRate(histogram) : 'rate unknown'}</span>
       </span>
     </Link>
   );

@@ -43,7 +43,7 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
         />
         <Figure
           label={today.partial && today.usd !== null ? 'spent today, at least' : 'spent today'}
-          to={to('spend')}
+          to={`${to('spend')}&period=today`}
           value={today.usd === null ? null : formatUsd(today.usd)}
         />
       </FigureRow>

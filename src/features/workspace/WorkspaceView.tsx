@@ -33,7 +33,7 @@ export default function WorkspaceView(): ReactNode {
 
 function Parts({ workspace }: { workspace: Workspace }): ReactNode {
   const params = useQueryString();
-  const projectId = params.get('project');
+  const projectId = params.get('project') || null;
   const scope = useMemo(
     () => scopeOf(workspace.projects, projectId),
     [workspace.projects, projectId],
