@@ -69,6 +69,11 @@ test('workers finish without a queen who has vanished', async ({ page, serve, ke
 
   await expect(syntheses(page)).toHaveText([/Worker one.*76,127/s]);
   await expect(criterion(page, 'converges')).toHaveAttribute('data-result', 'pass');
+
+  const caution = page.getByText('this scores only the notes held so far');
+  await expect(caution).toBeHidden();
+  await swarm.relay.stop();
+  await expect(caution).toBeVisible();
 });
 
 test('a dead worker’s claim goes stale and is taken over', async ({ page, serve, keep }) => {

@@ -7,5 +7,9 @@ export function Age({ of, suffix = '' }: { of: number | null; suffix?: string })
   const now = useNow();
   if (of === null) return 'unknown';
 
-  return <span title={formatDateTime(of)}>{formatAge(now - of) + suffix}</span>;
+  return (
+    <span title={formatDateTime(of)} className="whitespace-nowrap">
+      {formatAge(now - of) + suffix}
+    </span>
+  );
 }

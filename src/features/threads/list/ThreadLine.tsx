@@ -7,7 +7,7 @@ import { Status, toneOf } from '../../../ui/Status.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import { FILL_COLOUR } from '../../../ui/tone.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Age } from '../Age.tsx';
+import { Age } from '../../related/index.ts';
 import { threadRoute } from '../data.ts';
 import { Person } from '../people/Person.tsx';
 import { PART_WORDS, passCount, progressOf, stateOfThread } from '../words.ts';
@@ -58,7 +58,11 @@ export function ThreadLine({ thread, relation }: ThreadLineProps): ReactNode {
         )}
         <span>{plural(noteCount, 'reply', 'replies')}</span>
         <span className="sm:ml-auto">
-          {lastActivityAt === null ? 'No believable date' : <Age at={lastActivityAt} />}
+          {lastActivityAt === null ? (
+            'No believable date'
+          ) : (
+            <Age of={lastActivityAt} suffix=" ago" />
+          )}
         </span>
       </div>
     </div>

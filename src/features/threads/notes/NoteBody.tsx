@@ -4,7 +4,7 @@ import type { Note } from '../../../model/thread.ts';
 import { formatDateTime } from '../../../ui/format.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Age } from '../Age.tsx';
+import { Age } from '../../related/index.ts';
 import { threadRoute, useThread } from '../data.ts';
 import { Person } from '../people/Person.tsx';
 import { Delivery } from './Delivery.tsx';
@@ -29,7 +29,7 @@ export function Byline({ note, aside }: NoteBodyProps): ReactNode {
           <Revealed text={type} />
         </bdi>
       )}
-      {!note.futureDated && <Age at={note.at} />}
+      {!note.futureDated && <Age of={note.at} suffix=" ago" />}
       {aside && <span className="ml-auto flex flex-wrap items-center gap-x-3">{aside}</span>}
     </div>
   );

@@ -6,7 +6,7 @@ import { CopyButton } from '../../../ui/CopyButton.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Age } from '../Age.tsx';
+import { Age } from '../../related/index.ts';
 import { ComposeButton } from '../compose/ComposeButton.tsx';
 import { threadRoute, useNote, useThread, useThreadSettings } from '../data.ts';
 import { Person } from '../people/Person.tsx';
@@ -64,7 +64,7 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
         </span>
         {lastActivityAt !== null && (
           <span>
-            Last note <Age at={lastActivityAt} />
+            Last note <Age of={lastActivityAt} suffix=" ago" />
           </span>
         )}
       </p>

@@ -8,7 +8,7 @@ import { Status, toneOf } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Age } from '../Age.tsx';
+import { Age } from '../../related/index.ts';
 import { NoteLink } from '../notes/NoteLink.tsx';
 import { Person } from '../people/Person.tsx';
 import { CLAIM_WORDS, PART_WORDS, partName, progressOf } from '../words.ts';
@@ -107,7 +107,7 @@ function ClaimLine({ claim, part }: { claim: Claim; part: Part }): ReactNode {
           ))}
         {unfinished && heardAt !== null && (
           <span>
-            heard <Age at={heardAt} />
+            heard <Age of={heardAt} suffix=" ago" />
           </span>
         )}
       </p>

@@ -11,8 +11,8 @@ import { TextField } from '../../../ui/fields.tsx';
 import { plural } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Status } from '../../../ui/Status.tsx';
-import { Problem } from '../../../ui/states.tsx';
-import { useChangeSetting } from '../data.ts';
+import { Caution, Problem } from '../../../ui/states.tsx';
+import { useAllRead, useChangeSetting } from '../data.ts';
 import { NoteExcerpt } from '../notes/NoteLink.tsx';
 import { passCount, type Wording } from '../words.ts';
 
@@ -36,6 +36,8 @@ const RESULTS: Record<Criterion['result'], Wording> = {
 const NOT_YET: Wording = { signal: 'idle', word: 'Not yet' };
 
 export function Scorecard({ thread, score }: { thread: Thread; score: Score }): ReactNode {
+  const allRead = useAllRead('notes');
+
   return (
     <Section title="Scorecard" detail={`${passCount(score)} of ${CRITERIA.length} pass`}>
       <ol>
@@ -43,6 +45,9 @@ export function Scorecard({ thread, score }: { thread: Thread; score: Score }): 
           <CriterionLine key={key} name={key} criterion={score[key]} active={thread.active} />
         ))}
       </ol>
+      {!allRead && (
+        <Caution>The relays are not caught up, so this scores only the notes held so far.</Caution>
+      )}
       {thread.smokeTest && (
         <p className="mt-2 text-muted">
           One worker answered this alone, as in a smoke test. Even when right, such a thread misses
