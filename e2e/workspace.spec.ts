@@ -123,7 +123,14 @@ test('a resource is released and a process stopped, each after saying what that 
   await expect(web).toHaveCount(1);
 
   await expect.poll(() => held.length).toBe(1);
-  await held[0].continue();
+  await confirm(page, 'Close');
+  await held[0].fulfill({ status: 409, json: { error: 'the process is busy' } });
+  await expect(dialogAlert(page)).toHaveText('the process is busy');
+  await confirm(page, 'Close');
+
+  await page.unroute('**/processes/*');
+  await button(page, 'Stop web').click();
+  await confirm(page, 'Stop');
   await expect(web).toHaveCount(0);
 });
 

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
 import { onDemand } from '../store/onDemand.ts';
+import { useOverlay } from '../store/overlays.ts';
 import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { AlarmBanner } from './attention/AlarmBanner.tsx';
@@ -11,7 +12,6 @@ import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
 import { SignInBanner } from './frame/SignInBanner.tsx';
 import { Trouble } from './frame/Trouble.tsx';
-import { useOverlay } from './overlays.ts';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
 

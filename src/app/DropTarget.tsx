@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useLocation } from 'wouter';
 import { openDroppedBundle } from '../features/proofs/index.ts';
+import { reportFailure } from '../store/overlays.ts';
 import { openRecording } from '../store/travel.ts';
-import { reportFailure } from './overlays.ts';
 
 const RECORDING_NAME = /\.(jsonl|ndjson)$/i;
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { showOverlay, useOverlay } from '../store/overlays.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Problem } from '../ui/states.tsx';
-import { showOverlay, useOverlay } from './overlays.ts';
 import { Palette } from './palette/Palette.tsx';
 import { HelpSheet } from './shortcuts/HelpSheet.tsx';
 

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useConfig } from '../../store/config.ts';
+import { reportFailure, showOverlay } from '../../store/overlays.ts';
 import { openJournal, useTense } from '../../store/travel.ts';
-import { reportFailure, showOverlay } from '../overlays.ts';
 
 const BLOCK =
   'edged flex h-6 items-center justify-center whitespace-nowrap px-1.5 font-display text-ground ' +

@@ -7,9 +7,9 @@ import { taskRoute } from '../../model/task.ts';
 import { act } from '../../store/actions.ts';
 import { useReadOnly } from '../../store/config.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
+import { reportFailure, showOverlay } from '../../store/overlays.ts';
 import { useRows } from '../../store/rows.ts';
 import { openJournal, returnToLive, useTense } from '../../store/travel.ts';
-import { reportFailure, showOverlay } from '../overlays.ts';
 import { VIEWS } from '../views.ts';
 import type { Findable } from './ranking.ts';
 

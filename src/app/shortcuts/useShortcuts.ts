@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useLocation } from 'wouter';
+import { showOverlay } from '../../store/overlays.ts';
 import { useSettings } from '../../store/settings.ts';
 import { isShortcut } from '../../ui/useKeys.ts';
-import { showOverlay } from '../overlays.ts';
 import { VIEWS } from '../views.ts';
 
 /** How long "g" waits for the key of a view. */

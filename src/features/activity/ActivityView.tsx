@@ -4,6 +4,7 @@ import type { ActivityFilter } from '../../model/activity.ts';
 import { useActivity } from '../../store/activity.ts';
 import { exportActivity } from '../../store/activityLookups.ts';
 import { getNow } from '../../store/clock.ts';
+import { reportFailure } from '../../store/overlays.ts';
 import { Button } from '../../ui/Button.tsx';
 import { download, fileStamp } from '../../ui/download.ts';
 import { Check, TextField } from '../../ui/fields.tsx';
@@ -73,7 +74,11 @@ function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
             Clear
           </Button>
         )}
-        <Button small onClick={save} title="Save what matches as JSON Lines">
+        <Button
+          small
+          onClick={() => reportFailure('Export', save())}
+          title="Save what matches as JSON Lines"
+        >
           Export
         </Button>
       </div>

@@ -3,6 +3,7 @@ import { lacksAuthority } from '../../model/answering.ts';
 import type { Identity, Link } from '../../model/link.ts';
 import { signOut } from '../../store/actions.ts';
 import { useConfig } from '../../store/config.ts';
+import { reportFailure } from '../../store/overlays.ts';
 import { changeSettings, useSettings } from '../../store/settings.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Confirm } from '../../ui/Dialog.tsx';
@@ -78,7 +79,7 @@ function SignedIn({ link, identity }: { link: Link; identity: Identity }): React
           title="Sign out"
           action="Sign out and erase"
           destructive
-          onConfirm={() => signOut(link.id)}
+          onConfirm={() => reportFailure('Sign out', signOut(link.id))}
           onClose={() => setConfirming(false)}
         >
           <p>

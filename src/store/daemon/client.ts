@@ -1,7 +1,9 @@
 import { type UseMutationResult, type UseQueryOptions, useMutation } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
 import type { GenericSchema } from 'valibot';
 import { type DaemonClient, isUncertain } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
+import { showFailure } from '../overlays.ts';
 import { queryClient } from '../queryClient.ts';
 import { daemon, hasDaemon } from './connection.ts';
 
@@ -33,9 +35,23 @@ export type DaemonAction<Input, Output = unknown> = UseMutationResult<Output, Er
 export function useDaemonAction<Input, Output>(
   send: (client: DaemonClient, input: Input) => Promise<Output>,
 ): DaemonAction<Input, Output> {
+  const onShow = useRef(true);
+
+  useEffect(() => {
+    onShow.current = true;
+
+    return () => {
+      onShow.current = false;
+    };
+  }, []);
+
   return useMutation({
     mutationFn: (input: Input) => send(daemon(), input).catch(doubt),
     onSuccess: readAgain,
+    onError(error) {
+      // Its dialog may have been closed, or its view left, while the daemon worked.
+      if (!onShow.current) showFailure('An earlier action failed', error);
+    },
   });
 }
 

@@ -11,7 +11,11 @@ export function showOverlay(overlay: Overlay | null): void {
   useOverlay.setState(overlay, true);
 }
 
+export function showFailure(title: string, error: unknown): void {
+  showOverlay({ kind: 'message', title, text: messageOf(error) });
+}
+
 /** For work that has no place of its own on screen in which to fail. */
 export function reportFailure(title: string, work: Promise<unknown>): void {
-  work.catch((error: unknown) => showOverlay({ kind: 'message', title, text: messageOf(error) }));
+  work.catch((error: unknown) => showFailure(title, error));
 }
