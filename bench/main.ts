@@ -38,7 +38,7 @@ const USAGE = `Usage: npm run bench -- [--only <name>]... [--repeats <n>] [--dae
   --only <name>   ${NAMES.join(', ')}
   --repeats <n>   How often to run each measurement, from 1 to 99. Default: 3
   --daemon <url>  A real Swarm daemon on this machine, whose own page is measured beside ours.
-                  It is sent over 50,000 events a repeat, so give it a scratch SWARM_HOME.`;
+                  It is sent 50,000 events a repeat, so give it a scratch SWARM_HOME.`;
 
 const optionsSchema = v.object({
   only: v.optional(v.array(v.picklist(NAMES, 'There is no such measurement.')), NAMES),
