@@ -40,13 +40,17 @@ export class Inspection<Fields> {
     placeOf?: (entry: Entry) => Detail,
   ): Inspection<Entry>[] {
     return (this.record[field] ?? []).map((entry, index) => {
-      const place = { ...this.place, field: this.pathTo(`${field}.${index}`), ...placeOf?.(entry) };
+      const place = {
+        ...this.place,
+        field: this.#pathTo(`${field}.${index}`),
+        ...placeOf?.(entry),
+      };
       return new Inspection(entry, place);
     });
   }
 
   refusal(kind: RefusalKind, field: string, sentence: string, detail?: Detail): Refused {
-    return new Refused(kind, sentence, { ...this.place, field: this.pathTo(field), ...detail });
+    return new Refused(kind, sentence, { ...this.place, field: this.#pathTo(field), ...detail });
   }
 
   filled<Field extends string>(this: Having<Field, string>, field: Field, label: string): void {
@@ -147,7 +151,7 @@ export class Inspection<Fields> {
     });
   }
 
-  private pathTo(field: string): string {
+  #pathTo(field: string): string {
     return this.place.field ? `${this.place.field}.${field}` : field;
   }
 }

@@ -62,134 +62,134 @@ function isSpace(code: number): boolean {
 }
 
 class Parser {
-  private readonly text: string;
-  private position = 0;
+  readonly #text: string;
+  #position = 0;
 
   constructor(text: string) {
-    this.text = text;
+    this.#text = text;
   }
 
   document(): Json {
-    const value = this.value(0);
-    if (this.peek() !== undefined) throw this.error('content after the end');
+    const value = this.#value(0);
+    if (this.#peek() !== undefined) throw this.#error('content after the end');
     return value;
   }
 
-  private value(depth: number): Json {
-    const next = this.peek();
-    if (next === '"') return this.string();
-    if (next !== '{' && next !== '[') return this.scalar();
+  #value(depth: number): Json {
+    const next = this.#peek();
+    if (next === '"') return this.#string();
+    if (next !== '{' && next !== '[') return this.#scalar();
 
-    if (depth === MAX_JSON_DEPTH) throw this.error(`nesting deeper than ${MAX_JSON_DEPTH} levels`);
-    this.position += 1;
-    return next === '{' ? this.object(depth + 1) : this.array(depth + 1);
+    if (depth === MAX_JSON_DEPTH) throw this.#error(`nesting deeper than ${MAX_JSON_DEPTH} levels`);
+    this.#position += 1;
+    return next === '{' ? this.#object(depth + 1) : this.#array(depth + 1);
   }
 
-  private object(depth: number): JsonObject {
+  #object(depth: number): JsonObject {
     const object: JsonObject = Object.create(NOTHING);
-    if (this.accept('}')) return object;
+    if (this.#accept('}')) return object;
 
     do {
-      if (this.peek() !== '"') throw this.error('expected a quoted key');
-      const key = this.string();
-      if (key in object) throw this.error(`repeated key "${key}"`);
+      if (this.#peek() !== '"') throw this.#error('expected a quoted key');
+      const key = this.#string();
+      if (key in object) throw this.#error(`repeated key "${key}"`);
 
-      this.expect(':');
-      object[key] = this.value(depth);
-    } while (this.accept(','));
+      this.#expect(':');
+      object[key] = this.#value(depth);
+    } while (this.#accept(','));
 
-    this.expect('}');
+    this.#expect('}');
     return object;
   }
 
-  private array(depth: number): Json[] {
+  #array(depth: number): Json[] {
     const array: Json[] = [];
-    if (this.accept(']')) return array;
+    if (this.#accept(']')) return array;
 
     do {
-      array.push(this.value(depth));
-    } while (this.accept(','));
+      array.push(this.#value(depth));
+    } while (this.#accept(','));
 
-    this.expect(']');
+    this.#expect(']');
     return array;
   }
 
-  private string(): string {
-    const start = this.position;
+  #string(): string {
+    const start = this.#position;
     let escaped = false;
     STRING_STOP.lastIndex = start + 1;
 
-    while (STRING_STOP.test(this.text)) {
-      this.position = STRING_STOP.lastIndex;
-      const stop = this.text[this.position - 1];
+    while (STRING_STOP.test(this.#text)) {
+      this.#position = STRING_STOP.lastIndex;
+      const stop = this.#text[this.#position - 1];
 
-      if (stop === '"' && escaped) return this.unescape(this.text.slice(start, this.position));
-      if (stop === '"') return this.text.slice(start + 1, this.position - 1);
-      if (stop !== '\\') throw this.error('a control character inside a string');
+      if (stop === '"' && escaped) return this.#unescape(this.#text.slice(start, this.#position));
+      if (stop === '"') return this.#text.slice(start + 1, this.#position - 1);
+      if (stop !== '\\') throw this.#error('a control character inside a string');
 
       escaped = true;
       STRING_STOP.lastIndex += 1;
     }
 
-    throw this.error('a string that never ends');
+    throw this.#error('a string that never ends');
   }
 
-  private unescape(quoted: string): string {
+  #unescape(quoted: string): string {
     let value: string;
     try {
       value = JSON.parse(quoted);
     } catch {
-      throw this.error('an invalid escape');
+      throw this.#error('an invalid escape');
     }
 
-    if (LONE_SURROGATE.test(value)) throw this.error('half of a surrogate pair');
+    if (LONE_SURROGATE.test(value)) throw this.#error('half of a surrogate pair');
     return value;
   }
 
-  private scalar(): Json {
+  #scalar(): Json {
     for (const [word, value] of LITERALS) {
-      if (!this.text.startsWith(word, this.position)) continue;
-      this.position += word.length;
+      if (!this.#text.startsWith(word, this.#position)) continue;
+      this.#position += word.length;
       return value;
     }
 
-    NUMBER.lastIndex = this.position;
-    const written = NUMBER.exec(this.text)?.[0];
-    if (written === undefined) throw this.error('expected a value');
-    if (!Number.isFinite(Number(written))) throw this.error('a number out of range');
+    NUMBER.lastIndex = this.#position;
+    const written = NUMBER.exec(this.#text)?.[0];
+    if (written === undefined) throw this.#error('expected a value');
+    if (!Number.isFinite(Number(written))) throw this.#error('a number out of range');
 
-    this.position += written.length;
+    this.#position += written.length;
     return INTEGER.test(written) ? BigInt(written) : Number(written);
   }
 
   /** Skips white space and shows what follows it. */
-  private peek(): string | undefined {
-    const { text } = this;
-    let { position } = this;
+  #peek(): string | undefined {
+    const text = this.#text;
+    let position = this.#position;
     while (isSpace(text.charCodeAt(position))) position += 1;
 
-    this.position = position;
+    this.#position = position;
     return text[position];
   }
 
-  private accept(mark: string): boolean {
-    if (this.peek() !== mark) return false;
-    this.position += 1;
+  #accept(mark: string): boolean {
+    if (this.#peek() !== mark) return false;
+    this.#position += 1;
     return true;
   }
 
-  private expect(mark: string): void {
-    if (!this.accept(mark)) throw this.error(`expected "${mark}"`);
+  #expect(mark: string): void {
+    if (!this.#accept(mark)) throw this.#error(`expected "${mark}"`);
   }
 
-  private error(fault: string): JsonError {
-    if (this.position >= this.text.length && fault.startsWith('expected')) {
-      return new JsonError(this.text.trim() === '' ? 'it is empty' : 'it is cut short');
+  #error(fault: string): JsonError {
+    if (this.#position >= this.#text.length && fault.startsWith('expected')) {
+      return new JsonError(this.#text.trim() === '' ? 'it is empty' : 'it is cut short');
     }
 
-    const before = this.text.slice(0, this.position);
+    const before = this.#text.slice(0, this.#position);
     const line = before.split('\n').length;
-    const column = this.position - before.lastIndexOf('\n');
+    const column = this.#position - before.lastIndexOf('\n');
     return new JsonError(`${fault} at line ${line}, column ${column}`);
   }
 }

@@ -87,47 +87,47 @@ class Run {
   check: Check = 'files';
   profile: Profile | null = null;
   swarm: Swarm | null = null;
-  private readonly options: VerifyOptions;
-  private readonly signatures = new SignatureQueue();
+  readonly #options: VerifyOptions;
+  readonly #signatures = new SignatureQueue();
 
   constructor(options: VerifyOptions) {
-    this.options = options;
+    this.#options = options;
   }
 
   async verdict(files: BundleFiles): Promise<Verdict> {
-    const now = BigInt(Math.floor(this.options.nowMs));
-    const rootKeys = new Set(this.options.rootKeys.map(normalise));
-    const witnessKeys = new Set(this.options.witnessKeys.map(normalise));
+    const now = BigInt(Math.floor(this.#options.nowMs));
+    const rootKeys = new Set(this.#options.rootKeys.map(normalise));
+    const witnessKeys = new Set(this.#options.witnessKeys.map(normalise));
     const layout = new Layout(files);
 
-    this.begin('passport');
+    this.#begin('passport');
     const passport = readPassport(layout.passport);
     const profile = await checkPassport(passport, rootKeys, now);
     this.profile = profile;
 
-    this.begin('evidence');
+    this.#begin('evidence');
     const envelope = await checkEvidence(layout, passport);
     const gaps = gapsIn(envelope);
     if (gaps.has('no-swarm-claims')) {
       return { verdict: 'incomplete', profile, report: null, gaps: [...gaps] };
     }
 
-    this.begin('artifacts');
-    const swarm = await loadSwarm(envelope, this.progress);
+    this.#begin('artifacts');
+    const swarm = await loadSwarm(envelope, this.#progress);
     this.swarm = swarm;
 
-    await this.checkSwarm({
+    await this.#checkSwarm({
       ...swarm,
       now,
       profile,
       witnessKeys,
       gaps,
       tasks: indexBy(swarm.graph.record.nodes, (node) => node.taskId),
-      signatures: this.signatures,
+      signatures: this.#signatures,
       issuers: new Map(),
     });
 
-    this.begin('claims');
+    this.#begin('claims');
     const report = reportOn(swarm);
     checkClaims(envelope, report);
 
@@ -135,24 +135,24 @@ class Run {
     return { verdict: 'verified', profile, report };
   }
 
-  private async checkSwarm(context: SwarmContext): Promise<void> {
+  async #checkSwarm(context: SwarmContext): Promise<void> {
     for (const [check, applyRules] of SWARM_CHECKS) {
-      this.begin(check);
+      this.#begin(check);
       try {
         applyRules(context);
       } finally {
         // A queued signature came before any rule that threw, so its refusal takes that one's place.
-        await this.signatures.settle(this.progress);
+        await this.#signatures.settle(this.#progress);
       }
     }
   }
 
-  private begin(check: Check): void {
+  #begin(check: Check): void {
     this.check = check;
-    this.progress(0, 0);
+    this.#progress(0, 0);
   }
 
-  private readonly progress = (done: number, total: number): void => {
-    this.options.onProgress?.({ check: this.check, done, total });
+  readonly #progress = (done: number, total: number): void => {
+    this.#options.onProgress?.({ check: this.check, done, total });
   };
 }

@@ -12,15 +12,15 @@ const SMALL_ORDER_POINTS = new Set(ED25519_TORSION_SUBGROUP);
 type CurvePoint = ReturnType<typeof Point.fromBytes>;
 
 export class Ed25519Key {
-  private readonly bytes: Bytes;
-  private readonly point: CurvePoint;
-  private readonly isWeak: boolean;
-  private platformKey: Promise<CryptoKey | undefined> | undefined;
+  readonly #bytes: Bytes;
+  readonly #point: CurvePoint;
+  readonly #isWeak: boolean;
+  #platformKey: Promise<CryptoKey | undefined> | undefined;
 
   private constructor(bytes: Bytes, point: CurvePoint) {
-    this.bytes = bytes;
-    this.point = point;
-    this.isWeak = point.isSmallOrder();
+    this.#bytes = bytes;
+    this.#point = point;
+    this.#isWeak = point.isSmallOrder();
   }
 
   /** Undefined where the bytes are not a point on the curve. */
@@ -36,19 +36,19 @@ export class Ed25519Key {
   async verifies(signature: Bytes, message: Bytes): Promise<boolean> {
     // Platforms disagree about small-order points, so they are refused before any is asked.
     const commitment = signature.subarray(0, 32);
-    if (this.isWeak || SMALL_ORDER_POINTS.has(bytesToHex(commitment))) return false;
+    if (this.#isWeak || SMALL_ORDER_POINTS.has(bytesToHex(commitment))) return false;
 
-    this.platformKey ??= this.importKey();
-    const key = await this.platformKey;
+    this.#platformKey ??= this.#importKey();
+    const key = await this.#platformKey;
     if (key) return await crypto.subtle.verify('Ed25519', key, signature, message);
 
-    return this.satisfiesEquation(commitment, bytesToNumberLE(signature.subarray(32)), message);
+    return this.#satisfiesEquation(commitment, bytesToNumberLE(signature.subarray(32)), message);
   }
 
   /** Undefined without WebCrypto, and in browsers whose WebCrypto predates Ed25519. */
-  private async importKey(): Promise<CryptoKey | undefined> {
+  async #importKey(): Promise<CryptoKey | undefined> {
     return webCrypto()
-      ?.importKey('raw', this.bytes, 'Ed25519', false, ['verify'])
+      ?.importKey('raw', this.#bytes, 'Ed25519', false, ['verify'])
       .catch(() => undefined);
   }
 
@@ -56,13 +56,13 @@ export class Ed25519Key {
    * R = [S]B - [k]A, from RFC 8032 section 5.1.7. The library's own `verify` multiplies by the
    * cofactor, and so accepts signatures that Chio and WebCrypto refuse.
    */
-  private satisfiesEquation(commitment: Bytes, scalar: bigint, message: Bytes): boolean {
+  #satisfiesEquation(commitment: Bytes, scalar: bigint, message: Bytes): boolean {
     if (scalar >= Point.Fn.ORDER) return false;
 
-    const hash = sha512(concatBytes(commitment, this.bytes, message));
+    const hash = sha512(concatBytes(commitment, this.#bytes, message));
     const challenge = Point.Fn.create(bytesToNumberLE(hash));
     const expected = Point.BASE.multiplyUnsafe(scalar).subtract(
-      this.point.multiplyUnsafe(challenge),
+      this.#point.multiplyUnsafe(challenge),
     );
     return equalBytes(expected.toBytes(), commitment);
   }

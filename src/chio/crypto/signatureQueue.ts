@@ -13,15 +13,15 @@ const LANES = 64;
  * signature and goes on; `settle` then throws the refusal of the earliest one that fails.
  */
 export class SignatureQueue {
-  private pending: Pending[] = [];
+  #pending: Pending[] = [];
 
   add(signature: Pending): void {
-    this.pending.push(signature);
+    this.#pending.push(signature);
   }
 
   async settle(onProgress: (done: number, total: number) => void): Promise<void> {
-    const queue = this.pending;
-    this.pending = [];
+    const queue = this.#pending;
+    this.#pending = [];
 
     // All lanes draw from one iterator, so every entry before a failure has been started.
     const entries = queue.entries();

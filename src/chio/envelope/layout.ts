@@ -33,15 +33,15 @@ export function noPassport(where: string): Refused {
 export class Layout {
   readonly passport: BundleFile;
   readonly hasManifest: boolean;
-  private readonly files: BundleFiles;
-  private readonly folders: string[];
+  readonly #files: BundleFiles;
+  readonly #folders: string[];
 
   constructor(files: BundleFiles) {
-    this.files = files;
+    this.#files = files;
     this.hasManifest = files.has(MANIFEST);
 
     const folder = files.has(PASSPORT) ? '' : ROOTS;
-    this.folders = folder === ROOTS && this.hasManifest ? [ROOTS, ''] : [folder];
+    this.#folders = folder === ROOTS && this.hasManifest ? [ROOTS, ''] : [folder];
 
     const passport = this.find(PASSPORT);
     if (!passport) throw noPassport(`none among ${files.size} files`);
@@ -50,8 +50,8 @@ export class Layout {
 
   /** A path is relative to the passport's folder. A Proof Room bundle's top is tried second. */
   find(named: string): BundleFile | undefined {
-    for (const folder of this.folders) {
-      const bytes = this.files.get(folder + named);
+    for (const folder of this.#folders) {
+      const bytes = this.#files.get(folder + named);
       if (bytes) return { path: folder + named, bytes };
     }
     return undefined;

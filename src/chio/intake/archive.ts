@@ -59,11 +59,11 @@ export async function unpack(archive: BundleFile, allowance: Allowance): Promise
 
 /** Rules on an archive's members that hold wherever in it a bundle lies. */
 class Members {
-  private readonly seen = new Map<string, string>();
-  private readonly allowance: Allowance;
+  readonly #seen = new Map<string, string>();
+  readonly #allowance: Allowance;
 
   constructor(allowance: Allowance) {
-    this.allowance = allowance;
+    this.#allowance = allowance;
   }
 
   static pathOf(name: string): string {
@@ -73,7 +73,7 @@ class Members {
   /** False for a member to skip. */
   admit(name: string, type: 'file' | 'directory' | 'other', size: number): boolean {
     const path = Members.pathOf(name);
-    this.allowance.admit(path, size);
+    this.#allowance.admit(path, size);
     if (type === 'directory' || isStray(path)) return false;
 
     // A wrapper folder may have any name, but no member may climb out of the archive.
@@ -84,11 +84,11 @@ class Members {
     if (type === 'other') throw refusal('is a link or a device, not a regular file');
 
     const folded = path.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
-    const earlier = this.seen.get(folded);
+    const earlier = this.#seen.get(folded);
     if (earlier === path) throw refusal('appears twice');
     if (earlier) throw refusal(`differs from ${earlier} only in letter case`);
 
-    this.seen.set(folded, path);
+    this.#seen.set(folded, path);
     return true;
   }
 }

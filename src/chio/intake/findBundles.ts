@@ -57,11 +57,11 @@ export function nameOf(path: string): string {
 
 class Search {
   readonly pins = new Map<string, Pin>();
-  private readonly allowance = new Allowance();
-  private readonly onProgress: OnProgress;
+  readonly #allowance = new Allowance();
+  readonly #onProgress: OnProgress;
 
   constructor(onProgress: OnProgress) {
-    this.onProgress = onProgress;
+    this.#onProgress = onProgress;
   }
 
   /** `depth` is the number of archives that these files came out of. */
@@ -72,8 +72,8 @@ class Search {
     const inBundle = ({ path }: Offered): boolean => foldersOf(path).some((at) => tops.has(at));
 
     const needed = files.filter((file) => inBundle(file) || mayHoldPins(file.path));
-    if (depth === 0) for (const { path, size } of needed) this.allowance.admit(path, size);
-    const read = await this.readAll(needed);
+    if (depth === 0) for (const { path, size } of needed) this.#allowance.admit(path, size);
+    const read = await this.#readAll(needed);
 
     for (const file of read.filter(({ path }) => mayHoldPins(path))) {
       for (const [name, pin] of pinsIn(file)) this.pins.set(name, pin);
@@ -82,14 +82,14 @@ class Search {
     const found = await bundlesAt(tops, read, depth > 0);
     for (const file of files.filter((candidate) => !inBundle(candidate))) {
       const isArchive = hasArchiveName(file.path) || (files.length === 1 && (await smells(file)));
-      if (isArchive) found.push(...(await orRefusal(file.path, () => this.inside(file, depth))));
+      if (isArchive) found.push(...(await orRefusal(file.path, () => this.#inside(file, depth))));
     }
 
     if (found.length === 0) throw noPassport(describe(files));
     return found;
   }
 
-  private async inside(archive: Offered, depth: number): Promise<FoundBundle[]> {
+  async #inside(archive: Offered, depth: number): Promise<FoundBundle[]> {
     const { path, size } = archive;
     if (depth === LIMITS.archiveDepth) {
       throw oversized(`archives are nested more than ${LIMITS.archiveDepth} deep`, path);
@@ -98,7 +98,7 @@ class Search {
       throw oversized(`${path} is over ${mebibytes(LIMITS.archiveBytes)} compressed`, path);
     }
 
-    const members = await unpack(await readOne(archive), this.allowance);
+    const members = await unpack(await readOne(archive), this.#allowance);
     const found = await this.among(members.map(offer), depth + 1);
     return found.map((bundle) => ({
       ...bundle,
@@ -106,10 +106,10 @@ class Search {
     }));
   }
 
-  private async readAll(files: Offered[]): Promise<BundleFile[]> {
+  async #readAll(files: Offered[]): Promise<BundleFile[]> {
     const read: BundleFile[] = [];
     for (let start = 0; start < files.length; start += READ_BATCH) {
-      this.onProgress(start, files.length);
+      this.#onProgress(start, files.length);
       read.push(...(await Promise.all(files.slice(start, start + READ_BATCH).map(readOne))));
     }
     return read;

@@ -27,12 +27,12 @@ export function oversized(fault: string, artifact?: string): Refused {
 
 /** Counts everything taken in from one drop, by declared size, before the memory is spent. */
 export class Allowance {
-  private files = 0;
-  private bytes = 0;
+  #files = 0;
+  #bytes = 0;
 
   admit(path: string, size: number): void {
-    this.files += 1;
-    this.bytes += size;
+    this.#files += 1;
+    this.#bytes += size;
 
     if (path.length > LIMITS.pathLength) {
       throw oversized(`a path is over ${LIMITS.pathLength} characters: ${path.slice(0, 60)}…`);
@@ -40,10 +40,10 @@ export class Allowance {
     if (size > LIMITS.fileBytes) {
       throw oversized(`${path} is over the limit of ${mebibytes(LIMITS.fileBytes)} a file`, path);
     }
-    if (this.bytes > LIMITS.totalBytes) {
+    if (this.#bytes > LIMITS.totalBytes) {
       throw oversized(`more than ${mebibytes(LIMITS.totalBytes)} in all`);
     }
-    withinFileLimit(this.files);
+    withinFileLimit(this.#files);
   }
 }
 

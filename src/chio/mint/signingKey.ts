@@ -11,11 +11,11 @@ const PKCS8_HEADER = hexToBytes('302e020100300506032b657004220420');
 export class SigningKey {
   readonly publicKey: string;
   readonly did: string;
-  private readonly secret: Uint8Array;
-  private imported: Promise<CryptoKey | undefined> | undefined;
+  readonly #secret: Uint8Array;
+  #imported: Promise<CryptoKey | undefined> | undefined;
 
   constructor(secret: Uint8Array) {
-    this.secret = secret;
+    this.#secret = secret;
     this.publicKey = bytesToHex(ed25519.getPublicKey(secret));
     this.did = DID_PREFIX + this.publicKey;
   }
@@ -26,12 +26,12 @@ export class SigningKey {
   }
 
   async sign(message: Bytes): Promise<string> {
-    this.imported ??= webCrypto()
-      ?.importKey('pkcs8', concatBytes(PKCS8_HEADER, this.secret), 'Ed25519', false, ['sign'])
+    this.#imported ??= webCrypto()
+      ?.importKey('pkcs8', concatBytes(PKCS8_HEADER, this.#secret), 'Ed25519', false, ['sign'])
       .catch(() => undefined);
 
-    const key = await this.imported;
-    if (!key) return bytesToHex(ed25519.sign(message, this.secret));
+    const key = await this.#imported;
+    if (!key) return bytesToHex(ed25519.sign(message, this.#secret));
 
     return bytesToHex(new Uint8Array(await crypto.subtle.sign('Ed25519', key, message)));
   }

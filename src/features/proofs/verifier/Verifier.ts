@@ -10,49 +10,49 @@ interface Running {
 
 /** A worker that starts when first needed, and again after it was stopped or failed. */
 export class Verifier {
-  private running: Running | null = null;
-  private readonly abandon = new Set<(reason: Error) => void>();
-  private readonly onWork: (work: Work) => void;
+  #running: Running | null = null;
+  readonly #abandon = new Set<(reason: Error) => void>();
+  readonly #onWork: (work: Work) => void;
 
   constructor(onWork: (work: Work) => void = () => {}) {
-    this.onWork = onWork;
+    this.#onWork = onWork;
   }
 
   /** Call it early to have the script in hand before the network goes. */
   start(): Running {
-    if (this.running) return this.running;
+    if (this.#running) return this.#running;
 
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     worker.addEventListener('message', ({ data }: MessageEvent<{ work?: Work }>) => {
-      if (data.work) this.onWork(data.work);
+      if (data.work) this.#onWork(data.work);
     });
     worker.addEventListener('error', () => {
-      this.end(new Error('The verifier did not start. Check the connection and reload the page.'));
+      this.#end(new Error('The verifier did not start. Check the connection and reload the page.'));
     });
 
-    this.running = { worker, api: wrap<VerifierApi>(worker) };
-    return this.running;
+    this.#running = { worker, api: wrap<VerifierApi>(worker) };
+    return this.#running;
   }
 
   call<Result>(use: (api: Remote<VerifierApi>) => Promise<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.abandon.add(reject);
+      this.#abandon.add(reject);
       use(this.start().api)
         .then(resolve, reject)
-        .finally(() => this.abandon.delete(reject));
+        .finally(() => this.#abandon.delete(reject));
     });
   }
 
   /** Ends any work at once: a worker deep in a loop would never read a polite request. */
   cancel(): void {
-    if (this.abandon.size > 0) this.end(new Error('Cancelled.'));
+    if (this.#abandon.size > 0) this.#end(new Error('Cancelled.'));
   }
 
-  private end(reason: Error): void {
-    this.running?.worker.terminate();
-    this.running = null;
+  #end(reason: Error): void {
+    this.#running?.worker.terminate();
+    this.#running = null;
 
-    for (const reject of this.abandon) reject(reason);
-    this.abandon.clear();
+    for (const reject of this.#abandon) reject(reason);
+    this.#abandon.clear();
   }
 }
