@@ -28,7 +28,7 @@ function wordFinder(word: string, titles: [string, string][]): (event: Activity)
   return (event) =>
     inText.test(event.summary) ||
     inText.test(event.actor.name) ||
-    titled.has(event.actor.agentKey ?? '') ||
+    (titled.size > 0 && titled.has(event.actor.agentKey ?? '')) ||
     inText.test(event.type) ||
     inText.test(event.project ?? '') ||
     inJson.test(event.original);
