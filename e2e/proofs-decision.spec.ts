@@ -1,5 +1,4 @@
 import { events, RELEASE_OWNER, startGrayMatter } from '../mock-server/index.ts';
-import { findChromium, QUIET_ARGUMENTS } from '../scripts/lib/chromium.js';
 import { sampleKeys } from '../src/chio/mint/index.ts';
 import { buttonOf, cardOf, expectLive, signIn, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
@@ -105,23 +104,12 @@ test('a test key, or a proof that has expired by the click, approves nothing', a
 });
 
 test('on a plain-HTTP origin it starts, verifies and decides, and says that it is insecure', async ({
-  playwright,
   keep,
-  serve,
+  openInsecure,
 }) => {
   const bus = await keep(startGrayMatter({ requireSignIn: true }));
-  const deck = await serve({ graymatter: bus.url, publicUrl: 'http://deck.test', ...REQUIRING });
+  const page = await openInsecure('decisions', { graymatter: bus.url, ...REQUIRING });
 
-  // Any name but localhost makes an origin insecure. This one leads to our own server.
-  const args = [...QUIET_ARGUMENTS, `--host-resolver-rules=MAP deck.test 127.0.0.1:${deck.port}`];
-  const browser = await keep(playwright.chromium.launch({ executablePath: findChromium(), args }));
-  const page = await browser.newPage();
-
-  await page.goto(`http://deck.test/decisions?key=${deck.key}`);
-  expect(await page.evaluate(() => [crypto.subtle, crypto.randomUUID])).toEqual([
-    undefined,
-    undefined,
-  ]);
   await signIn(page, RELEASE_OWNER);
   await expectLive(page, 'graymatter');
 

@@ -62,7 +62,16 @@ test('a good bundle verifies, and a bad one shows where and why it fails', async
   await expect(page.getByRole('dialog')).toContainText(/"revokedTaskIds": \[\s*"task-canary"/);
 });
 
-test('every way in works with the network off', async ({ page, context, serve }) => {
+test('every way in works with the network off', async ({ page, serve }) => {
+  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+  await tryEveryWayInOffline(page);
+});
+
+test('every way in works on a plain-HTTP origin too', async ({ openInsecure }) => {
+  await tryEveryWayInOffline(await openInsecure('proofs', { demo: true, ...TRUSTING }));
+});
+
+async function tryEveryWayInOffline(page) {
   const { files, archive } = await mint();
   const folder = folderOnDisk('My proof', [...files, ['.DS_Store', 'stray']]);
   const wrapped = [...under('My proof/', files), ['__MACOSX/._My proof', new Uint8Array(1)]];
@@ -74,11 +83,10 @@ test('every way in works with the network off', async ({ page, context, serve })
     onDisk('proof.tar.zst', zstd(await tar(files))),
   ];
 
-  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
   // The verifier's worker and the layout's.
   await expect.poll(() => page.workers().length).toBeGreaterThanOrEqual(2);
   await Promise.all(page.workers().map((worker) => worker.evaluate('0')));
-  await context.setOffline(true);
+  await page.context().setOffline(true);
 
   await pickFolder(page, folder);
   await expect(verdictOf(page, 'verified')).toContainText('My proof');
@@ -104,7 +112,7 @@ test('every way in works with the network off', async ({ page, context, serve })
   await expect(page.getByText('1 verified, 11 rejected. 12 of 12 as pinned.')).toBeVisible();
   await press(page, 'Sample: graph-cycle');
   await expect(reasonOf(page)).toHaveText('swarm task graph cycle at task-canary');
-});
+}
 
 test('a stranger is trusted only by deliberate steps, until removed', async ({ page, serve }) => {
   const archive = onDisk('proof.tgz', (await mint()).archive);

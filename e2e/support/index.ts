@@ -10,6 +10,7 @@ import {
   type TestServer,
   type TestServerOptions,
 } from '../../cli/testing/startServer.ts';
+import { findChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
 
 export { expect } from '@playwright/test';
 export { expectAccessible } from './accessibility.ts';
@@ -27,6 +28,8 @@ interface Fixtures {
   serve: (options: TestServerOptions) => Promise<TestServer>;
   /** A page in a browser of its own, as another person would have. */
   openBrowser: (options?: BrowserContextOptions) => Promise<Page>;
+  /** Starts the server, and opens a route of it on a plain-HTTP origin, which has no WebCrypto. */
+  openInsecure: (route: string, options: TestServerOptions) => Promise<Page>;
   /** Uncaught errors and breaches of the security policy. A test that expects one empties this. */
   pageErrors: string[];
 }
@@ -64,6 +67,24 @@ export const test = base.extend<Fixtures>({
       const context = await keep(browser.newContext(options));
       collectErrors(context, pageErrors);
       return context.newPage();
+    }),
+
+  openInsecure: ({ playwright, keep, serve, pageErrors }, use) =>
+    use(async (route, options) => {
+      const { port, key } = await serve({ ...options, publicUrl: 'http://deck.test' });
+
+      // Any name but localhost makes an origin insecure. This one leads to our own server.
+      const args = [...QUIET_ARGUMENTS, `--host-resolver-rules=MAP deck.test 127.0.0.1:${port}`];
+      const browser = await keep(
+        playwright.chromium.launch({ executablePath: findChromium(), args }),
+      );
+      const page = await browser.newPage();
+      collectErrors(page.context(), pageErrors);
+
+      await page.goto(`http://deck.test/${route}?key=${key}`);
+      expect(await page.evaluate(() => crypto.subtle ?? crypto.randomUUID)).toBeUndefined();
+
+      return page;
     }),
 });
 
