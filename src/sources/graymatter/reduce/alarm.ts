@@ -65,8 +65,9 @@ function withoutApproval(work: Step[], steps: Step[], guardrails: Guardrails): B
   const requests = steps.filter(isAsk);
 
   // Newest first, so that an acknowledged alarm cannot hide a later one.
-  for (const [index, request] of [...requests.entries()].reverse()) {
-    const next = requests[index + 1];
+  for (const request of requests.toReversed()) {
+    // Of requests with one timestamp, the work may follow from any.
+    const next = requests.find(({ at }) => at > request.at);
 
     const start = work.find(
       (step) => compareSteps(step, request) > 0 && (!next || compareSteps(step, next) < 0),

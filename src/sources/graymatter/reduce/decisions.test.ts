@@ -454,4 +454,29 @@ describe('in any order of events', () => {
       { seed: 3, numRuns: 30 },
     );
   });
+
+  it('two versions with one timestamp each need an approval, whichever id is greater', () => {
+    const versions = tokens.slice(0, 2).map((token) => asking(0, token, 'qa'));
+
+    for (const [first, second] of [versions, versions.toReversed()]) {
+      const { revision } = decisionAfter([second]);
+      const messages = [first, approval(first, 1), second];
+
+      expect(decisionAfter(messages)).toMatchObject({ state: 'pending', revision });
+      expect(decisionAfter([...messages, approval(second, 2)])).toMatchObject({
+        state: 'approved',
+        revision,
+      });
+    }
+  });
+
+  it('production that starts with one of those two unapproved raises the alarm', () => {
+    const versions = tokens.slice(0, 2).map((token) => asking(0, token, 'production'));
+    const security = { rbac: ['ROLE_ADMIN'], productionAllowed: true };
+    const approvals = versions.map((version) => approval(version, 1, { security }));
+    const story = [...versions, event('deploy.started', 10)];
+
+    for (const one of approvals) expect(decisionAfter([...story, one]).alarm).not.toBeNull();
+    expect(decisionAfter([...story, ...approvals]).alarm).toBeNull();
+  });
 });

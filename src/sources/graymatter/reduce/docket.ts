@@ -10,7 +10,7 @@ import { unaskedNotice, waitingNotice } from './notices.ts';
 import { excess } from './order.ts';
 import { hasFlag, type Step } from './step.ts';
 import { MAX_SETTLED, type Threads } from './threads.ts';
-import { isAnswerable, isAsk } from './verdict.ts';
+import { isAsk, newestRequest } from './verdict.ts';
 
 /** Every way that this backend asks a person, and what was done about it from this console. */
 export class Docket {
@@ -53,7 +53,7 @@ export class Docket {
 
   /** The newest request in a thread that can be answered on the bus. */
   requestIn(id: string): Step | undefined {
-    return this.#threads.get(id)?.steps.findLast(isAnswerable);
+    return newestRequest(this.#threads.get(id)?.steps ?? [], this.#context.guardrails);
   }
 
   alarmIn(id: string): string | undefined {

@@ -24,6 +24,22 @@ export function isAnswerable(step: Step): boolean {
   return isAsk(step) && step.shape === CURRENT_SHAPE;
 }
 
+/**
+ * The request that a thread's card shows. Of several with one timestamp, any may be the newest, so
+ * each is shown until it is approved, and then the one that was approved last.
+ */
+export function newestRequest(steps: Step[], guardrails: Guardrails): Step | undefined {
+  const requests = steps.filter(isAnswerable);
+  const tied = requests.filter(({ at }) => at === requests.at(-1)?.at);
+  if (tied.length < 2) return tied[0];
+
+  const approvedAt = tied.map(
+    (request) => approvalsOf(request, steps, guardrails)[0]?.at ?? Infinity,
+  );
+
+  return tied[approvedAt.lastIndexOf(Math.max(...approvedAt))];
+}
+
 export function deadlineOf(request: Step): number {
   return request.at + (request.request?.ttlMs ?? 0);
 }
