@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { Client } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
@@ -47,6 +49,11 @@ async function connectAgent(url: string) {
   return { heard, publish, close: () => client.deactivate({ force: true }) };
 }
 
+function journalIn(dataDir: string) {
+  const name = readdirSync(dataDir).find((file) => file.startsWith('journal-'));
+  return name ? readFileSync(join(dataDir, name), 'utf8') : '';
+}
+
 async function signIn(page: Page, password: string) {
   await page.getByLabel('User name').fill(RABBIT_ACCOUNT.login);
   await page.getByLabel('Password').fill(password);
@@ -68,8 +75,14 @@ test('through RabbitMQ a person signs in, approves an earlier request and sees w
   const agent = await keep(connectAgent(node.url));
 
   await expect.poll(() => deck.lines).toContain('Keeping watch on the bus.');
-  const request = agent.publish(COMMANDS, events.deployRequest({ environment: 'production' }));
+  const request = events.deployRequest({ environment: 'production' });
   const card = cardOf(page, request);
+
+  // RabbitMQ takes a moment to bind each subscription. A repeat of an event has no effect.
+  await expect(() => {
+    agent.publish(COMMANDS, request);
+    expect(journalIn(deck.dataDir)).toContain(request.eventId);
+  }).toPass({ timeout: 60_000 });
 
   await page.goto(deck.at('decisions'));
   await expectLink(page, 'graymatter', 'sign-in');
