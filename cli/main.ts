@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
-import { readConfigFile } from './options/configFile.ts';
-import { parseFlags } from './options/flags.ts';
-import { resolveOptions } from './options/options.ts';
-import type { Settings } from './options/schema.ts';
+import { readConfigFile } from '../server/settings/configFile.ts';
+import { resolveOptions } from '../server/settings/options.ts';
+import type { Settings } from '../server/settings/schema.ts';
+import { UserError } from '../server/userError.ts';
+import { parseFlags } from './flags.ts';
 import { USAGE } from './usage.ts';
-import { UserError } from './userError.ts';
 
 /** Returns the exit status. Each command loads its own code, so that none pays for another's. */
 async function run(args: string[]): Promise<number> {
@@ -35,7 +35,7 @@ async function serveUntilStopped(flags: Settings, configFile: string | undefined
     process.on('SIGTERM', resolve);
   });
 
-  const { serve } = await import('./serve.ts');
+  const { serve } = await import('../server/serve.ts');
   const server = await serve(options, { env: process.env, log: console.log });
 
   console.log(`Swarmdeck ready at ${server.url}`);

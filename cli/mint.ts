@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { checkSettings } from '../server/settings/check.ts';
+import { errorMessage, UserError } from '../server/userError.ts';
 import { failureCode, NEGATIVE_FIXTURE } from '../src/chio/intake/pins.ts';
 import { environmentLines } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
-import { parseArguments } from './options/arguments.ts';
-import { checkSettings } from './options/check.ts';
-import { errorMessage, UserError } from './userError.ts';
+import { parseArguments } from './arguments.ts';
 
 const USAGE = `Write sample Chio bundles, signed with published test keys
 

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { scratchFolder } from '../server/testing/scratch.ts';
 import { findKeys } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle, packBundle, sampleKeys } from '../src/chio/mint/index.ts';
 import { forge, NOW } from '../src/chio/testing/forge.ts';
 import { describeConformance, fixtureJson, fixturePath } from '../src/testing/fixtures.ts';
 import { runMint } from './mint.ts';
-import { scratchFolder } from './testing/scratch.ts';
 import { runVerify } from './verify.ts';
 
 const { witness, root } = sampleKeys();

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../server/environment.ts';
+import { checkSettings } from '../server/settings/check.ts';
+import { trustedKeys } from '../server/settings/trustedKeys.ts';
+import { errorCode, errorMessage, UserError } from '../server/userError.ts';
 import { verdictOn } from '../src/chio/examine.ts';
 import { findBundles } from '../src/chio/intake/findBundles.ts';
 import { KEY_VARIABLES } from '../src/chio/keys.ts';
 import type { Verdict } from '../src/chio/verdict.ts';
 import type { VerifyOptions } from '../src/chio/verify.ts';
-import type { Environment } from './environment.ts';
-import { parseArguments } from './options/arguments.ts';
-import { checkSettings } from './options/check.ts';
-import { trustedKeys } from './options/trustedKeys.ts';
-import { errorCode, errorMessage, UserError } from './userError.ts';
+import { parseArguments } from './arguments.ts';
 import { filesAt } from './verify/files.ts';
 import { asJson, asText, testKeyWarnings } from './verify/print.ts';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SECURITY_HEADERS, WORKER_POLICY } from '../cli/door/policy.ts';
-import { SWARMD_ROUTES } from '../cli/proxy/routes.ts';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import config from '../playwright.config.ts';
 import { ROOT } from '../scripts/lib/run.js';
+import { SECURITY_HEADERS, WORKER_POLICY } from '../server/access/headers.ts';
+import { SWARMD_ROUTES } from '../server/proxy/routes.ts';
 import { scratchHome } from './support/command.ts';
 import { expect, expectLink, test } from './support/index.ts';
 import { NGINX, SITE_ACCOUNT, startNginx } from './support/nginx.ts';

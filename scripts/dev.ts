@@ -1,8 +1,8 @@
 import { createServer } from 'vite';
-import { readConfigFile } from '../cli/options/configFile.ts';
-import { parseFlags } from '../cli/options/flags.ts';
-import { resolveOptions } from '../cli/options/options.ts';
-import { serve } from '../cli/serve.ts';
+import { parseFlags } from '../cli/flags.ts';
+import { serve } from '../server/serve.ts';
+import { readConfigFile } from '../server/settings/configFile.ts';
+import { resolveOptions } from '../server/settings/options.ts';
 
 // Vite serves the page with hot reload, and passes the rest to the real server and its demo.
 // Any of the command's source flags may follow `npm run dev --`.

@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
-import { resolveOptions } from '../cli/options/options.ts';
-import { serve } from '../cli/serve.ts';
+import { serve } from '../server/serve.ts';
+import { resolveOptions } from '../server/settings/options.ts';
 import { buildPageIfNeeded } from './lib/build.js';
 import { findChromium, QUIET_ARGUMENTS } from './lib/chromium.js';
 import { ROOT } from './lib/run.js';

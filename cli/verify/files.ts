@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { errorMessage, UserError } from '../../server/userError.ts';
 import { PASSPORT } from '../../src/chio/envelope/layout.ts';
 import type { Offered } from '../../src/chio/intake/findBundles.ts';
 import { LIMITS } from '../../src/chio/intake/limits.ts';
 import { isStray } from '../../src/chio/intake/strays.ts';
-import { errorMessage, UserError } from '../userError.ts';
 
 /** The files that a path stands for, and the folder that their own paths start from. */
 export function filesAt(path: string): { offered: Offered[]; folder: string } {

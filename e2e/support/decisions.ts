@@ -1,5 +1,4 @@
 import type { Locator, Page } from '@playwright/test';
-import type { TestServerOptions } from '../../cli/testing/startServer.ts';
 import {
   type Account,
   type Daemon,
@@ -9,6 +8,7 @@ import {
   startDaemon,
   startGrayMatter,
 } from '../../mock-server/index.ts';
+import type { TestServerOptions } from '../../server/testing/startServer.ts';
 import { test as base, expect, type TestServer } from './index.ts';
 
 interface Consoles {

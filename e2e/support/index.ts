@@ -5,12 +5,12 @@ import {
   expect,
   type Page,
 } from '@playwright/test';
+import { findChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
 import {
   startServer,
   type TestServer,
   type TestServerOptions,
-} from '../../cli/testing/startServer.ts';
-import { findChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
+} from '../../server/testing/startServer.ts';
 
 export { expect } from '@playwright/test';
 export { expectAccessible } from './accessibility.ts';

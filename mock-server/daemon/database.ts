@@ -27,7 +27,7 @@ export interface ProjectRow {
 }
 
 export interface SessionRow {
-  session: wire.Session;
+  session: wire.WireSession;
   turns: wire.Turn[];
 }
 
@@ -51,7 +51,7 @@ export interface Tables {
   projects: Map<string, ProjectRow>;
   sessions: Map<string, SessionRow>;
   spend: Map<string, SpendRow>;
-  claims: wire.Claim[];
+  claims: wire.WireClaim[];
   resources: wire.Resource[];
   processes: wire.Process[];
   incidents: wire.Incident[];

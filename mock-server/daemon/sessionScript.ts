@@ -4,7 +4,7 @@ import { type Database, timestamp } from './database.ts';
 import { clippedInput, clippedResponse, record } from './eventLog.ts';
 import { sessionRow } from './sessions.ts';
 import { addSpend, priceOf } from './spend.ts';
-import type { DaemonEvent, Fields, Session, Tokens, Turn } from './wire.ts';
+import type { DaemonEvent, Fields, Tokens, Turn, WireSession } from './wire.ts';
 import { ensureProject } from './workspace/projects.ts';
 
 const DEFAULT_MODEL = 'claude-sonnet-4-5';
@@ -12,7 +12,7 @@ const MAX_TURNS = 1_000;
 const MAX_TURN_TEXT = 400;
 const MAX_PROMPT_SUMMARY = 120;
 
-export interface SessionFields extends Partial<Session> {
+export interface SessionFields extends Partial<WireSession> {
   /** The project's name. Default: `storefront`. */
   project?: string;
 }
@@ -49,7 +49,7 @@ export class SessionScript {
     this.#subagent = subagent;
   }
 
-  get session(): Session {
+  get session(): WireSession {
     return sessionRow(this.#db, this.id).session;
   }
 

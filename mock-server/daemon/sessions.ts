@@ -1,7 +1,7 @@
 import { keepNewest } from '../support/bounded.ts';
 import { type Database, type SessionRow, timestamp } from './database.ts';
 import { totalCost } from './spend.ts';
-import type { DaemonEvent, Session, Tokens } from './wire.ts';
+import type { DaemonEvent, Tokens, WireSession } from './wire.ts';
 
 const MAX_SESSIONS = 200;
 const IDLE_AFTER_MS = 600_000;
@@ -11,7 +11,11 @@ const SPARK_TURNS = 24;
 const LEDGER_EVENT =
   /^(claim|resource|process|gate|handoff|incident|run|question|dispatch|worktree|pr)\./;
 
-export function sessionRow(db: Database, id: string, fields: Partial<Session> = {}): SessionRow {
+export function sessionRow(
+  db: Database,
+  id: string,
+  fields: Partial<WireSession> = {},
+): SessionRow {
   const row = db.sessions.get(id) ?? { session: blankSession(id, timestamp(db)), turns: [] };
   Object.assign(row.session, fields);
 
@@ -22,7 +26,7 @@ export function sessionRow(db: Database, id: string, fields: Partial<Session> = 
   return row;
 }
 
-function blankSession(id: string, time: string): Session {
+function blankSession(id: string, time: string): WireSession {
   return {
     id,
     projectId: 'p_unknown',
@@ -48,7 +52,7 @@ function blankSession(id: string, time: string): Session {
   };
 }
 
-function stateAfter({ type, payload }: DaemonEvent): Session['state'] {
+function stateAfter({ type, payload }: DaemonEvent): WireSession['state'] {
   if (type === 'session.ended') return 'ended';
   return payload?.hook === 'Stop' || type === 'session.notification' ? 'waiting' : 'active';
 }

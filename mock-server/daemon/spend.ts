@@ -1,7 +1,7 @@
 import { keepNewest } from '../support/bounded.ts';
 import { isoTime } from '../support/json.ts';
 import type { Database, SpendRow } from './database.ts';
-import type { Session, Tokens, Turn } from './wire.ts';
+import type { Tokens, Turn, WireSession } from './wire.ts';
 
 const HOUR_MS = 3_600_000;
 const MAX_SPEND_ROWS = 5_000;
@@ -38,7 +38,7 @@ function sum(values: (number | null)[]): number {
 
 export function addSpend(
   db: Database,
-  session: Pick<Session, 'projectId' | 'agent'>,
+  session: Pick<WireSession, 'projectId' | 'agent'>,
   turn: Tokens & Pick<Turn, 'ts' | 'model' | 'costUsd'>,
 ): void {
   const { projectId, agent } = session;

@@ -32,7 +32,7 @@ export interface Worktree {
   ahead: number;
 }
 
-export interface Session {
+export interface WireSession {
   id: string;
   projectId: string;
   kind: 'interactive' | 'spawned';
@@ -77,7 +77,7 @@ export interface Turn extends Tokens {
   tools: string[];
 }
 
-export interface Claim {
+export interface WireClaim {
   projectId: string;
   task: string;
   owner: string;

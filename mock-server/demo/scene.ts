@@ -1,5 +1,5 @@
 import type { Log } from '../support/log.ts';
-import { Refusal } from '../support/refusal.ts';
+import { RouteError } from '../support/refusal.ts';
 
 export const SECOND = 1_000;
 export const MINUTE = 60 * SECOND;
@@ -139,7 +139,7 @@ export class Scene {
       await story(this);
     } catch (error) {
       // A refusal means that the operator got there first, say by taking the task.
-      if (error instanceof Refusal || this.#clock.isStopped) return;
+      if (error instanceof RouteError || this.#clock.isStopped) return;
       console.error('A scripted agent of the demo failed:', error);
     }
   }

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from 'node:http';
-import { Refusal } from '../support/refusal.ts';
+import { RouteError } from '../support/refusal.ts';
 
 /** An error in the form that Spring gives them. */
-export function springError(status: number, message?: string): Refusal {
+export function springError(status: number, message?: string): RouteError {
   const error = STATUS_CODES[status];
   const timestamp = new Date().toISOString();
-  return new Refusal(status, { status, error, message: message ?? error, timestamp });
+  return new RouteError(status, { status, error, message: message ?? error, timestamp });
 }

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { parseJson } from './json.ts';
 import { Log } from './log.ts';
-import { Refusal } from './refusal.ts';
+import { RouteError } from './refusal.ts';
 import { installRouteFaults, pathOf, type RouteControls } from './routeFaults.ts';
 import type { StreamControls, StreamFaults } from './streamFaults.ts';
 
@@ -32,7 +32,7 @@ export interface Backend extends RouteControls, StreamControls {
 interface BackendPlan {
   port: number;
   /** The backend's own error reply for a status. */
-  refuse(status: number): Refusal;
+  refuse(status: number): RouteError;
   install(app: FastifyInstance): void;
   streams: StreamFaults;
   onStop(): void;
@@ -69,7 +69,7 @@ export async function startBackend(plan: BackendPlan): Promise<Backend> {
   });
 
   app.setErrorHandler((error, _request, reply) => {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RouteError)) throw error;
     return reply.code(error.status).send(error.body);
   });
 

@@ -1,5 +1,5 @@
 /** An HTTP error reply. Throw it from a route, or from anything that a route calls. */
-export class Refusal extends Error {
+export class RouteError extends Error {
   readonly status: number;
   /** Sent as plain text if it is a string, and otherwise as JSON. */
   readonly body: unknown;

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Refusal } from './refusal.ts';
+import { RouteError } from './refusal.ts';
 
 /** `'POST /v1/claims/renew'`, `'DELETE /v1/runs/:id'`, or a pattern over `METHOD /path`. */
 export type Route = string | RegExp;
@@ -42,7 +42,7 @@ function matches(route: Route, request: FastifyRequest): boolean {
 
 export function installRouteFaults(
   app: FastifyInstance,
-  refuse: (status: number) => Refusal,
+  refuse: (status: number) => RouteError,
 ): RouteControls & { heal(): void } {
   const faults = new Set<Fault>();
 
@@ -75,7 +75,7 @@ export function installRouteFaults(
         before() {
           remaining -= 1;
           if (remaining <= 0) stop();
-          throw body === undefined ? refuse(status) : new Refusal(status, body);
+          throw body === undefined ? refuse(status) : new RouteError(status, body);
         },
       });
       return stop;

@@ -241,7 +241,7 @@ describe('a change of person', () => {
     emit('noise', 'now');
     await engine.save();
 
-    void engine.seat('graymatter')?.runner.trim(2000);
+    void engine.session('graymatter')?.runner.trim(2000);
     await openTab(engine).tab.signIn('graymatter', 'owner', 'right');
 
     expect(states()).toEqual({ a: 'pending' });

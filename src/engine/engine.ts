@@ -1,15 +1,15 @@
-import type { ReadEntries } from '../journal/entry.ts';
+import { refusedBecause } from '../decisions/answering.ts';
 import { type Action, failure, isWrite, type Outcome } from '../model/action.ts';
-import { refusedBecause } from '../model/answering.ts';
 import type { Config } from '../model/config.ts';
 import type { Answer } from '../model/decision.ts';
 import type { SourceId } from '../model/item.ts';
 import type { Network } from '../model/source.ts';
 import { createBoard, type EngineBoard } from './board.ts';
+import type { ReadEntries } from './journal/entry.ts';
 import { Pacer } from './pacer.ts';
 import type { Credentials, EngineStatus, Setup } from './protocol.ts';
-import type { Runner, Surroundings } from './runner.ts';
-import { Seat } from './seat.ts';
+import type { Runner, RunnerDeps } from './runner.ts';
+import { SourceSession } from './sourceSession.ts';
 import type { Registration } from './sources.ts';
 import type { ChunkStore } from './storage/chunks.ts';
 import { combineStorage, removeEveryonesJournals, removeOldDemos } from './storage/upkeep.ts';
@@ -58,8 +58,8 @@ export class Engine {
   readonly sources: Registration[];
   retentionHours: number;
 
-  readonly #around: Surroundings;
-  readonly #seats = new Map<SourceId, Seat>();
+  readonly #around: RunnerDeps;
+  readonly #seats = new Map<SourceId, SourceSession>();
   readonly #viewers = new Set<Viewer>();
   readonly #answering = new Set<string>();
   readonly #notices = new Set<string>();
@@ -68,7 +68,7 @@ export class Engine {
   #tickedAt = Date.now();
   #ticks = 0;
   #inputsThisTick = 0;
-  #era = 0;
+  #generation = 0;
   #decisionsChanged = false;
 
   constructor(setup: Setup, platform: Platform) {
@@ -99,7 +99,7 @@ export class Engine {
       const credential = setup.credentials[source.id] ?? null;
       this.#seats.set(
         source.id,
-        new Seat(source, this.#around, credential, () => this.#reseated()),
+        new SourceSession(source, this.#around, credential, () => this.#reseated()),
       );
     }
 
@@ -120,7 +120,7 @@ export class Engine {
     };
   }
 
-  seat(source: SourceId): Seat | undefined {
+  session(source: SourceId): SourceSession | undefined {
     return this.#seats.get(source);
   }
 
@@ -202,7 +202,7 @@ export class Engine {
     }
 
     const storage = combineStorage(this.#runners().map((runner) => runner.storage()));
-    return { credentials, storage, era: this.#era };
+    return { credentials, storage, generation: this.#generation };
   }
 
   async close(): Promise<void> {
@@ -275,7 +275,7 @@ export class Engine {
   }
 
   #reseated(): void {
-    this.#era += 1;
+    this.#generation += 1;
     for (const viewer of this.#viewers) viewer.statusChanged();
   }
 }

@@ -1,8 +1,8 @@
-import type { Entry } from '../journal/entry.ts';
-import type { Recording } from '../journal/recording.ts';
 import type { Activity } from '../model/activity.ts';
 import { isFinished, type Task } from '../model/task.ts';
-import { type Loaded, Moment } from './moment.ts';
+import type { Entry } from './journal/entry.ts';
+import type { Recording } from './journal/recording.ts';
+import { type Loaded, Replay } from './replay.ts';
 
 /**
  * A span that stands alone: its own entries, after those that its first moment rests on. Earlier
@@ -14,7 +14,7 @@ export function excerptOf(
   from: number,
   to: number,
 ): Recording {
-  const moment = new Moment(whole, sources);
+  const moment = new Replay(whole, sources);
   const earlier = whole.entries.filter((entry) => entry.at < from);
   const events = playEvents(moment, from - 1);
 
@@ -52,7 +52,7 @@ export function excerptOf(
 }
 
 /** Advances a moment, and returns the entries that went straight into the feed on the way. */
-function playEvents(moment: Moment, until: number): Map<Entry, Activity> {
+function playEvents(moment: Replay, until: number): Map<Entry, Activity> {
   const events = new Map<Entry, Activity>();
 
   const stop = moment.board.activity.subscribe({

@@ -105,7 +105,7 @@ describe("the browser's journal", () => {
 
     const { engine, stored } = await engineOn([...storedChunks, mixed, newer]);
     await until(() => expectTheSample(engine.board));
-    await engine.seat('graymatter').runner.trim(Infinity);
+    await engine.session('graymatter').runner.trim(Infinity);
 
     expect(engine.status().storage.unreadable).toBe(3);
     expect((await openJournal(engine)).past.span().unreadable).toBe(3);

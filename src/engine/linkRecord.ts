@@ -5,7 +5,7 @@ import {
   type Identity,
   type Link,
   type LinkStatus,
-  type Refusal,
+  type RefusedFrames,
 } from '../model/link.ts';
 
 /** Reasons are a source's own short phrases, so there are few. The rest share one line. */
@@ -19,7 +19,7 @@ const MAX_GAPS = 50;
 export class LinkRecord {
   readonly #id: SourceId;
   readonly #name: string;
-  readonly #refusals = new Map<string, Refusal>();
+  readonly #refusals = new Map<string, RefusedFrames>();
   readonly #evictions = new Map<string, number>();
   #status: LinkStatus = CONNECTING;
   #gaps: Gap[] = [];

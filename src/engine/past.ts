@@ -1,8 +1,8 @@
-import type { Recording } from '../journal/recording.ts';
 import type { EngineBoard } from './board.ts';
 import { excerptOf } from './excerpt.ts';
-import { type Loaded, Moment } from './moment.ts';
+import type { Recording } from './journal/recording.ts';
 import type { PastGap, PastSpan } from './protocol.ts';
+import { type Loaded, Replay } from './replay.ts';
 import type { Registration } from './sources.ts';
 
 const DENSITY_BARS = 120;
@@ -11,12 +11,12 @@ const DENSITY_BARS = 120;
 export class Past {
   readonly #recording: Recording;
   readonly #sources: Loaded[];
-  #moment: Moment;
+  #moment: Replay;
 
   private constructor(recording: Recording, sources: Loaded[]) {
     this.#recording = { ...recording, entries: recording.entries.toSorted((a, b) => a.at - b.at) };
     this.#sources = sources;
-    this.#moment = new Moment(this.#recording, sources);
+    this.#moment = new Replay(this.#recording, sources);
     this.#moment.advanceTo(recording.to);
   }
 
@@ -53,7 +53,7 @@ export class Past {
 
   /** Going forward plays only the entries in between. Going back starts again, on a new board. */
   seek(at: number): void {
-    if (at < this.#moment.at) this.#moment = new Moment(this.#recording, this.#sources);
+    if (at < this.#moment.at) this.#moment = new Replay(this.#recording, this.#sources);
     this.#moment.advanceTo(at);
   }
 

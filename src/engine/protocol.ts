@@ -8,7 +8,7 @@ import type { Credential } from '../model/source.ts';
 /** What passes between a tab and the engine. */
 
 /** A tab can look at the present and at one moment of the past. */
-export type Tense = 'live' | 'past';
+export type ViewMode = 'live' | 'past';
 
 export type Credentials = Partial<Record<SourceId, Credential>>;
 
@@ -48,12 +48,12 @@ export interface EngineStatus {
   credentials: Credentials;
   storage: StorageStatus;
   /** Counts the times that a journal was erased or changed hands. */
-  era: number;
+  generation: number;
 }
 
 /** Each promise settles once the tab is ready for more. */
 export interface TabListener {
-  update(tense: Tense, update: Update): Promise<void>;
+  update(tense: ViewMode, update: Update): Promise<void>;
   status(status: EngineStatus): Promise<void>;
 }
 

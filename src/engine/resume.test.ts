@@ -103,7 +103,7 @@ describe('the decision history', () => {
     const world = await startDeck(test, { watch: false });
     const { bus, daemon, relay, deck } = world;
 
-    await deck.engine.seat('graymatter').signIn(RELEASE_OWNER.username, RELEASE_OWNER.password);
+    await deck.engine.session('graymatter').signIn(RELEASE_OWNER.username, RELEASE_OWNER.password);
     await deck.current();
 
     const [deploy, permission, question] = askEverywhere(world);
@@ -161,7 +161,7 @@ describe('a link', () => {
   it.concurrent('asks for a sign-in when its token is revoked, and goes on with the new one', async (test) => {
     const { bus, deck } = await startDeck(test, { watch: false });
     const signIn = () =>
-      deck.engine.seat('graymatter').signIn(RELEASE_OWNER.username, RELEASE_OWNER.password);
+      deck.engine.session('graymatter').signIn(RELEASE_OWNER.username, RELEASE_OWNER.password);
 
     await signIn();
     await deck.current();

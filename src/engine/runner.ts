@@ -1,10 +1,10 @@
-import type { Entry, ReadEntries } from '../journal/entry.ts';
 import { type Action, failure, messageOf, type Outcome } from '../model/action.ts';
 import type { Activity } from '../model/activity.ts';
 import type { SourceId } from '../model/item.ts';
 import type { Gap, LinkState, LinkStatus } from '../model/link.ts';
-import type { Connection, Credential, Host, Network, OpenSource } from '../model/source.ts';
+import type { Connection, Credential, Network, OpenSource, SourceHost } from '../model/source.ts';
 import { clearSource, type EngineBoard } from './board.ts';
+import type { Entry, ReadEntries } from './journal/entry.ts';
 import { LagMeter } from './lagMeter.ts';
 import { LinkRecord } from './linkRecord.ts';
 import type { StorageStatus } from './protocol.ts';
@@ -14,7 +14,7 @@ import { Journal } from './storage/journal.ts';
 import { journalName } from './storage/upkeep.ts';
 
 /** What every runner in an engine shares. */
-export interface Surroundings {
+export interface RunnerDeps {
   network: Network;
   board: EngineBoard;
   chunks: ChunkStore;
@@ -32,7 +32,7 @@ export class Runner {
   readonly credential: Credential | null;
   readonly link: LinkRecord;
   readonly #registration: Registration;
-  readonly #around: Surroundings;
+  readonly #around: RunnerDeps;
   readonly #journal: Journal;
   readonly #lag = new LagMeter();
   #source: OpenSource | null = null;
@@ -41,7 +41,7 @@ export class Runner {
   #lastEntryAt: number | null = null;
   #stopped = false;
 
-  constructor(registration: Registration, around: Surroundings, credential: Credential | null) {
+  constructor(registration: Registration, around: RunnerDeps, credential: Credential | null) {
     this.id = registration.id;
     this.credential = credential;
     this.#registration = registration;
@@ -184,7 +184,7 @@ export class Runner {
     return unreadable;
   }
 
-  #host(): Host {
+  #host(): SourceHost {
     const { network, now, attended } = this.#around;
 
     return {

@@ -7,7 +7,7 @@ import type { Engine, Viewer } from './engine.ts';
 import { Feed } from './feed.ts';
 import { Pacer } from './pacer.ts';
 import type { Past } from './past.ts';
-import type { Attention, PastOutcome, TabListener, Tense } from './protocol.ts';
+import type { Attention, PastOutcome, TabListener, ViewMode } from './protocol.ts';
 import type { OpenedPast } from './travel.ts';
 
 /** A hidden tab draws nothing, but its title and notifications must follow within two seconds. */
@@ -16,13 +16,13 @@ const HIDDEN_UPDATE_MS = 500;
 /** A focused tab renews its claim on a person's attention. One that crashed cannot. */
 const ATTENTION_LEASE_MS = 8000;
 
-const TENSES: Tense[] = ['live', 'past'];
+const TENSES: ViewMode[] = ['live', 'past'];
 
 /** The engine as one tab uses it. Its public methods are what the page can call. */
 export class Tab {
   readonly #engine: Engine;
   readonly #listener: TabListener;
-  readonly #feeds: Record<Tense, Feed>;
+  readonly #feeds: Record<ViewMode, Feed>;
   readonly #sender = new Pacer(0, () => void this.#send());
   readonly #leave: () => void;
   #past: Past | null = null;
@@ -42,31 +42,31 @@ export class Tab {
     changed();
   }
 
-  watch(tense: Tense, table: TableName): void {
+  watch(tense: ViewMode, table: TableName): void {
     this.#feeds[tense].watch(table);
   }
 
-  unwatch(tense: Tense, table: TableName): void {
+  unwatch(tense: ViewMode, table: TableName): void {
     this.#feeds[tense].unwatch(table);
   }
 
-  query(tense: Tense, id: string, query: ActivityQuery): void {
+  query(tense: ViewMode, id: string, query: ActivityQuery): void {
     this.#feeds[tense].query(id, query);
   }
 
-  unquery(tense: Tense, id: string): void {
+  unquery(tense: ViewMode, id: string): void {
     this.#feeds[tense].unquery(id);
   }
 
-  event(tense: Tense, key: string): Activity | null {
+  event(tense: ViewMode, key: string): Activity | null {
     return this.#feeds[tense].board.activity.get(key);
   }
 
-  facets(tense: Tense): ActivityFacets {
+  facets(tense: ViewMode): ActivityFacets {
     return this.#feeds[tense].board.activity.facets();
   }
 
-  async exportActivity(tense: Tense, filter: ActivityFilter): Promise<Blob> {
+  async exportActivity(tense: ViewMode, filter: ActivityFilter): Promise<Blob> {
     const { exportActivity } = await import('./activity/export.ts');
     return exportActivity(this.#feeds[tense].board.activity, filter);
   }
@@ -77,12 +77,12 @@ export class Tab {
   }
 
   async signIn(source: SourceId, username: string, password: string): Promise<Outcome> {
-    const seat = this.#engine.seat(source);
+    const seat = this.#engine.session(source);
     return seat ? seat.signIn(username, password) : failure('That source is not configured.');
   }
 
   async signOut(source: SourceId): Promise<void> {
-    await this.#engine.seat(source)?.signOut();
+    await this.#engine.session(source)?.signOut();
   }
 
   claimNotice(key: string): boolean {

@@ -1,7 +1,7 @@
-import type { Entry } from '../journal/entry.ts';
-import { MAX_RECORDING_BYTES, readRecording, writeRecording } from '../journal/recording.ts';
 import { type Failure, failure } from '../model/action.ts';
 import type { Engine } from './engine.ts';
+import type { Entry } from './journal/entry.ts';
+import { MAX_RECORDING_BYTES, readRecording, writeRecording } from './journal/recording.ts';
 import { Past } from './past.ts';
 
 /** Sources that start together write their first entries within this time of each other. */
@@ -34,7 +34,7 @@ function lateStarts(engine: Engine, from: number): Entry[] {
   const reason = 'The journal holds only decisions from this time.';
 
   return engine.sources.flatMap(({ id }) => {
-    const to = engine.seat(id)?.runner.storage().oldestAt ?? from;
+    const to = engine.session(id)?.runner.storage().oldestAt ?? from;
     return to - from > SAME_START_MS ? [{ at: from, source: id, gap: { from, to, reason } }] : [];
   });
 }

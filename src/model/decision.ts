@@ -1,6 +1,6 @@
+import type { Draft } from '../sources/didactyl/nostr/event.ts';
 import type { DirectoryState } from './agent.ts';
 import type { Fact, Item, Party, Place } from './item.ts';
-import type { Draft } from './nostr/event.ts';
 
 export type DecisionKind =
   | 'deploy'
@@ -96,7 +96,7 @@ export interface Alarm {
 }
 
 /** The request as a person reads it. History keeps this, as it stood when it was answered. */
-export interface Request {
+export interface RequestCard {
   title: string;
   asker: Party;
   /** Null where the protocol has no directory. */
@@ -115,7 +115,7 @@ export interface Request {
   suggestions: string[];
 }
 
-export interface Decision extends Item, Request {
+export interface Decision extends Item, RequestCard {
   kind: DecisionKind;
   state: DecisionState;
   /** Changes whenever what is asked changes, even within a masked value. */
@@ -141,7 +141,7 @@ export interface Decision extends Item, Request {
   delivery: Delivery | null;
   ruling: Ruling | null;
   /** The request that was ruled on, where that differs from the newest. */
-  ruledRequest: Request | null;
+  ruledRequest: RequestCard | null;
   /** Rulings that no longer stand, oldest first. History keeps them. */
   overtaken: OvertakenRuling[];
   alarm: Alarm | null;

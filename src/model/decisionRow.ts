@@ -1,8 +1,8 @@
-import type { Decision, Request } from './decision.ts';
+import type { Decision, RequestCard } from './decision.ts';
 import { keyOf } from './item.ts';
 
 /** The parts of a request that not every protocol has. */
-export const BLANK_REQUEST: Omit<Request, 'title' | 'asker'> = {
+export const BLANK_REQUEST: Omit<RequestCard, 'title' | 'asker'> = {
   askerDirectory: null,
   parents: [],
   facts: [],

@@ -56,7 +56,7 @@ export interface LinkStatus {
   relays?: RelayStatus[];
 }
 
-export interface Refusal {
+export interface RefusedFrames {
   reason: string;
   count: number;
   lastAt: number;
@@ -74,7 +74,7 @@ export interface Link extends Item, LinkStatus {
   behind: boolean;
   identity: Identity | null;
   gaps: Gap[];
-  refusals: Refusal[];
+  refusals: RefusedFrames[];
   /** How many of each kind of thing were dropped to stay within a cap. */
   evictions: { what: string; count: number }[];
 }

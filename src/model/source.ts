@@ -47,7 +47,7 @@ export interface Network {
 }
 
 /** What the engine, or the server's watcher, does for a connection. */
-export interface Host extends Network {
+export interface SourceHost extends Network {
   credential: Credential | null;
   /** The console's clock, which may be held still. Delays and timeouts use timers instead. */
   now(): number;
@@ -64,7 +64,7 @@ export interface Host extends Network {
   attended(): boolean;
 }
 
-export interface Uplink<Input, State> extends Host {
+export interface SourceContext<Input, State> extends SourceHost {
   /** The live reducer, already holding all that the journal restored. */
   reducer: State;
   /**
@@ -93,7 +93,7 @@ export interface SourceDefinition<Input, State extends Reducer<Input>> {
   /** Parses an input that comes back from a journal or a recording. A stored format. */
   inputSchema: v.GenericSchema<unknown, Input>;
   createReducer(config: Config, board: Board): State;
-  connect(uplink: Uplink<Input, State>): Connection;
+  connect(context: SourceContext<Input, State>): Connection;
   signIn?: SignIn;
 }
 
@@ -105,7 +105,7 @@ export interface OpenSource {
   /** Also true of an input that cannot be read: a later release may have written it. */
   mustKeep(input: unknown): boolean;
   /** `record` is given each new input that changed something. */
-  connect(host: Host, record: (input: unknown, arrivedAt: number) => void): Connection;
+  connect(host: SourceHost, record: (input: unknown, arrivedAt: number) => void): Connection;
 }
 
 export interface Source {

@@ -45,7 +45,7 @@ export interface Note extends Item {
 
 export type ClaimState = 'finished' | 'done-by-other' | 'stale' | 'active';
 
-export interface Claim {
+export interface PartClaim {
   noteId: string;
   author: string;
   state: ClaimState;
@@ -77,7 +77,7 @@ export interface Part {
   inferred: boolean;
   state: 'unclaimed' | 'active' | 'stale' | 'finished';
   contested: boolean;
-  claims: Claim[];
+  claims: PartClaim[];
   results: Byline[];
   /** How many more claims and results it has than are listed. */
   omitted: number;

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
-import type { Patch, Tense, Update } from '../engine/client.ts';
+import type { Patch, Update, ViewMode } from '../engine/client.ts';
 import type { ActivityWindow } from '../model/activity.ts';
 import { type Rows, TABLE_NAMES, type TableName } from '../model/board.ts';
 import type { Item } from '../model/item.ts';
@@ -22,12 +22,12 @@ function emptyTable<Row>(): TableState<Row> {
 /** The page's copy of one table. The engine sends it only while something here holds it. */
 export class TableMirror<Row extends Item> {
   readonly store: StoreApi<TableState<Row>> = createStore(emptyTable<Row>);
-  readonly #tense: Tense;
+  readonly #tense: ViewMode;
   readonly #name: TableName;
   #holders = 0;
   #lingering: ReturnType<typeof setTimeout> | null = null;
 
-  constructor(tense: Tense, name: TableName) {
+  constructor(tense: ViewMode, name: TableName) {
     this.#tense = tense;
     this.#name = name;
   }
@@ -73,7 +73,7 @@ interface Mirror {
   windowListeners: Map<string, (window: ActivityWindow) => void>;
 }
 
-function createMirror(tense: Tense): Mirror {
+function createMirror(tense: ViewMode): Mirror {
   return {
     tables: {
       links: new TableMirror(tense, 'links'),
@@ -91,12 +91,12 @@ function createMirror(tense: Tense): Mirror {
   };
 }
 
-export const mirrors: Record<Tense, Mirror> = {
+export const mirrors: Record<ViewMode, Mirror> = {
   live: createMirror('live'),
   past: createMirror('past'),
 };
 
-export function applyUpdate(tense: Tense, update: Update): void {
+export function applyUpdate(tense: ViewMode, update: Update): void {
   const { tables, windowListeners } = mirrors[tense];
 
   function applyPatch<Name extends TableName>(name: Name): void {

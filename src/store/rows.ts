@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
-import type { Tense } from '../engine/client.ts';
+import type { ViewMode } from '../engine/client.ts';
 import type { Rows, TableName } from '../model/board.ts';
 import type { Item, SourceId } from '../model/item.ts';
 import type { Link } from '../model/link.ts';
@@ -48,7 +48,7 @@ export function useLink(source: SourceId): Link | undefined {
   return useRow('links', source);
 }
 
-function useMirror<Name extends TableName>(tense: Tense, name: Name): TableMirror<Rows[Name]> {
+function useMirror<Name extends TableName>(tense: ViewMode, name: Name): TableMirror<Rows[Name]> {
   const mirror = mirrors[tense].tables[name];
   useEffect(() => mirror.hold(), [mirror]);
 

@@ -19,10 +19,10 @@ export async function startStore(): Promise<void> {
       await nextFrame();
     },
 
-    async status({ credentials, storage, era }) {
+    async status({ credentials, storage, generation }) {
       saveCredentials(config, credentials);
       useStorageStatus.setState(storage);
-      noteEra(era);
+      noteEra(generation);
     },
   };
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { PastOutcome, PastSpan, Tense } from '../engine/client.ts';
+import type { PastOutcome, PastSpan, ViewMode } from '../engine/client.ts';
 import { engine } from './connection.ts';
 
 export interface Travel {
@@ -13,7 +13,7 @@ export interface Travel {
 /** Null while this tab shows the present. */
 export const useTravel = create<Travel | null>(() => null);
 
-export function useTense(): Tense {
+export function useTense(): ViewMode {
   return useTravel((travel) => (travel ? 'past' : 'live'));
 }
 
@@ -64,9 +64,9 @@ export function returnToLive(): void {
 let knownEra = 0;
 
 /** A journal that was erased or changed hands, from whichever tab, must not stay on show. */
-export function noteEra(era: number): void {
-  if (era !== knownEra && useTravel.getState()?.recording === null) returnToLive();
-  knownEra = era;
+export function noteEra(generation: number): void {
+  if (generation !== knownEra && useTravel.getState()?.recording === null) returnToLive();
+  knownEra = generation;
 }
 
 export function exportRecording(from: number, to: number): Promise<Blob | null> {

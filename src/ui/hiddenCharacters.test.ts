@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MASK as SOURCE_MASK } from '../model/secrets.ts';
+import { MASK as SOURCE_MASK } from '../protocol/mask.ts';
 import { escapeHidden, hasHiddenCharacters, splitHidden } from './hiddenCharacters.ts';
 
 const drawn = (text: string) =>

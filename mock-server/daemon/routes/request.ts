@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import type * as v from 'valibot';
 import { queryOf } from '../../support/backend.ts';
 import { read } from '../../support/json.ts';
-import type { Refusal } from '../../support/refusal.ts';
+import type { RouteError } from '../../support/refusal.ts';
 import { bareError } from '../errors.ts';
 
 export type ById = { Params: { id: string } };
@@ -13,7 +13,7 @@ export const OK = { ok: true };
 export function bodyOf<Schema extends v.GenericSchema>(
   request: FastifyRequest,
   schema: Schema,
-  refusal: Refusal,
+  refusal: RouteError,
 ): v.InferOutput<Schema> {
   const body = read(schema, request.body);
   if (body === undefined) throw refusal;

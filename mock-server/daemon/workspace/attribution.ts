@@ -1,9 +1,9 @@
 import type { Database, SessionRow } from '../database.ts';
 import { costOf, tokensOf } from '../sessions.ts';
-import type { Claim } from '../wire.ts';
+import type { WireClaim } from '../wire.ts';
 import { listClaims } from './claims.ts';
 
-function taskSpend({ task, owner, state, worktree }: Claim, rows: SessionRow[]): object[] {
+function taskSpend({ task, owner, state, worktree }: WireClaim, rows: SessionRow[]): object[] {
   const inWorktree = rows.filter((row) => row.session.cwd === worktree);
   const turns = inWorktree.flatMap((row) => row.turns);
   if (turns.length === 0) return [];

@@ -1,7 +1,7 @@
 import { type Database, timestamp } from '../database.ts';
 import { notOk } from '../errors.ts';
 import { record } from '../eventLog.ts';
-import type { Claim, Worktree } from '../wire.ts';
+import type { WireClaim, Worktree } from '../wire.ts';
 import { openIncident } from './incidents.ts';
 import { hashOf } from './projects.ts';
 
@@ -18,27 +18,27 @@ export interface ClaimFields {
   leaseMs?: number;
 }
 
-export function findClaim(db: Database, projectId: string, task: string): Claim | undefined {
+export function findClaim(db: Database, projectId: string, task: string): WireClaim | undefined {
   return db.claims.find((claim) => claim.projectId === projectId && claim.task === task);
 }
 
-function worktreeOf(db: Database, claim: Claim): Worktree | undefined {
+function worktreeOf(db: Database, claim: WireClaim): Worktree | undefined {
   return db.projects.get(claim.projectId)?.worktrees.find(({ path }) => path === claim.worktree);
 }
 
-function announce(db: Database, type: string, claim: Claim, payload: object): void {
+function announce(db: Database, type: string, claim: WireClaim, payload: object): void {
   record(db, { type, projectId: claim.projectId, payload: { task: claim.task, ...payload } });
 }
 
 /** Newest first. A lease runs out with no event. */
-export function listClaims(db: Database): Claim[] {
+export function listClaims(db: Database): WireClaim[] {
   return db.claims.toReversed().map((claim) => {
     const isOver = claim.state === 'held' && claim.expiresAt < timestamp(db);
     return isOver ? { ...claim, state: 'expired' } : claim;
   });
 }
 
-export function acquireClaim(db: Database, fields: ClaimFields): Claim {
+export function acquireClaim(db: Database, fields: ClaimFields): WireClaim {
   const { projectId, task, owner = 'cli', dirty = 0, ahead = -1, leaseMs = LEASE_MS } = fields;
   const row = db.projects.get(projectId);
   if (!row) throw notOk(409, 'unknown project');
@@ -55,7 +55,7 @@ export function acquireClaim(db: Database, fields: ClaimFields): Claim {
 
   const worktree = `/home/dev/.swarm/worktrees/${row.project.name}/${task.toLowerCase()}`;
   const branch = `task/${task}`;
-  const claim: Claim = {
+  const claim: WireClaim = {
     projectId,
     task,
     owner,
@@ -76,7 +76,7 @@ export function acquireClaim(db: Database, fields: ClaimFields): Claim {
 }
 
 /** Like the real one, it also revives a claim that was released. */
-export function renewClaim(db: Database, projectId: string, task: string): Claim {
+export function renewClaim(db: Database, projectId: string, task: string): WireClaim {
   const claim = findClaim(db, projectId, task);
   if (!claim) throw notOk(404, `no claim on ${task}`);
 
@@ -112,7 +112,7 @@ export function releaseClaim(db: Database, projectId: string, task: string, forc
 }
 
 /** What the daemon's sweep does to a lapsed claim whose worktree still holds work. */
-export function orphanClaim(db: Database, claim: Claim): void {
+export function orphanClaim(db: Database, claim: WireClaim): void {
   const { projectId, task, owner, worktree } = claim;
 
   claim.state = 'orphaned';

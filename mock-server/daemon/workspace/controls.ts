@@ -18,8 +18,8 @@ type InProject<Fields> = Omit<Fields, 'projectId'>;
 export interface ProjectControls {
   id: string;
   root: string;
-  claim(fields: InProject<ClaimFields>): wire.Claim;
-  orphan(claim: wire.Claim): void;
+  claim(fields: InProject<ClaimFields>): wire.WireClaim;
+  orphan(claim: wire.WireClaim): void;
   release(task: string): void;
   /** Pass `projectId: null` for a resource of the whole machine. */
   resource(fields: ResourceFields): wire.Resource;

@@ -3,7 +3,7 @@ import { type Draft, type Identity, type NostrEvent, tagValue } from '../identit
 import type { Query } from '../problems/problem.ts';
 import type { Filter } from '../wire.ts';
 import { RelayClient } from './client.ts';
-import { SWARM_HASHTAG, Thread } from './thread.ts';
+import { SWARM_HASHTAG, ThreadView } from './thread.ts';
 
 /** Every note wakes every agent, so without a budget two of them could talk for ever. */
 const NOTES_PER_THREAD = 40;
@@ -32,7 +32,7 @@ export interface Role {
   /** What it listens to besides the swarm hashtag. */
   alsoHears?: Filter;
   /** The next note for a thread, if any. */
-  contribute(thread: Thread, turn: Turn): Promise<Draft | undefined>;
+  contribute(thread: ThreadView, turn: Turn): Promise<Draft | undefined>;
   /** The next note for a note outside any thread, if any. */
   respond?(note: NostrEvent, turn: Turn, relayUrl: string): Promise<Draft | undefined>;
 }
@@ -153,7 +153,7 @@ export class Agent {
     const spent = notes.filter((note) => note.pubkey === turn.me).length;
     if (spent >= NOTES_PER_THREAD) return undefined;
 
-    return this.#role.contribute(new Thread(root, notes, this.#client.url), turn);
+    return this.#role.contribute(new ThreadView(root, notes, this.#client.url), turn);
   }
 
   #publish(draft: Draft): Promise<void> {

@@ -1,6 +1,6 @@
 import { type Draft, type NostrEvent, tagValue } from '../identity.ts';
 import type { Role, Turn } from './agent.ts';
-import { calledFor, type Mishap, recognise, SWARM_HASHTAG, type Thread } from './thread.ts';
+import { calledFor, type Mishap, recognise, SWARM_HASHTAG, type ThreadView } from './thread.ts';
 
 export interface QueenOptions {
   name: string;
@@ -45,7 +45,7 @@ export function queen({ name, admin, onlyFor }: QueenOptions): Role {
   };
 }
 
-function lead(thread: Thread, me: string): Draft | undefined {
+function lead(thread: ThreadView, me: string): Draft | undefined {
   const { problem } = thread;
   if (!problem) return undefined;
 

@@ -30,7 +30,7 @@ export function recognise(request: string): Problem | undefined {
 }
 
 /** A thread as an agent has just read it from the relay. */
-export class Thread {
+export class ThreadView {
   readonly root: NostrEvent;
   /** Oldest first, without the root. */
   readonly notes: NostrEvent[];

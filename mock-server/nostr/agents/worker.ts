@@ -2,13 +2,13 @@ import type { Draft } from '../identity.ts';
 import { LARGEST_BOUND } from '../problems/primes.ts';
 import { type Part, type Problem, readNumber, withCommas } from '../problems/problem.ts';
 import type { Role, Turn } from './agent.ts';
-import type { Thread } from './thread.ts';
+import type { ThreadView } from './thread.ts';
 
 /** The first worker is the dependable one. Mishaps befall the second. */
 type Seat = 0 | 1;
 
 export function worker(name: string, seat: Seat, specialty: string[]): Role {
-  async function contribute(thread: Thread, turn: Turn): Promise<Draft | undefined> {
+  async function contribute(thread: ThreadView, turn: Turn): Promise<Draft | undefined> {
     const { problem } = thread;
     if (!problem) return seat === 0 ? askForHelp(thread, turn.me) : undefined;
     if (hasStopped(thread, seat, turn.me)) return undefined;
@@ -29,12 +29,12 @@ export function worker(name: string, seat: Seat, specialty: string[]): Role {
   return { profile: { name, specialty }, contribute };
 }
 
-function hasStopped(thread: Thread, seat: Seat, me: string): boolean {
+function hasStopped(thread: ThreadView, seat: Seat, me: string): boolean {
   if (thread.suffers('out-of-budget')) return thread.ofType('result', me).length > 0;
   return seat === 1 && thread.suffers('worker-dies') && thread.ofType('claim', me).length > 0;
 }
 
-function owes(thread: Thread, part: Part, me: string): boolean {
+function owes(thread: ThreadView, part: Part, me: string): boolean {
   return (
     thread.claimsOn(part).some((note) => note.pubkey === me) &&
     !thread.resultsFor(part).some((note) => note.pubkey === me)
@@ -42,7 +42,7 @@ function owes(thread: Thread, part: Part, me: string): boolean {
 }
 
 /** Each takes alternate parts, so that claims collide only when something has gone wrong. */
-function claim(thread: Thread, problem: Problem, seat: Seat, turn: Turn): Draft | undefined {
+function claim(thread: ThreadView, problem: Problem, seat: Seat, turn: Turn): Draft | undefined {
   if (thread.suffers('over-claim')) {
     if (thread.ofType('claim', turn.me).length > 0) return undefined;
 
@@ -67,7 +67,7 @@ function claim(thread: Thread, problem: Problem, seat: Seat, turn: Turn): Draft 
   return thread.reply('claim', text, thread.plan);
 }
 
-async function report(thread: Thread, part: Part, seat: Seat, turn: Turn): Promise<Draft> {
+async function report(thread: ThreadView, part: Part, seat: Seat, turn: Turn): Promise<Draft> {
   let findings = await part.solve(turn.query);
 
   if (seat === 1 && thread.suffers('wrong-subtotal')) {
@@ -79,7 +79,7 @@ async function report(thread: Thread, part: Part, seat: Seat, turn: Turn): Promi
 }
 
 async function synthesize(
-  thread: Thread,
+  thread: ThreadView,
   problem: Problem,
   seat: Seat,
   turn: Turn,
@@ -93,7 +93,7 @@ async function synthesize(
   return thread.reply('synthesis', problem.combine(checked));
 }
 
-function askForHelp(thread: Thread, me: string): Draft | undefined {
+function askForHelp(thread: ThreadView, me: string): Draft | undefined {
   const [question] = thread.ofType('question', me);
   if (!question) {
     const text = [

@@ -1,11 +1,11 @@
 import { digestOf } from '../crypto/digest.ts';
 import { type Inspection, inspect } from '../inspection.ts';
 import {
-  type Claim,
   type ClaimSet,
   claimSetShape,
   ENVELOPE_SCHEMAS,
   type EvidenceNode,
+  type PassportClaim,
   type Policy,
 } from '../records/envelope.ts';
 import { readRecord } from '../records/fields.ts';
@@ -59,7 +59,7 @@ function headerIsFilled(claimSet: At): void {
   }
 }
 
-function claimIsFilled(claim: Inspection<Claim>): void {
+function claimIsFilled(claim: Inspection<PassportClaim>): void {
   filled(claim, 'claim_id', `${IN_EVIDENCE}claim id`);
   filled(claim, 'verifier_module', `${IN_EVIDENCE}claim verifier module`);
   distinct(claim, 'required_evidence', {
@@ -72,7 +72,7 @@ function claimIsFilled(claim: Inspection<Claim>): void {
   });
 }
 
-function statusIsKnown(claim: Inspection<Claim>): void {
+function statusIsKnown(claim: Inspection<PassportClaim>): void {
   const { status, failure_reason } = claim.record;
 
   if (status === 'failed' && !failure_reason) {

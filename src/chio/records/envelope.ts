@@ -75,7 +75,7 @@ export const claimSetShape = v.strictObject({
 export type Passport = v.InferOutput<typeof passportShape>;
 export type UncheckedEvidenceGraph = v.InferOutput<typeof evidenceGraphShape>;
 export type Policy = v.InferOutput<typeof policyShape>;
-export type Claim = v.InferOutput<typeof claim>;
+export type PassportClaim = v.InferOutput<typeof claim>;
 export type ClaimSet = v.InferOutput<typeof claimSetShape>;
 
 export interface EvidenceNode {

@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
-import { JOURNAL_VERSION } from '../../journal/entry.ts';
+import { JOURNAL_VERSION } from '../journal/entry.ts';
 
 const chunkSchema = v.object({
   id: v.number(),

@@ -1,6 +1,6 @@
 import { openDB } from 'idb';
 import { describe, expect, it, vi } from 'vitest';
-import type { Entry } from '../../journal/entry.ts';
+import type { Entry } from '../journal/entry.ts';
 import { freshStore } from '../testing/rig.ts';
 import { ChunkStore } from './chunks.ts';
 import { Journal } from './journal.ts';

@@ -1,12 +1,12 @@
+import { messageOf } from '../../model/action.ts';
+import type { SourceId } from '../../model/item.ts';
 import {
   type Entry,
   type ReadEntries,
   readEntries,
   readEntry,
   writeEntry,
-} from '../../journal/entry.ts';
-import { messageOf } from '../../model/action.ts';
-import type { SourceId } from '../../model/item.ts';
+} from '../journal/entry.ts';
 import type { StorageStatus } from '../protocol.ts';
 import type { Chunk, ChunkStore } from './chunks.ts';
 import {

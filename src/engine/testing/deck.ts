@@ -1,8 +1,8 @@
 import 'fake-indexeddb/auto';
 import { expect, vi } from 'vitest';
-import { startServer } from '../../../cli/testing/startServer.ts';
 import { startDaemon, startGrayMatter } from '../../../mock-server/index.ts';
 import { startRelay } from '../../../mock-server/nostr/index.ts';
+import { startServer } from '../../../server/testing/startServer.ts';
 import { TABLE_NAMES } from '../../model/board.ts';
 import { isCurrent } from '../../model/link.ts';
 import { anAnswer } from '../../model/testing/decisions.ts';
@@ -98,7 +98,7 @@ export async function openConsole({ onTestFinished }, server, earlier = {}) {
     /** Stores the journal, and applies retention as if it were much later. */
     async age() {
       await engine.save();
-      for (const { id } of SOURCES) await engine.seat(id).runner.trim(Infinity);
+      for (const { id } of SOURCES) await engine.session(id).runner.trim(Infinity);
     },
   };
 }

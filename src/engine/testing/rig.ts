@@ -2,11 +2,11 @@ import 'fake-indexeddb/auto';
 import * as v from 'valibot';
 import { expect, onTestFinished, vi } from 'vitest';
 import type { ConfigFile } from '../../model/config.ts';
-import { defineSource, type Uplink } from '../../model/source.ts';
+import { defineSource, type SourceContext } from '../../model/source.ts';
 import { aDecision } from '../../model/testing/decisions.ts';
 import { testConfig } from '../../model/testing/harness.ts';
 import { Engine } from '../engine.ts';
-import type { Credentials, Tense, Update } from '../protocol.ts';
+import type { Credentials, Update, ViewMode } from '../protocol.ts';
 import { ChunkStore } from '../storage/chunks.ts';
 import { Tab } from '../tab.ts';
 import { anEvent } from './events.ts';
@@ -34,7 +34,7 @@ export async function startRig({
   credentials = {},
   baseUrl = 'http://127.0.0.1:1/',
 }: RigOptions = {}) {
-  const uplinks: Uplink<Input, unknown>[] = [];
+  const uplinks: SourceContext<Input, unknown>[] = [];
   const act = vi.fn(async () => ({ ok: true as const }));
   const wake = vi.fn();
 
@@ -55,9 +55,9 @@ export async function startRig({
       publish() {},
       mustKeep: (input: Input) => input.kind !== 'noise',
     }),
-    connect(uplink) {
-      uplinks.push(uplink);
-      uplink.report({ state: 'live' });
+    connect(context) {
+      uplinks.push(context);
+      context.report({ state: 'live' });
       return { act, wake, close() {} };
     },
     signIn: async (_network, username, password) =>
@@ -141,7 +141,7 @@ export function openTab(engine: Engine) {
     return thaw;
   }
 
-  const shows = (tense: Tense) =>
+  const shows = (tense: ViewMode) =>
     expect.poll(() => statesOf([...mirrors[tense].values()]), { interval: 5 });
 
   return { tab, updates, freeze, shows };

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { lacksAuthority } from '../../model/answering.ts';
+import { lacksAuthority } from '../../decisions/answering.ts';
 import type { Identity, Link } from '../../model/link.ts';
 import { signOut } from '../../store/actions.ts';
 import { useConfig } from '../../store/config.ts';

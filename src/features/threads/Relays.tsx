@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { LinkState, RelayStatus } from '../../model/link.ts';
-import { authDraft } from '../../model/nostr/drafts.ts';
+import { authDraft } from '../../sources/didactyl/nostr/drafts.ts';
 import { act } from '../../store/actions.ts';
 import { useReadOnly } from '../../store/config.ts';
 import { signAsViewer } from '../../store/nostr/signer.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { parseNoteId } from '../../model/nostr/identifiers.ts';
 import { THREAD_SETTINGS_KEY } from '../../model/thread.ts';
+import { parseNoteId } from '../../sources/didactyl/nostr/identifiers.ts';
 import { useConfig } from '../../store/config.ts';
 import { useRow } from '../../store/rows.ts';
 import { Empty, Loading, Problem } from '../../ui/states.tsx';

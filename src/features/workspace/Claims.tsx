@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { useNow } from '../../store/clock.ts';
 import {
-  type Claim,
   claimState,
   isStanding,
   type Process,
+  type TaskClaim,
   useReleaseClaim,
   useRenewClaim,
   type Worktree,
@@ -61,7 +61,7 @@ export function Claims({ workspace, scope }: PartProps): ReactNode {
 }
 
 interface ClaimProps {
-  claim: Claim;
+  claim: TaskClaim;
   worktree: Worktree | undefined;
   /** What is running in its worktree. The daemon does not look before deleting it. */
   occupants: Process[];

@@ -4,7 +4,7 @@ import type { Activity } from '../activity.ts';
 import { type Board, createTables } from '../board.ts';
 import { type ConfigFile, configSchema } from '../config.ts';
 import { CONNECTING, type Gap, type LinkStatus } from '../link.ts';
-import type { Credential, Host, Network, Source } from '../source.ts';
+import type { Credential, Network, Source, SourceHost } from '../source.ts';
 
 export const testConfig = (file: ConfigFile = {}) => v.parse(configSchema, file);
 
@@ -56,7 +56,7 @@ export function runSource(source: Source, options: RunOptions) {
     if (!open.replay(input, at)) throw new Error(`Unreadable input: ${JSON.stringify(input)}`);
   }
 
-  const host: Host = {
+  const host: SourceHost = {
     ...network,
     credential,
     now,

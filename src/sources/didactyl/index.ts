@@ -6,5 +6,5 @@ import { DidactylReducer } from './reducer.ts';
 export const didactyl = defineSource({
   inputSchema,
   createReducer: (config, board) => new DidactylReducer(config, board),
-  connect: (uplink) => new DidactylConnection(uplink),
+  connect: (context) => new DidactylConnection(context),
 });

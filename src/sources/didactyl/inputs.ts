@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { eventSchema, hexId, type NostrEvent } from '../../model/nostr/event.ts';
-import { maskText } from '../../model/secrets.ts';
 import { KEY_LISTS, POLICIES } from '../../model/thread.ts';
+import { maskText } from '../../protocol/mask.ts';
+import { eventSchema, hexId, type NostrEvent } from './nostr/event.ts';
 
 export const OUTBOX_VERSION = 1;
 

@@ -1,13 +1,13 @@
 import type { Board } from '../../model/board.ts';
 import type { Config } from '../../model/config.ts';
-import { KIND, type NostrEvent } from '../../model/nostr/event.ts';
 import type { Reducer } from '../../model/source.ts';
 import type { SettingChange } from '../../model/thread.ts';
 import type { Input } from './inputs.ts';
+import { KIND, type NostrEvent } from './nostr/event.ts';
 import { Publisher } from './rows/publisher.ts';
 import { deletionTargets } from './state/archive.ts';
 import { evict } from './state/eviction.ts';
-import { Knowledge } from './state/knowledge.ts';
+import { NostrState } from './state/nostrState.ts';
 
 /** In ordinary notes: room for three threads of the largest size that is tested. */
 export const CAPACITY = 30_000;
@@ -16,7 +16,7 @@ export const CAPACITY = 30_000;
 const EVICTION_SHARE = 0.1;
 
 export class DidactylReducer implements Reducer<Input> {
-  readonly knowledge: Knowledge;
+  readonly knowledge: NostrState;
   readonly #board: Board;
   readonly #publisher: Publisher;
   readonly #capacity: number;
@@ -24,7 +24,7 @@ export class DidactylReducer implements Reducer<Input> {
   #fullFor = 0;
 
   constructor(config: Config, board: Board, capacity = CAPACITY) {
-    this.knowledge = new Knowledge(config.didactyl);
+    this.knowledge = new NostrState(config.didactyl);
     this.#board = board;
     this.#publisher = new Publisher(this.knowledge, board, config.now === undefined);
     this.#capacity = capacity;

@@ -76,7 +76,7 @@ function finalOf(bus) {
       decisions.all().filter(({ kind }) => kind !== 'notice'),
       (decision) => ({
         state: decision.state,
-        requestEventId: bus.reducer.docket.requestIn(decision.id).id,
+        requestEventId: bus.reducer.decisions.requestIn(decision.id).id,
         production: decision.productionTarget !== null,
         decidedBy: decision.ruling?.by ?? null,
       }),

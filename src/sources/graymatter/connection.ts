@@ -2,11 +2,11 @@ import type { Action, Outcome } from '../../model/action.ts';
 import type { Connection } from '../../model/source.ts';
 import { Answers } from './act/answers.ts';
 import type { Errands } from './act/errands.ts';
+import type { BusContext } from './link/context.ts';
 import { BusLink } from './link/link.ts';
-import type { BusUplink } from './link/uplink.ts';
 
-export function connect(uplink: BusUplink): Connection {
-  const link = new BusLink(uplink);
+export function connect(context: BusContext): Connection {
+  const link = new BusLink(context);
   const answers = new Answers(link);
   let errands: Errands | undefined;
 
@@ -21,7 +21,7 @@ export function connect(uplink: BusUplink): Connection {
   }
 
   // Commands from before a reload are followed again. If this fails, the next errand tries afresh.
-  if (uplink.reducer.unfinishedCommands().length > 0) loadErrands().catch(() => {});
+  if (context.reducer.unfinishedCommands().length > 0) loadErrands().catch(() => {});
 
   async function act(action: Action): Promise<Outcome> {
     switch (action.type) {

@@ -1,8 +1,8 @@
 import { defineSource } from '../../model/source.ts';
+import { fields } from '../../protocol/json.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
-import { fields } from './json.ts';
-import { BusReducer } from './reduce/reducer.ts';
+import { BusReducer } from './reducer.ts';
 
 /** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */
 export const graymatter = defineSource({

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { fields } from './json.ts';
+import { fields } from '../../protocol/json.ts';
 
 /*
  * What this source journals. It is a stored format: add optional fields and new kinds, and change
@@ -222,5 +222,5 @@ export type RosterInput = v.InferOutput<typeof rosterSchema>;
 export type GraphInput = v.InferOutput<typeof graphSchema>;
 export type DirectoryInput = v.InferOutput<typeof directorySchema>;
 export type Approval = v.InferOutput<typeof approvalSchema>;
-export type Attempt = v.InferOutput<typeof attemptSchema>;
+export type AnswerRecord = v.InferOutput<typeof attemptSchema>;
 export type CommandInput = v.InferOutput<typeof commandSchema>;

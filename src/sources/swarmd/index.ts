@@ -7,5 +7,5 @@ import { DaemonReducer } from './reduce/reducer.ts';
 export const swarmd = defineSource<Input, DaemonReducer>({
   inputSchema,
   createReducer: (_config, board) => new DaemonReducer(board),
-  connect: (uplink) => new DaemonConnection(uplink),
+  connect: (context) => new DaemonConnection(context),
 });

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQueries, useQuery } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
 import { DaemonError, route } from '../../sources/swarmd/rest/client.ts';
-import type { Claim } from '../../sources/swarmd/rest/state.ts';
+import type { TaskClaim } from '../../sources/swarmd/rest/state.ts';
 import {
   type Gates,
   gatesSchema,
@@ -18,7 +18,7 @@ import { type DaemonAction, polled, REFRESH_MS, useDaemonAction } from './client
 
 export { claimState, isStanding } from '../../sources/swarmd/rest/state.ts';
 export type { GateRun, Worktree } from '../../sources/swarmd/rest/workspace.ts';
-export type { Claim, Gates, Handoff, Process, PullRequest, Resource, Workspace };
+export type { Gates, Handoff, Process, PullRequest, Resource, TaskClaim, Workspace };
 
 /** The daemon answers with nothing while it asks the forge, so an empty list is soon read again. */
 const EMPTY_PULL_REQUESTS_MS = 1_500;
@@ -84,14 +84,14 @@ function usePerProject<Data>(
   return { data: unknown ? undefined : data, error };
 }
 
-export function useRenewClaim({ projectId, task }: Claim): DaemonAction<void> {
+export function useRenewClaim({ projectId, task }: TaskClaim): DaemonAction<void> {
   return useDaemonAction((client) =>
     client.send('POST', route(['claims', 'renew']), { projectId, task }),
   );
 }
 
 /** Deletes the claim's worktree. Only with `force` does it do so when that would lose work. */
-export function useReleaseClaim({ projectId, task }: Claim): DaemonAction<{ force: boolean }> {
+export function useReleaseClaim({ projectId, task }: TaskClaim): DaemonAction<{ force: boolean }> {
   return useDaemonAction((client, { force }) =>
     client.send('POST', route(['claims', 'release']), { projectId, task, force }),
   );

@@ -2,7 +2,7 @@ import { generateSecretKey } from 'nostr-tools/pure';
 import { bytesToHex, hexToBytes } from 'nostr-tools/utils';
 import * as v from 'valibot';
 import { create } from 'zustand';
-import { hexId } from '../../model/nostr/event.ts';
+import { hexId } from '../../sources/didactyl/nostr/event.ts';
 import { readStored, writeStored } from '../webStorage.ts';
 
 const KEY = 'swarmdeck.signer';

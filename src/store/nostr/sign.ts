@@ -1,7 +1,12 @@
 import { type EventTemplate, finalizeEvent, getPublicKey } from 'nostr-tools/pure';
 import * as v from 'valibot';
 import { messageOf } from '../../model/action.ts';
-import { type Draft, eventSchema, hexId, type NostrEvent } from '../../model/nostr/event.ts';
+import {
+  type Draft,
+  eventSchema,
+  hexId,
+  type NostrEvent,
+} from '../../sources/didactyl/nostr/event.ts';
 import { type SigningMethod, throwawaySecret, useSigner } from './keys.ts';
 
 /** NIP-07. What it returns is not taken on trust. */

@@ -1,6 +1,6 @@
 import type { Answer } from '../../model/decision.ts';
-import { unpublishableBecause } from '../../model/nostr/drafts.ts';
-import { type Draft, KIND, type NostrEvent } from '../../model/nostr/event.ts';
+import { unpublishableBecause } from '../../sources/didactyl/nostr/drafts.ts';
+import { type Draft, KIND, type NostrEvent } from '../../sources/didactyl/nostr/event.ts';
 import { getNow } from '../clock.ts';
 import { engine } from '../connection.ts';
 import { mirrors } from '../mirror.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { isClipped } from '../../../model/answering.ts';
+import { isClipped } from '../../../decisions/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';

@@ -1,5 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
-import { lacksAuthority } from '../../../model/answering.ts';
+import { lacksAuthority } from '../../../decisions/answering.ts';
 import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
 import { useLink } from '../../../store/rows.ts';

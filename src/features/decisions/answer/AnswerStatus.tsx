@@ -4,14 +4,14 @@ import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { DeliveryLine } from './DeliveryLine.tsx';
-import type { Setback } from './useChoices.ts';
+import type { BlockedReason } from './useChoices.ts';
 
 interface AnswerStatusProps {
   id: string;
   decision: Decision;
   proof: ProofEvidence | null;
   error: Error | null;
-  setback: Setback | null;
+  setback: BlockedReason | null;
   revised: boolean;
   offBecause: string | null;
 }

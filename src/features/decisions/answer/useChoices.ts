@@ -4,7 +4,7 @@ import {
   type Omission,
   omissionIn,
   unavailableBecause,
-} from '../../../model/answering.ts';
+} from '../../../decisions/answering.ts';
 import type { Answer, Choice, Decision } from '../../../model/decision.ts';
 import type { Answering } from './useAnswer.ts';
 
@@ -16,7 +16,7 @@ const SAFEGUARDS: ReadonlySet<Omission['field']> = new Set([
 ]);
 
 /** Why the last press sent nothing. */
-export type Setback = Omission | 'too-soon';
+export type BlockedReason = Omission | 'too-soon';
 
 interface Choices {
   offBecause: (choice: Choice) => string | null;
@@ -24,7 +24,7 @@ interface Choices {
   press: (choice: Choice, meant: boolean) => Omission['field'] | null;
   /** The choice that was pressed and now waits for what it lacked. */
   begun: Choice | null;
-  setback: Setback | null;
+  setback: BlockedReason | null;
 }
 
 /** What each of a card's buttons would do with all that has been `supplied` so far. */

@@ -1,4 +1,4 @@
-import type { Exhibit, ProofEvidence, Request } from '../../../model/decision.ts';
+import type { Exhibit, ProofEvidence, RequestCard } from '../../../model/decision.ts';
 import { toCsv } from './csv.ts';
 import { actorOf, closedAt, type DecisionRecord, requestAsShown } from './records.ts';
 
@@ -24,7 +24,7 @@ interface ExportedDecision {
   request: ExportedRequest;
 }
 
-interface ExportedRequest extends Omit<Request, 'asker' | 'proofClaim'> {
+interface ExportedRequest extends Omit<RequestCard, 'asker' | 'proofClaim'> {
   asker: string;
   proofClaim: { graphId: string; graphSha256: string } | null;
 }
@@ -92,7 +92,7 @@ function exportDecision(decision: DecisionRecord): ExportedDecision {
 }
 
 /** Field by field, because a whole `Decision` also passes for a `Request`. */
-function exportRequest(request: Request): ExportedRequest {
+function exportRequest(request: RequestCard): ExportedRequest {
   const claim = request.proofClaim;
 
   return {

@@ -1,4 +1,4 @@
-import type { Decision, Request } from '../../../model/decision.ts';
+import type { Decision, RequestCard } from '../../../model/decision.ts';
 import { STATE_WORDS, type Wording } from '../wording.ts';
 
 /** Stands for a decider whom the backend does not name. */
@@ -10,7 +10,7 @@ export interface DecisionRecord extends Decision {
 }
 
 /** The request that was ruled on, which may be older than the newest one in its thread. */
-export function requestAsShown(decision: Decision): Request {
+export function requestAsShown(decision: Decision): RequestCard {
   return decision.ruledRequest ?? decision;
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { agentRoute, type DirectoryState } from '../../../model/agent.ts';
-import type { Request } from '../../../model/decision.ts';
+import type { RequestCard } from '../../../model/decision.ts';
 import { type Signal, Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 
@@ -13,7 +13,7 @@ const DIRECTORY: Record<DirectoryState, { signal: Signal; text: string }> = {
 };
 
 /** Who asks, and on whose behalf. */
-export function Asker({ request }: { request: Request }): ReactNode {
+export function Asker({ request }: { request: RequestCard }): ReactNode {
   const { asker, parents, askerDirectory } = request;
   const directory = askerDirectory && DIRECTORY[askerDirectory];
   const name = <Revealed text={asker.name} />;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Check, Request } from '../../../model/decision.ts';
+import type { Check, RequestCard } from '../../../model/decision.ts';
 import { type Signal, Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { arrange } from './arrange.ts';
@@ -7,7 +7,13 @@ import { Exhibits } from './Exhibits.tsx';
 import { FactList } from './FactList.tsx';
 
 /** What is asked, whole. A card and the history draw it with the same code. */
-export function RequestBody({ request, dense }: { request: Request; dense?: boolean }): ReactNode {
+export function RequestBody({
+  request,
+  dense,
+}: {
+  request: RequestCard;
+  dense?: boolean;
+}): ReactNode {
   const { exhibits, facts } = arrange(request);
   const { checks } = request;
 

@@ -1,4 +1,4 @@
-import type { Exhibit, Request } from '../../../model/decision.ts';
+import type { Exhibit, RequestCard } from '../../../model/decision.ts';
 import type { Fact } from '../../../model/item.ts';
 import { hasHiddenCharacters } from '../../../ui/hiddenCharacters.ts';
 
@@ -8,7 +8,7 @@ const MAX_REMARK_LENGTH = 300;
  * Sorts a request's parts into those that get a panel and those that get a line. The first exhibit
  * is the thing asked for, and stands out best if the remarks that come with it are only lines.
  */
-export function arrange(request: Request): { exhibits: Exhibit[]; facts: Fact[] } {
+export function arrange(request: RequestCard): { exhibits: Exhibit[]; facts: Fact[] } {
   const exhibits: Exhibit[] = [];
   const remarks: Fact[] = [];
 

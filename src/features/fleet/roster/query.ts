@@ -26,7 +26,7 @@ export interface RosterQuery {
 }
 
 /** What an agent's state depends on, besides the agent. */
-export interface Surroundings {
+export interface RosterDeps {
   links: ReadonlyMap<string, Link>;
   waits: Waits;
 }
@@ -76,7 +76,7 @@ export interface Listing {
 export function selectRoster(
   byName: readonly Agent[],
   query: RosterQuery,
-  { links, waits }: Surroundings,
+  { links, waits }: RosterDeps,
 ): Listing[] {
   const direction = query.descending ? -1 : 1;
   const chosen: Listing[] = [];

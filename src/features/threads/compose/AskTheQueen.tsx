@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { addressesQueen, requestDraft } from '../../../model/nostr/drafts.ts';
+import { addressesQueen, requestDraft } from '../../../sources/didactyl/nostr/drafts.ts';
 import { useConfig } from '../../../store/config.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { threadRoute, useThreadSettings } from '../data.ts';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
-import { addressesQueen, unpublishableBecause } from '../../../model/nostr/drafts.ts';
-import type { Draft } from '../../../model/nostr/event.ts';
+import { addressesQueen, unpublishableBecause } from '../../../sources/didactyl/nostr/drafts.ts';
+import type { Draft } from '../../../sources/didactyl/nostr/event.ts';
 import { act } from '../../../store/actions.ts';
 import { signAsViewer } from '../../../store/nostr/signer.ts';
 import { Button } from '../../../ui/Button.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { threadDraft } from '../../../model/nostr/drafts.ts';
 import { POLICIES, type Policy } from '../../../model/thread.ts';
+import { threadDraft } from '../../../sources/didactyl/nostr/drafts.ts';
 import { Select, TextField } from '../../../ui/fields.tsx';
 import { threadRoute } from '../data.ts';
 import { POLICY_WORDS } from '../words.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { type ReplyOptions, replyDraft } from '../../../model/nostr/drafts.ts';
-import { parseKey } from '../../../model/nostr/identifiers.ts';
 import type { Thread } from '../../../model/thread.ts';
+import { type ReplyOptions, replyDraft } from '../../../sources/didactyl/nostr/drafts.ts';
+import { parseKey } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { Check, Select, TextField } from '../../../ui/fields.tsx';
 import { useThreadSettings } from '../data.ts';
 import { NoteExcerpt } from '../notes/NoteLink.tsx';

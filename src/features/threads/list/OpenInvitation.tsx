@@ -1,6 +1,6 @@
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { parseNoteId } from '../../../model/nostr/identifiers.ts';
+import { parseNoteId } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { Problem } from '../../../ui/states.tsx';

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { parseNoteId } from '../../../model/nostr/identifiers.ts';
+import { parseNoteId } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { Evidence } from '../../../ui/Evidence.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { holdsSecretKey, parseKey } from '../../../model/nostr/identifiers.ts';
 import type { Profile } from '../../../model/thread.ts';
+import { holdsSecretKey, parseKey } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { useRows } from '../../../store/rows.ts';
 import { TextField } from '../../../ui/fields.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { keyOf } from '../../../model/item.ts';
-import { npub, shortKey } from '../../../model/nostr/identifiers.ts';
+import { npub, shortKey } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { useRow } from '../../../store/rows.ts';
 import { Tag } from '../../../ui/Tag.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { invitation } from '../../../model/nostr/identifiers.ts';
 import type { Thread } from '../../../model/thread.ts';
+import { invitation } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { CopyButton } from '../../../ui/CopyButton.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Claim, Part, Thread } from '../../../model/thread.ts';
+import type { Part, PartClaim, Thread } from '../../../model/thread.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
@@ -89,7 +89,7 @@ function PartCard({ part }: { part: Part }): ReactNode {
   );
 }
 
-function ClaimLine({ claim, part }: { claim: Claim; part: Part }): ReactNode {
+function ClaimLine({ claim, part }: { claim: PartClaim; part: Part }): ReactNode {
   const { noteId, author, state, heardAt } = claim;
   const unfinished = state === 'active' || state === 'stale';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { useLocation } from 'wouter';
-import { nameWithKey, shortKey } from '../../../model/nostr/identifiers.ts';
 import type { Note, Participant, Profile, Thread } from '../../../model/thread.ts';
+import { nameWithKey, shortKey } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { useRows } from '../../../store/rows.ts';
 import { plural } from '../../../ui/format.ts';
 import { Graph, type GraphEdge, type GraphNode } from '../../../ui/graph/index.ts';

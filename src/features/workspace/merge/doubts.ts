@@ -1,10 +1,10 @@
-import type { Claim, Gates, PullRequest } from '../../../store/daemon/workspace.ts';
+import type { Gates, PullRequest, TaskClaim } from '../../../store/daemon/workspace.ts';
 import { gatesOf } from '../gates.ts';
 
 /** The daemon names the branch of a claim after its task. */
 const TASK_BRANCH = /^task\/(.+)$/;
 
-export function taskOf({ projectId, branch }: PullRequest, claims: Claim[]): string | null {
+export function taskOf({ projectId, branch }: PullRequest, claims: TaskClaim[]): string | null {
   const claim = claims.find((other) => other.projectId === projectId && other.branch === branch);
   return claim?.task ?? TASK_BRANCH.exec(branch)?.[1] ?? null;
 }

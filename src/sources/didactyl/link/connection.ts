@@ -2,13 +2,13 @@ import * as v from 'valibot';
 import { type Action, failure, messageOf, type Outcome } from '../../../model/action.ts';
 import type { Answer } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
-import { unpublishableBecause } from '../../../model/nostr/drafts.ts';
-import { HEX_ID, KIND, type NostrEvent } from '../../../model/nostr/event.ts';
-import { maskText } from '../../../model/secrets.ts';
-import type { Connection, Uplink } from '../../../model/source.ts';
+import type { Connection, SourceContext } from '../../../model/source.ts';
+import { maskText } from '../../../protocol/mask.ts';
 import { type Input, masked, OUTBOX_VERSION, settingChangeSchema } from '../inputs.ts';
+import { unpublishableBecause } from '../nostr/drafts.ts';
+import { HEX_ID, KIND, type NostrEvent } from '../nostr/event.ts';
 import type { DidactylReducer } from '../reducer.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { parseRelay } from '../state/settings.ts';
 import { parseNote } from '../threads/note.ts';
 import { type Arrival, Intake } from './intake.ts';
@@ -31,8 +31,8 @@ const NOT_SIGNED = failure('The signer did not return a validly signed event.');
 
 /** Reads from every approved relay into one set of events, and publishes to all of them. */
 export class DidactylConnection implements Connection {
-  readonly #uplink: Uplink<Input, DidactylReducer>;
-  readonly #knowledge: Knowledge;
+  readonly #context: SourceContext<Input, DidactylReducer>;
+  readonly #knowledge: NostrState;
   readonly #signatureCheck = loadSignatureCheck();
   readonly #intake: Intake;
   readonly #relays = new Map<string, Relay>();
@@ -41,16 +41,16 @@ export class DidactylConnection implements Connection {
   #reported = '';
   #closed = false;
 
-  constructor(uplink: Uplink<Input, DidactylReducer>) {
-    this.#uplink = uplink;
-    this.#knowledge = uplink.reducer.knowledge;
+  constructor(context: SourceContext<Input, DidactylReducer>) {
+    this.#context = context;
+    this.#knowledge = context.reducer.knowledge;
 
     this.#intake = new Intake(
       {
         provenSig: (id) => this.#knowledge.archive.get(id)?.sig,
         restMs: () => this.#restMs(),
         accept: (arrivals) => this.#accept(arrivals),
-        reject: (reason) => uplink.refuse(REJECTIONS[reason]),
+        reject: (reason) => context.refuse(REJECTIONS[reason]),
       },
       this.#signatureCheck,
     );
@@ -90,7 +90,7 @@ export class DidactylConnection implements Connection {
   }
 
   #accept(arrivals: Arrival[]): void {
-    const { emit, now } = this.#uplink;
+    const { emit, now } = this.#context;
 
     for (const { event, relay } of arrivals) {
       this.#relays.get(relay)?.served(event, now());
@@ -116,7 +116,7 @@ export class DidactylConnection implements Connection {
     const relays = [...this.#relays.keys()];
     if (relays.length === 0) return failure('There is no relay to send it to.');
 
-    this.#uplink.emit({ type: 'queued', version: OUTBOX_VERSION, event, relays });
+    this.#context.emit({ type: 'queued', version: OUTBOX_VERSION, event, relays });
     for (const relay of this.#relays.values()) relay.deliver();
 
     this.#reviewSoon();
@@ -176,7 +176,7 @@ export class DidactylConnection implements Connection {
       change.entry = url.value;
     }
 
-    this.#uplink.emit({ type: 'setting', serial: this.#knowledge.settings.nextSerial, change });
+    this.#context.emit({ type: 'setting', serial: this.#knowledge.settings.nextSerial, change });
     this.#dialApprovedRelays();
     return { ok: true };
   }
@@ -199,7 +199,7 @@ export class DidactylConnection implements Connection {
   }
 
   #relayAt(url: string): Relay {
-    const { emit, openSocket, heard, refuse } = this.#uplink;
+    const { emit, openSocket, heard, refuse } = this.#context;
     const { forest, outbox } = this.#knowledge;
 
     return new Relay(url, {
@@ -241,6 +241,6 @@ export class DidactylConnection implements Connection {
     if (this.#closed || JSON.stringify(relays) === this.#reported) return;
 
     this.#reported = JSON.stringify(relays);
-    this.#uplink.report(linkStatus(relays, this.#knowledge.settings.mistakes));
+    this.#context.report(linkStatus(relays, this.#knowledge.settings.mistakes));
   }
 }

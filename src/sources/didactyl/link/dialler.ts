@@ -1,6 +1,6 @@
 import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Socket } from '../../../model/source.ts';
-import { REPLY_WITHIN_MS, Session, type SessionListener } from './session.ts';
+import { REPLY_WITHIN_MS, RelaySocket, type SessionListener } from './relaySocket.ts';
 
 /** Nostr has no heartbeat, so a quiet relay is asked for an event that cannot exist. */
 export const PROBE_EVERY_MS = 20_000;
@@ -9,7 +9,7 @@ const PROBE = { ids: ['0'.repeat(64)], limit: 1 };
 export type DialState = 'connecting' | 'open' | 'stalled' | 'down';
 
 interface DiallerListener extends SessionListener {
-  opened(session: Session): void;
+  opened(session: RelaySocket): void;
   /** The state has changed to anything but `open`. */
   lost(): void;
 }
@@ -20,7 +20,7 @@ export class Dialler {
   readonly #open: () => Socket;
   readonly #listener: DiallerListener;
   #socket: Socket | undefined;
-  #session: Session | undefined;
+  #session: RelaySocket | undefined;
   /** The one thing being waited for: the next dial, the handshake, or the next probe. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #frames = 0;
@@ -84,7 +84,7 @@ export class Dialler {
       this.#listener.heard();
     };
 
-    this.#session = new Session(socket, { ...this.#listener, heard });
+    this.#session = new RelaySocket(socket, { ...this.#listener, heard });
     this.state = 'open';
     this.#listener.opened(this.#session);
     this.#probe();

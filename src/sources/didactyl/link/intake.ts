@@ -1,4 +1,4 @@
-import type { NostrEvent } from '../../../model/nostr/event.ts';
+import type { NostrEvent } from '../nostr/event.ts';
 import { faultOf, type Rejection, type SignatureCheck } from './verify.ts';
 
 /** The longest that checking holds the worker, which the other sources share. */

@@ -1,7 +1,7 @@
 import type { Filter } from 'nostr-tools/filter';
-import { SWARM_HASHTAG } from '../../../model/nostr/drafts.ts';
-import { KIND } from '../../../model/nostr/event.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { SWARM_HASHTAG } from '../nostr/drafts.ts';
+import { KIND } from '../nostr/event.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import type { ParsedNote } from '../threads/note.ts';
 
 /** Beyond the threads that are open in a tab, how much is followed up. The newest come first. */
@@ -23,7 +23,7 @@ export interface Interest {
 }
 
 /** What is worth asking for, given what is known and which threads people are looking at. */
-export function interestsOf(knowledge: Knowledge, watched: string[]): Interest[] {
+export function interestsOf(knowledge: NostrState, watched: string[]): Interest[] {
   const { forest, settings } = knowledge;
   const newestFirst = (a: ParsedNote, b: ParsedNote): number => b.at - a.at;
 

@@ -1,7 +1,7 @@
 import { type Filter, matchFilter } from 'nostr-tools/filter';
-import type { NostrEvent } from '../../../model/nostr/event.ts';
+import type { NostrEvent } from '../nostr/event.ts';
 import { CAPACITY } from '../reducer.ts';
-import { LARGEST_PAGE } from './session.ts';
+import { LARGEST_PAGE } from './relaySocket.ts';
 
 const PAGE_LIMIT = 500;
 const MAX_PAGES = 2000;

@@ -1,14 +1,14 @@
 import type { LinkState, RelayStatus } from '../../../model/link.ts';
-import type { NostrEvent } from '../../../model/nostr/event.ts';
 import type { Socket } from '../../../model/source.ts';
-import { Courier, type Postbag } from './courier.ts';
+import type { NostrEvent } from '../nostr/event.ts';
 import { Dialler } from './dialler.ts';
 import { remedyFor } from './frames.ts';
 import type { Intake } from './intake.ts';
 import type { Interest } from './interests.ts';
+import { type OutboxAccess, OutboxSender } from './outboxSender.ts';
 import { Pager, type Shortfall } from './paging.ts';
+import type { RelaySocket } from './relaySocket.ts';
 import { ResumePoint } from './resume.ts';
-import type { Session } from './session.ts';
 import { Sync, type SyncContext } from './sync.ts';
 
 const SHORTFALLS: Record<Shortfall, string> = {
@@ -17,7 +17,7 @@ const SHORTFALLS: Record<Shortfall, string> = {
   'too-long': 'it holds more than this console reads.',
 };
 
-export interface RelayHost extends Postbag {
+export interface RelayHost extends OutboxAccess {
   intake: Intake;
   openSocket(): Socket;
   knownAuthors(): string[];
@@ -28,7 +28,7 @@ export interface RelayHost extends Postbag {
 /** All that lasts only as long as one socket. */
 interface Visit {
   context: SyncContext;
-  courier: Courier;
+  courier: OutboxSender;
   syncs: Map<string, Sync>;
   answered: boolean;
   caughtUp: boolean;
@@ -141,7 +141,7 @@ export class Relay {
     return this.#shortfall && `History may be incomplete: ${SHORTFALLS[this.#shortfall]}`;
   }
 
-  #opened(session: Session): void {
+  #opened(session: RelaySocket): void {
     const { intake, knownAuthors, changed } = this.#host;
 
     // Waiting for each page to be checked keeps a fast relay from filling the backlog.
@@ -157,7 +157,7 @@ export class Relay {
 
     this.#visit = {
       context: { session, pager, resume: this.#resume, fellShort, changed },
-      courier: new Courier(session, this.#host),
+      courier: new OutboxSender(session, this.#host),
       syncs: new Map(),
       answered: false,
       caughtUp: false,

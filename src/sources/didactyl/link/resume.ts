@@ -1,4 +1,4 @@
-import type { NostrEvent } from '../../../model/nostr/event.ts';
+import type { NostrEvent } from '../nostr/event.ts';
 import { isFutureDated } from '../threads/note.ts';
 
 /** Allows for slow clocks, and for notes that reach a relay minutes after they were written. */

@@ -3,8 +3,8 @@ import { retryDelayMs } from '../../../model/backoff.ts';
 import { remedyFor } from './frames.ts';
 import type { Interest } from './interests.ts';
 import type { Pager, Shortfall } from './paging.ts';
+import type { RelaySocket } from './relaySocket.ts';
 import type { ResumePoint } from './resume.ts';
-import type { Session } from './session.ts';
 
 const VALUES_PER_FILTER = 200;
 
@@ -12,7 +12,7 @@ const VALUES_PER_FILTER = 200;
 const LIVE_FILTERS = 2;
 
 export interface SyncContext {
-  session: Session;
+  session: RelaySocket;
   pager: Pager;
   resume: ResumePoint;
   fellShort(shortfall: Shortfall): void;

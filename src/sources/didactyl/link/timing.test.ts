@@ -1,10 +1,10 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { author, T0 } from '../testing/notes.ts';
-import { Courier } from './courier.ts';
 import { Dialler, PROBE_EVERY_MS } from './dialler.ts';
 import { Intake, MAX_BACKLOG } from './intake.ts';
+import { OutboxSender } from './outboxSender.ts';
+import { REPLY_WITHIN_MS, RelaySocket } from './relaySocket.ts';
 import { OVERLAP_SECONDS, ResumePoint } from './resume.ts';
-import { REPLY_WITHIN_MS, Session } from './session.ts';
 
 const writer = author('writer', { unsigned: true });
 
@@ -63,7 +63,10 @@ describe('a silent relay', () => {
     const socket = new FakeSocket();
     const note = writer.note('Hello');
     const accepted = vi.fn();
-    new Courier(new Session(socket, listener()), { owed: () => [note], accepted }).deliver();
+    new OutboxSender(new RelaySocket(socket, listener()), {
+      owed: () => [note],
+      accepted,
+    }).deliver();
 
     await vi.advanceTimersByTimeAsync(REPLY_WITHIN_MS + 1000);
     expect(socket.sent).toEqual([

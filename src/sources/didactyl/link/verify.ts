@@ -1,7 +1,7 @@
 import { getEventHash, verifyEvent } from 'nostr-tools/pure';
 import { initNostrWasm } from 'nostr-wasm/gzipped';
 import * as v from 'valibot';
-import { eventSchema, type NostrEvent } from '../../../model/nostr/event.ts';
+import { eventSchema, type NostrEvent } from '../nostr/event.ts';
 
 export type Rejection = 'malformed' | 'bad-id' | 'bad-sig';
 

@@ -1,7 +1,7 @@
 import type { Activity } from '../../../model/activity.ts';
-import { taggedIds } from '../../../model/nostr/event.ts';
 import type { Note, Standing } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { taggedIds } from '../nostr/event.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { firstLine, isFutureDated, type ParsedNote } from '../threads/note.ts';
 import type { Audience } from '../threads/policy.ts';
 import { standingOf } from '../threads/reading.ts';
@@ -19,7 +19,7 @@ type Position = Pick<Note, 'role' | 'threadId' | 'parentId' | 'missingParentId'>
 export function noteRow(
   note: ParsedNote,
   audience: Audience | undefined,
-  knowledge: Knowledge,
+  knowledge: NostrState,
   now: number,
 ): Note | null {
   const position = positionOf(note, knowledge);
@@ -48,7 +48,7 @@ export function mentionsOf(note: ParsedNote): string[] {
   return taggedIds(note.event, 'p').slice(0, MAX_MENTIONS);
 }
 
-function positionOf(note: ParsedNote, knowledge: Knowledge): Position | null {
+function positionOf(note: ParsedNote, knowledge: NostrState): Position | null {
   const { forest } = knowledge;
   const threadId = forest.threadOf(note.id);
   const outside = { threadId: null, parentId: null, missingParentId: null };
@@ -75,7 +75,7 @@ function positionOf(note: ParsedNote, knowledge: Knowledge): Position | null {
 export function activityOf(
   row: Note,
   note: ParsedNote,
-  knowledge: Knowledge,
+  knowledge: NostrState,
   arrivedAt: number,
 ): Activity {
   const retracted = row.standing === 'retracted';

@@ -1,8 +1,8 @@
 import { type Agent, type Mark, PULSE_LENGTH } from '../../../model/agent.ts';
 import type { Fact } from '../../../model/item.ts';
-import { npub } from '../../../model/nostr/identifiers.ts';
 import type { Profile } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { npub } from '../nostr/identifiers.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { isFutureDated } from '../threads/note.ts';
 import type { Reading } from '../threads/reading.ts';
 import { item, threadPlace } from './item.ts';
@@ -66,7 +66,7 @@ export function involvementsIn(reading: Reading, now: number): Map<string, Invol
 export function agentRow(
   author: string,
   involvements: Involvement[],
-  knowledge: Knowledge,
+  knowledge: NostrState,
 ): Agent | null {
   const lastAt = (involvement: Involvement): number => involvement.pulse.at(-1) ?? 0;
   const newestFirst = involvements.toSorted(
@@ -100,7 +100,7 @@ export function agentRow(
   };
 }
 
-export function profileRow(author: string, threadCount: number, knowledge: Knowledge): Profile {
+export function profileRow(author: string, threadCount: number, knowledge: NostrState): Profile {
   return {
     ...item(author),
     ...knowledge.describe(author),
@@ -110,14 +110,14 @@ export function profileRow(author: string, threadCount: number, knowledge: Knowl
 }
 
 /** From keys and deeds alone: anyone can call themselves Queen. */
-function kindOf(author: string, involvements: Involvement[], { settings }: Knowledge): string {
+function kindOf(author: string, involvements: Involvement[], { settings }: NostrState): string {
   if (settings.current.admins.includes(author)) return 'admin';
   if (settings.current.queens.includes(author)) return 'queen';
 
   return involvements.some(({ worker }) => worker) ? 'worker' : 'participant';
 }
 
-function factsAbout(author: string, threadCount: number, knowledge: Knowledge): Fact[] {
+function factsAbout(author: string, threadCount: number, knowledge: NostrState): Fact[] {
   const { about, agent } = knowledge.describe(author);
 
   return [

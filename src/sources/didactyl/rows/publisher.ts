@@ -1,18 +1,18 @@
 import type { Board } from '../../../model/board.ts';
 import { CONFIRM_WITHIN_MS, type Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
-import { KIND, type NostrEvent, taggedIds } from '../../../model/nostr/event.ts';
 import { type Projected, Projection } from '../../../model/projection.ts';
 import type { Task } from '../../../model/task.ts';
 import { type Note, THREAD_SETTINGS_KEY } from '../../../model/thread.ts';
-import { Changes, type Knowledge } from '../state/knowledge.ts';
+import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
+import { Changes, type NostrState } from '../state/nostrState.ts';
 import { believableFrom, type ParsedNote } from '../threads/note.ts';
 import { type Audience, audienceOf } from '../threads/policy.ts';
 import { readThread } from '../threads/reading.ts';
+import { AuthorIndex } from './authorIndex.ts';
 import { activityOf, noteRow } from './note.ts';
 import { type Involvement, involvementsIn } from './people.ts';
 import { questionRows } from './questions.ts';
-import { Roll } from './roll.ts';
 import { putIfChanged, replaceRows } from './tables.ts';
 import { taskRows } from './tasks.ts';
 import { threadRow } from './thread.ts';
@@ -33,21 +33,21 @@ interface Shown {
  * again whole, once for each publish in which it changed, however many notes came meanwhile.
  */
 export class Publisher {
-  readonly #knowledge: Knowledge;
+  readonly #knowledge: NostrState;
   readonly #board: Board;
   readonly #notes: Projection<Note>;
-  readonly #roll: Roll;
+  readonly #roll: AuthorIndex;
   readonly #shown = new Map<string, Shown>();
   readonly #recheckAt = new Map<string, number>();
   readonly #arrivals = new WeakMap<NostrEvent, number>();
   readonly #nameWaitMs: number;
 
-  constructor(knowledge: Knowledge, board: Board, clockRuns: boolean) {
+  constructor(knowledge: NostrState, board: Board, clockRuns: boolean) {
     this.#nameWaitMs = clockRuns ? NAME_WAIT_MS : 0;
     this.#knowledge = knowledge;
     this.#board = board;
     this.#notes = new Projection(board.notes, (id, now) => this.#projectNote(id, now));
-    this.#roll = new Roll(knowledge, board);
+    this.#roll = new AuthorIndex(knowledge, board);
   }
 
   arrived(event: NostrEvent, at: number): void {

@@ -1,9 +1,9 @@
 import { CONFIRM_WITHIN_MS, type Decision, type Delivery } from '../../../model/decision.ts';
 import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
-import { replyDraft } from '../../../model/nostr/drafts.ts';
 import type { NoteDelivery } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { replyDraft } from '../nostr/drafts.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { Groups } from '../threads/groups.ts';
 import { firstLine, type ParsedNote } from '../threads/note.ts';
 import { type Reading, standingOf } from '../threads/reading.ts';
@@ -16,7 +16,7 @@ const MAX_TITLE_LENGTH = 120;
 /** A decision for each question by a worker. It is open until someone else replies to it. */
 export function questionRows(
   reading: Reading,
-  knowledge: Knowledge,
+  knowledge: NostrState,
   arrivalOf: (id: string) => number | undefined,
   now: number,
 ): Decision[] {
@@ -92,7 +92,7 @@ function stateOf(
   return accepted ? 'expired' : 'pending';
 }
 
-function rulingOf(answer: ParsedNote, knowledge: Knowledge): Decision['ruling'] {
+function rulingOf(answer: ParsedNote, knowledge: NostrState): Decision['ruling'] {
   return {
     by: knowledge.party(answer.author).name,
     // The key is proven by the signature, but the name is its holder's own choice.

@@ -1,7 +1,7 @@
 import { keyOf } from '../../../model/item.ts';
 import type { Task, TaskStatus, TaskStep } from '../../../model/task.ts';
 import type { Part, Thread } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { byDate, firstLine, type ParsedNote } from '../threads/note.ts';
 import { type PartWork, stateOfPart } from '../threads/parts.ts';
 import type { Reading } from '../threads/reading.ts';
@@ -20,7 +20,7 @@ const PART_STATUS: Record<Part['state'], Status> = {
 };
 
 /** A task for the thread, and under it one for each part. */
-export function taskRows(thread: Thread, reading: Reading, knowledge: Knowledge): Task[] {
+export function taskRows(thread: Thread, reading: Reading, knowledge: NostrState): Task[] {
   if (thread.standing === 'set-aside' || !knowledge.isPublic(reading.root)) return [];
 
   function step(note: ParsedNote | undefined, label: string, status: TaskStatus): TaskStep[] {

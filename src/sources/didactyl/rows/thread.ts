@@ -1,7 +1,7 @@
-import { KIND, tagValue, tagValues } from '../../../model/nostr/event.ts';
-import { relayUrl } from '../../../model/nostr/identifiers.ts';
 import type { Byline, Part, Participant, Thread } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { KIND, tagValue, tagValues } from '../nostr/event.ts';
+import { relayUrl } from '../nostr/identifiers.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { containsAnswer } from '../threads/answer.ts';
 import { firstLine, type ParsedNote } from '../threads/note.ts';
 import { type PartWork, stateOfPart } from '../threads/parts.ts';
@@ -27,7 +27,7 @@ export function titleOf({ root, rootStanding }: Reading): string {
   );
 }
 
-export function threadRow(reading: Reading, openQuestions: number, knowledge: Knowledge): Thread {
+export function threadRow(reading: Reading, openQuestions: number, knowledge: NostrState): Thread {
   const { root, audience, board, results, syntheses, reviews, accepted } = reading;
   const { queens } = knowledge.settings.current;
 
@@ -122,7 +122,7 @@ function participantsOf({ root, counted, audience, workers }: Reading): Particip
   return [...participants.values()];
 }
 
-function relayHintsOf({ root, counted, heardAt }: Reading, knowledge: Knowledge): string[] {
+function relayHintsOf({ root, counted, heardAt }: Reading, knowledge: NostrState): string[] {
   const mentioned = new Set<string>();
 
   for (const note of [root, ...counted]) {

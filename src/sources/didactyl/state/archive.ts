@@ -1,4 +1,4 @@
-import { KIND, type NostrEvent, taggedIds } from '../../../model/nostr/event.ts';
+import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { Groups } from '../threads/groups.ts';
 
 const REPLACEABLE: ReadonlySet<number> = new Set([KIND.profile, KIND.follows, KIND.relayList]);

@@ -1,8 +1,8 @@
-import { KIND, type NostrEvent } from '../../../model/nostr/event.ts';
+import { KIND, type NostrEvent } from '../nostr/event.ts';
 import { Groups } from '../threads/groups.ts';
 import { isFutureDated } from '../threads/note.ts';
 import { deletionTargets } from './archive.ts';
-import type { Knowledge } from './knowledge.ts';
+import type { NostrState } from './nostrState.ts';
 
 /**
  * Drops events until their weight is down to `target`, and returns how many went. Families go
@@ -10,7 +10,7 @@ import type { Knowledge } from './knowledge.ts';
  * thread goes before any of them.
  */
 export function evict(
-  knowledge: Knowledge,
+  knowledge: NostrState,
   target: number,
   pinnedRoots: string[],
   now: number,
@@ -63,7 +63,7 @@ export function evict(
   return evicted;
 }
 
-function describesOneOf(people: Set<string>, event: NostrEvent, { archive }: Knowledge): boolean {
+function describesOneOf(people: Set<string>, event: NostrEvent, { archive }: NostrState): boolean {
   return (
     event.kind !== KIND.note &&
     people.has(event.pubkey) &&

@@ -1,5 +1,5 @@
-import { type NostrEvent, tagValues } from '../../../model/nostr/event.ts';
 import type { NoteDelivery } from '../../../model/thread.ts';
+import { type NostrEvent, tagValues } from '../nostr/event.ts';
 import type { Archive } from './archive.ts';
 
 interface Outgoing {

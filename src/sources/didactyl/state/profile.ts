@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { NostrEvent } from '../../../model/nostr/event.ts';
 import type { Profile } from '../../../model/thread.ts';
+import type { NostrEvent } from '../nostr/event.ts';
 import { firstLine } from '../threads/note.ts';
 
 export type SelfDescription = Pick<Profile, 'name' | 'about' | 'agent' | 'specialties' | 'nip05'>;

@@ -1,5 +1,5 @@
-import { SWARM_HASHTAG } from '../../../model/nostr/drafts.ts';
-import { HEX_ID, type NostrEvent, tagValue } from '../../../model/nostr/event.ts';
+import { SWARM_HASHTAG } from '../nostr/drafts.ts';
+import { HEX_ID, type NostrEvent, tagValue } from '../nostr/event.ts';
 import { type Subtask, subtasksOf } from './subtasks.ts';
 
 /** A note dated further ahead than this is shown and counted, but is no sign of life. */

@@ -1,6 +1,6 @@
-import { HEX_ID, tagValue } from '../../../model/nostr/event.ts';
 import { POLICIES, type Policy } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { HEX_ID, tagValue } from '../nostr/event.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import type { ParsedNote } from './note.ts';
 
 /** Whose notes count in a top-level thread and in every side thread below it. */
@@ -16,7 +16,7 @@ export interface Audience {
   isLead(author: string): boolean;
 }
 
-export function audienceOf(top: ParsedNote, knowledge: Knowledge): Audience {
+export function audienceOf(top: ParsedNote, knowledge: NostrState): Audience {
   const { viewer, admins, queens, trusted, roster, policyOverride } = knowledge.settings.current;
 
   const declared = POLICIES.find((name) => name === tagValue(top.event, 'swarm-policy')) ?? 'open';
@@ -40,7 +40,7 @@ export function audienceOf(top: ParsedNote, knowledge: Knowledge): Audience {
 }
 
 /** A root cannot be edited, so a roster is the sum of what its author and the admins have said. */
-function membersOf(top: ParsedNote, knowledge: Knowledge): string[] {
+function membersOf(top: ParsedNote, knowledge: NostrState): string[] {
   const { admins } = knowledge.settings.current;
   const members = new Set<string>();
 

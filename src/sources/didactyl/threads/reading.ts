@@ -1,6 +1,6 @@
-import { tagValue } from '../../../model/nostr/event.ts';
 import type { Completion, Review, Standing } from '../../../model/thread.ts';
-import type { Knowledge } from '../state/knowledge.ts';
+import { tagValue } from '../nostr/event.ts';
+import type { NostrState } from '../state/nostrState.ts';
 import { type ClaimEntry, judgeClaims } from './claims.ts';
 import type { Anchoring } from './forest.ts';
 import { believableFrom, isFutureDated, type ParsedNote } from './note.ts';
@@ -35,7 +35,7 @@ export interface Reading extends Anchoring {
   recheckAt: number;
 }
 
-export function standingOf(note: ParsedNote, audience: Audience, knowledge: Knowledge): Standing {
+export function standingOf(note: ParsedNote, audience: Audience, knowledge: NostrState): Standing {
   if (knowledge.archive.isRetracted(note.event)) return 'retracted';
   return audience.admits(note.author) ? 'counted' : 'set-aside';
 }
@@ -43,7 +43,7 @@ export function standingOf(note: ParsedNote, audience: Audience, knowledge: Know
 export function readThread(
   root: ParsedNote,
   audience: Audience,
-  knowledge: Knowledge,
+  knowledge: NostrState,
   now: number,
 ): Reading {
   const { admins, staleAfterSeconds } = knowledge.settings.current;

@@ -1,5 +1,5 @@
-import { addressesQueen } from '../../../model/nostr/drafts.ts';
 import type { Criterion, Scorecard } from '../../../model/thread.ts';
+import { addressesQueen } from '../nostr/drafts.ts';
 import { containsAnswer } from './answer.ts';
 import type { ParsedNote } from './note.ts';
 import type { Reading } from './reading.ts';

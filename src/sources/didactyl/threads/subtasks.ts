@@ -1,4 +1,4 @@
-import { type NostrEvent, tagValues } from '../../../model/nostr/event.ts';
+import { type NostrEvent, tagValues } from '../nostr/event.ts';
 
 export interface Range {
   from: bigint;

@@ -1,7 +1,7 @@
 import type { ProofEvidence } from '../../../model/decision.ts';
-import { fields } from '../json.ts';
-import { bodyOf } from '../reduce/card.ts';
-import type { Step } from '../reduce/step.ts';
+import { fields } from '../../../protocol/json.ts';
+import { bodyOf } from '../decisions/card.ts';
+import type { Step } from '../tasks/step.ts';
 import type { Outgoing } from './outgoing.ts';
 
 export interface Reply {

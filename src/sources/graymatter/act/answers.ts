@@ -1,30 +1,30 @@
 import { failure, type Outcome } from '../../../model/action.ts';
 import { type Answer, CONFIRM_WITHIN_MS, type Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
-import { maskText } from '../../../model/secrets.ts';
+import { newId } from '../../../protocol/digest.ts';
+import { maskText } from '../../../protocol/mask.ts';
+import type { DecisionIndex } from '../decisions/decisionIndex.ts';
 import { readApproval } from '../decode/approval.ts';
 import { decodeFrame } from '../decode/frame.ts';
-import { newId } from '../ids.ts';
-import type { Attempt } from '../input.ts';
+import type { AnswerRecord } from '../input.ts';
 import { approvalPath } from '../link/approvals.ts';
+import { settingsOf } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { isNotOffered, isUncertain } from '../link/rest.ts';
-import { settingsOf } from '../link/uplink.ts';
-import type { Docket } from '../reduce/docket.ts';
 import { answerTo } from './answerEvent.ts';
 import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoing.ts';
 
-type Progress = Pick<Attempt, 'stage'> & Partial<Pick<Attempt, 'detail' | 'at'>>;
+type Progress = Pick<AnswerRecord, 'stage'> & Partial<Pick<AnswerRecord, 'detail' | 'at'>>;
 
 /** Sends answers, and records each step. What a decision then reads is up to the reducer. */
 export class Answers {
   readonly #link: BusLink;
-  readonly #docket: Docket;
+  readonly #decisions: DecisionIndex;
   readonly #timers = new Set<ReturnType<typeof setTimeout>>();
 
   constructor(link: BusLink) {
     this.#link = link;
-    this.#docket = link.uplink.reducer.docket;
+    this.#decisions = link.context.reducer.decisions;
   }
 
   /** The engine has checked the answer against the row that it shows. The reducer may be ahead. */
@@ -52,7 +52,7 @@ export class Answers {
   /** The same answer again, with the same id, so that whoever has it already ignores it. */
   async resend(decisionKey: string): Promise<Outcome> {
     const decision = this.#decisionAt(decisionKey);
-    const attempt = decision && this.#docket.attempt(decision.id);
+    const attempt = decision && this.#decisions.attempt(decision.id);
 
     if (!this.#link.isCurrent) return failure(NOT_CURRENT);
 
@@ -60,7 +60,7 @@ export class Answers {
       return failure('There is no unconfirmed answer to send again.');
     }
 
-    const inTime = this.#link.uplink.now() <= (decision.deadline?.at ?? Number.POSITIVE_INFINITY);
+    const inTime = this.#link.context.now() <= (decision.deadline?.at ?? Number.POSITIVE_INFINITY);
     const awaited = decision.open || (decision.state === 'approved' && inTime);
 
     return awaited ? this.#deliver(attempt) : failure('This request is no longer open.');
@@ -68,10 +68,10 @@ export class Answers {
 
   acknowledgeAlarm(decisionKey: string): Outcome {
     const decision = idIn(decisionKey);
-    const alarm = this.#docket.alarmIn(decision);
+    const alarm = this.#decisions.alarmIn(decision);
     if (alarm === undefined) return failure('This request has no alarm.');
 
-    this.#link.uplink.emit({ kind: 'alarm-acknowledged', decision, alarm });
+    this.#link.context.emit({ kind: 'alarm-acknowledged', decision, alarm });
     return { ok: true };
   }
 
@@ -80,16 +80,20 @@ export class Answers {
   }
 
   #decisionAt(key: string): Decision | undefined {
-    return this.#docket.decisionOf(idIn(key), this.#link.uplink.now())?.row;
+    return this.#decisions.decisionOf(idIn(key), this.#link.context.now())?.row;
   }
 
   /** Returns a sentence if the answer cannot be put into a message. */
-  #draft(decision: Decision, answer: Answer, choice: Attempt['choice']): Attempt | string {
-    const { uplink } = this.#link;
-    const person = personAt(uplink, answer.name);
+  #draft(
+    decision: Decision,
+    answer: Answer,
+    choice: AnswerRecord['choice'],
+  ): AnswerRecord | string {
+    const { context } = this.#link;
+    const person = personAt(context, answer.name);
     const reason = maskText(answer.text.trim());
 
-    const attempt: Attempt = {
+    const attempt: AnswerRecord = {
       kind: 'attempt',
       decision: decision.id,
       revision: decision.revision,
@@ -97,7 +101,7 @@ export class Answers {
       serial: 0,
       stage: 'sending',
       choice,
-      at: uplink.now(),
+      at: context.now(),
       by: person.username,
       principalId: person.principalId ?? undefined,
       reason,
@@ -105,7 +109,8 @@ export class Answers {
       askerDirectory: decision.askerDirectory ?? undefined,
     };
 
-    const request = decision.kind === 'approval' ? undefined : this.#docket.requestIn(decision.id);
+    const request =
+      decision.kind === 'approval' ? undefined : this.#decisions.requestIn(decision.id);
     if (request === undefined) return attempt;
 
     const production = decision.productionTarget !== null;
@@ -115,21 +120,21 @@ export class Answers {
       production,
       proof: answer.proof,
     });
-    const body = eventFrom(uplink, person, { ...outgoing, eventId: attempt.answerId });
+    const body = eventFrom(context, person, { ...outgoing, eventId: attempt.answerId });
     if (body.length > MAX_OUTGOING_LENGTH) return 'The answer is too long for the bus. Shorten it.';
 
     const event = decodeFrame(body, attempt.at);
     return event.kind === 'event' ? { ...attempt, event } : 'Type a name of a usual length.';
   }
 
-  #deliver(attempt: Attempt): Promise<Outcome> | Outcome {
-    const sending = this.#record(attempt, { stage: 'sending', at: this.#link.uplink.now() });
+  #deliver(attempt: AnswerRecord): Promise<Outcome> | Outcome {
+    const sending = this.#record(attempt, { stage: 'sending', at: this.#link.context.now() });
     this.#doubtLater(sending);
 
     return sending.event ? this.#publish(sending, sending.event.original) : this.#post(sending);
   }
 
-  #publish(attempt: Attempt, event: string): Outcome {
+  #publish(attempt: AnswerRecord, event: string): Outcome {
     const refuse = (detail: string): void =>
       void this.#record(attempt, { stage: 'refused', detail });
     if (this.#link.bus.publish(event, refuse)) return { ok: true, id: attempt.decision };
@@ -138,19 +143,22 @@ export class Answers {
     return failure(NOT_CURRENT);
   }
 
-  async #post(attempt: Attempt): Promise<Outcome> {
-    const { uplink, rest, approvals } = this.#link;
+  async #post(attempt: AnswerRecord): Promise<Outcome> {
+    const { context, rest, approvals } = this.#link;
     const { decision: id, choice } = attempt;
-    const verb = choice === 'approve' ? 'approve' : settingsOf(uplink).approvalRejectVerb;
+    const verb = choice === 'approve' ? 'approve' : settingsOf(context).approvalRejectVerb;
 
     // The digest of what was shown: the server refuses it if the action has changed since.
-    const body = { actionDigest: this.#docket.approval(id)?.actionDigest, comment: attempt.reason };
+    const body = {
+      actionDigest: this.#decisions.approval(id)?.actionDigest,
+      comment: attempt.reason,
+    };
     const reply = await rest.post(`${approvalPath(id)}/${encodeURIComponent(verb)}`, body);
     if (rest.closed) return failure('The connection was closed before the server replied.');
 
     const approval = reply.ok ? readApproval(reply.body) : undefined;
 
-    if (approval?.id === id) uplink.emit(approval);
+    if (approval?.id === id) context.emit(approval);
     else await approvals.read(id);
 
     const { state } = this.#decisionAt(keyOf('graymatter', id)) ?? {};
@@ -171,19 +179,19 @@ export class Answers {
     return isUncertain(reply) && tookEffect ? { ok: true, id } : failure(detail);
   }
 
-  #record(attempt: Attempt, progress: Progress): Attempt {
-    const serial = (this.#docket.attempt(attempt.decision)?.serial ?? 0) + 1;
+  #record(attempt: AnswerRecord, progress: Progress): AnswerRecord {
+    const serial = (this.#decisions.attempt(attempt.decision)?.serial ?? 0) + 1;
     const recorded = { ...attempt, detail: undefined, ...progress, serial };
 
-    this.#link.uplink.emit(recorded);
+    this.#link.context.emit(recorded);
     return recorded;
   }
 
   /** The reducer sees the silence by its clock too, unless that clock is being held still. */
-  #doubtLater(attempt: Attempt): void {
+  #doubtLater(attempt: AnswerRecord): void {
     const timer = setTimeout(() => {
       this.#timers.delete(timer);
-      if (this.#docket.attempt(attempt.decision)?.serial !== attempt.serial) return;
+      if (this.#decisions.attempt(attempt.decision)?.serial !== attempt.serial) return;
 
       const state = this.#decisionAt(keyOf('graymatter', attempt.decision))?.delivery?.state;
       if (state === 'sending' || state === 'sent') this.#record(attempt, { stage: 'unconfirmed' });

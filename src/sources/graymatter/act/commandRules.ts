@@ -1,6 +1,4 @@
-import type { CommandDraft } from '../../../model/action.ts';
-import { lacksAuthority } from '../../../model/answering.ts';
-import { maskText } from '../../../model/secrets.ts';
+import { lacksAuthority } from '../../../decisions/answering.ts';
 import {
   firstBroken,
   guardrailChecks,
@@ -8,8 +6,10 @@ import {
   namesDeploy,
   type Proposal,
   productionTargetOf,
-} from '../guardrails.ts';
-import type { BusUplink } from '../link/uplink.ts';
+} from '../../../decisions/guardrails.ts';
+import type { CommandDraft } from '../../../model/action.ts';
+import { maskText } from '../../../protocol/mask.ts';
+import type { BusContext } from '../link/context.ts';
 import { MAX_OUTGOING_LENGTH } from './outgoing.ts';
 
 /** What the real agent bridge accepts as an id or an action. */
@@ -28,7 +28,7 @@ export function tidied(draft: CommandDraft): CommandDraft {
   };
 }
 
-export function proposalOf(draft: CommandDraft, { reducer }: BusUplink): Proposal {
+export function proposalOf(draft: CommandDraft, { reducer }: BusContext): Proposal {
   return {
     isDeploy: namesDeploy(draft.action) || draft.environment !== '',
     action: draft.action,
@@ -39,18 +39,18 @@ export function proposalOf(draft: CommandDraft, { reducer }: BusUplink): Proposa
 }
 
 /** A command from the console meets the same guardrails as a request to it. */
-export function refusedBecause(draft: CommandDraft, uplink: BusUplink): string | null {
-  const { guardrails } = uplink.config;
-  const proposal = proposalOf(draft, uplink);
+export function refusedBecause(draft: CommandDraft, context: BusContext): string | null {
+  const { guardrails } = context.config;
+  const proposal = proposalOf(draft, context);
 
-  const flaw = flawIn(draft, uplink.credential !== null);
+  const flaw = flawIn(draft, context.credential !== null);
   if (flaw !== null) return flaw;
 
   const broken = firstBroken(guardrailChecks(proposal, guardrails));
   if (broken !== undefined) return `A guardrail failed: ${broken.label}`;
   if (!isProduction(proposal, guardrails)) return null;
 
-  const lack = lacksAuthority(uplink.credential?.identity ?? null, guardrails);
+  const lack = lacksAuthority(context.credential?.identity ?? null, guardrails);
   if (lack !== null) return lack;
 
   if (guardrails.requireProof) {

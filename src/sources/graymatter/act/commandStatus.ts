@@ -1,4 +1,4 @@
-import { fields, text, unpacked, word } from '../json.ts';
+import { fields, text, unpacked, word } from '../../../protocol/json.ts';
 import type { BusLink } from '../link/link.ts';
 import { isNotOffered } from '../link/rest.ts';
 

@@ -1,11 +1,11 @@
+import { isProduction } from '../../../decisions/guardrails.ts';
 import { type CommandDraft, failure, type Outcome } from '../../../model/action.ts';
+import { newId } from '../../../protocol/digest.ts';
+import { type Fields, fields, text, word } from '../../../protocol/json.ts';
 import { identifier } from '../decode/envelope.ts';
-import { isProduction } from '../guardrails.ts';
-import { newId } from '../ids.ts';
-import { type Fields, fields, text, word } from '../json.ts';
+import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { isUncertain, quote } from '../link/rest.ts';
-import { isBroker } from '../link/uplink.ts';
 import { answerTo } from './answerEvent.ts';
 import { proposalOf, refusedBecause, tidied } from './commandRules.ts';
 import { CommandFollower } from './commandStatus.ts';
@@ -21,25 +21,25 @@ export class Commands {
     this.#link = link;
     this.#follower = new CommandFollower(link);
 
-    const restored = isBroker(link.uplink) ? [] : link.uplink.reducer.unfinishedCommands();
+    const restored = isBroker(link.context) ? [] : link.context.reducer.unfinishedCommands();
     for (const { id } of restored) this.#follower.follow(id);
   }
 
   /** `thread` is given for a retry, which takes a new id in the thread of the first attempt. */
   async send(typed: CommandDraft, thread?: string): Promise<Outcome> {
-    const { uplink } = this.#link;
+    const { context } = this.#link;
     const draft = tidied(typed);
 
-    const refusal = this.#link.isCurrent ? refusedBecause(draft, uplink) : NOT_CURRENT;
+    const refusal = this.#link.isCurrent ? refusedBecause(draft, context) : NOT_CURRENT;
     if (refusal !== null) return failure(refusal);
 
-    return isBroker(uplink) ? this.#publish(draft, thread) : this.#post(draft, thread);
+    return isBroker(context) ? this.#publish(draft, thread) : this.#post(draft, thread);
   }
 
   async retry(thread: string): Promise<Outcome> {
-    const { uplink } = this.#link;
-    const draft = uplink.reducer.commandIn(thread)?.draft;
-    const progress = uplink.reducer.taskOf(thread, uplink.now())?.row.command;
+    const { context } = this.#link;
+    const draft = context.reducer.commandIn(thread)?.draft;
+    const progress = context.reducer.taskOf(thread, context.now())?.row.command;
 
     if (draft === undefined || !progress?.canRetry || this.#retrying.has(thread)) {
       return failure(
@@ -47,7 +47,7 @@ export class Commands {
       );
     }
 
-    if (isProduction(proposalOf(draft, uplink), uplink.config.guardrails)) {
+    if (isProduction(proposalOf(draft, context), context.config.guardrails)) {
       return failure(
         'Production is never one click. Send the command afresh, and type its target.',
       );
@@ -62,14 +62,14 @@ export class Commands {
   }
 
   #publish(draft: CommandDraft, retried: string | undefined): Outcome {
-    const { uplink, bus } = this.#link;
-    const person = personAt(uplink, draft.name);
-    const proposal = proposalOf(draft, uplink);
-    const production = isProduction(proposal, uplink.config.guardrails);
+    const { context, bus } = this.#link;
+    const person = personAt(context, draft.name);
+    const proposal = proposalOf(draft, context);
+    const production = isProduction(proposal, context.config.guardrails);
     const id = newId();
     const thread = retried ?? `command-${id}`;
 
-    const event = eventFrom(uplink, person, {
+    const event = eventFrom(context, person, {
       eventId: id,
       type: 'swarm.command.requested',
       correlationId: thread,
@@ -83,11 +83,11 @@ export class Commands {
 
     if (!bus.publish(event)) return failure(NOT_CURRENT);
 
-    uplink.emit({ kind: 'command', id, thread, draft });
+    context.emit({ kind: 'command', id, thread, draft });
     this.#link.takeIn(event);
 
     // Every console opens a card for a production command. Its sender has just decided it.
-    const request = uplink.reducer.docket.requestIn(thread);
+    const request = context.reducer.decisions.requestIn(thread);
 
     if (request !== undefined) {
       const reply = {
@@ -96,14 +96,14 @@ export class Commands {
         production,
         proof: null,
       } as const;
-      bus.publish(eventFrom(uplink, person, answerTo(request, thread, reply)));
+      bus.publish(eventFrom(context, person, answerTo(request, thread, reply)));
     }
 
     return { ok: true, id: thread };
   }
 
   async #post(draft: CommandDraft, retried: string | undefined): Promise<Outcome> {
-    const { uplink, rest } = this.#link;
+    const { context, rest } = this.#link;
     const targetInstanceId = draft.agentId;
     const message = await this.#legacyMessage(draft, retried);
     const reply = await rest.post('v1/swarm-ops/command', { targetInstanceId, message });
@@ -121,12 +121,12 @@ export class Commands {
 
     if (id === undefined || word(receipt.status) === 'rejected') {
       const code = text(receipt.rejectionCode ?? receipt.status) ?? 'no reason given';
-      return failure(`The server rejected the command: ${quote(code, uplink.credential)}.`);
+      return failure(`The server rejected the command: ${quote(code, context.credential)}.`);
     }
 
     const thread = retried ?? id;
 
-    uplink.emit({ kind: 'command', id, thread, draft });
+    context.emit({ kind: 'command', id, thread, draft });
     this.#link.takeIn(JSON.stringify({ commandId: id, targetInstanceId, command: message }));
     this.#follower.follow(id);
 
@@ -135,13 +135,13 @@ export class Commands {
 
   /** The real agent bridge drops v0.1 commands unanswered. It takes the server's generated form. */
   async #legacyMessage(draft: CommandDraft, correlationId: string | undefined): Promise<Fields> {
-    const { uplink } = this.#link;
-    const { username, principalId } = personAt(uplink, draft.name);
+    const { context } = this.#link;
+    const { username, principalId } = personAt(context, draft.name);
     const scope = await this.#tenantScope();
 
     return {
       type: 'COMMAND',
-      timestamp: new Date(uplink.now()).toISOString(),
+      timestamp: new Date(context.now()).toISOString(),
       fromSwarm: { swarmType: 'USER', username, principalId: principalId ?? undefined },
       toSwarm: { swarmType: 'AGENT', instanceId: draft.agentId },
       ttl: draft.timeoutMs,

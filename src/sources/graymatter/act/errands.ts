@@ -1,8 +1,8 @@
 import { type Action, failure, type Outcome } from '../../../model/action.ts';
 import type { Connection } from '../../../model/source.ts';
-import { newId } from '../ids.ts';
+import { newId } from '../../../protocol/digest.ts';
+import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
-import { isBroker } from '../link/uplink.ts';
 import { Commands } from './commands.ts';
 import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
 import { Records } from './records.ts';
@@ -39,18 +39,18 @@ export function openErrands(link: BusLink): Errands {
 }
 
 async function openApproval(link: BusLink, id: string): Promise<Outcome> {
-  if (isBroker(link.uplink)) return failure('A plain broker holds no approvals.');
+  if (isBroker(link.context)) return failure('A plain broker holds no approvals.');
   if (!/^\w[\w.:-]*$/.test(id)) return failure('That is not an approval’s id, which is a UUID.');
 
   // The server writes a UUID in lower case, however it was asked for.
   const canonicalId = /^[\da-f-]{36}$/i.test(id) ? id.toLowerCase() : id;
-  const rebuff = await link.approvals.read(canonicalId);
+  const failed = await link.approvals.read(canonicalId);
 
-  return rebuff === null ? { ok: true, id: canonicalId } : failure(`${rebuff.reason}.`);
+  return failed === null ? { ok: true, id: canonicalId } : failure(`${failed.reason}.`);
 }
 
 function callTheRoll(link: BusLink): Outcome {
-  const event = eventFrom(link.uplink, personAt(link.uplink, 'swarmdeck'), {
+  const event = eventFrom(link.context, personAt(link.context, 'swarmdeck'), {
     type: 'swarm.presence.rollcall',
     correlationId: `rollcall-${newId()}`,
     payload: { action: 'rollcall', data: {} },

@@ -1,8 +1,8 @@
 import type { Identity } from '../../../model/link.ts';
+import { newId } from '../../../protocol/digest.ts';
+import type { Fields } from '../../../protocol/json.ts';
 import { PROTOCOL, VERSION } from '../decode/current.ts';
-import { newId } from '../ids.ts';
-import type { Fields } from '../json.ts';
-import { type BusUplink, isBroker } from '../link/uplink.ts';
+import { type BusContext, isBroker } from '../link/context.ts';
 
 /** The most that the server's wrapper takes. */
 export const MAX_OUTGOING_LENGTH = 100_000;
@@ -10,7 +10,7 @@ export const MAX_OUTGOING_LENGTH = 100_000;
 export const NOT_CURRENT = 'The bus is not connected, or is still catching up. Nothing was sent.';
 
 /** The person who is signed in, or else one with the name that they typed and no roles. */
-export function personAt({ credential }: BusUplink, typedName: string): Identity {
+export function personAt({ credential }: BusContext, typedName: string): Identity {
   const name = typedName.trim();
   return (
     credential?.identity ?? { username: name, displayName: name, principalId: null, roles: [] }
@@ -26,12 +26,12 @@ export interface Outgoing extends Fields {
 }
 
 /** A v0.1 event from a person at this console, as JSON text. */
-export function eventFrom(uplink: BusUplink, person: Identity, outgoing: Outgoing): string {
+export function eventFrom(context: BusContext, person: Identity, outgoing: Outgoing): string {
   return JSON.stringify({
     protocol: PROTOCOL,
     version: VERSION,
     eventId: newId(),
-    timestamp: new Date(uplink.now()).toISOString(),
+    timestamp: new Date(context.now()).toISOString(),
     source: {
       agentType: 'human',
       agentId: person.username,
@@ -40,7 +40,7 @@ export function eventFrom(uplink: BusUplink, person: Identity, outgoing: Outgoin
     },
     ...outgoing,
     security: {
-      authContext: authContextOf(uplink),
+      authContext: authContextOf(context),
       rbac: person.roles,
       productionAllowed: false,
       containsSecrets: false,
@@ -49,7 +49,7 @@ export function eventFrom(uplink: BusUplink, person: Identity, outgoing: Outgoin
   });
 }
 
-function authContextOf(uplink: BusUplink): string {
-  if (uplink.credential === null) return 'none';
-  return isBroker(uplink) ? 'broker' : 'jwt';
+function authContextOf(context: BusContext): string {
+  if (context.credential === null) return 'none';
+  return isBroker(context) ? 'broker' : 'jwt';
 }

@@ -1,10 +1,10 @@
 import { failure, type Outcome } from '../../../model/action.ts';
+import { fields } from '../../../protocol/json.ts';
+import { standingOf } from '../agents/agentRow.ts';
 import { identifier } from '../decode/envelope.ts';
-import { fields } from '../json.ts';
+import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { isUncertain } from '../link/rest.ts';
-import { isBroker } from '../link/uplink.ts';
-import { standingOf } from '../reduce/agentRow.ts';
 
 /** Creates directory records. The server lets names repeat, so nothing here is tried twice. */
 export class Records {
@@ -16,7 +16,7 @@ export class Records {
   }
 
   async create(key: string): Promise<Outcome> {
-    if (isBroker(this.#link.uplink)) return failure('A plain broker has no directory.');
+    if (isBroker(this.#link.context)) return failure('A plain broker has no directory.');
     if (this.#creating.has(key)) return failure('Its record is being created already.');
 
     this.#creating.add(key);
@@ -24,8 +24,8 @@ export class Records {
   }
 
   async #create(key: string): Promise<Outcome> {
-    const { uplink, rest, directory } = this.#link;
-    const { reducer } = uplink;
+    const { context, rest, directory } = this.#link;
+    const { reducer } = context;
 
     await directory.run();
 

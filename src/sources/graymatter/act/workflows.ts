@@ -1,6 +1,6 @@
 import { failure, type Outcome } from '../../../model/action.ts';
+import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
-import { isBroker } from '../link/uplink.ts';
 import { NOT_CURRENT } from './outgoing.ts';
 
 /** No slash or wildcard, so that an id can name only its own topic. */
@@ -16,7 +16,7 @@ export class Workflows {
   }
 
   set(workflowId: string, follow: boolean): Outcome {
-    const { uplink, bus } = this.#link;
+    const { context, bus } = this.#link;
     const id = workflowId.trim();
 
     if (!WORKFLOW_ID.test(id)) {
@@ -24,7 +24,7 @@ export class Workflows {
     }
 
     // RabbitMQ refuses any slash after the one that follows `/topic`.
-    const topic = `/topic/workflow${isBroker(uplink) ? '.' : '/'}${id}`;
+    const topic = `/topic/workflow${isBroker(context) ? '.' : '/'}${id}`;
 
     if (follow) {
       if (!bus.follow(topic)) return failure(NOT_CURRENT);
@@ -34,7 +34,7 @@ export class Workflows {
       this.#followed.delete(id);
     }
 
-    uplink.report({ followedWorkflows: [...this.#followed] });
+    context.report({ followedWorkflows: [...this.#followed] });
     return { ok: true, id };
   }
 }

@@ -1,8 +1,8 @@
-import { type Fields, fields, unpacked } from '../json.ts';
+import { type Fields, fields, unpacked } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import { answersCommand, readReply } from './commands.ts';
 import { type Envelope, identifier, type Outer, readInstance, shortText } from './envelope.ts';
 import { required } from './refusal.ts';
-import { readTime } from './time.ts';
 
 const PRESENCE_TOPICS = new Map([
   ['presence:join', 'presence.registered'],

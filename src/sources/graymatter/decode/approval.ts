@@ -1,10 +1,10 @@
-import { digestOf } from '../ids.ts';
+import { digestOf } from '../../../protocol/digest.ts';
+import { fields, text, unpacked, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import type { Approval } from '../input.ts';
-import { fields, text, unpacked, word } from '../json.ts';
 import { identifier, shortText } from './envelope.ts';
 import { isAbsent } from './refusal.ts';
 import { masked } from './scrub.ts';
-import { readTime } from './time.ts';
 
 /** Reads `{approval, exactPayload}`, or a bare approval, which lacks what is being asked. */
 export function readApproval(reply: unknown): Approval | undefined {

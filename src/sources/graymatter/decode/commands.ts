@@ -1,4 +1,5 @@
-import { type Fields, fields, isFields, unpacked, word } from '../json.ts';
+import { type Fields, fields, isFields, unpacked, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import {
   type Envelope,
   identifier,
@@ -9,7 +10,6 @@ import {
   shortText,
 } from './envelope.ts';
 import { required } from './refusal.ts';
-import { readTime } from './time.ts';
 
 /** The server handing a command to one instance. */
 export function readDelivery(delivery: Fields, outer: Outer): Envelope {

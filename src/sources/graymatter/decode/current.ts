@@ -1,7 +1,7 @@
-import { type Fields, isFields } from '../json.ts';
+import { type Fields, isFields } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import { type Envelope, identifier, readParty, readType, shortText } from './envelope.ts';
 import { isAbsent, required, Unreadable } from './refusal.ts';
-import { readTime } from './time.ts';
 
 export const PROTOCOL = 'graymatter.swarm';
 export const VERSION = '0.1';

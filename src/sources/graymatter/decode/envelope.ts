@@ -1,5 +1,5 @@
+import { clip, type Fields, isFields, text, word } from '../../../protocol/json.ts';
 import type { BusParty } from '../input.ts';
-import { clip, type Fields, isFields, text, word } from '../json.ts';
 
 /** A message of any shape, in the terms of the v0.1 envelope. */
 export interface Envelope {

@@ -1,14 +1,14 @@
 import * as v from 'valibot';
-import { maskText } from '../../../model/secrets.ts';
-import { digestOf, newId } from '../ids.ts';
+import { digestOf, newId } from '../../../protocol/digest.ts';
+import { type Fields, fields, text, texts } from '../../../protocol/json.ts';
+import { maskText } from '../../../protocol/mask.ts';
+import { isFarAhead } from '../../../protocol/time.ts';
 import { type BusEvent, proofEvidenceSchema, type Traits } from '../input.ts';
-import { type Fields, fields, text, texts } from '../json.ts';
 import { type Envelope, identifier, shortText } from './envelope.ts';
 import { noteOf, proofOf, subjectOf } from './gist.ts';
 import { bearsApproval, isRequest, readRequest, startsProduction } from './request.ts';
 import { declaresSecrets } from './scrub.ts';
 import { readTraits } from './snapshots.ts';
-import { isFarAhead } from './time.ts';
 
 /** Begins the id that we give an event that came without one. */
 export const UNNAMED = 'unnamed-';

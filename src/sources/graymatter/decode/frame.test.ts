@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
-import { MASK } from '../../../model/secrets.ts';
+import { MASK } from '../../../protocol/mask.ts';
+import { readTime } from '../../../protocol/time.ts';
 import { inputSchema } from '../input.ts';
 import { agent, deploy, event, legacy, reply, wrapped } from '../testing/events.ts';
 import { NOON, reducing } from '../testing/reducing.ts';
 import { decodeFrame, MAX_FRAME_BYTES } from './frame.ts';
-import { readTime } from './time.ts';
 
 const decode = (message) =>
   decodeFrame(typeof message === 'string' ? message : JSON.stringify(message), NOON);

@@ -1,10 +1,10 @@
+import { parseJson } from '../../../protocol/json.ts';
+import { isFarAhead } from '../../../protocol/time.ts';
 import type { BusEvent, GraphInput, RosterInput } from '../input.ts';
-import { parseJson } from '../json.ts';
 import { toEvent } from './event.ts';
 import { Unreadable } from './refusal.ts';
 import { needsScrubbing, scrub } from './scrub.ts';
 import { readMessage } from './shapes.ts';
-import { isFarAhead } from './time.ts';
 
 export const MAX_FRAME_BYTES = 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { clip, type Fields, fields, isFields, text } from '../json.ts';
+import { clip, type Fields, fields, isFields, text } from '../../../protocol/json.ts';
 import { shortText } from './envelope.ts';
 
 /** A feed line or a timeline step holds this much. The whole text stays in the original. */

@@ -1,4 +1,5 @@
-import { type Fields, fields, unpacked, word } from '../json.ts';
+import { type Fields, fields, unpacked, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import {
   type Envelope,
   identifier,
@@ -8,7 +9,6 @@ import {
   shortText,
 } from './envelope.ts';
 import { required } from './refusal.ts';
-import { readTime } from './time.ts';
 
 const TYPES = new Map([
   ['command', 'command.requested'],

@@ -1,7 +1,7 @@
-import { type Fields, fields, word } from '../json.ts';
+import { type Fields, fields, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import { type Envelope, identifier, type Outer, readInstance, shortText } from './envelope.ts';
 import { required } from './refusal.ts';
-import { readTime } from './time.ts';
 
 /** Workflow telemetry. Its statuses describe single modules, so it never opens a task. */
 export function readWorkflow(message: Fields, outer: Outer): Envelope {

@@ -1,7 +1,7 @@
-import { namesProduction } from '../guardrails.ts';
-import { digestOf } from '../ids.ts';
+import { namesProduction } from '../../../decisions/guardrails.ts';
+import { digestOf } from '../../../protocol/digest.ts';
+import { type Fields, fields, isOn, text, word } from '../../../protocol/json.ts';
 import type { BusRequest, Terms } from '../input.ts';
-import { type Fields, fields, isOn, text, word } from '../json.ts';
 import { CURRENT_SHAPE } from './current.ts';
 import { type Envelope, shortText } from './envelope.ts';
 import { isAbsent } from './refusal.ts';

@@ -1,5 +1,5 @@
-import { maskJson, mayHoldSecret } from '../../../model/secrets.ts';
-import { type Fields, fields, isFields, isOn, unpacked } from '../json.ts';
+import { type Fields, fields, isFields, isOn, unpacked } from '../../../protocol/json.ts';
+import { maskJson, mayHoldSecret } from '../../../protocol/mask.ts';
 import { userNameOf } from './notices.ts';
 import { MAX_LAYERS, unwrap } from './shapes.ts';
 

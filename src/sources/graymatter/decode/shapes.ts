@@ -1,5 +1,6 @@
+import { type Fields, isFields, parseJson, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import type { GraphInput, RosterInput } from '../input.ts';
-import { type Fields, isFields, parseJson, word } from '../json.ts';
 import { readAppTopic } from './appTopic.ts';
 import { answersCommand, readDelivery, readRemoteCommand, readReply } from './commands.ts';
 import { readCurrent } from './current.ts';
@@ -8,7 +9,6 @@ import { readLegacy } from './legacy.ts';
 import { readChat, readService, readWorkflow } from './notices.ts';
 import { isAbsent, Unreadable } from './refusal.ts';
 import { readGraph, readRoster } from './snapshots.ts';
-import { readTime } from './time.ts';
 
 /** Null is a message that is understood and of no interest. */
 export type Reading = Envelope | RosterInput | GraphInput | null;

@@ -1,7 +1,7 @@
+import { type Fields, fields, isFields, list, unpacked, word } from '../../../protocol/json.ts';
+import { readTime } from '../../../protocol/time.ts';
 import type { GraphInput, RosterInput, Sighting, Traits } from '../input.ts';
-import { type Fields, fields, isFields, list, unpacked, word } from '../json.ts';
 import { identifier, shortText } from './envelope.ts';
-import { readTime } from './time.ts';
 
 const MAX_CAPABILITIES = 100;
 

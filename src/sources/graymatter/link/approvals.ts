@@ -1,9 +1,9 @@
+import { stateOf } from '../decisions/approvalDecision.ts';
 import { readApproval } from '../decode/approval.ts';
 import type { Approval } from '../input.ts';
-import { stateOf } from '../reduce/approvalDecision.ts';
+import { settingsOf } from './context.ts';
 import { type Backend, itemsOf, unreadable } from './registry.ts';
-import { isNotOffered, type Rebuff } from './rest.ts';
-import { settingsOf } from './uplink.ts';
+import { type HttpFailure, isNotOffered } from './rest.ts';
 
 const UNLISTED = 'This server cannot list its approvals, so only those opened by id are counted.';
 
@@ -26,12 +26,12 @@ export class ServerApprovals {
   }
 
   async poll(): Promise<void> {
-    const { docket } = this.#backend.uplink.reducer;
+    const { decisions } = this.#backend.context.reducer;
     const listed = this.#listable ? await this.#list() : [];
-    const unsure = new Set(docket.pendingApprovals().map(({ id }) => id));
+    const unsure = new Set(decisions.pendingApprovals().map(({ id }) => id));
 
     for (const approval of listed.filter((it) => stateOf(it) === 'pending')) {
-      const held = docket.approval(approval.id);
+      const held = decisions.approval(approval.id);
       const isCurrent = held?.ask !== undefined && held.actionDigest === approval.actionDigest;
 
       if (isCurrent && held.status !== 'gone') unsure.delete(approval.id);
@@ -39,22 +39,22 @@ export class ServerApprovals {
     }
 
     for (const id of unsure) {
-      const rebuff = await this.read(id);
+      const failed = await this.read(id);
       const summary = listed.find((approval) => approval.id === id);
 
       // It still counts as waiting, though it cannot be answered unseen.
-      if (rebuff && summary && !this.#backend.rest.closed) this.#backend.uplink.emit(summary);
+      if (failed && summary && !this.#backend.rest.closed) this.#backend.context.emit(summary);
     }
   }
 
   /** Reads one approval in full. Returns why it could not. */
-  async read(id: string): Promise<Rebuff | null> {
-    const { uplink, rest } = this.#backend;
+  async read(id: string): Promise<HttpFailure | null> {
+    const { context, rest } = this.#backend;
     const reply = await rest.get(approvalPath(id));
 
     if (!reply.ok) {
-      const held = uplink.reducer.docket.approval(id);
-      if (reply.status === 404 && held !== undefined) uplink.emit({ ...held, status: 'gone' });
+      const held = context.reducer.decisions.approval(id);
+      if (reply.status === 404 && held !== undefined) context.emit({ ...held, status: 'gone' });
 
       return reply;
     }
@@ -62,13 +62,13 @@ export class ServerApprovals {
     const approval = readApproval(reply.body);
     if (approval === undefined) return unreadable('an approval');
 
-    uplink.emit(approval);
+    context.emit(approval);
     return null;
   }
 
   async #list(): Promise<Approval[]> {
-    const { uplink, rest, findings } = this.#backend;
-    const reply = await rest.get(settingsOf(uplink).approvalListPath);
+    const { context, rest, findings } = this.#backend;
+    const reply = await rest.get(settingsOf(context).approvalListPath);
     if (rest.closed) return [];
 
     const items = reply.ok ? itemsOf(reply.body) : undefined;
@@ -78,11 +78,11 @@ export class ServerApprovals {
       return items.flatMap((item) => readApproval(item) ?? []);
     }
 
-    const rebuff = reply.ok ? unreadable('a list') : reply;
-    const failed = `The server’s approvals could not be listed: ${rebuff.reason}.`;
+    const failed = reply.ok ? unreadable('a list') : reply;
+    const sentence = `The server’s approvals could not be listed: ${failed.reason}.`;
 
-    this.#listable = !isNotOffered(rebuff);
-    findings.blindSpot('approvals', this.#listable ? failed : UNLISTED);
+    this.#listable = !isNotOffered(failed);
+    findings.blindSpot('approvals', this.#listable ? sentence : UNLISTED);
 
     return [];
   }

@@ -1,12 +1,12 @@
 import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Fact } from '../../../model/item.ts';
 import type { LinkState } from '../../../model/link.ts';
-import type { Host } from '../../../model/source.ts';
+import type { SourceHost } from '../../../model/source.ts';
+import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
 import type { Findings } from './findings.ts';
-import { type Ending, Session, socketUrls } from './session.ts';
+import { type Ending, StompSession, socketUrls } from './session.ts';
 import { FIXED_TOPICS, Subscriptions } from './subscriptions.ts';
-import { isBroker } from './uplink.ts';
 
 /** A refused credential is offered again only rarely, so as not to lock its account. */
 const SIGN_IN_RETRY_MS = 60_000;
@@ -24,21 +24,21 @@ export interface BusListener {
 
 /** Keeps one subscribed STOMP session up for as long as it is wanted. */
 export class Bus {
-  readonly #host: Host;
+  readonly #host: SourceHost;
   readonly #findings: Findings;
   readonly #listener: BusListener;
   readonly #subscriptions: Subscriptions;
   readonly #urls: URL[];
   #urlIndex = 0;
-  #session: Session | undefined;
+  #session: StompSession | undefined;
   /** A session that is doubted but may be sound. It is heard until its successor is up. */
-  #retiring: Session | undefined;
+  #retiring: StompSession | undefined;
   #isUp = false;
   #failures = 0;
   #redial: ReturnType<typeof setTimeout> | undefined;
   #lastWrite: { at: number; refused?: (said: string) => void } | undefined;
 
-  constructor(host: Host, findings: Findings, listener: BusListener) {
+  constructor(host: SourceHost, findings: Findings, listener: BusListener) {
     this.#host = host;
     this.#findings = findings;
     this.#listener = listener;
@@ -67,7 +67,7 @@ export class Bus {
 
     const dialledAt = performance.now();
 
-    const session: Session = new Session(this.#host, url, this.#host.credential, {
+    const session: StompSession = new StompSession(this.#host, url, this.#host.credential, {
       connected: () => void this.#subscribe(session, performance.now() - dialledAt),
       message: (body) => this.#listener.message(body),
       heartbeat: () => this.#listener.heartbeat(),
@@ -112,7 +112,7 @@ export class Bus {
     this.#retire();
   }
 
-  async #subscribe(session: Session, roundTripMs: number): Promise<void> {
+  async #subscribe(session: StompSession, roundTripMs: number): Promise<void> {
     // However long the subscribing takes, an ERROR during it is about a topic.
     this.#lastWrite = { at: Number.POSITIVE_INFINITY };
     await this.#subscriptions.open(session, roundTripMs);

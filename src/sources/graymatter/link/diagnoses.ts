@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../../../model/link.ts';
-import type { Rebuff } from './rest.ts';
+import type { HttpFailure } from './rest.ts';
 import type { Ending } from './session.ts';
 
 const MESSAGE_TOO_BIG = 1009;
@@ -57,7 +57,7 @@ export function diagnoseTopic(topic: string, said: string): Diagnosis {
 }
 
 /** `what` names the thing that could not be read: "The agent directory". */
-export function diagnoseRoute(what: string, { status, reason }: Rebuff): Diagnosis {
+export function diagnoseRoute(what: string, { status, reason }: HttpFailure): Diagnosis {
   const cause = `${what} could not be read: ${reason}.`;
 
   if (status === 401) return { cause, remedy: 'Sign in, or sign in again.' };

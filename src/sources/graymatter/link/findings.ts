@@ -1,13 +1,13 @@
 import type { Diagnosis } from '../../../model/link.ts';
-import type { Host } from '../../../model/source.ts';
+import type { SourceHost } from '../../../model/source.ts';
 
 /** What each part of the connection finds wrong. A fault that repeats stays one entry. */
 export class Findings {
   readonly #problems = new Map<string, Diagnosis>();
   readonly #blindSpots = new Map<string, string>();
-  readonly #host: Host;
+  readonly #host: SourceHost;
 
-  constructor(host: Host) {
+  constructor(host: SourceHost) {
     this.#host = host;
   }
 

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { type HandoverRequest, handoverSchema } from '../../../model/watch.ts';
 import { type BusEvent, inputSchema } from '../input.ts';
+import { type BusContext, isBroker, settingsOf } from './context.ts';
 import type { Backend } from './registry.ts';
-import { type BusUplink, isBroker, settingsOf } from './uplink.ts';
 
 const MAY_BE_MISSING = 'Earlier requests may be missing';
 
@@ -25,15 +25,15 @@ export interface Watch {
  * Topics replay nothing, so this asks our own server for the decisions that it saw meanwhile.
  * Returns null if the server is not listening.
  */
-export async function takeHandover({ uplink, rest, findings }: Backend): Promise<Watch | null> {
-  const { watch } = settingsOf(uplink);
+export async function takeHandover({ context, rest, findings }: Backend): Promise<Watch | null> {
+  const { watch } = settingsOf(context);
 
   if (watch === undefined) {
     findings.blindSpot('watch', `${MAY_BE_MISSING}: nothing keeps watch while no page is open.`);
     return null;
   }
 
-  const reply = await rest.postTo(new URL(watch, uplink.baseUrl), credentialsOf(uplink));
+  const reply = await rest.postTo(new URL(watch, context.baseUrl), credentialsOf(context));
   if (rest.closed) return null;
 
   const handover = v.safeParse(handoverSchema, reply.ok ? reply.body : undefined);
@@ -51,8 +51,8 @@ export async function takeHandover({ uplink, rest, findings }: Backend): Promise
     const parsed = v.safeParse(inputSchema, input);
 
     if (!parsed.success) {
-      uplink.refuse('bad-handover');
-    } else if (parsed.output.kind === 'event' && uplink.emit(parsed.output, at)) {
+      context.refuse('bad-handover');
+    } else if (parsed.output.kind === 'event' && context.emit(parsed.output, at)) {
       news.push({ event: parsed.output, at });
     }
   }
@@ -60,7 +60,7 @@ export async function takeHandover({ uplink, rest, findings }: Backend): Promise
   const flaw = problem ?? (watchingSince === null ? 'The server is not keeping watch.' : null);
   findings.blindSpot('watch', flaw && `${MAY_BE_MISSING}. ${flaw}`);
 
-  markBreakInWatch(uplink, news, watchingSince ?? uplink.now());
+  markBreakInWatch(context, news, watchingSince ?? context.now());
 
   return watchingSince === null
     ? null
@@ -68,16 +68,16 @@ export async function takeHandover({ uplink, rest, findings }: Backend): Promise
 }
 
 /** A request from before the server's last break looks open even if it was answered during it. */
-function markBreakInWatch(uplink: BusUplink, news: Heard[], resumedAt: number): void {
-  const { docket, threads } = uplink.reducer;
+function markBreakInWatch(context: BusContext, news: Heard[], resumedAt: number): void {
+  const { decisions, threads } = context.reducer;
   const earlier = news.filter(({ at }) => at < resumedAt);
 
   const oldestOpen = earlier.find(
-    ({ event }) => docket.decisionOf(threads.homeOf(event), uplink.now())?.row.open,
+    ({ event }) => decisions.decisionOf(threads.homeOf(event), context.now())?.row.open,
   );
   if (oldestOpen === undefined) return;
 
-  uplink.gap({
+  context.gap({
     from: oldestOpen.at,
     to: resumedAt,
     reason:
@@ -85,11 +85,11 @@ function markBreakInWatch(uplink: BusUplink, news: Heard[], resumedAt: number): 
   });
 }
 
-function credentialsOf(uplink: BusUplink): HandoverRequest {
-  const { credential } = uplink;
+function credentialsOf(context: BusContext): HandoverRequest {
+  const { credential } = context;
   if (credential === null) return {};
 
-  return isBroker(uplink)
+  return isBroker(context)
     ? { login: credential.identity.username, passcode: credential.secret }
     : { token: credential.secret };
 }

@@ -3,12 +3,12 @@ import { decodeFrame } from '../decode/frame.ts';
 import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import { ServerApprovals } from './approvals.ts';
 import { Bus } from './bus.ts';
+import { type BusContext, isBroker } from './context.ts';
 import { Findings } from './findings.ts';
 import { takeHandover } from './handover.ts';
 import { Poll } from './poll.ts';
 import { type Backend, pollDirectory, pollGraph, pollRegistry } from './registry.ts';
 import { Rest } from './rest.ts';
-import { type BusUplink, isBroker } from './uplink.ts';
 
 /** The pace of agents' own heartbeats. */
 const FLEET_POLL_MS = 30_000;
@@ -23,7 +23,7 @@ const YOUNG_WATCH =
 
 /** Everything that comes in: the bus, and the reloading that must follow each break in it. */
 export class BusLink implements Backend {
-  readonly uplink: BusUplink;
+  readonly context: BusContext;
   readonly rest: Rest;
   readonly findings: Findings;
   readonly bus: Bus;
@@ -35,19 +35,19 @@ export class BusLink implements Backend {
   #heardAt: number | null;
   #deafSince: number | null;
   /** Counts the times that the bus came up or went down, so that a late reload can tell. */
-  #era = 0;
+  #generation = 0;
   #isCurrent = false;
   #watchMatures: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(uplink: BusUplink) {
-    this.uplink = uplink;
-    this.rest = new Rest(uplink, uplink.credential);
-    this.findings = new Findings(uplink);
+  constructor(context: BusContext) {
+    this.context = context;
+    this.rest = new Rest(context, context.credential);
+    this.findings = new Findings(context);
     this.approvals = new ServerApprovals(this);
-    this.#heardAt = uplink.restoredUntil;
-    this.#deafSince = uplink.restoredUntil;
+    this.#heardAt = context.restoredUntil;
+    this.#deafSince = context.restoredUntil;
 
-    this.#polls = isBroker(uplink)
+    this.#polls = isBroker(context)
       ? []
       : [
           this.directory,
@@ -56,14 +56,14 @@ export class BusLink implements Backend {
           new Poll(APPROVAL_POLL_MS, () => this.approvals.poll()),
         ];
 
-    this.bus = new Bus(uplink, this.findings, {
+    this.bus = new Bus(context, this.findings, {
       message: (body) => this.#receive(body),
       heartbeat: () => this.#hear(),
       up: () => void this.#catchUp(),
       down: (state) => this.#pause(state),
     });
 
-    uplink.report({ offers: isBroker(uplink) ? OFFERS : [...OFFERS, 'open-approval'] });
+    context.report({ offers: isBroker(context) ? OFFERS : [...OFFERS, 'open-approval'] });
     this.bus.dial();
   }
 
@@ -73,11 +73,11 @@ export class BusLink implements Backend {
   }
 
   /** Takes in a frame from the bus, or one that stands for something that we learned otherwise. */
-  takeIn(body: string, arrivedAt: number = this.uplink.now()): void {
+  takeIn(body: string, arrivedAt: number = this.context.now()): void {
     const decoded = decodeFrame(body, arrivedAt);
 
-    if (decoded.kind === 'refused') this.uplink.refuse(decoded.reason);
-    else if (decoded.kind !== 'ignored') this.uplink.emit(decoded, arrivedAt);
+    if (decoded.kind === 'refused') this.context.refuse(decoded.reason);
+    else if (decoded.kind !== 'ignored') this.context.emit(decoded, arrivedAt);
   }
 
   async refresh(): Promise<void> {
@@ -85,7 +85,7 @@ export class BusLink implements Backend {
   }
 
   close(): void {
-    this.#era += 1;
+    this.#generation += 1;
     this.#isCurrent = false;
     clearTimeout(this.#watchMatures);
     this.bus.close();
@@ -98,20 +98,20 @@ export class BusLink implements Backend {
   }
 
   #hear(): number {
-    this.#heardAt = this.uplink.now();
-    this.uplink.heard();
+    this.#heardAt = this.context.now();
+    this.context.heard();
 
     return this.#heardAt;
   }
 
   async #catchUp(): Promise<void> {
-    const { uplink } = this;
-    const era = ++this.#era;
+    const { context } = this;
+    const generation = ++this.#generation;
     const from = this.#deafSince;
     const to = this.#hear();
 
     this.#deafSince = null;
-    uplink.report({ state: 'live', catchingUp: true });
+    context.report({ state: 'live', catchingUp: true });
     this.approvals.forgetLimits();
 
     const reloads = this.#polls.map((poll) => poll.start());
@@ -123,7 +123,7 @@ export class BusLink implements Backend {
     if (from !== null) {
       const covered = watch?.isProven && watch.since <= from;
 
-      uplink.gap({
+      context.gap({
         from,
         to,
         reason: covered
@@ -133,17 +133,17 @@ export class BusLink implements Backend {
     }
 
     await Promise.all(reloads);
-    if (era !== this.#era) return;
+    if (generation !== this.#generation) return;
 
     this.#isCurrent = true;
-    uplink.report({ catchingUp: false });
+    context.report({ catchingUp: false });
   }
 
   /** A request from just before the watch began may still be waiting, until its time is up. */
   #doubtYoungWatch(watchingSince: number | null): void {
-    const { config } = this.uplink;
+    const { config } = this.context;
     const settle = (): void => this.findings.blindSpot('young-watch', null);
-    const doubtMs = (watchingSince ?? 0) + DEFAULT_TTL_MS - this.uplink.now();
+    const doubtMs = (watchingSince ?? 0) + DEFAULT_TTL_MS - this.context.now();
 
     clearTimeout(this.#watchMatures);
 
@@ -158,11 +158,11 @@ export class BusLink implements Backend {
   }
 
   #pause(state: LinkState): void {
-    this.#era += 1;
+    this.#generation += 1;
     this.#isCurrent = false;
     this.#deafSince ??= this.#heardAt;
 
     for (const poll of this.#polls) poll.stop();
-    this.uplink.report({ state, catchingUp: false });
+    this.context.report({ state, catchingUp: false });
   }
 }

@@ -1,12 +1,12 @@
-import { maskText } from '../../../model/secrets.ts';
+import { fields, text } from '../../../protocol/json.ts';
+import { maskText } from '../../../protocol/mask.ts';
 import { identifier } from '../decode/envelope.ts';
 import { decode } from '../decode/frame.ts';
 import type { DirectoryInput } from '../input.ts';
-import { fields, text } from '../json.ts';
+import type { BusContext } from './context.ts';
 import { diagnoseRoute } from './diagnoses.ts';
 import type { Findings } from './findings.ts';
-import { isNotOffered, type Rebuff, type Reply, type Rest } from './rest.ts';
-import type { BusUplink } from './uplink.ts';
+import { type HttpFailure, isNotOffered, type Reply, type Rest } from './rest.ts';
 
 const PAGE_SIZE = 500;
 
@@ -14,12 +14,12 @@ const PAGE_SIZE = 500;
 const MAX_PAGES = 1_000;
 
 export interface Backend {
-  uplink: BusUplink;
+  context: BusContext;
   rest: Rest;
   findings: Findings;
 }
 
-export function unreadable(what: string): Rebuff {
+export function unreadable(what: string): HttpFailure {
   return { ok: false, status: 200, reason: `The reply is not ${what}` };
 }
 
@@ -58,7 +58,7 @@ function takeSnapshot(
   name: string,
   reply: Reply,
 ): void {
-  const { uplink, rest, findings } = backend;
+  const { context, rest, findings } = backend;
   if (rest.closed) return;
 
   if (!reply.ok) {
@@ -66,30 +66,30 @@ function takeSnapshot(
     return;
   }
 
-  const input = decode(reply.text, uplink.now());
+  const input = decode(reply.text, context.now());
 
-  if (input.kind === kind) uplink.emit(input);
+  if (input.kind === kind) context.emit(input);
   findings.problem(kind, input.kind === kind ? null : diagnoseRoute(name, unreadable(`a ${kind}`)));
 }
 
-export async function pollDirectory({ uplink, rest, findings }: Backend): Promise<void> {
+export async function pollDirectory({ context, rest, findings }: Backend): Promise<void> {
   const records = await readDirectory(rest);
   if (rest.closed) return;
 
   if (Array.isArray(records)) {
-    uplink.emit({ kind: 'directory', state: 'complete', records });
+    context.emit({ kind: 'directory', state: 'complete', records });
     findings.problem('directory', null);
     return;
   }
 
   // Part of a directory proves nothing about who is missing from it.
   const absent = isNotOffered(records);
-  uplink.emit({ kind: 'directory', state: absent ? 'absent' : 'unread', records: [] });
+  context.emit({ kind: 'directory', state: absent ? 'absent' : 'unread', records: [] });
   findings.problem('directory', absent ? null : diagnoseRoute('The agent directory', records));
 }
 
 /** The server gives no total and may cap the page size, so the end is a page with nothing new. */
-async function readDirectory(rest: Rest): Promise<DirectoryInput['records'] | Rebuff> {
+async function readDirectory(rest: Rest): Promise<DirectoryInput['records'] | HttpFailure> {
   const ids = new Set<string>();
   const records: DirectoryInput['records'] = [];
 

@@ -1,13 +1,13 @@
-import { maskText } from '../../../model/secrets.ts';
 import type { Credential, Network } from '../../../model/source.ts';
-import { clip, fields, parseJson, text } from '../json.ts';
-import { settingsOf } from './uplink.ts';
+import { clip, fields, parseJson, text } from '../../../protocol/json.ts';
+import { maskText } from '../../../protocol/mask.ts';
+import { settingsOf } from './context.ts';
 
 const TIMEOUT_MS = 15_000;
 
-export type Reply = { ok: true; body: unknown; text: string; headers: Headers } | Rebuff;
+export type Reply = { ok: true; body: unknown; text: string; headers: Headers } | HttpFailure;
 
-export interface Rebuff {
+export interface HttpFailure {
   ok: false;
   /** Zero when no reply came. */
   status: number;
@@ -15,12 +15,12 @@ export interface Rebuff {
 }
 
 /** The server has no such route. */
-export function isNotOffered({ status }: Rebuff): boolean {
+export function isNotOffered({ status }: HttpFailure): boolean {
   return status === 404 || status === 405;
 }
 
 /** The request may have been carried out, and only its reply lost. */
-export function isUncertain({ status }: Rebuff): boolean {
+export function isUncertain({ status }: HttpFailure): boolean {
   return status === 0 || status === 502 || status === 504;
 }
 

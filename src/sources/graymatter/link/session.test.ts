@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { testNetwork } from '../../../model/testing/harness.ts';
-import { Session, socketUrls } from './session.ts';
+import { StompSession, socketUrls } from './session.ts';
 
 const credential = { secret: 'opaque-secret', identity: { username: 'owner' } };
 
@@ -15,7 +15,7 @@ async function open(settings = {}) {
   };
   const listener = { connected: vi.fn(), message: vi.fn(), heartbeat: vi.fn(), ended: vi.fn() };
 
-  new Session(network, socketUrls(network)[0], credential, listener);
+  new StompSession(network, socketUrls(network)[0], credential, listener);
   await vi.advanceTimersByTimeAsync(0);
 
   const say = (data) => socket.onmessage({ data });

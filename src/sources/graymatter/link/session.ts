@@ -1,8 +1,8 @@
 import { Client, type StompHeaders } from '@stomp/stompjs';
 import type { Credential, Network, Socket } from '../../../model/source.ts';
+import { isBroker, settingsOf } from './context.ts';
 import { quote } from './rest.ts';
 import { withShortcut } from './shortcut.ts';
-import { isBroker, settingsOf } from './uplink.ts';
 
 const HEARTBEAT_MS = 10_000;
 const CONNECT_WITHIN_MS = 10_000;
@@ -36,7 +36,7 @@ export function socketUrls(network: Network): URL[] {
 }
 
 /** One STOMP connection, from its socket opening to its end. It never reconnects. */
-export class Session {
+export class StompSession {
   readonly #client: Client;
   readonly #listener: SessionListener;
   readonly #unanswered: ReturnType<typeof setTimeout>;

@@ -1,11 +1,11 @@
 import { failure } from '../../../model/action.ts';
 import type { Identity } from '../../../model/link.ts';
 import type { Credential, Network, SignInOutcome } from '../../../model/source.ts';
-import { type Fields, fields, list, parseJson, text } from '../json.ts';
+import { type Fields, fields, list, parseJson, text } from '../../../protocol/json.ts';
+import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
 import { Rest } from './rest.ts';
-import { type Ending, Session, socketUrls } from './session.ts';
-import { isBroker } from './uplink.ts';
+import { type Ending, StompSession, socketUrls } from './session.ts';
 
 export function signIn(
   network: Network,
@@ -108,7 +108,7 @@ async function signInToBroker(
 
 function tryConnecting(network: Network, url: URL, credential: Credential): Promise<Ending | null> {
   return new Promise((resolve) => {
-    const session: Session = new Session(network, url, credential, {
+    const session: StompSession = new StompSession(network, url, credential, {
       connected: () => {
         session.close();
         resolve(null);

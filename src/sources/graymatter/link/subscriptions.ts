@@ -1,6 +1,6 @@
 import { diagnoseTopic } from './diagnoses.ts';
 import type { Findings } from './findings.ts';
-import type { Session } from './session.ts';
+import type { StompSession } from './session.ts';
 
 /** An agent's queue is never among these: its subscribers share its commands out between them. */
 export const FIXED_TOPICS = [
@@ -47,7 +47,7 @@ export class Subscriptions {
   }
 
   /** Resolves when every topic has been asked for, or the session has ended. */
-  async open(session: Session, roundTripMs: number): Promise<void> {
+  async open(session: StompSession, roundTripMs: number): Promise<void> {
     const shutOut = this.active.length === 0;
 
     for (const [topic, at] of this.#refused) {
@@ -96,7 +96,7 @@ export class Subscriptions {
     return true;
   }
 
-  add(topic: string, session: Session): void {
+  add(topic: string, session: StompSession): void {
     if (this.active.includes(topic)) return;
 
     this.#wanted.add(topic);
@@ -105,7 +105,7 @@ export class Subscriptions {
     session.subscribe(topic);
   }
 
-  remove(topic: string, session: Session | undefined): void {
+  remove(topic: string, session: StompSession | undefined): void {
     if (this.active.includes(topic)) session?.unsubscribe(topic);
 
     this.#wanted.delete(topic);

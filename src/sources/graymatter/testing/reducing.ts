@@ -1,6 +1,6 @@
 import { testBoard, testConfig } from '../../../model/testing/harness.ts';
 import { decodeFrame } from '../decode/frame.ts';
-import { BusReducer } from '../reduce/reducer.ts';
+import { BusReducer } from '../reducer.ts';
 
 export const NOON = Date.parse('2026-03-01T12:00:00Z');
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MASK } from '../../../model/secrets.ts';
+import { MASK } from '../../../protocol/mask.ts';
 import { connect, connectLive, standIn, until } from '../testing/daemon.ts';
 
 const ANSWERS = /^POST .*permissions/;

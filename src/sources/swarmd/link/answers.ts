@@ -1,12 +1,12 @@
 import { failure, messageOf, type Outcome } from '../../../model/action.ts';
 import { type Answer, CONFIRM_WITHIN_MS } from '../../../model/decision.ts';
-import { MASK, maskText } from '../../../model/secrets.ts';
+import { MASK, maskText } from '../../../protocol/mask.ts';
 import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts';
 import type { AskRecord } from '../reduce/askRecord.ts';
 import { type DaemonClient, statusOf } from '../rest/client.ts';
 import { answerRequest, isDelivered } from './answerRequest.ts';
+import type { DaemonUplink } from './context.ts';
 import { type ListedAsk, SnapshotReader } from './snapshot.ts';
-import type { DaemonUplink } from './uplink.ts';
 
 type Step = [step: AnswerStep, detail?: string];
 
@@ -15,14 +15,14 @@ const CHANGED = 'The request has changed. Read it again.';
 
 /** Sends each answer once, and records how far it got. */
 export class Answers {
-  readonly #uplink: DaemonUplink;
+  readonly #context: DaemonUplink;
   readonly #client: DaemonClient;
   readonly #signal: AbortSignal;
   readonly #inFlight = new Set<string>();
   readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
 
-  constructor(uplink: DaemonUplink, client: DaemonClient, signal: AbortSignal) {
-    this.#uplink = uplink;
+  constructor(context: DaemonUplink, client: DaemonClient, signal: AbortSignal) {
+    this.#context = context;
     this.#client = client;
     this.#signal = signal;
 
@@ -32,7 +32,7 @@ export class Answers {
   }
 
   async answer({ decisionKey, choice, text, picks, name, revision }: Answer): Promise<Outcome> {
-    const record = this.#uplink.reducer.asks.byKey(decisionKey);
+    const record = this.#context.reducer.asks.byKey(decisionKey);
 
     if (record?.answer && record.answer.step !== 'refused') {
       return failure('An answer has already been sent.');
@@ -42,7 +42,7 @@ export class Answers {
   }
 
   async resend(decisionKey: string): Promise<Outcome> {
-    const record = this.#uplink.reducer.asks.byKey(decisionKey);
+    const record = this.#context.reducer.asks.byKey(decisionKey);
     if (!record?.answer) return failure('There is no answer to send again.');
 
     const { choice, text, picks, name, revision } = record.answer;
@@ -65,7 +65,7 @@ export class Answers {
     const picks = answer.picks.map((pick) => pick.map(maskText));
 
     this.#inFlight.add(ref);
-    this.#uplink.emit({
+    this.#context.emit({
       kind: 'answer',
       ref,
       answer: { ...answer, text: maskText(answer.text), picks },
@@ -108,7 +108,7 @@ export class Answers {
     clearTimeout(this.#timers.get(ref));
 
     const timer = setTimeout(() => {
-      const record = this.#uplink.reducer.asks.get(ref);
+      const record = this.#context.reducer.asks.get(ref);
       const waiting = record?.answer?.step === 'sending' || record?.answer?.step === 'sent';
 
       this.#timers.delete(ref);
@@ -120,7 +120,7 @@ export class Answers {
 
   #finish(ref: string, [step, detail]: Step): Outcome {
     if (!this.#signal.aborted) {
-      this.#uplink.emit({ kind: 'answer-step', ref, step, detail: detail ?? null });
+      this.#context.emit({ kind: 'answer-step', ref, step, detail: detail ?? null });
     }
 
     return step === 'sent' || step === 'delivered' ? { ok: true } : failure(detail ?? CLOSED);

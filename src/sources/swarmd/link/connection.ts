@@ -3,33 +3,33 @@ import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Connection } from '../../../model/source.ts';
 import { DaemonClient, statusOf } from '../rest/client.ts';
 import { Answers } from './answers.ts';
-import { Attempt, type Ending } from './attempt.ts';
+import type { DaemonUplink } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { Position } from './position.ts';
 import { pause } from './repeater.ts';
-import type { DaemonUplink } from './uplink.ts';
+import { type Ending, StreamConnection } from './streamConnection.ts';
 
 /** After a sleep, the first request may go out on a pooled socket that is long dead. */
 const PATIENCE_AFTER_WAKE_MS = 2_000;
 
 /** Makes one attempt after another, for as long as the console is open. */
 export class DaemonConnection implements Connection {
-  readonly #uplink: DaemonUplink;
+  readonly #context: DaemonUplink;
   readonly #client: DaemonClient;
   readonly #position: Position;
   readonly #answers: Answers;
   readonly #closed = new AbortController();
   /** Aborts to end the present attempt, or the wait after it, without a diagnosis. */
   #interrupted = new AbortController();
-  #attempt: Attempt | null = null;
+  #attempt: StreamConnection | null = null;
 
-  constructor(uplink: DaemonUplink) {
-    this.#uplink = uplink;
-    this.#client = new DaemonClient(uplink);
-    this.#position = new Position(uplink);
-    this.#answers = new Answers(uplink, this.#client, this.#closed.signal);
+  constructor(context: DaemonUplink) {
+    this.#context = context;
+    this.#client = new DaemonClient(context);
+    this.#position = new Position(context);
+    this.#answers = new Answers(context, this.#client, this.#closed.signal);
 
-    if (uplink.reducer.asks.open().length > 0) uplink.emit({ kind: 'restored' });
+    if (context.reducer.asks.open().length > 0) context.emit({ kind: 'restored' });
     void this.#keepConnected();
   }
 
@@ -41,7 +41,7 @@ export class DaemonConnection implements Connection {
   }
 
   wake(): void {
-    this.#uplink.report({ state: 'connecting', catchingUp: true, problems: [] });
+    this.#context.report({ state: 'connecting', catchingUp: true, problems: [] });
     this.#interrupt();
   }
 
@@ -77,7 +77,7 @@ export class DaemonConnection implements Connection {
 
     while (!this.#closed.signal.aborted) {
       const woken = this.#interrupted.signal.aborted;
-      const attempt = new Attempt(this.#uplink, this.#client, this.#position);
+      const attempt = new StreamConnection(this.#context, this.#client, this.#position);
 
       this.#interrupted = new AbortController();
       this.#attempt = attempt;
@@ -87,7 +87,7 @@ export class DaemonConnection implements Connection {
       if (this.#interrupted.signal.aborted) continue;
 
       failures = attempt.wasLive || woken ? 0 : failures + 1;
-      this.#uplink.report({ ...ending, catchingUp: true });
+      this.#context.report({ ...ending, catchingUp: true });
 
       // A stall has already taken its time, and the polls should go on through it.
       await pause(

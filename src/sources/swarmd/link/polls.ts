@@ -5,10 +5,10 @@ import { type DaemonClient, route } from '../rest/client.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { taskListSchema } from '../rest/state.ts';
 import { askChanges, restatement, stateChanges, taskChanges } from './changes.ts';
+import type { DaemonUplink } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { Repeater } from './repeater.ts';
 import { type Snapshot, SnapshotReader } from './snapshot.ts';
-import type { DaemonUplink } from './uplink.ts';
 
 /** Cost, titles and idleness change with no event. Watching lapses after 12 s with no poll. */
 const STATE_INTERVAL_MS = 5_000;
@@ -37,7 +37,7 @@ export interface PollListener {
 
 /** Keeps up with all that the stream does not carry, for as long as one connection lasts. */
 export class Polls {
-  readonly #uplink: DaemonUplink;
+  readonly #context: DaemonUplink;
   readonly #client: DaemonClient;
   readonly #listener: PollListener;
   readonly #signal: AbortSignal;
@@ -55,17 +55,17 @@ export class Polls {
   stateProblem: Diagnosis | null = null;
 
   constructor(
-    uplink: DaemonUplink,
+    context: DaemonUplink,
     client: DaemonClient,
     listener: PollListener,
     signal: AbortSignal,
   ) {
-    this.#uplink = uplink;
+    this.#context = context;
     this.#client = client;
     this.#listener = listener;
     this.#signal = signal;
     this.#reader = new SnapshotReader(client);
-    this.#restatedAt = uplink.now();
+    this.#restatedAt = context.now();
   }
 
   get problems(): Diagnosis[] {
@@ -120,19 +120,19 @@ export class Polls {
   }
 
   #take(snapshot: Snapshot): void {
-    const { reducer } = this.#uplink;
+    const { reducer } = this.#context;
 
     this.#emit(stateChanges(reducer, snapshot));
     this.#emit(askChanges(reducer, snapshot));
 
-    if (this.#uplink.now() - this.#restatedAt >= RESTATE_EVERY_MS) {
+    if (this.#context.now() - this.#restatedAt >= RESTATE_EVERY_MS) {
       this.#emit(restatement(reducer, snapshot));
-      this.#restatedAt = this.#uplink.now();
+      this.#restatedAt = this.#context.now();
     }
 
     // The same odd row comes back with every poll, and is counted once.
     if (snapshot.unreadable.join() !== this.#unreadable) {
-      for (const list of snapshot.unreadable) this.#uplink.refuse(`An unreadable ${list} row`);
+      for (const list of snapshot.unreadable) this.#context.refuse(`An unreadable ${list} row`);
       this.#unreadable = snapshot.unreadable.join();
     }
 
@@ -141,14 +141,14 @@ export class Polls {
     this.#projectIds = projectIds;
     this.#cueTasks(projectIds.filter((id) => !known.has(id)));
 
-    this.#uplink.report({
+    this.#context.report({
       features: snapshot.features,
       blindSpots: [...snapshot.partial].map((via) => PARTIAL_LISTS[via]),
     });
   }
 
   async #pollTasks(): Promise<void> {
-    const { reducer } = this.#uplink;
+    const { reducer } = this.#context;
     const allDue = performance.now() - this.#tasksReadAt >= TASKS_INTERVAL_MS - 1;
     const due = this.#projectIds.filter((id) => allDue || this.#staleTaskLists.has(id));
 
@@ -163,7 +163,7 @@ export class Polls {
   }
 
   async #pollTaskList(projectId: string): Promise<void> {
-    const { reducer } = this.#uplink;
+    const { reducer } = this.#context;
     const path = route(['tasks'], { project: projectId });
 
     const { tasks, error } = await this.#client
@@ -183,6 +183,6 @@ export class Polls {
 
   #emit(inputs: Input[]): void {
     if (this.#signal.aborted) return;
-    for (const input of inputs) this.#uplink.emit(input);
+    for (const input of inputs) this.#context.emit(input);
   }
 }

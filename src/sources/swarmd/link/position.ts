@@ -1,6 +1,6 @@
 import { type DaemonClient, route, statusOf } from '../rest/client.ts';
 import { type DaemonEvent, eventSchema, timeOf } from '../rest/event.ts';
-import type { DaemonUplink } from './uplink.ts';
+import type { DaemonUplink } from './context.ts';
 
 /** How much history a console with no journal loads: less than one replay. */
 export const BACKLOG = 4_000;
@@ -10,18 +10,18 @@ export const MAX_CATCH_UP = 100_000;
 
 /** Where we are in the daemon's numbering, and what to say when it jumps. */
 export class Position {
-  readonly #uplink: DaemonUplink;
+  readonly #context: DaemonUplink;
   /** The newest `ts` of any event, by which a new database's events can be told from repeats. */
   #newestAt = 0;
   /** Events up to this number are history from before we first looked. Holes there are no loss. */
   #backlogUntil = 0;
 
-  constructor(uplink: DaemonUplink) {
-    this.#uplink = uplink;
+  constructor(context: DaemonUplink) {
+    this.#context = context;
   }
 
   get seq(): number {
-    return this.#uplink.reducer.cursor ?? 0;
+    return this.#context.reducer.cursor ?? 0;
   }
 
   /** To the daemon 0 means "the last 200", while any fraction below 1 means "from the first". */
@@ -31,7 +31,7 @@ export class Position {
 
   /** Nothing announces a new database, so each connection checks for one. */
   async isNewDatabase(client: DaemonClient, head: number, signal: AbortSignal): Promise<boolean> {
-    const { lastEvent } = this.#uplink.reducer;
+    const { lastEvent } = this.#context.reducer;
     if (head < this.seq) return true;
     if (lastEvent === null) return false;
 
@@ -52,13 +52,13 @@ export class Position {
 
   reset(): void {
     this.#markGap('The daemon has a new database. What the old one held last cannot be replayed.');
-    this.#uplink.emit({ kind: 'reset' });
+    this.#context.emit({ kind: 'reset' });
     this.#newestAt = 0;
   }
 
   /** Chooses where to read from, given the daemon's newest event. */
   begin(head: number): void {
-    if (this.#uplink.reducer.cursor === null) {
+    if (this.#context.reducer.cursor === null) {
       this.#backlogUntil = head;
       this.skipTo(Math.max(0, head - BACKLOG));
     } else if (head - this.seq > MAX_CATCH_UP) {
@@ -70,7 +70,7 @@ export class Position {
   }
 
   skipTo(after: number): void {
-    this.#uplink.emit({ kind: 'start', after });
+    this.#context.emit({ kind: 'start', after });
   }
 
   take(event: DaemonEvent): void {
@@ -78,18 +78,18 @@ export class Position {
 
     if (missing > 0) {
       const reason = `The daemon no longer has ${countOf(missing)} before number ${event.seq}.`;
-      this.#markGap(reason, timeOf(event, this.#uplink.now()));
+      this.#markGap(reason, timeOf(event, this.#context.now()));
     }
 
     this.#newestAt = Math.max(this.#newestAt, timeOf(event, 0));
-    this.#uplink.emit({ kind: 'event', event });
+    this.#context.emit({ kind: 'event', event });
   }
 
-  #markGap(reason: string, to: number = this.#uplink.now()): void {
-    const { lastEvent } = this.#uplink.reducer;
+  #markGap(reason: string, to: number = this.#context.now()): void {
+    const { lastEvent } = this.#context.reducer;
     const from = lastEvent ? timeOf(lastEvent, to) : to;
 
-    this.#uplink.gap({ from: Math.min(from, to), to, reason });
+    this.#context.gap({ from: Math.min(from, to), to, reason });
   }
 }
 

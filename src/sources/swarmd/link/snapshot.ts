@@ -1,17 +1,17 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
-import { maskJson } from '../../../model/secrets.ts';
+import { maskJson } from '../../../protocol/mask.ts';
 import { type Ask, reviewSchema } from '../inputs.ts';
 import { type DaemonClient, jsonOf, parseUnmasked, route } from '../rest/client.ts';
 import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from '../rest/fields.ts';
 import {
-  type Claim,
   claimSchema,
   type ListedSession,
   type Project,
   projectSchema,
   sessionSchema,
+  type TaskClaim,
 } from '../rest/state.ts';
 
 /** The daemon lists no more open questions than this. */
@@ -76,7 +76,7 @@ export interface Snapshot {
   seq: number;
   projects: Project[];
   sessions: ListedSession[];
-  claims: Claim[];
+  claims: TaskClaim[];
   asks: ListedAsk[];
   /** The kinds of ask of which some may be open although they are not in `asks`. */
   partial: Set<Ask['via']>;

@@ -1,8 +1,8 @@
 import { type DaemonClient, route } from '../rest/client.ts';
 import type { DaemonEvent } from '../rest/event.ts';
+import type { DaemonUplink } from './context.ts';
 import { type Frame, MAX_FRAME_LENGTH, readFrames } from './frames.ts';
 import type { Position } from './position.ts';
-import type { DaemonUplink } from './uplink.ts';
 
 /** The daemon ends a replay after this many events, and goes on as if that were all. */
 export const REPLAY_LIMIT = 5_000;
@@ -19,7 +19,7 @@ export interface StreamListener {
 
 /** Reads the event stream in order, opening it again as often as it takes to miss nothing. */
 export class Stream {
-  readonly #uplink: DaemonUplink;
+  readonly #context: DaemonUplink;
   readonly #position: Position;
   readonly #listener: StreamListener;
   /** How many events this opening has replayed, or null once it is live. */
@@ -27,8 +27,8 @@ export class Stream {
   /** Where a live event last failed to follow on. The same hole is not asked for twice. */
   #holeAfter: number | null = null;
 
-  constructor(uplink: DaemonUplink, position: Position, listener: StreamListener) {
-    this.#uplink = uplink;
+  constructor(context: DaemonUplink, position: Position, listener: StreamListener) {
+    this.#context = context;
     this.#position = position;
     this.#listener = listener;
   }
@@ -76,12 +76,14 @@ export class Stream {
       case 'event':
         return this.#takeEvent(frame.event);
       case 'unreadable':
-        this.#uplink.refuse(frame.reason);
+        this.#context.refuse(frame.reason);
         if (frame.seq === this.#position.seq + 1) this.#position.skipTo(frame.seq);
 
         return null;
       case 'oversized':
-        this.#uplink.refuse(`An event is over ${MAX_FRAME_LENGTH.toLocaleString('en')} characters`);
+        this.#context.refuse(
+          `An event is over ${MAX_FRAME_LENGTH.toLocaleString('en')} characters`,
+        );
         this.#position.skipTo(this.#position.seq + 1);
 
         return 'reopen';

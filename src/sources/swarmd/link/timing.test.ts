@@ -2,9 +2,9 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { anAnswer } from '../../../model/testing/decisions.ts';
 import { runSource } from '../../../model/testing/harness.ts';
 import { swarmd } from '../index.ts';
-import { FIRST_BYTES_WITHIN_MS, STALL_AFTER_MS } from './attempt.ts';
 import { MAX_FRAME_LENGTH } from './frames.ts';
 import { MAX_CATCH_UP } from './position.ts';
+import { FIRST_BYTES_WITHIN_MS, STALL_AFTER_MS } from './streamConnection.ts';
 
 const PING = 'event: ping\ndata: \n\n';
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;

@@ -4,7 +4,7 @@ import {
   type Decision,
   type DecisionKind,
   type OvertakenRuling,
-  type Request,
+  type RequestCard,
   type Ruling,
 } from '../../../model/decision.ts';
 import { BLANK_REQUEST, decisionRow } from '../../../model/decisionRow.ts';
@@ -84,7 +84,7 @@ export function whoAsks(
   sessionId: string | null,
   { name, parents }: Pick<Ask['origin'], 'name' | 'parents'>,
   call: Call | null,
-): Pick<Request, 'asker' | 'parents'> {
+): Pick<RequestCard, 'asker' | 'parents'> {
   const agentKey = sessionId ? keyOf('swarmd', sessionId) : undefined;
   const subagent = call?.agentId ? `${call.agentType ?? call.agentId} subagent` : null;
 
@@ -111,7 +111,7 @@ function resolutionOf(record: AskRecord, now: number): Resolution | null {
   return now >= terminalAt ? { state: 'terminal', at: terminalAt, ...unexplained } : null;
 }
 
-function requestOf(ask: Ask, call: Call | null): Request {
+function requestOf(ask: Ask, call: Call | null): RequestCard {
   const { origin, review } = ask;
   // Only a terminal session's form can be filled in from here.
   const form = ask.via === 'interactive' ? formOf(ask.tool, ask.input) : [];
@@ -136,7 +136,7 @@ function requestOf(ask: Ask, call: Call | null): Request {
   };
 }
 
-function askExhibits(ask: Ask): Request['exhibits'] {
+function askExhibits(ask: Ask): RequestCard['exhibits'] {
   return ask.via === 'question'
     ? [{ kind: 'text', label: 'Question', text: ask.display, clipped: false }]
     : exhibitsOf(ask.tool, ask.input, ask.display);
@@ -147,7 +147,7 @@ function adviceOf({ state, decision, reason }: NonNullable<Ask['review']>): stri
   return decision && `Would ${decision}${reason ? `: ${reason}` : ''}`;
 }
 
-function kindOf(ask: Ask, { form }: Request): DecisionKind {
+function kindOf(ask: Ask, { form }: RequestCard): DecisionKind {
   if (ask.via === 'question') return 'question';
   return form.length > 0 ? 'form' : 'permission';
 }

@@ -1,7 +1,7 @@
 import { keyOf, knownFacts, type Party } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Task, TaskStep } from '../../../model/task.ts';
-import { type Claim, claimState, isStanding, type ListedTask } from '../rest/state.ts';
+import { claimState, isStanding, type ListedTask, type TaskClaim } from '../rest/state.ts';
 import { sessionPlace } from './sessionRows.ts';
 
 /** What the stream has told of a task. */
@@ -17,7 +17,7 @@ interface TaskParts {
   name: string;
   project: string | null;
   list: ReadonlyMap<string, ListedTask>;
-  claim: Claim | undefined;
+  claim: TaskClaim | undefined;
   story: Story | undefined;
 }
 

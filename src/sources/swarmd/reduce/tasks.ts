@@ -5,7 +5,7 @@ import type { Task, TaskStatus } from '../../../model/task.ts';
 import type { InputOf } from '../inputs.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { isFailure, sentenceOf } from '../rest/sentences.ts';
-import type { Claim, ListedTask } from '../rest/state.ts';
+import type { ListedTask, TaskClaim } from '../rest/state.ts';
 import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
 import { type Story, taskId, taskRow } from './taskRows.ts';
@@ -31,7 +31,7 @@ export function taskIdOf(event: DaemonEvent): string | null {
 /** Joins each project's task list with the claims on its tasks and their events. */
 export class Tasks {
   readonly #lists = new Map<string, Map<string, ListedTask>>();
-  readonly #claims = new Map<string, Claim>();
+  readonly #claims = new Map<string, TaskClaim>();
   readonly #stories: BoundedMap<string, Story>;
   readonly #rows: Projection<Task>;
 
@@ -56,7 +56,7 @@ export class Tasks {
     });
   }
 
-  claim(projectId: string, task: string): Claim | undefined {
+  claim(projectId: string, task: string): TaskClaim | undefined {
     return this.#claims.get(taskId(projectId, task));
   }
 
@@ -80,7 +80,7 @@ export class Tasks {
     }
   }
 
-  applyClaim(claim: Claim): void {
+  applyClaim(claim: TaskClaim): void {
     const id = taskId(claim.projectId, claim.task);
 
     this.#claims.set(id, claim);

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { maskJson } from '../../../model/secrets.ts';
 import type { Network } from '../../../model/source.ts';
+import { maskJson } from '../../../protocol/mask.ts';
 import { textOrNull } from './fields.ts';
 
 const READ_TIMEOUT_MS = 10_000;

@@ -58,10 +58,10 @@ export function mayBeSame(one: string, other: string): boolean {
   return one !== '' && other !== '' && (one.startsWith(other) || other.startsWith(one));
 }
 
-export type Verdict = 'allow' | 'deny' | 'terminal';
+export type PermissionChoice = 'allow' | 'deny' | 'terminal';
 
 /** A run's resolution says `allow`; a terminal session's says `decision`. */
-export function verdictOf(event: DaemonEvent): Verdict | null {
+export function verdictOf(event: DaemonEvent): PermissionChoice | null {
   const allow = fieldOf(event, 'allow');
   if (typeof allow === 'boolean') return allow ? 'allow' : 'deny';
 

@@ -69,16 +69,16 @@ export const taskListSchema = v.object({ tasks: v.array(taskSchema), error: text
 
 export type Project = v.InferOutput<typeof projectSchema>;
 export type ListedSession = v.InferOutput<typeof sessionSchema>;
-export type Claim = v.InferOutput<typeof claimSchema>;
+export type TaskClaim = v.InferOutput<typeof claimSchema>;
 export type ListedTask = v.InferOutput<typeof taskSchema>;
 
 /** A lease runs out with no event, and before the daemon's next sweep. */
-export function claimState(claim: Claim, now: number): string {
+export function claimState(claim: TaskClaim, now: number): string {
   const lapsed = claim.state === 'held' && claim.expiresAt !== null && claim.expiresAt <= now;
   return lapsed ? 'expired' : claim.state;
 }
 
 /** Whether the claim still has its worktree. Renewing any other would bring it back to life. */
-export function isStanding(claim: Claim): boolean {
+export function isStanding(claim: TaskClaim): boolean {
   return claim.state === 'held' || claim.state === 'expired' || claim.state === 'orphaned';
 }

@@ -1,0 +1,150 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { pipeline } from 'node:stream';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { SECURITY_HEADERS } from '../access/headers.ts';
+import { NOT_FOUND, READ_ONLY, refuse } from '../access/httpError.ts';
+import { queryWithoutKey } from '../access/policy.ts';
+import { below } from '../address.ts';
+import { errorMessage } from '../userError.ts';
+import { fillPath, type Route } from './routes.ts';
+
+/** What is particular to one REST backend. */
+export interface HttpBackend {
+  routes: Route[];
+  /** Where this request goes, and the credentials that go with it. */
+  target(request: FastifyRequest): Promise<{ url: string; headers: http.OutgoingHttpHeaders }>;
+  /** The sentence for a request that got no response. */
+  unreachable(url: string, cause: string): string;
+  /** Query parameters that make a read change something. A read-only console loses them. */
+  writingParameters?: string[];
+  responseHeaders?(response: http.IncomingMessage): http.OutgoingHttpHeaders;
+  /** Hears of each answer to a decision. `status` is null if the backend gave none. */
+  onAnswer?(answer: ForwardedAnswer): void;
+}
+
+export interface ForwardedAnswer {
+  path: string;
+  body: string;
+  status: number | null;
+  address: string;
+}
+
+/** A backend may take some seconds to stop a run or merge a branch, but not this long. */
+const RESPONSE_TIMEOUT_MS = 60_000;
+
+/** Headers cross by name, so cookies, `Origin` and `Host` never do. */
+const REQUEST_HEADERS = ['accept', 'accept-encoding', 'content-type', 'if-none-match'];
+const RESPONSE_HEADERS = ['content-encoding', 'content-length', 'content-type', 'etag'];
+
+type ProxyRequest = FastifyRequest<{ Params: Record<string, string>; Body: Buffer | undefined }>;
+
+export function proxyHttp(app: FastifyInstance, prefix: string, backend: HttpBackend): void {
+  for (const route of backend.routes) {
+    app.route({
+      method: route.method,
+      url: prefix + route.path,
+      exposeHeadRoute: false,
+      handler: (request: ProxyRequest, reply) => forward(request, reply, route, backend),
+    });
+  }
+}
+
+export function pickHeaders(
+  headers: http.IncomingHttpHeaders,
+  names: string[],
+): http.OutgoingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => names.includes(name)));
+}
+
+async function forward(
+  request: ProxyRequest,
+  reply: FastifyReply,
+  route: Route,
+  backend: HttpBackend,
+): Promise<FastifyReply> {
+  const isReadOnly = request.access === 'read-only';
+  if (isReadOnly && route.effect !== 'read') return refuse(reply, READ_ONLY);
+
+  const path = fillPath(route, request.params);
+  if (!path) return refuse(reply, NOT_FOUND);
+
+  const query = queryWithoutKey(request.raw);
+  if (isReadOnly) for (const name of backend.writingParameters ?? []) query.delete(name);
+
+  const target = await backend.target(request);
+  const url = below(target.url, path);
+  url.search = query.toString();
+
+  // A write runs to its end even if the page goes away, so that its outcome can be logged.
+  const pageLeft = new AbortController();
+  if (route.effect === 'read') reply.raw.once('close', () => pageLeft.abort());
+
+  const headers = { ...pickHeaders(request.headers, REQUEST_HEADERS), ...target.headers };
+  const options = { method: route.method, headers, signal: pageLeft.signal };
+  const response = await send(url, options, request.body).catch(errorMessage);
+
+  if (route.effect === 'answer') {
+    const status = typeof response === 'string' ? null : (response.statusCode ?? null);
+    backend.onAnswer?.({ path, body: String(request.body ?? ''), status, address: request.ip });
+  }
+
+  if (typeof response === 'string') {
+    return refuse(reply, { status: 502, error: backend.unreachable(target.url, response) });
+  }
+
+  reply.hijack();
+  relay(response, reply.raw, backend);
+  return reply;
+}
+
+/** Sends once. A retry could answer a decision twice, so that is left to the person. */
+function send(
+  url: URL,
+  options: http.RequestOptions,
+  body: Buffer | undefined,
+): Promise<http.IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const headers = body ? { ...options.headers, 'content-length': body.length } : options.headers;
+    const { request } = url.protocol === 'https:' ? https : http;
+
+    // A socket of its own: a backend can close a kept-alive one just as a request sets out on it.
+    const outgoing = request(url, { ...options, headers, agent: false });
+
+    const timer = setTimeout(() => {
+      outgoing.destroy(new Error(`no response in ${RESPONSE_TIMEOUT_MS / 1000} s`));
+    }, RESPONSE_TIMEOUT_MS).unref();
+
+    outgoing.once('response', (response) => {
+      clearTimeout(timer);
+      resolve(response);
+    });
+
+    outgoing.on('error', (error) => {
+      clearTimeout(timer);
+      reject(error);
+    });
+
+    outgoing.end(body);
+  });
+}
+
+/** Passes each chunk on as it comes, with no idle timeout: an event stream stays open for days. */
+function relay(
+  response: http.IncomingMessage,
+  toPage: http.ServerResponse,
+  backend: HttpBackend,
+): void {
+  toPage.writeHead(response.statusCode ?? 502, {
+    ...pickHeaders(response.headers, RESPONSE_HEADERS),
+    ...backend.responseHeaders?.(response),
+    ...SECURITY_HEADERS,
+    'cache-control': 'no-store',
+    // Asks an nginx in front of us not to hold the stream back.
+    'x-accel-buffering': 'no',
+  });
+  toPage.flushHeaders();
+
+  // A cut on either side cuts the other, which is all that the page needs to hear of it.
+  pipeline(response, toPage, () => {});
+}

@@ -1,0 +1,120 @@
+import { fileURLToPath } from 'node:url';
+import type { FastifyInstance } from 'fastify';
+import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
+import { dialableHost, isLoopback } from './address.ts';
+import { createApp } from './app.ts';
+import { type Backends, chooseBackends } from './backends.ts';
+import type { Environment } from './environment.ts';
+import { pageConfig } from './pageConfig.ts';
+import type { Options } from './settings/options.ts';
+import { errorCode, errorMessage, UserError } from './userError.ts';
+import { logAnswer } from './watch/answerLog.ts';
+import { Watcher } from './watch/watcher.ts';
+
+export interface ServerDeps {
+  env: Environment;
+  /** Takes each line meant for the terminal. */
+  log(line: string): void;
+  /** The built page. By default, the one that ships with the command. */
+  pageFolder?: string;
+}
+
+export interface Server {
+  /** Where users find the console, with the access key if one is needed. */
+  url: string;
+  readOnlyUrl: string | undefined;
+  /** The console's base at the address that is bound, with no key. */
+  localUrl: string;
+  backends: Backends;
+  close(): Promise<void>;
+}
+
+/** The same from cli/ and from the bundle in lib/. */
+const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
+
+export async function serve(options: Options, surroundings: ServerDeps): Promise<Server> {
+  const backends = await chooseBackends(options, surroundings.env);
+
+  try {
+    return await serveBackends(backends, options, surroundings);
+  } catch (error) {
+    await backends.demo?.close();
+    throw error;
+  }
+}
+
+async function serveBackends(
+  backends: Backends,
+  options: Options,
+  { env, log, pageFolder = PAGE_FOLDER }: ServerDeps,
+): Promise<Server> {
+  const { host, base, publicUrl, readOnly = false } = options;
+  const keys = await keysFor(options, backends);
+
+  const config = pageConfig(options, backends);
+  const watcher = new Watcher({ options, backends, config, env, log });
+  const logFolder = backends.swarmd?.isSimulated ? undefined : options.dataDir;
+
+  const app = await createApp({
+    door: { host, base, publicUrl, readOnly, keys },
+    backends,
+    config,
+    watcher,
+    pageFolder,
+    onDaemonAnswer: (answer) => logAnswer(answer, logFolder, log),
+  });
+
+  const port = await listen(app, options);
+  const localUrl = `http://${dialableHost(host)}:${port}${base}`;
+  const address = publicUrl ? new URL(base, publicUrl).href : localUrl;
+
+  for (const line of backends.summary) log(line);
+  if (publicUrl) log(`Listening at ${localUrl}`);
+  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, address);
+
+  return {
+    url: keys ? `${address}?key=${keys.full}` : address,
+    readOnlyUrl: keys && `${address}?key=${keys.readOnly}`,
+    localUrl,
+    backends,
+
+    async close() {
+      watcher.close();
+      await app.close();
+      await backends.demo?.close();
+    },
+  };
+}
+
+async function keysFor(options: Options, backends: Backends): Promise<AccessKeys | undefined> {
+  if (!backends.isDemoOnly) return loadKeys(options.dataDir);
+
+  const isPrivate = isLoopback(options.host) && !options.publicUrl;
+  return isPrivate ? undefined : createKeys();
+}
+
+async function listen(app: FastifyInstance, { host, port }: Options): Promise<number> {
+  try {
+    // For the name localhost Fastify adds a second server, which would miss our upgrade handler.
+    const address = await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port });
+    return port || Number(new URL(address).port);
+  } catch (error) {
+    await app.close();
+    throw new UserError(whyNotListening(error, host, port), 1);
+  }
+}
+
+function whyNotListening(error: unknown, host: string, port: number): string {
+  switch (errorCode(error)) {
+    case 'EADDRINUSE':
+      return `Port ${port} on ${host} is already in use. Stop what holds it, or choose another with --port (0 picks a free one).`;
+    case 'EACCES':
+      return `This user may not listen on port ${port}. Choose one above 1023 with --port.`;
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return `${host} is not an address of this machine. Give --host one that is, or 0.0.0.0 for all of them.`;
+    default:
+      return `Cannot listen on ${host}, port ${port}: ${errorMessage(error)}`;
+  }
+}

@@ -1,0 +1,66 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Environment } from '../environment.ts';
+import { serve } from '../serve.ts';
+import { checkSettings } from '../settings/check.ts';
+import { resolveOptions } from '../settings/options.ts';
+import type { SettingsInput } from '../settings/schema.ts';
+
+export interface TestServerOptions extends SettingsInput {
+  /** Credentials and the like. Nothing of the real environment gets through. */
+  env?: Environment;
+  pageFolder?: string;
+}
+
+export type TestServer = Awaited<ReturnType<typeof startServer>>;
+
+/** The real server in this process, on a free port and with a scratch home. */
+export async function startServer({ env: given, pageFolder, ...settings }: TestServerOptions) {
+  const home = await mkdtemp(join(tmpdir(), 'swarmdeck-home-'));
+  const env = { HOME: home, SWARM_HOME: join(home, '.swarm'), ...given };
+  const lines: string[] = [];
+  const surroundings = { env, pageFolder, log: (line: string) => lines.push(line) };
+
+  // Off unless asked for, so that a subscriber on a test's own bus is the page.
+  const watch = Boolean(settings.demo || settings.notifyUrl);
+  const options = resolveOptions({}, checkSettings({ port: 0, watch, ...settings }, String), env);
+  let server = await serve(options, surroundings);
+
+  const { url, readOnlyUrl, localUrl, backends } = server;
+  const key = new URL(url).searchParams.get('key');
+  const port = Number(new URL(localUrl).port);
+
+  return {
+    url,
+    readOnlyUrl,
+    localUrl,
+    key,
+    port,
+    home,
+    dataDir: options.dataDir,
+    /** What the server printed. */
+    lines,
+    /** The demo's backends, if it is playing. */
+    demo: backends.demo,
+
+    /** The address of a route such as `fleet?q=x`, with the access key if one is needed. */
+    at(route = '') {
+      const address = new URL(route.replace(/^\//, ''), localUrl);
+      if (key) address.searchParams.set('key', key);
+      return address.href;
+    },
+
+    /** Stops, runs `whileDown`, and starts again on the same port and folder. */
+    async restart(whileDown?: () => unknown) {
+      await server.close();
+      await whileDown?.();
+      server = await serve({ ...options, port }, surroundings);
+    },
+
+    async close() {
+      await server.close();
+      await rm(home, { recursive: true, force: true });
+    },
+  };
+}

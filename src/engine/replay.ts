@@ -1,0 +1,72 @@
+import type { SourceId } from '../model/item.ts';
+import type { OpenSource, Source } from '../model/source.ts';
+import { createBoard, type EngineBoard } from './board.ts';
+import type { Entry } from './journal/entry.ts';
+import type { Recording } from './journal/recording.ts';
+import { LinkRecord } from './linkRecord.ts';
+import { mustKeep } from './runner.ts';
+import type { Registration } from './sources.ts';
+
+export interface Loaded {
+  registration: Registration;
+  source: Source;
+}
+
+/** The board as it stood at one moment, built by the same reducers as the live one. */
+export class Replay {
+  readonly board: EngineBoard;
+  readonly #players = new Map<SourceId, { source: OpenSource; link: LinkRecord }>();
+  readonly #entries: Entry[];
+  #played = 0;
+
+  at = -Infinity;
+  unreadable: number;
+
+  constructor({ config, entries, from, unreadable }: Recording, sources: Loaded[]) {
+    this.#entries = entries;
+    this.unreadable = unreadable;
+    this.board = createBoard((id, what, count) => this.#players.get(id)?.link.evicted(what, count));
+
+    for (const { registration, source } of sources) {
+      const link = new LinkRecord(registration.id, registration.name(config), from);
+
+      // Retention may have dropped the entry in which the link came up.
+      link.report({ state: 'live' }, from);
+      this.#players.set(registration.id, { source: source.open(config, this.board), link });
+    }
+  }
+
+  advanceTo(at: number): void {
+    for (let next = this.playing; next && next.at <= at; next = this.playing) {
+      this.#play(next);
+      this.#played += 1;
+    }
+
+    for (const { source, link } of this.#players.values()) {
+      source.publish(at);
+      this.board.links.put(link.row());
+    }
+
+    this.at = at;
+  }
+
+  /** The entry that is being played, or else the next to be. */
+  get playing(): Entry | undefined {
+    return this.#entries[this.#played];
+  }
+
+  /** Whether the state at this moment rests on an entry. */
+  restsOn(entry: Entry): boolean {
+    const player = this.#players.get(entry.source);
+    return player !== undefined && mustKeep(player.source, entry);
+  }
+
+  #play(entry: Entry): void {
+    const player = this.#players.get(entry.source);
+
+    if ('gap' in entry) player?.link.gap(entry.gap);
+    else if ('link' in entry) player?.link.report({ state: entry.link }, entry.at);
+    else if (player?.source.replay(entry.input, entry.at)) player.link.heardAt = entry.at;
+    else this.unreadable += 1;
+  }
+}

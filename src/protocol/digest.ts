@@ -1,0 +1,30 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
+import { MAX_JSON_DEPTH } from './mask.ts';
+
+// Neither function uses `crypto.subtle` or `randomUUID`, which a plain-HTTP origin lacks.
+
+/** A version 4 UUID. */
+export function newId(): string {
+  return bytesToHex(randomBytes(16)).replace(
+    /^(.{8})(.{4}).(.{3}).(.{3})(.{12})$/,
+    '$1-$2-4$3-a$4-$5',
+  );
+}
+
+/** The same for equal JSON, whatever the order of its fields. Throws a RangeError if too deep. */
+export function digestOf(value: unknown): string {
+  return bytesToHex(sha256(utf8ToBytes(canonical(value, 0))));
+}
+
+function canonical(value: unknown, depth: number): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  if (depth >= MAX_JSON_DEPTH) throw new RangeError(`nested more than ${MAX_JSON_DEPTH} deep`);
+  if (Array.isArray(value)) return `[${value.map((element) => canonical(element, depth + 1))}]`;
+
+  const fields = Object.entries(value)
+    .sort(([first], [second]) => (first < second ? -1 : 1))
+    .map(([name, field]) => `${JSON.stringify(name)}:${canonical(field, depth + 1)}`);
+
+  return `{${fields}}`;
+}

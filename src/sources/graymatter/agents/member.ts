@@ -1,0 +1,121 @@
+import { PULSE_LENGTH } from '../../../model/agent.ts';
+import { CURRENT_SHAPE } from '../decode/current.ts';
+import { SERVER } from '../decode/envelope.ts';
+import type { BusEvent, BusParty, Sighting, Traits } from '../input.ts';
+import { Newest } from '../order.ts';
+
+const NOT_AGENTS = new Set(['human', 'server', 'service', 'workflow']);
+
+/** Stands for the time of a registry entry that gives none. It loses to any real time. */
+export const UNDATED = -1;
+
+export function isAgent(party: BusParty): boolean {
+  return party.key !== SERVER.key && !NOT_AGENTS.has(party.type ?? '');
+}
+
+/** All that is known under one party key. Each fact is the newest said, in any order of arrival. */
+export class Member {
+  readonly key: string;
+  /** False while the key has been seen only as an agent id, which may have instances of its own. */
+  isInstance = false;
+  spokeCurrent = false;
+  spokeLegacy = false;
+  readonly pulse: number[] = [];
+
+  /** Its time is when the agent was last seen. In a tie, `true` wins. */
+  readonly gone = new Newest<boolean>();
+  readonly name = new Newest<string>();
+  readonly agentId = new Newest<string>();
+  readonly type = new Newest<string>();
+  readonly recordId = new Newest<string>();
+  readonly status = new Newest<string>();
+  readonly runtime = new Newest<string>();
+  readonly machine = new Newest<string>();
+  readonly version = new Newest<string>();
+  readonly capabilities = new Newest<string[]>();
+  readonly receiptOnly = new Newest<boolean>();
+  readonly project = new Newest<string>();
+  readonly doing = new Newest<string>();
+  readonly thread = new Newest<string>();
+  /** Why it is blocked, if that is the last that it said of its work. Otherwise blank. */
+  readonly blocker = new Newest<string>();
+  readonly skewed = new Newest<boolean>();
+
+  constructor(key: string) {
+    this.key = key;
+  }
+
+  get seenAt(): number {
+    return this.gone.at;
+  }
+
+  hear(event: BusEvent, sentence: string, thread: string): void {
+    const { at, traits, type } = event;
+
+    this.#identify(event.source, at);
+    this.gone.offer(type === 'presence.left' || traits?.status === 'offline', at);
+    this.skewed.offer(event.flags?.includes('clock-skew') === true, at);
+    this.project.offer(event.project, at);
+    this.#beat(at);
+
+    if (traits) this.#describe(traits, at);
+
+    if (!type.startsWith('presence.')) {
+      this.doing.offer(sentence, at);
+      this.thread.offer(thread, at);
+      this.blocker.offer(type === 'task.blocked' ? event.note || 'It gave no reason.' : '', at);
+    }
+
+    if (event.shape === CURRENT_SHAPE) this.spokeCurrent = true;
+    else this.spokeLegacy = true;
+  }
+
+  /** Returns whether the registry's entry told us anything. */
+  sight({ party, at: seenAt, traits }: Sighting): boolean {
+    const at = seenAt ?? UNDATED;
+
+    return any(
+      this.#identify(party, at),
+      this.#describe(traits, at),
+      this.gone.offer(traits.status === 'offline', at),
+    );
+  }
+
+  /** In place, since every event comes this way and few are ever drawn. */
+  #beat(at: number): void {
+    const { pulse } = this;
+
+    pulse.push(at);
+    if (at < (pulse.at(-2) ?? at)) pulse.sort((first, second) => first - second);
+    if (pulse.length > PULSE_LENGTH) pulse.shift();
+  }
+
+  #identify(party: BusParty, at: number): boolean {
+    const becomesInstance = party.instance === true && !this.isInstance;
+    if (becomesInstance) this.isInstance = true;
+
+    return any(
+      becomesInstance,
+      this.name.offer(party.name, at),
+      this.agentId.offer(party.agentId, at),
+      this.type.offer(party.type, at),
+    );
+  }
+
+  #describe(traits: Traits, at: number): boolean {
+    return any(
+      this.recordId.offer(traits.recordId, at),
+      this.status.offer(traits.status, at),
+      this.runtime.offer(traits.runtime, at),
+      this.machine.offer(traits.machine, at),
+      this.version.offer(traits.version, at),
+      this.capabilities.offer(traits.capabilities, at),
+      this.receiptOnly.offer(traits.receiptOnly, at),
+    );
+  }
+}
+
+/** Unlike `||`, it lets every offer be made. */
+function any(...changes: boolean[]): boolean {
+  return changes.includes(true);
+}

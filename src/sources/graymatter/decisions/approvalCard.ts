@@ -1,0 +1,114 @@
+import {
+  guardrailChecks,
+  isProduction,
+  namesDeploy,
+  type Proposal,
+  productionTargetOf,
+} from '../../../decisions/guardrails.ts';
+import type { Check, RequestCard } from '../../../model/decision.ts';
+import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
+import { knownFacts } from '../../../model/item.ts';
+import {
+  type Fields,
+  fields,
+  list,
+  parseJson,
+  text,
+  texts,
+  unpacked,
+} from '../../../protocol/json.ts';
+import { readInstance } from '../decode/envelope.ts';
+import { readTerms } from '../decode/request.ts';
+import type { Approval } from '../input.ts';
+import type { CardContext } from './card.ts';
+import { json, proofClaimOf } from './exhibits.ts';
+
+/** A command that a workflow will send once it is approved. */
+interface Dispatch {
+  proposal: Proposal;
+  data: Fields;
+}
+
+/** An approval that the server holds, as a person reads it. */
+export function approvalCard(approval: Approval, context: CardContext): RequestCard {
+  const { guardrails } = context;
+  const payload = parseJson(approval.ask?.body ?? '');
+  const dispatches = dispatchesIn(payload, context);
+  const [first] = dispatches;
+  const production = dispatches.find(({ proposal }) => isProduction(proposal, guardrails));
+
+  const instructions = dispatches.flatMap(({ data }) => texts(data.command ?? data.instruction));
+  const targets = dispatches.flatMap(({ proposal }) => proposal.target?.key ?? []);
+  const actions = dispatches.flatMap(({ proposal }) => proposal.action ?? []);
+
+  return {
+    ...BLANK_REQUEST,
+    title:
+      actions.length > 0
+        ? `Run ${actions.join(', ')} on ${[...new Set(targets)].join(', ') || 'an agent'}`
+        : `Approve ${approval.actionType ?? 'a workflow step'}`,
+    asker: { name: 'A workflow' },
+    facts: knownFacts([
+      { label: 'Target', value: first?.proposal.terms.host, mono: true },
+      { label: 'Environment', value: first?.proposal.terms.environment },
+      { label: 'Carried out by', value: targets.join(', ') || undefined },
+      { label: 'Rule', value: `The server holds ${approval.actionType ?? 'this'} for a person` },
+      { label: 'Requested by', value: approval.requestedBy, mono: true },
+      { label: 'Assigned to', value: approval.assignedTo, mono: true },
+      { label: 'Execution', value: approval.executionId, mono: true },
+      { label: 'Action digest', value: approval.actionDigest, mono: true },
+    ]),
+    exhibits: [
+      ...instructions.map(
+        (said) => ({ kind: 'command', label: 'Instruction', text: said, clipped: false }) as const,
+      ),
+      ...(payload === undefined ? [] : [json('Exact payload', payload)]),
+    ],
+    criteria: dispatches.flatMap(({ data }) => texts(data.acceptanceCriteria)),
+    checks: checksOf(dispatches, context),
+    productionTarget: production ? typedName(production.proposal) : null,
+    proofClaim: proofClaimOf((production ?? first)?.data ?? {}),
+  };
+}
+
+function typedName(proposal: Proposal): string {
+  return proposal.terms.host
+    ? productionTargetOf(proposal)
+    : (proposal.target?.key ?? 'production');
+}
+
+function checksOf(dispatches: Dispatch[], { guardrails }: CardContext): Check[] {
+  if (dispatches.length === 0) {
+    const label = 'It dispatches no command that the guardrails can read.';
+    return [{ label, result: 'unknown', binding: false }];
+  }
+
+  const checks = dispatches.flatMap(({ proposal }) => guardrailChecks(proposal, guardrails));
+  return [...new Map(checks.map((check) => [check.label, check])).values()];
+}
+
+function dispatchesIn(payload: unknown, { roster }: CardContext): Dispatch[] {
+  const calls = list(fields(fields(payload).inputs).pendingToolCalls).map(fields);
+
+  return calls
+    .filter((call) => call.name === 'swarm.dispatch')
+    .map((call) => {
+      const { targetInstanceId, message: packed } = fields(unpacked(call.arguments));
+      const message = fields(unpacked(packed));
+      const inner = fields(message.payload);
+      const data: Fields = { ...message, ...fields(unpacked(inner.data ?? message.data)) };
+      const action = text(message.action ?? inner.action);
+      const terms = readTerms(message, data);
+      const target = readInstance(targetInstanceId);
+
+      const proposal: Proposal = {
+        isDeploy: namesDeploy(action),
+        action,
+        terms: { ...terms, environment: terms.environment ?? text(data.environment) },
+        source: undefined,
+        target: target && roster.identified(target),
+      };
+
+      return { proposal, data };
+    });
+}

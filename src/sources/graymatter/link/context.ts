@@ -1,0 +1,16 @@
+import type { BusConfig } from '../../../model/config.ts';
+import type { Network, SourceContext } from '../../../model/source.ts';
+import type { Input } from '../input.ts';
+import type { BusReducer } from '../reducer.ts';
+
+export type BusContext = SourceContext<Input, BusReducer>;
+
+export function settingsOf({ config }: Network): BusConfig {
+  if (config.graymatter === undefined) throw new Error('No GrayMatter backend is configured.');
+  return config.graymatter;
+}
+
+/** A plain broker has topics and nothing else: no REST, and no handlers under `/app`. */
+export function isBroker(network: Network): boolean {
+  return settingsOf(network).profile === 'broker';
+}

@@ -1,0 +1,125 @@
+import type { Proposal } from '../../../decisions/guardrails.ts';
+import { TASK_STATUSES, type TaskStatus, type TaskStep } from '../../../model/task.ts';
+import type { BusEvent } from '../input.ts';
+import { compareText } from '../order.ts';
+
+/** An event as its thread keeps it: without the original text, which is most of its size. */
+export interface Step extends Omit<BusEvent, 'kind' | 'thread' | 'traits' | 'original'> {
+  status: TaskStatus | null;
+  arrivedAt: number;
+  /** It named its parent in place of a thread, and so belongs wherever its parent does. */
+  joins: boolean;
+  /** Its line on the task's timeline, once that has been drawn. */
+  line: TaskStep | undefined;
+}
+
+const STATUSES = new Map<string, TaskStatus>([
+  ...TASK_STATUSES.map((status) => [`task.${status}`, status] as const),
+  ['task.progress', 'started'],
+  ['task.cancelled', 'canceled'],
+  ['command.requested', 'ready'],
+  ['deploy.requested', 'ready'],
+  ['command.ack', 'assigned'],
+  ['command.nack', 'blocked'],
+  ['command.completed', 'completed'],
+  ['deploy.denied', 'canceled'],
+  ['command.denied', 'canceled'],
+]);
+
+/** A deploy's verb may begin with its environment, as in `loki-started`. */
+const DEPLOY_STAGE = /^deploy\.(?:.*-)?(started|completed|failed)$/;
+
+export function statusOf(type: string): TaskStatus | null {
+  const stage = type.startsWith('deploy.') ? DEPLOY_STAGE.exec(type)?.[1] : undefined;
+  return STATUSES.get(stage === undefined ? type : `task.${stage}`) ?? null;
+}
+
+export function stepOf(event: BusEvent, arrivedAt: number): Step {
+  return {
+    id: event.id,
+    shape: event.shape,
+    type: event.type,
+    at: event.at,
+    parent: event.parent,
+    action: event.action,
+    source: event.source,
+    target: event.target,
+    project: event.project,
+    subject: event.subject,
+    note: event.note,
+    proof: event.proof,
+    flags: event.flags,
+    task: event.task,
+    request: event.request,
+    answer: event.answer,
+    status: statusOf(event.type),
+    arrivedAt,
+    joins: event.thread === event.parent,
+    line: undefined,
+  };
+}
+
+/** A thread repeats its sender and its title in every event. One copy of each will do. */
+export function shareWith(step: Step, neighbour: Step): void {
+  if (isAlike(step.source, neighbour.source)) step.source = neighbour.source;
+  if (isAlike(step.task, neighbour.task)) step.task = neighbour.task;
+  if (step.type === neighbour.type) step.type = neighbour.type;
+  if (step.subject === neighbour.subject) step.subject = neighbour.subject;
+  if (step.project === neighbour.project) step.project = neighbour.project;
+}
+
+function isAlike<Part extends object>(first: Part | undefined, second: Part | undefined): boolean {
+  if (first === undefined || second === undefined) return false;
+
+  for (const name in first) if (first[name] !== second[name]) return false;
+  for (const name in second) if (first[name] !== second[name]) return false;
+
+  return true;
+}
+
+/** By time, then by place in a task's life, then by id: never by arrival. */
+export function compareSteps(first: Step, second: Step): number {
+  return first.at - second.at || rankOf(first) - rankOf(second) || compareText(first.id, second.id);
+}
+
+function rankOf({ status }: Step): number {
+  // Between `ready` and `assigned`, so that an approval falls after its request.
+  return status === null ? 0.5 : TASK_STATUSES.indexOf(status);
+}
+
+/** An ack or a nack may answer anything, even a heartbeat, so it is no sign of a task. */
+export function opensTask({ status, type }: Step): boolean {
+  return status !== null && type !== 'command.ack' && type !== 'command.nack';
+}
+
+export function hasFlag(event: Pick<Step, 'flags'>, flag: string): boolean {
+  return event.flags?.includes(flag) === true;
+}
+
+export function isDenial(step: Step): boolean {
+  return step.answer !== undefined && step.type.endsWith('.denied');
+}
+
+export function isApproval(step: Step): boolean {
+  return step.answer !== undefined && step.type.endsWith('.approved');
+}
+
+/** A request, a wait or a deed that someone should see in the queue or its history. */
+export function concernsPerson(step: Step): boolean {
+  return (
+    step.request?.ask !== undefined ||
+    hasFlag(step, 'awaits-approval') ||
+    hasFlag(step, 'starts-production')
+  );
+}
+
+export function isFailure(event: Pick<Step, 'type' | 'flags'>): boolean {
+  return /(?:failed|\.nack|\.policy-violation)$/.test(event.type) || hasFlag(event, 'failed');
+}
+
+export function proposalOf(
+  event: Pick<Step, 'type' | 'action' | 'request' | 'source' | 'target'>,
+): Proposal {
+  const { type, action, request = {}, source, target } = event;
+  return { isDeploy: type === 'deploy.requested', action, terms: request, source, target };
+}

@@ -1,5 +1,0 @@
-import type { Uplink } from '../../../model/source.ts';
-import type { Input } from '../inputs.ts';
-import type { DaemonReducer } from '../reduce/reducer.ts';
-
-export type DaemonUplink = Uplink<Input, DaemonReducer>;
