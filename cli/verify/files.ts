@@ -2,12 +2,12 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorMessage, UserError } from '../../server/userError.ts';
 import { PASSPORT } from '../../src/chio/envelope/layout.ts';
-import type { Offered } from '../../src/chio/intake/findBundles.ts';
+import type { InputFile } from '../../src/chio/intake/findBundles.ts';
 import { LIMITS } from '../../src/chio/intake/limits.ts';
-import { isStray } from '../../src/chio/intake/strays.ts';
+import { isSystemFile } from '../../src/chio/intake/systemFiles.ts';
 
 /** The files that a path stands for, and the folder that their own paths start from. */
-export function filesAt(path: string): { offered: Offered[]; folder: string } {
+export function filesAt(path: string): { offered: InputFile[]; folder: string } {
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) return { offered: walk(path), folder: path };
@@ -22,19 +22,19 @@ export function filesAt(path: string): { offered: Offered[]; folder: string } {
   }
 }
 
-function offer(folder: string, path: string, size: number): Offered {
+function offer(folder: string, path: string, size: number): InputFile {
   return { path, size, read: async () => readFileSync(join(folder, path)) };
 }
 
 /** Stops just past the limit on files, which intake then reports. */
-function walk(top: string): Offered[] {
-  const offered: Offered[] = [];
+function walk(top: string): InputFile[] {
+  const offered: InputFile[] = [];
   const folders = [''];
 
   for (const folder of folders) {
     for (const entry of readdirSync(join(top, folder), { withFileTypes: true })) {
       const path = folder + entry.name;
-      if (isStray(path)) continue;
+      if (isSystemFile(path)) continue;
       if (offered.length > LIMITS.files) return offered;
 
       // A link to a file is followed. A link to a folder could loop, so it is not.

@@ -1,9 +1,9 @@
 import type { Contents } from './intake/findBundles.ts';
-import { type Survey, survey } from './survey.ts';
+import { type BundleOutline, readOutline } from './outline.ts';
 import type { Verdict } from './verdict.ts';
 import { type Verification, type VerifyOptions, verifyBundle } from './verify.ts';
 
-export interface Examination extends Survey {
+export interface Examination extends BundleOutline {
   verdict: Verdict;
 }
 
@@ -15,10 +15,10 @@ export async function verdictOn(contents: Contents, options: VerifyOptions): Pro
   return { verdict: { verdict: 'rejected', profile: null, refusal }, swarm: null };
 }
 
-/** The verdict, with all that can be drawn of the bundle whatever that verdict is. */
+/** The verdict, and as much of the bundle as could be read for display. */
 export async function examine(contents: Contents, options: VerifyOptions): Promise<Examination> {
   const { verdict, swarm } = await verdictOn(contents, options);
   const files = 'files' in contents ? contents.files : new Map();
 
-  return { verdict, ...survey(files, swarm, verdict.profile) };
+  return { verdict, ...readOutline(files, swarm, verdict.profile) };
 }

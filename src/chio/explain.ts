@@ -116,7 +116,7 @@ export const NOT_CHECKED: Record<Gap, string> = {
   'no-swarm-claims': 'The whole swarm: its policy requires no swarm claim.',
 };
 
-/** What even a verified bundle leaves open. */
+/** What even a verified bundle does not prove. */
 export const NOT_PROVEN = [
   'What the tasks did. Receipt ids and result digests are not followed to anything.',
   'That a route’s target is really outside the private network.',

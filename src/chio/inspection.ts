@@ -16,7 +16,7 @@ export function inspect<Fields>(artifact: Artifact<Fields>, place?: Detail): Ins
 }
 
 /**
- * A record under examination, and where it came from. The rules are written in this vocabulary,
+ * A record being checked, and the file that it came from. Rules call these assertions,
  * so each refusal carries its file, its field and the values at fault.
  */
 export class Inspection<Fields> {
@@ -28,7 +28,7 @@ export class Inspection<Fields> {
     this.place = place;
   }
 
-  /** The entries of one of the record's lists, each under an inspection of its own. */
+  /** The entries of one of the record's lists, each wrapped in its own `Inspection`. */
   each<Parent, Field extends keyof Parent & string>(
     this: Inspection<Parent>,
     field: Field,
@@ -121,7 +121,7 @@ export class Inspection<Fields> {
     return entry;
   }
 
-  /** A start equal to now has begun. */
+  /** A start time equal to now counts as started. */
   begun<Field extends string>(
     this: Inspection<Record<Field, bigint>>,
     field: Field,
@@ -136,7 +136,7 @@ export class Inspection<Fields> {
     });
   }
 
-  /** An expiry equal to now has passed. */
+  /** An expiry equal to now counts as expired. */
   unexpired<Field extends string>(
     this: Inspection<Record<Field, bigint>>,
     field: Field,

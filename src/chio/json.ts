@@ -2,7 +2,7 @@
  * JSON as Chio reads it. `JSON.parse` would keep the last of two equal keys, round integers above
  * 2^53 and take `1.0` for `1`, so a signer and a reviewer could see different values in one file.
  *
- * Momoa, which reads the config file, will not serve. It takes about four times as long on a
+ * Momoa, which reads the config file, is not suitable. It takes about four times as long on a
  * bundle's files, overflows the stack on deep nesting, and leaves repeated keys and lone surrogates
  * to its caller.
  */

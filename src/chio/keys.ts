@@ -24,10 +24,10 @@ export function isTestKey(key: string): boolean {
   return TEST_KEYS.has(key);
 }
 
-export type KeyReading = { key: string } | { error: string };
+export type ParsedKey = { key: string } | { error: string };
 
 /** Takes hex in either case, with `0x` or `did:chio:` before it or not. */
-export function readKey(written: string): KeyReading {
+export function readKey(written: string): ParsedKey {
   const bare = withoutDid(written.trim().toLowerCase());
   const decoded = decodeKey(bare, 'plain');
   if (!('error' in decoded)) return { key: decoded.text };

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { utf8 } from './crypto/digest.ts';
 import { findCycle } from './cycle.ts';
 import { examine } from './examine.ts';
-import { findBundles, offer } from './intake/findBundles.ts';
+import { findBundles, inputFile } from './intake/findBundles.ts';
 import { mintBundle, packBundle } from './mint/index.ts';
 import { forge, KEYS, NOW, TRUST, verdictFor } from './testing/forge.ts';
 import { verifyBundle } from './verify.ts';
@@ -146,7 +146,7 @@ it('gives a verdict on any damage to an archive', async () => {
 
   await fc.assert(
     fc.asyncProperty(damaged, async (bytes) => {
-      const [found] = await findBundles([offer({ path: 'a.tgz', bytes })]);
+      const [found] = await findBundles([inputFile({ path: 'a.tgz', bytes })]);
       expect(['verified', 'rejected']).toContain((await examine(found, TRUST)).verdict.verdict);
     }),
     { seed, numRuns: 60 },

@@ -55,7 +55,7 @@ export interface Refusal extends Detail {
   check: Check;
 }
 
-/** Thrown by a rule. Whoever runs the rule knows which check it belongs to. */
+/** Thrown by a rule. The caller adds which check was running. */
 export class Refused extends Error {
   readonly kind: RefusalKind;
   readonly detail: Detail;

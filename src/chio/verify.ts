@@ -49,7 +49,7 @@ export interface VerifyOptions extends Trust {
 
 export interface Verification {
   verdict: Verdict;
-  /** The very records that were judged, if the run got as far as loading them all. */
+  /** The records that were checked, or null if the run ended before all were loaded. */
   swarm: Swarm | null;
 }
 
@@ -66,7 +66,7 @@ const SWARM_CHECKS: [Check, (context: SwarmContext) => void][] = [
   ['witness-chains', checkWitnessChains],
 ];
 
-/** Gives any files a verdict. It reads nothing else: no clock, no network and no settings. */
+/** Returns a verdict for any input. It reads only its arguments: no clock, no network and no settings. */
 export async function verifyBundle(
   files: BundleFiles,
   options: VerifyOptions,
@@ -141,7 +141,7 @@ class Run {
       try {
         applyRules(context);
       } finally {
-        // A queued signature came before any rule that threw, so its refusal takes that one's place.
+        // Signatures were queued before any rule that threw, so a bad one is reported first.
         await this.#signatures.settle(this.#progress);
       }
     }

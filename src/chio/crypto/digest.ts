@@ -22,7 +22,7 @@ export function hashText(text: string): Uint8Array {
   return sha256(read === text.length ? scratch.subarray(0, written) : utf8(text));
 }
 
-/** Lowercase hex SHA-256. Synchronous, so that rules can be read and run in a straight line. */
+/** Lowercase hex SHA-256. Synchronous, so that the rules need no `await`. */
 export function digestOf(content: Uint8Array | string): string {
   return bytesToHex(typeof content === 'string' ? hashText(content) : sha256(content));
 }
@@ -32,7 +32,7 @@ export function webCrypto(): SubtleCrypto | undefined {
   return globalThis.crypto?.subtle;
 }
 
-/** By the platform where it can, which is faster on anything the size of a file. */
+/** Uses WebCrypto where it exists, which is faster for whole files. */
 export async function digestOfFile(bytes: Bytes): Promise<string> {
   const subtle = webCrypto();
   return subtle

@@ -34,7 +34,7 @@ export class Ed25519Key {
   }
 
   async verifies(signature: Bytes, message: Bytes): Promise<boolean> {
-    // Platforms disagree about small-order points, so they are refused before any is asked.
+    // Platforms disagree about small-order points, so they are refused before WebCrypto sees them.
     const commitment = signature.subarray(0, 32);
     if (this.#isWeak || SMALL_ORDER_POINTS.has(bytesToHex(commitment))) return false;
 

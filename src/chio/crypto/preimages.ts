@@ -12,7 +12,7 @@ export interface SignedBody {
 
 const WRAPPER = utf8('chio.signing-wrapper.v1\0');
 
-/** By schema id. A record's schema is checked before its signature, so these stay few. */
+/** Cached by schema id. Schemas are checked before signatures, so the cache stays small. */
 const prefixes = new Map<string, Bytes>();
 
 export function bodyOf(record: SignedBody): SignedBody {

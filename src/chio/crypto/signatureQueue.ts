@@ -9,7 +9,7 @@ interface Pending {
 const LANES = 64;
 
 /**
- * Lets rules stay in a straight line while signatures are checked side by side. A rule queues its
+ * Lets rules stay synchronous while signatures are checked concurrently. A rule queues its
  * signature and goes on; `settle` then throws the refusal of the earliest one that fails.
  */
 export class SignatureQueue {
@@ -23,7 +23,7 @@ export class SignatureQueue {
     const queue = this.#pending;
     this.#pending = [];
 
-    // All lanes draw from one iterator, so every entry before a failure has been started.
+    // All workers share one iterator, so every entry before a failure has been started.
     const entries = queue.entries();
     let firstFailure = queue.length;
 

@@ -8,7 +8,7 @@ import { Ed25519Key } from './ed25519.ts';
 export const DID_PREFIX = 'did:chio:';
 
 export interface PublicKey {
-  /** Normalised: two keys are the same exactly when this is. */
+  /** The normalised form, for comparing keys. */
   text: string;
   /** Undefined for other algorithms, which decode but never verify, as in a default Chio build. */
   ed25519?: Ed25519Key;

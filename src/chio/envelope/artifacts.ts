@@ -9,7 +9,7 @@ import type { Envelope } from './evidence.ts';
 import { matchesDigest } from './fileDigest.ts';
 import type { BundleFile } from './layout.ts';
 
-/** Files hashed side by side. A batch also bounds the work done past a refusal. */
+/** How many files are hashed at once. It also limits the work wasted after a refusal. */
 const BATCH_SIZE = 256;
 
 export async function loadSwarm(

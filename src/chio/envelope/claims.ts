@@ -20,7 +20,7 @@ const OMISSION_STATUSES = [
   'omitted_unsupported_current_version',
 ];
 
-/** The claims that passing the envelope's rules amounts to. */
+/** The claims that are proven once the envelope's rules pass. */
 const TRANSACTION_CLAIMS = [
   'claim.transaction.passport_root_verified',
   'claim.transaction.evidence_graph_digest_bound',

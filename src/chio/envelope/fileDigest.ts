@@ -30,7 +30,7 @@ interface Candidate {
   undone: Resave[];
 }
 
-/** Undoes what editors and Git do to files, until the digest returns. No verdict depends on it. */
+/** Finds the editor or Git changes that explain a wrong digest. It never affects the verdict. */
 function resavesBehind(bytes: Uint8Array, expected: string): Resave[] | undefined {
   if (bytes.length > MAX_DIAGNOSED_BYTES) return undefined;
 

@@ -14,7 +14,7 @@ const DISCLOSURE_ROLES = [
   'transparency-inclusion-proof',
 ];
 
-/** The parts of an envelope that would send Chio into checks that are not made here. */
+/** The parts of an envelope that Chio checks and this verifier does not. */
 export function gapsIn({ layout, policy, evidence, statedClaims }: Envelope): Set<Gap> {
   const required = policy.record.required_claims;
   const { nodes } = evidence.record;

@@ -6,8 +6,8 @@ import { unpackTar } from 'modern-tar';
 import type { Bytes } from '../crypto/digest.ts';
 import { type BundleFile, pathIsPortable } from '../envelope/layout.ts';
 import { Refused } from '../refusal.ts';
-import { type Allowance, LIMITS, mebibytes, oversized } from './limits.ts';
-import { isStray } from './strays.ts';
+import { type IntakeBudget, LIMITS, mebibytes, oversized } from './limits.ts';
+import { isSystemFile } from './systemFiles.ts';
 import { largestWindow } from './zstdWindows.ts';
 
 const ARCHIVE_NAME = /\.(?:zip|tgz|tar|tar\.gz|tar\.zst|tzst)$/i;
@@ -37,8 +37,8 @@ export function formatOf(bytes: Uint8Array): (typeof SIGNATURES)[number]['format
   )?.format;
 }
 
-export async function unpack(archive: BundleFile, allowance: Allowance): Promise<BundleFile[]> {
-  const members = new Members(allowance);
+export async function unpack(archive: BundleFile, budget: IntakeBudget): Promise<BundleFile[]> {
+  const members = new Members(budget);
   // The oldest tar format has no signature.
   const format = formatOf(archive.bytes) ?? (/\.tar$/i.test(archive.path) ? 'tar' : undefined);
   const unreadable = (fault: string): Refused =>
@@ -57,13 +57,13 @@ export async function unpack(archive: BundleFile, allowance: Allowance): Promise
   }
 }
 
-/** Rules on an archive's members that hold wherever in it a bundle lies. */
+/** Checks the name and size of each member of an archive. */
 class Members {
   readonly #seen = new Map<string, string>();
-  readonly #allowance: Allowance;
+  readonly #budget: IntakeBudget;
 
-  constructor(allowance: Allowance) {
-    this.#allowance = allowance;
+  constructor(budget: IntakeBudget) {
+    this.#budget = budget;
   }
 
   static pathOf(name: string): string {
@@ -73,8 +73,8 @@ class Members {
   /** False for a member to skip. */
   admit(name: string, type: 'file' | 'directory' | 'other', size: number): boolean {
     const path = Members.pathOf(name);
-    this.#allowance.admit(path, size);
-    if (type === 'directory' || isStray(path)) return false;
+    this.#budget.admit(path, size);
+    if (type === 'directory' || isSystemFile(path)) return false;
 
     // A wrapper folder may have any name, but no member may climb out of the archive.
     if (/^\/|(?:^|\/)\.\.(?:\/|$)/.test(path)) pathIsPortable(path, 'archive');

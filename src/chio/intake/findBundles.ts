@@ -12,12 +12,12 @@ import {
 } from '../envelope/layout.ts';
 import { type Refusal, Refused } from '../refusal.ts';
 import { formatOf, hasArchiveName, unpack } from './archive.ts';
-import { Allowance, LIMITS, mebibytes, oversized, withinFileLimit } from './limits.ts';
+import { IntakeBudget, LIMITS, mebibytes, oversized, withinFileLimit } from './limits.ts';
 import { mayHoldPins, type Pin, pinsIn } from './pins.ts';
-import { isStray } from './strays.ts';
+import { isSystemFile } from './systemFiles.ts';
 
 /** A file that has not been read yet, and may never need to be. */
-export interface Offered {
+export interface InputFile {
   path: string;
   size: number;
   read: () => Promise<Bytes>;
@@ -26,7 +26,7 @@ export interface Offered {
 export type Contents = { files: BundleFiles } | { refusal: Refusal };
 
 export type FoundBundle = Contents & {
-  /** Its folder or archive within what was offered. Empty for loose files. */
+  /** The path of its folder or archive within the input. Empty for loose files. */
   path: string;
   /** It lies inside another bundle, as Chio's catalogue of negatives does. */
   nested: boolean;
@@ -35,12 +35,12 @@ export type FoundBundle = Contents & {
 
 type OnProgress = (done: number, total: number) => void;
 
-/** Files read side by side; few enough for any limit on open files. */
+/** How many files are read at once. Low enough for any limit on open files. */
 const READ_BATCH = 64;
 
 /** Always at least one entry: where there is no bundle, an entry says why. */
 export async function findBundles(
-  offered: Offered[],
+  offered: InputFile[],
   onProgress: OnProgress = () => {},
 ): Promise<FoundBundle[]> {
   const search = new Search(onProgress);
@@ -57,7 +57,7 @@ export function nameOf(path: string): string {
 
 class Search {
   readonly pins = new Map<string, Pin>();
-  readonly #allowance = new Allowance();
+  readonly #budget = new IntakeBudget();
   readonly #onProgress: OnProgress;
 
   constructor(onProgress: OnProgress) {
@@ -65,14 +65,14 @@ class Search {
   }
 
   /** `depth` is the number of archives that these files came out of. */
-  async among(offered: Offered[], depth: number): Promise<FoundBundle[]> {
+  async among(offered: InputFile[], depth: number): Promise<FoundBundle[]> {
     withinFileLimit(offered.length);
-    const files = offered.filter(({ path }) => !isStray(path));
+    const files = offered.filter(({ path }) => !isSystemFile(path));
     const tops = bundleTops(files);
-    const inBundle = ({ path }: Offered): boolean => foldersOf(path).some((at) => tops.has(at));
+    const inBundle = ({ path }: InputFile): boolean => foldersOf(path).some((at) => tops.has(at));
 
     const needed = files.filter((file) => inBundle(file) || mayHoldPins(file.path));
-    if (depth === 0) for (const { path, size } of needed) this.#allowance.admit(path, size);
+    if (depth === 0) for (const { path, size } of needed) this.#budget.admit(path, size);
     const read = await this.#readAll(needed);
 
     for (const file of read.filter(({ path }) => mayHoldPins(path))) {
@@ -89,7 +89,7 @@ class Search {
     return found;
   }
 
-  async #inside(archive: Offered, depth: number): Promise<FoundBundle[]> {
+  async #inside(archive: InputFile, depth: number): Promise<FoundBundle[]> {
     const { path, size } = archive;
     if (depth === LIMITS.archiveDepth) {
       throw oversized(`archives are nested more than ${LIMITS.archiveDepth} deep`, path);
@@ -98,15 +98,15 @@ class Search {
       throw oversized(`${path} is over ${mebibytes(LIMITS.archiveBytes)} compressed`, path);
     }
 
-    const members = await unpack(await readOne(archive), this.#allowance);
-    const found = await this.among(members.map(offer), depth + 1);
+    const members = await unpack(await readOne(archive), this.#budget);
+    const found = await this.among(members.map(inputFile), depth + 1);
     return found.map((bundle) => ({
       ...bundle,
       path: bundle.path ? `${path}/${bundle.path}` : path,
     }));
   }
 
-  async #readAll(files: Offered[]): Promise<BundleFile[]> {
+  async #readAll(files: InputFile[]): Promise<BundleFile[]> {
     const read: BundleFile[] = [];
     for (let start = 0; start < files.length; start += READ_BATCH) {
       this.#onProgress(start, files.length);
@@ -116,11 +116,11 @@ class Search {
   }
 }
 
-export function offer({ path, bytes }: BundleFile): Offered {
+export function inputFile({ path, bytes }: BundleFile): InputFile {
   return { path, size: bytes.length, read: async () => bytes };
 }
 
-async function readOne({ path, read }: Offered): Promise<BundleFile> {
+async function readOne({ path, read }: InputFile): Promise<BundleFile> {
   try {
     return { path, bytes: await read() };
   } catch (error) {
@@ -130,7 +130,7 @@ async function readOne({ path, read }: Offered): Promise<BundleFile> {
 }
 
 /** A lone file is an archive if its bytes say so: downloads lose and gain extensions. */
-async function smells(file: Offered): Promise<boolean> {
+async function smells(file: InputFile): Promise<boolean> {
   return file.size > LIMITS.archiveBytes || formatOf((await readOne(file)).bytes) !== undefined;
 }
 
@@ -140,7 +140,7 @@ function foldersOf(path: string): string[] {
 }
 
 /** The folders that hold a passport, themselves or under `roots/`. */
-function bundleTops(files: Offered[]): Set<string> {
+function bundleTops(files: InputFile[]): Set<string> {
   const passportFolders = files
     .filter(({ path }) => nameOf(path) === PASSPORT)
     .map(({ path }) => path.slice(0, -PASSPORT.length));
@@ -175,7 +175,7 @@ async function bundlesAt(
   return (await Promise.all(found)).flat();
 }
 
-/** One unreadable archive among many leaves the others their verdicts. */
+/** An unreadable archive is rejected alone, and the other bundles are still verified. */
 async function orRefusal(path: string, find: () => Promise<FoundBundle[]>): Promise<FoundBundle[]> {
   try {
     return await find();
@@ -185,7 +185,7 @@ async function orRefusal(path: string, find: () => Promise<FoundBundle[]>): Prom
   }
 }
 
-function describe([first, ...others]: Offered[]): string {
+function describe([first, ...others]: InputFile[]): string {
   if (!first) return 'there are no files';
   if (others.length === 0) return `the only file is ${first.path}`;
   return `no ${PASSPORT} among ${others.length + 1} files`;

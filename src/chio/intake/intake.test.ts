@@ -6,7 +6,7 @@ import { examine, verdictOn } from '../examine.ts';
 import { overlappingZip, tar, tgz, under, zip, zstd, zstdBomb } from '../testing/archives.ts';
 import { forge, rewrite, TRUST } from '../testing/forge.ts';
 import { reasonOf } from '../verdict.ts';
-import { findBundles, offer } from './findBundles.ts';
+import { findBundles, inputFile } from './findBundles.ts';
 import { LIMITS } from './limits.ts';
 import { failureCode, meetsPin } from './pins.ts';
 
@@ -15,7 +15,7 @@ const revoked = await forge({ 'epoch.revokedTaskIds': ['task-test'] });
 const SKIPPABLE_FRAME = [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0, 0, 0, 0, 0];
 const junk = utf8('junk');
 
-const find = (files) => findBundles([...files].map(([path, bytes]) => offer({ path, bytes })));
+const find = (files) => findBundles([...files].map(([path, bytes]) => inputFile({ path, bytes })));
 
 async function outcomes(files) {
   const results = (await find(files)).map(async (bundle) => {
@@ -65,7 +65,7 @@ describe('a bundle as people send it', () => {
       size: 2 ** 40,
       read: () => Promise.reject(new Error('read')),
     };
-    const offered = under('proof/', good).map(([path, bytes]) => offer({ path, bytes }));
+    const offered = under('proof/', good).map(([path, bytes]) => inputFile({ path, bytes }));
 
     expect(await findBundles([video, ...offered])).toMatchObject([{ path: 'proof' }]);
   });

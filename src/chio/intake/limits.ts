@@ -26,7 +26,7 @@ export function oversized(fault: string, artifact?: string): Refused {
 }
 
 /** Counts everything taken in from one drop, by declared size, before the memory is spent. */
-export class Allowance {
+export class IntakeBudget {
   #files = 0;
   #bytes = 0;
 

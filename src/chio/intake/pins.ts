@@ -1,4 +1,4 @@
-/** Expected results that lie beside bundles. They are compared with a verdict and never sway it. */
+/** Expected results stored beside bundles. They are compared with a verdict and never change it. */
 
 import * as v from 'valibot';
 import type { BundleFile } from '../envelope/layout.ts';
@@ -33,7 +33,7 @@ export function mayHoldPins(path: string): boolean {
   return /(?:^|\/)(?:expected|negatives\/[^/]+)\.json$/.test(path);
 }
 
-/** Pins by the name of the bundle's folder. A file that holds none is passed over. */
+/** Pins by the name of the bundle's folder. A file that holds none is ignored. */
 export function pinsIn({ path, bytes }: BundleFile): [string, Pin][] {
   // Nothing signs these files, so a byte order mark may be dropped.
   const json = unlessRefused(() => readJson(new TextDecoder().decode(bytes), fileSource(path)));

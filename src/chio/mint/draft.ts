@@ -18,7 +18,7 @@ import {
 import { NO_UNITS, rollUp } from '../swarm/units.ts';
 import type { Plan, TaskPlan } from './plans.ts';
 
-/** Stands where signing will put a value. Any other value is left as it is, right or wrong. */
+/** A placeholder that signing fills in. Signing keeps any other value, even a wrong one. */
 export const PENDING = '(pending)';
 
 export interface Terms {

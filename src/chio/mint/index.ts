@@ -1,4 +1,4 @@
-/** Mints bundles for samples, the demo, tests and benchmarks. It is no Chio runtime. */
+/** Mints bundles for samples, the demo, tests and benchmarks. It runs no tasks. */
 
 import { gzipSync } from 'fflate';
 import { packTar } from 'modern-tar';

@@ -39,7 +39,7 @@ export function markersAreWellFormed(hop: At, markers: ApprovalMarker[] | undefi
 export function markersMatchTheScope(hop: At, child: Scope, context: SwarmContext): void {
   const bindings = bindingsIn(child);
   if (bindings.length > 0 && context.profile === 'wrapped') {
-    // How the wrapped generation signs a binding is not known, so no answer here would be honest.
+    // How the wrapped profile signs a binding is not known, so this cannot be checked.
     context.gaps.add('cumulative-binding');
     return;
   }

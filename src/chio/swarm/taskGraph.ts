@@ -10,7 +10,7 @@ type Graph = Inspection<TaskGraph>;
 type Nodes = Inspection<TaskNode>[];
 type Edges = Inspection<TaskEdge>[];
 
-/** Only the wrapped generation of Chio limits a graph's size. */
+/** Only the wrapped profile limits a graph's size. */
 const CEILINGS = [
   { field: 'nodes', name: 'task', limit: 1024 },
   { field: 'edges', name: 'edge', limit: 4096 },

@@ -14,7 +14,7 @@ export function ProofsView(): ReactNode {
   const phase = useWorkbench((workbench) => workbench.phase);
   const chosen = useQueryString().get('bundle');
 
-  // With these in hand, the view goes on working if the network is cut.
+  // Preloaded, so that the view keeps working offline.
   useEffect(() => {
     prepare();
     preloadGraph();

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Revealed } from '../../ui/Verbatim.tsx';
-import { Shown } from './Shown.tsx';
+import { TruncatedList } from './TruncatedList.tsx';
 
 export interface Column<Row> {
   title: string;
@@ -23,7 +23,7 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
   const { label, rows, columns, atFirst, attributesOf } = props;
 
   return (
-    <Shown entries={rows} atFirst={atFirst}>
+    <TruncatedList entries={rows} atFirst={atFirst}>
       {(shown) => (
         <table aria-label={label} className="w-full text-left max-md:block">
           <thead className="max-md:sr-only">
@@ -51,7 +51,7 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
           </tbody>
         </table>
       )}
-    </Shown>
+    </TruncatedList>
   );
 }
 

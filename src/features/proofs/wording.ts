@@ -10,7 +10,7 @@ export const VERDICTS: Record<Verdict['verdict'], { word: string; signal: Signal
   incomplete: { word: 'Incomplete', signal: 'warning' },
 };
 
-/** These say more about the reviewer's keys and clock than about the bundle's honesty. */
+/** These kinds depend on the reviewer's keys or clock, so they do not suggest tampering. */
 const CIRCUMSTANTIAL: RefusalKind[] = ['untrusted', 'expired', 'premature', 'oversized'];
 
 export function toneOfKind(kind: RefusalKind): Tone {

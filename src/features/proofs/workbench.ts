@@ -130,7 +130,7 @@ function stop(): void {
   verifier.start();
 }
 
-/** The last verdict goes at once: it must never stand beside keys or a time that it did not use. */
+/** Clears the old verdict first, so that it is never shown with keys or a time it did not use. */
 async function run(load: Load): Promise<void> {
   stop();
   job = new AbortController();

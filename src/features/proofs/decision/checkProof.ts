@@ -13,10 +13,10 @@ export interface ProofCheck extends Examination {
   evidence: ProofEvidence;
 }
 
-/** Apart from the Proofs view's, so that cancelling there disturbs no card. */
+/** Separate from the Proofs view's worker, so that cancelling there does not affect cards. */
 const verifier = new Verifier();
 
-/** Bundles can be large. A card whose own was let go asks for it again. */
+/** Bundles can be large, so few are kept. A card asks again for one that was evicted. */
 const MAX_SUPPLIED = 16;
 
 /** What a reviewer dropped on each card. It takes the place of what the request carries. */

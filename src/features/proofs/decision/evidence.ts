@@ -16,7 +16,7 @@ export function evidenceOf(examination: Examination, claim: ProofClaim): ProofEv
   };
 }
 
-/** A proof says nothing of what it is for, so nothing but this stops one serving many requests. */
+/** A proof does not name its request, so this finds other requests that use the same one. */
 export function othersUsingItsProof(decision: Decision, all: Decision[]): Decision[] {
   if (!decision.proofClaim) return [];
   const digest = digestIn(decision.proofClaim);

@@ -6,7 +6,7 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 import { formatUnits } from '../wording.ts';
 import { largestOf, UnitsBar, unitsInWords } from './UnitsBar.tsx';
 
-/** Chio holds all dimensions together to the pool's one total. */
+/** Chio compares the sum of all dimensions with the pool's single total. */
 export function BudgetSummary({ pool }: { pool: BudgetPool }): ReactNode {
   const { allocations, totalUnits, currency } = pool;
   const allocated = allocations.reduce((sum, { maxUnits }) => sum + maxUnits, 0n);

@@ -82,7 +82,7 @@ function Selected(
   const join = graph.joins.find(({ joinId }) => joinNodeId(joinId) === nodeId);
   if (join) return <JoinDetail join={join} result={result} />;
 
-  // A task comes with the delegation that made it, and a delegation with the task that it made.
+  // Selecting a task also shows its incoming delegation, and the other way round.
   const task = graph.nodes.find(({ taskId }) => taskNodeId(taskId) === nodeId);
   const edgeId = isEdge ? selection.id : task && edgeIdOf(graph, task.parentTaskId, task.taskId);
   const edge = graph.edges[Number(edgeId)];

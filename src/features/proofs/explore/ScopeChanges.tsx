@@ -6,7 +6,7 @@ import { Caution, Empty } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { type Column, Table } from '../Table.tsx';
 
-/** Comparing grants is quadratic, and here it would run on an unverified bundle's say-so. */
+/** Comparing grants takes quadratic time and the bundle may be unverified, so size is capped. */
 const MAX_COMPARED_LENGTH = 200_000;
 
 const CHANGES: Record<ScopeChange['change'], ReactNode> = {

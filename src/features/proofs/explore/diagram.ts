@@ -1,8 +1,8 @@
 /** A task graph as the nodes and edges of a drawing. */
 
+import type { PartialSwarm } from '../../../chio/outline.ts';
 import type { Allocation, TaskGraph, TaskNode } from '../../../chio/records/swarm.ts';
 import type { Refusal } from '../../../chio/refusal.ts';
-import type { Drawing } from '../../../chio/survey.ts';
 import type { GraphEdge, GraphNode, GraphSelection } from '../../../ui/graph/index.ts';
 import { formatUnits } from '../wording.ts';
 
@@ -31,7 +31,7 @@ export function edgeIdOf(
   return index < 0 ? undefined : `${index}`;
 }
 
-export function diagramOf(graph: TaskGraph, swarm: Drawing, refusal: Refusal | null): Diagram {
+export function diagramOf(graph: TaskGraph, swarm: PartialSwarm, refusal: Refusal | null): Diagram {
   const allocations = new Map<string | undefined, Allocation>(
     swarm.pool?.record.allocations.map((allocation) => [allocation.allocationId, allocation]),
   );

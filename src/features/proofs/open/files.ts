@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../chio/intake/limits.ts';
-import { isStray } from '../../../chio/intake/strays.ts';
+import { isSystemFile } from '../../../chio/intake/systemFiles.ts';
 import type { Dropped } from './takeDrop.ts';
 
 export interface PickedFile {
@@ -23,7 +23,7 @@ export async function droppedFiles(
     const reader = folder.createReader();
 
     for (let batch = await nextBatch(reader); batch.length > 0; batch = await nextBatch(reader)) {
-      const entries = batch.filter((entry) => !isStray(entry.name));
+      const entries = batch.filter((entry) => !isSystemFile(entry.name));
       folders.push(...entries.filter(isFolder));
       files.push(...(await Promise.all(entries.filter(isFile).map(fileOf))));
 

@@ -1,6 +1,6 @@
 import { changeQueryString } from '../../../ui/url.ts';
 
-/** What was selected in one bundle means nothing in the next. */
+/** Clears the selected task and file, which belong to the previous bundle. */
 export function clearSelection({ replace = true } = {}): void {
   changeQueryString({ bundle: null, node: null, edge: null, show: null, file: null }, { replace });
 }

@@ -6,7 +6,7 @@ import { Check, TextField } from '../../../ui/fields.tsx';
 import { ROLE_POWERS, TestKeyWarning, WholeKey } from './KeyMarks.tsx';
 import { trustKeys } from './keyring.ts';
 
-/** The one way to trust a key that a bundle names. It takes three separate acts. */
+/** The only way to trust a key that a bundle names. It takes three deliberate steps. */
 export function TrustSigner({ signer }: { signer: Signer }): ReactNode {
   const [asking, setAsking] = useState(false);
 

@@ -70,7 +70,7 @@ export function Banner({ result }: { result: Result }): ReactNode {
   );
 }
 
-/** The control that asked for this verdict is gone. Focus that is elsewhere is left alone. */
+/** Takes focus if the control that had it was removed. Focus elsewhere is left alone. */
 function catchFocus(banner: HTMLElement | null): void {
   if (document.activeElement === document.body) banner?.focus();
 }
@@ -88,7 +88,7 @@ export function VerdictTags({ result }: { result: Result }): ReactNode {
   );
 }
 
-/** Chio's sentence, down to its spaces. */
+/** Chio's sentence, with its white space kept. */
 export function Sentence({ text }: { text: string }): ReactNode {
   return (
     <p dir="ltr" data-reason={text} className="wrap-anywhere whitespace-pre-wrap font-mono">

@@ -21,7 +21,7 @@ export function outcomeOf(check: Check, verdict: Verdict): Outcome {
 }
 
 export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
-  // Green belongs to a whole pass. Before a refusal, a tick only shows how far the run got.
+  // Ticks are green only in a verified bundle. Otherwise they show how far the run got.
   const tick = verdict.verdict === 'verified' ? 'text-good' : 'text-muted';
 
   return (

@@ -4,7 +4,7 @@ import { TextField } from '../../../ui/fields.tsx';
 import { formatUtc } from '../wording.ts';
 import { type Result, verifyAsOf } from '../workbench.ts';
 
-/** The time that a verdict holds for, and the way to ask about another. */
+/** The time that the verdict is for, with a form to verify as of another time. */
 export function Clock({ result: { atMs, isAsOf } }: { result: Result }): ReactNode {
   const [typed, setTyped] = useState(() => new Date(atMs).toISOString().slice(0, 19));
 

@@ -7,7 +7,7 @@ import { FileLink } from '../explore/FileLink.tsx';
 import type { Result } from '../workbench.ts';
 import { UnknownSigners } from './UnknownSigners.tsx';
 
-/** A list of ten thousand ids helps nobody. The file itself has all of them. */
+/** Long values are cut short. The file itself shows them in full. */
 const MAX_VALUE_LENGTH = 600;
 
 function clipped(value: string | undefined): string | undefined {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Signer } from '../../../chio/refusal.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Shown } from '../Shown.tsx';
+import { TruncatedList } from '../TruncatedList.tsx';
 import { abridged, ROLE_NAMES, TestKeyTag } from '../trust/KeyMarks.tsx';
 import { isSame } from '../trust/keyring.ts';
 import type { Result } from '../workbench.ts';
@@ -13,13 +13,13 @@ export function TrustAndClock({ result }: { result: Result }): ReactNode {
 
   return (
     <div className="flex flex-col gap-2">
-      <Shown entries={signers} atFirst={6}>
+      <TruncatedList entries={signers} atFirst={6}>
         {(shown) =>
           shown.map((signer) => (
             <SignerLine key={`${signer.role} ${signer.key}`} signer={signer} result={result} />
           ))
         }
-      </Shown>
+      </TruncatedList>
       {verdict.profile && (
         <p>
           <span className="text-muted">Signature profile</span> {verdict.profile}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Shown } from '../Shown.tsx';
+import { TruncatedList } from '../TruncatedList.tsx';
 import { ROLE_NAMES, TestKeyWarning, WholeKey } from '../trust/KeyMarks.tsx';
 import { isSame } from '../trust/keyring.ts';
 import { TrustSigner } from '../trust/TrustSigner.tsx';
@@ -14,7 +14,7 @@ export function UnknownSigners({ results }: { results: Result[] }): ReactNode {
   if (distinct.size === 0) return null;
 
   return (
-    <Shown entries={[...distinct]} atFirst={4}>
+    <TruncatedList entries={[...distinct]} atFirst={4}>
       {(shown) => (
         <ul aria-label="Unknown signers" className="my-3 flex flex-col gap-1">
           {shown.map(([id, signer]) => (
@@ -29,6 +29,6 @@ export function UnknownSigners({ results }: { results: Result[] }): ReactNode {
           ))}
         </ul>
       )}
-    </Shown>
+    </TruncatedList>
   );
 }

@@ -104,7 +104,7 @@ function Reason({ result }: { result: Result }): ReactNode {
   );
 }
 
-/** Never green: a refusal for the right reason is still a refusal. */
+/** Never green, so that an expected rejection is not mistaken for a pass. */
 function AgainstPin({ result }: { result: Result }): ReactNode {
   const { pin } = result.bundle;
   if (!pin) return <span className="text-muted">Nothing pinned</span>;

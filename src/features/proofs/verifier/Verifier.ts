@@ -18,7 +18,7 @@ export class Verifier {
     this.#onWork = onWork;
   }
 
-  /** Call it early to have the script in hand before the network goes. */
+  /** Call it early, so that the script is loaded before the network can fail. */
   start(): Running {
     if (this.#running) return this.#running;
 
@@ -43,7 +43,7 @@ export class Verifier {
     });
   }
 
-  /** Ends any work at once: a worker deep in a loop would never read a polite request. */
+  /** Terminates the worker, because a busy one would not read a message that asks it to stop. */
   cancel(): void {
     if (this.#abandon.size > 0) this.#end(new Error('Cancelled.'));
   }

@@ -1,6 +1,6 @@
 const STRAY = /(?:^|\/)(?:__MACOSX|\.git|\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*)(?:\/|$)/;
 
 /** Files that an operating system or Git leaves beside a bundle. */
-export function isStray(path: string): boolean {
+export function isSystemFile(path: string): boolean {
   return STRAY.test(path);
 }

@@ -1,4 +1,4 @@
-/** What a bundle says about itself, for drawing. Nothing here is evidence that it holds. */
+/** Reads a bundle's contents for display. Nothing here is verified. */
 
 import type { Profile } from './canonical.ts';
 import { digestOf } from './crypto/digest.ts';
@@ -13,23 +13,27 @@ import { type Signer, unlessRefused } from './refusal.ts';
 import { poolDigest } from './swarm/poolDigest.ts';
 
 /** As much of a swarm as could be read. */
-export type Drawing = Omit<Swarm, 'graph' | 'pool' | 'epoch'> &
+export type PartialSwarm = Omit<Swarm, 'graph' | 'pool' | 'epoch'> &
   Partial<Pick<Swarm, 'graph' | 'pool' | 'epoch'>>;
 
-export interface Survey {
-  swarm: Drawing;
-  /** The passport's own digest. It stands for the bundle, as the passport digests the rest. */
+export interface BundleOutline {
+  swarm: PartialSwarm;
+  /** The passport's own digest. It identifies the bundle, since the passport digests the rest. */
   bundleSha256: string | null;
   graphSha256: string | null;
   poolSha256: string | null;
   signers: Signer[];
 }
 
-/** `judged` is what the verifier loaded, so that a verified bundle is drawn from nothing else. */
-export function survey(files: BundleFiles, judged: Swarm | null, profile: Profile | null): Survey {
+/** `judged` is what the verifier loaded. A verified bundle is shown from those records only. */
+export function readOutline(
+  files: BundleFiles,
+  judged: Swarm | null,
+  profile: Profile | null,
+): BundleOutline {
   const layout = unlessRefused(() => new Layout(files));
-  const passport = layout && leniently(passportShape, layout.passport);
-  const swarm = judged ?? salvage(listedFiles(layout, passport) ?? allFiles(files));
+  const passport = layout && tryRead(passportShape, layout.passport);
+  const swarm = judged ?? readPartialSwarm(listedFiles(layout, passport) ?? allFiles(files));
 
   return {
     swarm,
@@ -45,13 +49,13 @@ function textOf({ bytes }: BundleFile): string {
   return new TextDecoder().decode(bytes);
 }
 
-function leniently<Fields>(shape: ArtifactKind<Fields>['shape'], file: BundleFile): Fields | null {
+function tryRead<Fields>(shape: ArtifactKind<Fields>['shape'], file: BundleFile): Fields | null {
   return unlessRefused(() => readRecord(shape, textOf(file), fileSource(file.path)));
 }
 
 function listedFiles(layout: Layout | null, passport: Passport | null): BundleFile[] | undefined {
   const file = passport && layout?.find(passport.evidence_graph_path);
-  const evidence = file && leniently(evidenceGraphShape, file);
+  const evidence = file && tryRead(evidenceGraphShape, file);
   const paths = evidence && new Set(evidence.nodes.map((node) => node.path));
 
   return paths ? [...paths].flatMap((path) => layout?.find(path) ?? []) : undefined;
@@ -61,7 +65,7 @@ function allFiles(files: BundleFiles): BundleFile[] {
   return [...files].map(([path, bytes]) => ({ path, bytes }));
 }
 
-function salvage(files: BundleFile[]): Drawing {
+function readPartialSwarm(files: BundleFile[]): PartialSwarm {
   const schemas = files.map((file) => {
     const json = unlessRefused(() => readJson(textOf(file), fileSource(file.path)));
     return isObject(json) ? json.schema : undefined;
@@ -69,7 +73,7 @@ function salvage(files: BundleFile[]): Drawing {
 
   const all = <Fields>({ schemaId, shape }: ArtifactKind<Fields>): Artifact<Fields>[] =>
     files.flatMap((file, index) => {
-      const record = schemas[index] === schemaId && leniently(shape, file);
+      const record = schemas[index] === schemaId && tryRead(shape, file);
       return record ? [{ path: file.path, record }] : [];
     });
 
@@ -93,7 +97,7 @@ function witnessesOf({
   joins,
   routes,
   terminals,
-}: Drawing): Signer[] {
+}: PartialSwarm): Signer[] {
   const signed = [graph, epoch, ...tokens, ...joins, ...routes, ...terminals];
   const hops = chains.flatMap(({ record }) => record.hops);
 

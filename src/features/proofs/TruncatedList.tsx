@@ -10,8 +10,12 @@ interface ShownProps<Entry> {
   children: (shown: Entry[]) => ReactNode;
 }
 
-/** The start of a list that may have tens of thousands of entries, and a way to the rest. */
-export function Shown<Entry>({ entries, atFirst = 25, children }: ShownProps<Entry>): ReactNode {
+/** Shows the start of a long list, with a button to show more. */
+export function TruncatedList<Entry>({
+  entries,
+  atFirst = 25,
+  children,
+}: ShownProps<Entry>): ReactNode {
   const [count, setCount] = useState(atFirst);
 
   return (
