@@ -1,25 +1,12 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
-import { CHUNKS } from './scripts/bundling/chunks.ts';
-import {
-  hashesForSources,
-  precompress,
-  withoutPreloader,
-  workerAsEntry,
-} from './scripts/bundling/plugins.ts';
+import { precompress } from './scripts/precompress.ts';
 
 export default defineConfig({
   // Relative, so that one build works under any path: the page's <base> decides where.
   base: './',
-  plugins: [
-    react(),
-    tailwindcss(),
-    workerAsEntry(),
-    hashesForSources(),
-    withoutPreloader(),
-    precompress(),
-  ],
+  plugins: [react(), tailwindcss(), precompress()],
   // The router's shim is for React 17.
   resolve: { alias: { 'use-sync-external-store/shim/index.js': 'react' } },
   worker: { format: 'es' },
@@ -29,8 +16,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The bundle carries other people's code, and so must carry their notices.
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
-    // Preloading a chunk's scripts or styles goes through the document, which a worker lacks.
-    modulePreload: false,
+    modulePreload: { polyfill: false },
     cssCodeSplit: false,
     rolldownOptions: {
       checks: { bundlerTimings: false },
@@ -38,7 +24,6 @@ export default defineConfig({
         // Some libraries carry directives for React's compiler, which mean nothing in a bundle.
         if (log.code !== 'MODULE_LEVEL_DIRECTIVE') report(level, log);
       },
-      output: { codeSplitting: { groups: CHUNKS } },
     },
   },
 });

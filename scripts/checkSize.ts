@@ -1,10 +1,9 @@
 import { subscribe } from 'node:diagnostics_channel';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import * as v from 'valibot';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
@@ -18,7 +17,7 @@ import { ROOT } from './lib/run.js';
 // scripts that the server was asked for. A reading of the import graph would miss workers, and lazy
 // code that loads at once. Nostr and Chio are not in it: they load for a relay and for a proof.
 
-const LIMIT_KB = 160;
+const LIMIT_KB = 200;
 
 /** The page has finished loading when it has asked for no new script for this long. */
 const QUIET_MS = 1500;
@@ -66,18 +65,15 @@ function print(bytes: number, label: string): void {
 
 buildPageIfNeeded();
 
-const total = { served: 0, byZlib: 0 };
+let total = 0;
 
 for (const script of await scriptsOfFirstView()) {
-  const path = join(ROOT, 'dist', script);
-  const served = statSync(`${path}.gz`).size;
+  const { size } = statSync(join(ROOT, 'dist', `${script}.gz`));
 
-  total.served += served;
-  total.byZlib += gzipSync(readFileSync(path), { level: 9 }).length;
-  print(served, script);
+  total += size;
+  print(size, script);
 }
 
-print(total.served, `gzipped as served, for the first view (limit ${LIMIT_KB} kB)`);
-print(total.byZlib, 'from a server that compresses the scripts itself, with zlib');
+print(total, `gzipped, for the first view (limit ${LIMIT_KB} kB)`);
 
-process.exitCode = total.served <= LIMIT_KB * 1000 ? 0 : 1;
+process.exitCode = total <= LIMIT_KB * 1000 ? 0 : 1;

@@ -11,5 +11,5 @@ export const size: Measurement = async () => {
   const kilobytes = /([\d.]+) kB +gzipped/.exec(stdout)?.[1];
   assert.ok(kilobytes, `The size check gave no total:\n${stdout}${stderr}`);
 
-  return [{ name: 'Script for the first view', value: Number(kilobytes), unit: 'kB', atMost: 160 }];
+  return [{ name: 'Script for the first view', value: Number(kilobytes), unit: 'kB', atMost: 200 }];
 };

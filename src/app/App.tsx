@@ -1,7 +1,6 @@
-import { type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
-import { onDemand } from '../store/onDemand.ts';
 import { useOverlay } from '../store/overlays.ts';
 import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -15,7 +14,7 @@ import { Trouble } from './frame/Trouble.tsx';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
 
-const OverlayDialog = onDemand(async () => (await import('./OverlayDialog.tsx')).OverlayDialog);
+const OverlayDialog = lazy(() => import('./OverlayDialog.tsx'));
 
 export function App(): ReactNode {
   const [path] = useLocation();

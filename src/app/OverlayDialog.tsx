@@ -10,7 +10,7 @@ function close(): void {
   showOverlay(null);
 }
 
-export function OverlayDialog(): ReactNode {
+export default function OverlayDialog(): ReactNode {
   const overlay = useOverlay();
 
   if (overlay === null) return null;

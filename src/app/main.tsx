@@ -1,8 +1,10 @@
 import '../ui/theme.css';
 import './frame/frame.css';
+import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
 import { messageOf } from '../model/action.ts';
+import { queryClient } from '../store/queryClient.ts';
 import { startStore } from '../store/start.ts';
 import { Problem } from '../ui/states.tsx';
 import { App } from './App.tsx';
@@ -13,9 +15,11 @@ const base = new URL('.', document.baseURI).pathname.slice(0, -1);
 startStore().then(
   () =>
     root.render(
-      <Router base={base}>
-        <App />
-      </Router>,
+      <QueryClientProvider client={queryClient}>
+        <Router base={base}>
+          <App />
+        </Router>
+      </QueryClientProvider>,
     ),
   (error: unknown) =>
     root.render(

@@ -18,7 +18,7 @@ import { Filters } from './Filters.tsx';
 import { countSet, NO_FILTER } from './filterInUrl.ts';
 import { useFilter } from './useFilter.ts';
 
-export function ActivityView(): ReactNode {
+export default function ActivityView(): ReactNode {
   const [, navigate] = useLocation();
   const query = useQueryString();
   const selectedKey = useRouteId('/activity');

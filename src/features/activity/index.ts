@@ -1,5 +1,5 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
 export { RecentActivity } from './RecentActivity.tsx';
 
-export const ActivityView = onDemand(async () => (await import('./ActivityView.tsx')).ActivityView);
+export const ActivityView = lazy(() => import('./ActivityView.tsx'));

@@ -1,4 +1,4 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
 export { RecentlyDecided } from './history/RecentlyDecided.tsx';
 export { canChime, chime } from './notifying/chime.ts';
@@ -7,7 +7,5 @@ export { DecisionQueue } from './queue/DecisionQueue.tsx';
 export { useGoToRequest } from './useGoToRequest.ts';
 export { describeUndecided } from './wording.ts';
 
-export const DecisionsView = onDemand(async () => (await import('./DecisionsView.tsx')).default);
-export const NotificationSettings = onDemand(
-  async () => (await import('./notifying/NotificationSettings.tsx')).default,
-);
+export const DecisionsView = lazy(() => import('./DecisionsView.tsx'));
+export const NotificationSettings = lazy(() => import('./notifying/NotificationSettings.tsx'));

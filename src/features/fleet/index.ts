@@ -1,5 +1,5 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
 export { FleetSummary } from './FleetSummary.tsx';
 
-export const FleetView = onDemand(async () => (await import('./FleetView.tsx')).default);
+export const FleetView = lazy(() => import('./FleetView.tsx'));

@@ -1,16 +1,18 @@
+import { lazy } from 'react';
 import type { Decision, ProofEvidence } from '../../model/decision.ts';
-import { onDemand } from '../../store/onDemand.ts';
 import { takeDrop } from './open/takeDrop.ts';
 
-export const ProofsView = onDemand(async () => (await import('./ProofsView.tsx')).ProofsView);
+export const ProofsView = lazy(async () => ({
+  default: (await import('./ProofsView.tsx')).ProofsView,
+}));
 
-export const ProofBesideDecision = onDemand(
-  async () => (await import('./decision/ProofBesideDecision.tsx')).ProofBesideDecision,
-);
+export const ProofBesideDecision = lazy(async () => ({
+  default: (await import('./decision/ProofBesideDecision.tsx')).ProofBesideDecision,
+}));
 
-export const TrustedKeysSettings = onDemand(
-  async () => (await import('./trust/TrustedKeysSettings.tsx')).TrustedKeysSettings,
-);
+export const TrustedKeysSettings = lazy(async () => ({
+  default: (await import('./trust/TrustedKeysSettings.tsx')).TrustedKeysSettings,
+}));
 
 /** Verifies a request's bundle again, with the keys and the clock of this moment. */
 export async function recheckProof(

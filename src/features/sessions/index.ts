@@ -1,5 +1,5 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
 export { NoDaemon } from './NoDaemon.tsx';
 
-export const SessionsView = onDemand(async () => (await import('./SessionsView.tsx')).default);
+export const SessionsView = lazy(() => import('./SessionsView.tsx'));

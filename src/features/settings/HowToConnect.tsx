@@ -10,7 +10,7 @@ const WAYS = [
   { label: 'Didactyl on Nostr', value: 'swarmdeck --relay wss://relay.example.com' },
 ];
 
-export function HowToConnect(): ReactNode {
+export default function HowToConnect(): ReactNode {
   return (
     <div className="flex max-w-3xl flex-col gap-3">
       <p>Sources are chosen when the console is started. The options can be combined.</p>

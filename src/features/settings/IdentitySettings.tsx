@@ -11,7 +11,7 @@ import { Facts } from '../../ui/Facts.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Status } from '../../ui/Status.tsx';
 import { Caution } from '../../ui/states.tsx';
-import { SignInForm } from './SignInForm.tsx';
+import SignInForm from './SignInForm.tsx';
 
 export function IdentitySettings({ links }: { links: Link[] }): ReactNode {
   const name = useSettings((settings) => settings.name);

@@ -7,12 +7,12 @@ import { Caution } from '../../ui/states.tsx';
 import { NotificationSettings } from '../decisions/index.ts';
 import { TrustedKeysSettings } from '../proofs/index.ts';
 import { GuardrailSettings } from './GuardrailSettings.tsx';
-import { HowToConnect } from './HowToConnect.tsx';
+import HowToConnect from './HowToConnect.tsx';
 import { IdentitySettings } from './IdentitySettings.tsx';
 import { SourceCard } from './SourceCard.tsx';
 import { StorageSettings } from './StorageSettings.tsx';
 
-export function SettingsView(): ReactNode {
+export default function SettingsView(): ReactNode {
   const links = useLiveRows('links');
   const shortcuts = useSettings((settings) => settings.shortcuts);
 

@@ -5,7 +5,13 @@ import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Caution, Problem } from '../../ui/states.tsx';
 
-export function SignInForm({ link, onDone }: { link: Link; onDone?: () => void }): ReactNode {
+export default function SignInForm({
+  link,
+  onDone,
+}: {
+  link: Link;
+  onDone?: () => void;
+}): ReactNode {
   const [username, setUsername] = useState(link.identity?.username ?? '');
   const [password, setPassword] = useState('');
   const signIn = useSignIn(link.id);

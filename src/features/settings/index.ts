@@ -1,9 +1,9 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
 export { describeCompleteness, describeLink } from './linkWords.ts';
 
-export const SettingsView = onDemand(async () => (await import('./SettingsView.tsx')).SettingsView);
+export const SettingsView = lazy(() => import('./SettingsView.tsx'));
 
-export const SignInForm = onDemand(async () => (await import('./SignInForm.tsx')).SignInForm);
+export const SignInForm = lazy(() => import('./SignInForm.tsx'));
 
-export const HowToConnect = onDemand(async () => (await import('./HowToConnect.tsx')).HowToConnect);
+export const HowToConnect = lazy(() => import('./HowToConnect.tsx'));

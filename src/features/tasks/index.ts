@@ -1,11 +1,9 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
-export const TasksView = onDemand(async () => (await import('./TasksView.tsx')).default);
+export const TasksView = lazy(() => import('./TasksView.tsx'));
 
 /** The tasks that one agent holds or has asked for. */
-export const AgentTasks = onDemand(async () => (await import('./AgentTasks.tsx')).default);
+export const AgentTasks = lazy(() => import('./AgentTasks.tsx'));
 
 /** A command that was just sent, from its acknowledgement to its end. */
-export const FollowedCommand = onDemand(
-  async () => (await import('./FollowedCommand.tsx')).default,
-);
+export const FollowedCommand = lazy(() => import('./FollowedCommand.tsx'));

@@ -1,3 +1,3 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
-export const ThreadsView = onDemand(async () => (await import('./ThreadsView.tsx')).default);
+export const ThreadsView = lazy(() => import('./ThreadsView.tsx'));

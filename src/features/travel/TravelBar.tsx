@@ -13,7 +13,7 @@ import { usePlayback } from './usePlayback.ts';
 const SPEEDS = [1, 10, 60, 600];
 
 /** Stands above every view for as long as this tab shows the past. */
-export function TravelBar({ travel }: { travel: Travel }): ReactNode {
+export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
   const { span, at, recording } = travel;
   const [speed, setSpeed] = useState(10);
   const [saving, setSaving] = useState(false);

@@ -1,3 +1,3 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
-export const TravelBar = onDemand(async () => (await import('./TravelBar.tsx')).TravelBar);
+export const TravelBar = lazy(() => import('./TravelBar.tsx'));

@@ -1,6 +1,6 @@
-import { onDemand } from '../../store/onDemand.ts';
+import { lazy } from 'react';
 
-export const WorkspaceView = onDemand(async () => (await import('./WorkspaceView.tsx')).default);
+export const WorkspaceView = lazy(() => import('./WorkspaceView.tsx'));
 
 /** The newest open incidents, or nothing if there are none. Wrap it in `Suspense`. */
-export const OpenIncidents = onDemand(async () => (await import('./OpenIncidents.tsx')).default);
+export const OpenIncidents = lazy(() => import('./OpenIncidents.tsx'));

@@ -1,15 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { isCurrent } from '../../../model/link.ts';
-import { act } from '../../../store/actions.ts';
 import { useReadOnly } from '../../../store/config.ts';
+import { useAction } from '../../../store/mutations.ts';
 import { useLink } from '../../../store/rows.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { describeDelivery } from '../wording.ts';
-import { useAttempt } from './useAttempt.ts';
 
 /** What became of the answer that was given from this console, if one was. */
 export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
@@ -29,9 +28,7 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
 }
 
 function Retry({ decision }: { decision: Decision }): ReactNode {
-  const resend = useAttempt((decisionKey: string) =>
-    act(decision.source, { type: 'resend-answer', decisionKey }),
-  );
+  const resend = useAction(decision.source);
   const connected = isCurrent(useLink(decision.source));
 
   return (
@@ -41,7 +38,7 @@ function Retry({ decision }: { decision: Decision }): ReactNode {
         offBecause={
           (!connected && 'Its source is not connected.') || (resend.isPending && 'Sending.')
         }
-        onClick={() => resend.send(decision.key)}
+        onClick={() => resend.mutate({ type: 'resend-answer', decisionKey: decision.key })}
       >
         Retry
       </Button>

@@ -1,20 +1,17 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
-import { act } from '../../../store/actions.ts';
+import { useAction } from '../../../store/mutations.ts';
 import { useTense } from '../../../store/travel.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { useAttempt } from '../answer/useAttempt.ts';
 
 /** Acknowledging sends nothing, so it is offered on a read-only console too. */
 export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
   const { alarm, key, source } = decision;
-  const acknowledge = useAttempt((decisionKey: string) =>
-    act(source, { type: 'acknowledge-alarm', decisionKey }),
-  );
+  const acknowledge = useAction(source);
   const live = useTense() === 'live';
 
   if (alarm === null) return null;
@@ -31,7 +28,7 @@ export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
       {live && (
         <Button
           offBecause={alarm.acknowledged && 'This alarm has been acknowledged.'}
-          onClick={() => acknowledge.send(key)}
+          onClick={() => acknowledge.mutate({ type: 'acknowledge-alarm', decisionKey: key })}
         >
           {alarm.acknowledged ? 'Acknowledged' : 'Acknowledge'}
         </Button>
