@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { retryDelayMs } from '../../src/model/backoff.ts';
 import { type Decision, decisionRoute, lagOfLateArrival } from '../../src/model/decision.ts';
 import type { Table } from '../../src/model/table.ts';
+import { retryDelayMs } from '../../src/sources/kit/retry.ts';
 import { below } from '../address.ts';
 import { errorMessage } from '../userError.ts';
 

@@ -1,21 +1,36 @@
 import type { Guardrails } from '../model/config.ts';
 import type { Check } from '../model/decision.ts';
 import { word } from '../protocol/json.ts';
-import type { BusParty, Terms } from '../sources/graymatter/input.ts';
+
+/** The sender or the target of a request. */
+interface RequestParty {
+  key: string;
+  agentId?: string;
+  type?: string;
+}
+
+/** What the guardrails read of a deploy or a command. */
+export interface Terms {
+  deploymentTarget?: string;
+  environment?: string;
+  capability?: string;
+  host?: string;
+  productionAllowed?: boolean;
+}
 
 /** A deploy or a command, from the bus, from the server's approvals or from this console. */
 export interface Proposal {
   isDeploy: boolean;
   action: string | undefined;
   terms: Terms;
-  source: BusParty | undefined;
-  target: BusParty | undefined;
+  source: RequestParty | undefined;
+  target: RequestParty | undefined;
 }
 
 const PRODUCTION_ENVIRONMENTS = new Set(['production', 'prod']);
 const PRODUCTION_ACTIONS = new Set(['production.deploy', 'deploy.production']);
 
-export function isHuman(party: BusParty | undefined): boolean {
+export function isHuman(party: RequestParty | undefined): boolean {
   return party?.type === 'human';
 }
 

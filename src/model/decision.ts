@@ -1,4 +1,3 @@
-import type { Draft } from '../sources/didactyl/nostr/event.ts';
 import type { DirectoryState } from './agent.ts';
 import type { Fact, Item, Party, Place } from './item.ts';
 
@@ -146,7 +145,7 @@ export interface Decision extends Item, RequestCard {
   overtaken: OvertakenRuling[];
   alarm: Alarm | null;
   /** Where the page must sign an answer: what to sign, less the answer's text. */
-  toSign?: Draft;
+  toSign?: { kind: number; tags: string[][]; content: string };
 }
 
 /** The request was asked again in another form, or a denial followed. */

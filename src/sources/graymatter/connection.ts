@@ -1,27 +1,20 @@
-import type { Action, Outcome } from '../../model/action.ts';
+import { type Action, failure, type Outcome } from '../../model/action.ts';
 import type { Connection } from '../../model/source.ts';
+import { newId } from '../../protocol/digest.ts';
 import { Answers } from './act/answers.ts';
-import type { Errands } from './act/errands.ts';
-import type { BusContext } from './link/context.ts';
+import { Commands } from './act/commands.ts';
+import { eventFrom, NOT_CURRENT, personAt } from './act/outgoing.ts';
+import { Records } from './act/records.ts';
+import { Workflows } from './act/workflows.ts';
+import { type BusContext, isBroker } from './link/context.ts';
 import { BusLink } from './link/link.ts';
 
 export function connect(context: BusContext): Connection {
   const link = new BusLink(context);
   const answers = new Answers(link);
-  let errands: Errands | undefined;
-
-  /** Answers never wait for code to load. Everything else is fetched when first asked for. */
-  async function loadErrands(): Promise<Errands> {
-    if (errands === undefined) {
-      const { openErrands } = await import('./act/errands.ts');
-      errands ??= openErrands(link);
-    }
-
-    return errands;
-  }
-
-  // Commands from before a reload are followed again. If this fails, the next errand tries afresh.
-  if (context.reducer.unfinishedCommands().length > 0) loadErrands().catch(() => {});
+  const commands = new Commands(link);
+  const records = new Records(link);
+  const workflows = new Workflows(link);
 
   async function act(action: Action): Promise<Outcome> {
     switch (action.type) {
@@ -34,8 +27,20 @@ export function connect(context: BusContext): Connection {
       case 'refresh':
         await link.refresh();
         return { ok: true };
+      case 'open-approval':
+        return openApproval(link, action.approvalId.trim());
+      case 'create-record':
+        return records.create(action.agentId);
+      case 'send-command':
+        return commands.send(action.command);
+      case 'retry-command':
+        return commands.retry(action.taskId);
+      case 'roll-call':
+        return sendRollCall(link);
+      case 'follow-workflow':
+        return workflows.set(action.workflowId, action.follow);
       default:
-        return (await loadErrands()).act(action);
+        return failure('This source cannot do that.');
     }
   }
 
@@ -44,8 +49,33 @@ export function connect(context: BusContext): Connection {
     wake: () => link.bus.dial(),
     close() {
       answers.close();
-      errands?.close();
+      commands.close();
       link.close();
     },
   };
+}
+
+async function openApproval(link: BusLink, id: string): Promise<Outcome> {
+  if (isBroker(link.context)) return failure('A plain broker holds no approvals.');
+  if (!/^\w[\w.:-]*$/.test(id)) return failure('That is not an approval’s id, which is a UUID.');
+
+  // The server writes a UUID in lower case, however it was asked for.
+  const canonicalId = /^[\da-f-]{36}$/i.test(id) ? id.toLowerCase() : id;
+  const failed = await link.approvals.read(canonicalId);
+
+  return failed === null ? { ok: true, id: canonicalId } : failure(`${failed.reason}.`);
+}
+
+function sendRollCall(link: BusLink): Outcome {
+  const event = eventFrom(link.context, personAt(link.context, 'swarmdeck'), {
+    type: 'swarm.presence.rollcall',
+    correlationId: `rollcall-${newId()}`,
+    payload: { action: 'rollcall', data: {} },
+  });
+
+  if (!link.bus.publish(event)) return failure(NOT_CURRENT);
+
+  // Agents that do not speak v0.1 will not answer, but the registry knows of them.
+  void link.refresh();
+  return { ok: true };
 }

@@ -4,6 +4,7 @@ import type { Answer } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Connection, SourceContext } from '../../../model/source.ts';
 import { maskText } from '../../../protocol/mask.ts';
+import { ALREADY_ANSWERED } from '../../kit/answerTracker.ts';
 import { type Input, masked, OUTBOX_VERSION, settingChangeSchema } from '../inputs.ts';
 import { unpublishableBecause } from '../nostr/drafts.ts';
 import { HEX_ID, KIND, type NostrEvent } from '../nostr/event.ts';
@@ -134,7 +135,7 @@ export class DidactylConnection implements Connection {
 
     // Two tabs can each get this far before either sees the other's answer on the board.
     return this.#knowledge.hasRepliedTo(questionId)
-      ? failure('An answer has already been sent.')
+      ? failure(ALREADY_ANSWERED)
       : this.#publish(event);
   }
 

@@ -1,5 +1,5 @@
-import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Socket } from '../../../model/source.ts';
+import { RetryLoop } from '../../kit/retry.ts';
 import { REPLY_WITHIN_MS, RelaySocket, type SessionListener } from './relaySocket.ts';
 
 /** Nostr has no heartbeat, so a quiet relay is asked for an event that cannot exist. */
@@ -21,10 +21,10 @@ export class Dialler {
   readonly #listener: DiallerListener;
   #socket: Socket | undefined;
   #session: RelaySocket | undefined;
-  /** The one thing being waited for: the next dial, the handshake, or the next probe. */
+  /** The one thing being waited for: the handshake, a probe's reply, or the next probe. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #frames = 0;
-  #failures = 0;
+  readonly #retry = new RetryLoop(() => this.dial());
 
   constructor(open: () => Socket, listener: DiallerListener) {
     this.#open = open;
@@ -61,10 +61,13 @@ export class Dialler {
   }
 
   /** Gives up on this socket and dials again, after a pause that grows with each failure. */
-  drop(state: Exclude<DialState, 'open'>, delayMs = retryDelayMs(this.#failures++)): void {
+  drop(state: Exclude<DialState, 'open'>, delayMs?: number): void {
     this.hangUp();
     this.state = state;
-    this.#wait(delayMs, () => this.dial());
+
+    if (delayMs === undefined) this.#retry.backOff();
+    else this.#retry.retryIn(delayMs);
+
     this.#listener.lost();
   }
 
@@ -73,6 +76,7 @@ export class Dialler {
     this.#socket = undefined;
 
     clearTimeout(this.#timer);
+    this.#retry.cancel();
     this.#session?.end();
     this.#session = undefined;
     socket?.close();
@@ -102,7 +106,7 @@ export class Dialler {
         return;
       }
 
-      this.#failures = 0;
+      this.#retry.reset();
       this.#wait(PROBE_EVERY_MS - REPLY_WITHIN_MS, () => this.#probe());
     });
   }

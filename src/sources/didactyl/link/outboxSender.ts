@@ -1,5 +1,6 @@
 import { messageOf } from '../../../model/action.ts';
-import { retryDelayMs } from '../../../model/backoff.ts';
+import { AnswerTracker } from '../../kit/answerTracker.ts';
+import { RetryLoop } from '../../kit/retry.ts';
 import type { NostrEvent } from '../nostr/event.ts';
 import { remedyFor } from './frames.ts';
 import type { RelaySocket } from './relaySocket.ts';
@@ -17,9 +18,8 @@ export class OutboxSender {
   needsAuthentication = false;
   readonly #session: RelaySocket;
   readonly #postbag: OutboxAccess;
-  readonly #inFlight = new Set<string>();
-  #failures = 0;
-  #retry: ReturnType<typeof setTimeout> | undefined;
+  readonly #tracker = new AnswerTracker();
+  readonly #retry = new RetryLoop(() => this.deliver());
   #stopped = false;
 
   constructor(session: RelaySocket, postbag: OutboxAccess) {
@@ -28,35 +28,33 @@ export class OutboxSender {
   }
 
   deliver(): void {
-    clearTimeout(this.#retry);
-    this.#retry = undefined;
+    this.#retry.cancel();
     this.needsAuthentication = false;
 
     for (const event of this.#postbag.owed()) {
-      if (!this.#inFlight.has(event.id)) void this.#send(event);
+      if (!this.#tracker.isSending(event.id)) void this.#send(event);
     }
   }
 
   stop(): void {
     this.#stopped = true;
-    clearTimeout(this.#retry);
+    this.#retry.cancel();
   }
 
   async #send(event: NostrEvent): Promise<void> {
-    this.#inFlight.add(event.id);
-    const refusal = await this.#session.send('EVENT', event).then(() => null, messageOf);
-    this.#inFlight.delete(event.id);
+    const sent = this.#tracker.track(event.id, () => this.#session.send('EVENT', event));
+    const refusal = await sent.then(() => null, messageOf);
     if (this.#stopped) return;
 
     if (refusal === null) {
-      this.#failures = 0;
+      this.#retry.reset();
       this.#postbag.accepted(event.id);
       return;
     }
 
     switch (remedyFor(refusal)) {
       case 'retry':
-        this.#retry ??= setTimeout(() => this.deliver(), retryDelayMs(this.#failures++));
+        if (!this.#retry.isWaiting) this.#retry.backOff();
         break;
       case 'authenticate':
         this.needsAuthentication = true;

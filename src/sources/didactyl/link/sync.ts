@@ -1,5 +1,5 @@
 import { messageOf } from '../../../model/action.ts';
-import { retryDelayMs } from '../../../model/backoff.ts';
+import { RetryLoop } from '../../kit/retry.ts';
 import { remedyFor } from './frames.ts';
 import type { Interest } from './interests.ts';
 import type { Pager, Shortfall } from './paging.ts';
@@ -29,8 +29,7 @@ export class Sync {
   /** The values of each standing subscription, as last sent. */
   #listening: string[] = [];
   #busy = false;
-  #failures = 0;
-  #retry: ReturnType<typeof setTimeout> | undefined;
+  readonly #retry = new RetryLoop(() => this.tryAgain());
   #stopped = false;
 
   constructor(interest: Interest, context: SyncContext) {
@@ -40,7 +39,7 @@ export class Sync {
 
   /** Nothing is being read, and nothing is waiting to be tried again. */
   get settled(): boolean {
-    return !this.#busy && this.#retry === undefined;
+    return !this.#busy && !this.#retry.isWaiting;
   }
 
   want(interest: Interest): void {
@@ -64,22 +63,19 @@ export class Sync {
     this.#read.clear();
 
     // A relay that ends a subscription without saying why has not forbidden it.
-    if (remedyFor(reason) === 'retry' || !reason.includes(':')) {
-      this.#retry = setTimeout(() => this.tryAgain(), retryDelayMs(this.#failures++));
-    }
+    if (remedyFor(reason) === 'retry' || !reason.includes(':')) this.#retry.backOff();
     this.#context.changed();
   }
 
   tryAgain(): void {
-    clearTimeout(this.#retry);
-    this.#retry = undefined;
+    this.#retry.cancel();
     this.refusal = null;
     this.#start();
   }
 
   stop(): void {
     this.#stopped = true;
-    clearTimeout(this.#retry);
+    this.#retry.cancel();
   }
 
   #start(): void {

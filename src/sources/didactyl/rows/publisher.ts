@@ -1,9 +1,10 @@
 import type { Board } from '../../../model/board.ts';
-import { CONFIRM_WITHIN_MS, type Decision } from '../../../model/decision.ts';
+import type { Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { type Projected, Projection } from '../../../model/projection.ts';
 import type { Task } from '../../../model/task.ts';
 import { type Note, THREAD_SETTINGS_KEY } from '../../../model/thread.ts';
+import { ackDeadline } from '../../kit/answerTracker.ts';
 import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { Changes, type NostrState } from '../state/nostrState.ts';
 import { believableFrom, type ParsedNote } from '../threads/note.ts';
@@ -142,7 +143,7 @@ export class Publisher {
 
     const recheckAt = decisions.reduce(
       (first, { delivery }) =>
-        delivery?.state === 'sending' ? Math.min(first, delivery.at + CONFIRM_WITHIN_MS) : first,
+        delivery?.state === 'sending' ? Math.min(first, ackDeadline(delivery.at)) : first,
       reading.recheckAt,
     );
     if (recheckAt < Infinity) this.#recheckAt.set(root.id, recheckAt);

@@ -1,7 +1,8 @@
-import { CONFIRM_WITHIN_MS, type Decision, type Delivery } from '../../../model/decision.ts';
+import type { Decision, Delivery } from '../../../model/decision.ts';
 import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { NoteDelivery } from '../../../model/thread.ts';
+import { ackDeadline } from '../../kit/answerTracker.ts';
 import { replyDraft } from '../nostr/drafts.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { Groups } from '../threads/groups.ts';
@@ -105,7 +106,7 @@ function rulingOf(answer: ParsedNote, knowledge: NostrState): Decision['ruling']
 
 function deliveryOf({ state, queuedAt, relays }: NoteDelivery, now: number): Delivery {
   const states: Record<NoteDelivery['state'], Delivery['state']> = {
-    queued: now - queuedAt >= CONFIRM_WITHIN_MS ? 'unconfirmed' : 'sending',
+    queued: now >= ackDeadline(queuedAt) ? 'unconfirmed' : 'sending',
     'relay-accepted': 'accepted',
     'peer-observed': 'completed',
     rejected: 'refused',

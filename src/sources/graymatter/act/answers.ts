@@ -1,8 +1,14 @@
 import { failure, type Outcome } from '../../../model/action.ts';
-import { type Answer, CONFIRM_WITHIN_MS, type Decision } from '../../../model/decision.ts';
+import type { Answer, Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { maskText } from '../../../protocol/mask.ts';
+import {
+  ALREADY_ANSWERED,
+  AnswerTracker,
+  REQUEST_CHANGED,
+  REQUEST_CLOSED,
+} from '../../kit/answerTracker.ts';
 import type { DecisionIndex } from '../decisions/decisionIndex.ts';
 import { readApproval } from '../decode/approval.ts';
 import { decodeFrame } from '../decode/frame.ts';
@@ -20,7 +26,7 @@ type Progress = Pick<AnswerRecord, 'stage'> & Partial<Pick<AnswerRecord, 'detail
 export class Answers {
   readonly #link: BusLink;
   readonly #decisions: DecisionIndex;
-  readonly #timers = new Set<ReturnType<typeof setTimeout>>();
+  readonly #tracker = new AnswerTracker();
 
   constructor(link: BusLink) {
     this.#link = link;
@@ -33,16 +39,15 @@ export class Answers {
     const decision = this.#decisionAt(answer.decisionKey);
 
     if (!this.#link.isCurrent) return failure(NOT_CURRENT);
-    if (!decision?.open) return failure('This request is no longer open.');
-    if (decision.revision !== answer.revision)
-      return failure('The request has changed. Read it again.');
+    if (!decision?.open) return failure(REQUEST_CLOSED);
+    if (decision.revision !== answer.revision) return failure(REQUEST_CHANGED);
 
     if ((choice !== 'approve' && choice !== 'deny') || !decision.choices.includes(choice)) {
       return failure('This request cannot be answered that way.');
     }
 
     if (decision.delivery !== null && decision.delivery.state !== 'refused') {
-      return failure('An answer has already been sent.');
+      return failure(ALREADY_ANSWERED);
     }
 
     const attempt = this.#draft(decision, answer, choice);
@@ -63,7 +68,7 @@ export class Answers {
     const inTime = this.#link.context.now() <= (decision.deadline?.at ?? Number.POSITIVE_INFINITY);
     const awaited = decision.open || (decision.state === 'approved' && inTime);
 
-    return awaited ? this.#deliver(attempt) : failure('This request is no longer open.');
+    return awaited ? this.#deliver(attempt) : failure(REQUEST_CLOSED);
   }
 
   acknowledgeAlarm(decisionKey: string): Outcome {
@@ -76,7 +81,7 @@ export class Answers {
   }
 
   close(): void {
-    for (const timer of this.#timers) clearTimeout(timer);
+    this.#tracker.close();
   }
 
   #decisionAt(key: string): Decision | undefined {
@@ -129,7 +134,7 @@ export class Answers {
 
   #deliver(attempt: AnswerRecord): Promise<Outcome> | Outcome {
     const sending = this.#record(attempt, { stage: 'sending', at: this.#link.context.now() });
-    this.#doubtLater(sending);
+    this.#tracker.startAckTimeout(sending.decision, () => this.#markUnconfirmed(sending));
 
     return sending.event ? this.#publish(sending, sending.event.original) : this.#post(sending);
   }
@@ -187,17 +192,11 @@ export class Answers {
     return recorded;
   }
 
-  /** The reducer sees the silence by its clock too, unless that clock is being held still. */
-  #doubtLater(attempt: AnswerRecord): void {
-    const timer = setTimeout(() => {
-      this.#timers.delete(timer);
-      if (this.#decisions.attempt(attempt.decision)?.serial !== attempt.serial) return;
+  #markUnconfirmed(attempt: AnswerRecord): void {
+    if (this.#decisions.attempt(attempt.decision)?.serial !== attempt.serial) return;
 
-      const state = this.#decisionAt(keyOf('graymatter', attempt.decision))?.delivery?.state;
-      if (state === 'sending' || state === 'sent') this.#record(attempt, { stage: 'unconfirmed' });
-    }, CONFIRM_WITHIN_MS);
-
-    this.#timers.add(timer);
+    const state = this.#decisionAt(keyOf('graymatter', attempt.decision))?.delivery?.state;
+    if (state === 'sending' || state === 'sent') this.#record(attempt, { stage: 'unconfirmed' });
   }
 }
 

@@ -1,6 +1,7 @@
 import { keyOf, type Party } from '../../../model/item.ts';
+import { excess } from '../../kit/boundedMap.ts';
 import type { BusEvent, BusParty, Sighting } from '../input.ts';
-import { compareText, excess } from '../order.ts';
+import { compareText } from '../order.ts';
 import { isAgent, Member } from './member.ts';
 import { RecordOwners } from './recordOwners.ts';
 

@@ -1,7 +1,7 @@
 import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
+import { excess } from '../../kit/boundedMap.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
-import { excess } from '../order.ts';
 import { hasFlag, type Step } from '../tasks/step.ts';
 import { MAX_SETTLED, type Timelines } from '../tasks/timelines.ts';
 import { breachIn } from './alarm.ts';

@@ -1,4 +1,5 @@
-import { CONFIRM_WITHIN_MS, type Delivery, type DeliveryState } from '../../../model/decision.ts';
+import type { Delivery, DeliveryState } from '../../../model/decision.ts';
+import { ackDeadline } from '../../kit/answerTracker.ts';
 import type { AnswerRecord } from '../input.ts';
 import { isDenial, type Step, stepOf } from '../tasks/step.ts';
 import { isWork } from './alarm.ts';
@@ -20,7 +21,7 @@ export function awaited(
   lack: string,
   now: number,
 ): Tracked {
-  const recheckAt = attempt.at + CONFIRM_WITHIN_MS;
+  const recheckAt = ackDeadline(attempt.at);
 
   return attempt.stage === 'unconfirmed' || now >= recheckAt
     ? settled(attempt, 'unconfirmed', attempt.detail ?? lack)

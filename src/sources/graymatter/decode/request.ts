@@ -1,7 +1,7 @@
-import { namesProduction } from '../../../decisions/guardrails.ts';
+import { namesProduction, type Terms } from '../../../decisions/guardrails.ts';
 import { digestOf } from '../../../protocol/digest.ts';
 import { type Fields, fields, isOn, text, word } from '../../../protocol/json.ts';
-import type { BusRequest, Terms } from '../input.ts';
+import type { BusRequest } from '../input.ts';
 import { CURRENT_SHAPE } from './current.ts';
 import { type Envelope, shortText } from './envelope.ts';
 import { isAbsent } from './refusal.ts';

@@ -1,7 +1,7 @@
-import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Fact } from '../../../model/item.ts';
 import type { LinkState } from '../../../model/link.ts';
 import type { SourceHost } from '../../../model/source.ts';
+import { RetryLoop, retryDelayMs } from '../../kit/retry.ts';
 import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
 import type { Findings } from './findings.ts';
@@ -34,8 +34,7 @@ export class Bus {
   /** A session that is doubted but may be sound. It is heard until its successor is up. */
   #retiring: StompSession | undefined;
   #isUp = false;
-  #failures = 0;
-  #redial: ReturnType<typeof setTimeout> | undefined;
+  readonly #retry = new RetryLoop(() => this.dial());
   #lastWrite: { at: number; refused?: (said: string) => void } | undefined;
 
   constructor(host: SourceHost, findings: Findings, listener: BusListener) {
@@ -55,7 +54,7 @@ export class Bus {
     const url = this.#urls[this.#urlIndex % this.#urls.length];
     if (url === undefined) return;
 
-    clearTimeout(this.#redial);
+    this.#retry.cancel();
 
     if (this.#isUp) {
       this.#isUp = false;
@@ -106,7 +105,7 @@ export class Bus {
 
   close(): void {
     this.#isUp = false;
-    clearTimeout(this.#redial);
+    this.#retry.cancel();
     this.#session?.close();
     this.#session = undefined;
     this.#retire();
@@ -119,7 +118,7 @@ export class Bus {
     if (!session.isOpen) return;
 
     // Not zero, so that a bus that drops every session at once is not redialled flat out.
-    this.#failures = Math.min(this.#failures, 1);
+    this.#retry.reset(1);
     this.#lastWrite = { at: performance.now() };
     this.#isUp = true;
     this.#retire();
@@ -146,11 +145,11 @@ export class Bus {
     // An ERROR came from a node that is alive. Anything else is a reason to try the next.
     if (ending.how !== 'error') this.#urlIndex += 1;
 
-    const rounds = Math.floor(this.#failures / this.#urls.length);
-    const delayMs = state === 'sign-in' ? SIGN_IN_RETRY_MS : retryDelayMs(rounds);
-
-    this.#failures += 1;
-    this.#redial = setTimeout(() => this.dial(), delayMs);
+    this.#retry.backOff((failures) =>
+      state === 'sign-in'
+        ? SIGN_IN_RETRY_MS
+        : retryDelayMs(Math.floor(failures / this.#urls.length)),
+    );
   }
 
   #blame(said: string, receipt: string | undefined): void {
@@ -162,7 +161,7 @@ export class Bus {
       return;
     }
 
-    if (this.#subscriptions.blame(said, receipt)) this.#failures = 0;
+    if (this.#subscriptions.blame(said, receipt)) this.#retry.reset();
   }
 
   #retire(): void {

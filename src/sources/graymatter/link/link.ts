@@ -1,4 +1,5 @@
 import type { LinkState, Offer } from '../../../model/link.ts';
+import { Poller } from '../../kit/poller.ts';
 import { decodeFrame } from '../decode/frame.ts';
 import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import { ServerApprovals } from './approvals.ts';
@@ -6,7 +7,6 @@ import { Bus } from './bus.ts';
 import { type BusContext, isBroker } from './context.ts';
 import { Findings } from './findings.ts';
 import { takeHandover } from './handover.ts';
-import { Poll } from './poll.ts';
 import { type Backend, pollDirectory, pollGraph, pollRegistry } from './registry.ts';
 import { Rest } from './rest.ts';
 
@@ -28,9 +28,9 @@ export class BusLink implements Backend {
   readonly findings: Findings;
   readonly bus: Bus;
   readonly approvals: ServerApprovals;
-  readonly directory = new Poll(FLEET_POLL_MS, () => pollDirectory(this));
+  readonly directory = new Poller(FLEET_POLL_MS, () => pollDirectory(this));
 
-  readonly #polls: Poll[];
+  readonly #polls: Poller[];
   /** When we last knew that we could hear the bus. Null before the first time. */
   #heardAt: number | null;
   #deafSince: number | null;
@@ -51,9 +51,9 @@ export class BusLink implements Backend {
       ? []
       : [
           this.directory,
-          new Poll(FLEET_POLL_MS, () => pollRegistry(this)),
-          new Poll(FLEET_POLL_MS, () => pollGraph(this)),
-          new Poll(APPROVAL_POLL_MS, () => this.approvals.poll()),
+          new Poller(FLEET_POLL_MS, () => pollRegistry(this)),
+          new Poller(FLEET_POLL_MS, () => pollGraph(this)),
+          new Poller(APPROVAL_POLL_MS, () => this.approvals.poll()),
         ];
 
     this.bus = new Bus(context, this.findings, {
@@ -114,7 +114,9 @@ export class BusLink implements Backend {
     context.report({ state: 'live', catchingUp: true });
     this.approvals.forgetLimits();
 
-    const reloads = this.#polls.map((poll) => poll.start());
+    for (const poll of this.#polls) poll.start();
+
+    const reloaded = this.refresh();
     const watch = await takeHandover(this);
     if (this.rest.closed) return;
 
@@ -132,7 +134,7 @@ export class BusLink implements Backend {
       });
     }
 
-    await Promise.all(reloads);
+    await reloaded;
     if (generation !== this.#generation) return;
 
     this.#isCurrent = true;

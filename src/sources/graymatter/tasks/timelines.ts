@@ -1,6 +1,5 @@
+import { BoundedMap, excess } from '../../kit/boundedMap.ts';
 import type { BusEvent } from '../input.ts';
-import { excess } from '../order.ts';
-import { SeenIds } from './seen.ts';
 import { type Step, statusOf, stepOf } from './step.ts';
 import { Timeline } from './timeline.ts';
 
@@ -17,6 +16,8 @@ export const MAX_SETTLED = 5_000;
 const MAX_STRAYS = 2_000;
 /** Steps take most of the memory. Past this, the quietest timelines are cut to their landmarks. */
 export const MAX_STEPS_IN_ALL = 40_000;
+/** Event ids kept to recognise a repeat, which comes within seconds of its original. */
+export const MAX_IDS_SEEN = 60_000;
 
 const NO_THREAD = '';
 
@@ -31,7 +32,8 @@ export interface ThreadsListener {
 /** Sorts events into threads, and tells a new event from a repeat. */
 export class Timelines {
   readonly #threads = new Map<string, Timeline>();
-  readonly #seen = new SeenIds();
+  /** The timeline of each recent event, by the event's id. */
+  readonly #seen = new BoundedMap<string, string>(MAX_IDS_SEEN);
   /** The server gives a retried command a new id, and the replies know no other. */
   readonly #aliases = new Map<string, string>();
   readonly #listener: ThreadsListener;
@@ -48,17 +50,17 @@ export class Timelines {
 
   /** The thread that an event is in, or would be put in. */
   homeOf({ thread, parent }: BusEvent): string {
-    const home = thread === parent ? this.#seen.threadOf(parent) || thread : thread;
+    const home = thread === parent ? this.#seen.get(parent) || thread : thread;
     return this.#aliases.get(home) ?? home;
   }
 
   /** Returns the event's thread, or undefined if its id has been seen before. */
   add(event: BusEvent, arrivedAt: number): string | undefined {
-    if (this.#seen.threadOf(event.id) !== undefined) return undefined;
+    if (this.#seen.get(event.id) !== undefined) return undefined;
 
     // Presence is most of the traffic, and is on no timeline.
     if (event.type.startsWith('presence.')) {
-      this.#seen.note(event.id, NO_THREAD);
+      this.#seen.set(event.id, NO_THREAD);
       return event.thread;
     }
 
@@ -68,7 +70,7 @@ export class Timelines {
     // The server hands over a decision's events again long after their ids were forgotten.
     if (thread?.holdsDecision && thread.has(event.id)) return undefined;
 
-    this.#seen.note(event.id, thread?.id ?? home);
+    this.#seen.set(event.id, thread?.id ?? home);
     if (belongsOnTimeline(event)) this.#put(stepOf(event, arrivedAt), home);
     if (event.id !== home) this.#adopt(event.id, home);
 
@@ -123,7 +125,7 @@ export class Timelines {
     for (const step of from.steps) {
       const destination = moves(step) ? home : from.id;
 
-      this.#seen.note(step.id, destination);
+      this.#seen.set(step.id, destination);
       this.#put(step, destination);
     }
   }

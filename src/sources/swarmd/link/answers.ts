@@ -1,6 +1,12 @@
 import { failure, messageOf, type Outcome } from '../../../model/action.ts';
-import { type Answer, CONFIRM_WITHIN_MS } from '../../../model/decision.ts';
+import type { Answer } from '../../../model/decision.ts';
 import { MASK, maskText } from '../../../protocol/mask.ts';
+import {
+  ALREADY_ANSWERED,
+  AnswerTracker,
+  REQUEST_CHANGED,
+  REQUEST_CLOSED,
+} from '../../kit/answerTracker.ts';
 import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts';
 import type { AskRecord } from '../reduce/askRecord.ts';
 import { type DaemonClient, statusOf } from '../rest/client.ts';
@@ -10,32 +16,26 @@ import { type ListedAsk, SnapshotReader } from './snapshot.ts';
 
 type Step = [step: AnswerStep, detail?: string];
 
-const CLOSED = 'This request is no longer open.';
-const CHANGED = 'The request has changed. Read it again.';
-
 /** Sends each answer once, and records how far it got. */
 export class Answers {
   readonly #context: DaemonUplink;
   readonly #client: DaemonClient;
   readonly #signal: AbortSignal;
-  readonly #inFlight = new Set<string>();
-  readonly #timers = new Map<string, ReturnType<typeof setTimeout>>();
+  readonly #tracker = new AnswerTracker();
 
   constructor(context: DaemonUplink, client: DaemonClient, signal: AbortSignal) {
     this.#context = context;
     this.#client = client;
     this.#signal = signal;
 
-    signal.addEventListener('abort', () => {
-      for (const timer of this.#timers.values()) clearTimeout(timer);
-    });
+    signal.addEventListener('abort', () => this.#tracker.close());
   }
 
   async answer({ decisionKey, choice, text, picks, name, revision }: Answer): Promise<Outcome> {
     const record = this.#context.reducer.asks.byKey(decisionKey);
 
     if (record?.answer && record.answer.step !== 'refused') {
-      return failure('An answer has already been sent.');
+      return failure(ALREADY_ANSWERED);
     }
 
     return this.#deliver(record, { choice, text, picks, name, revision });
@@ -56,25 +56,22 @@ export class Answers {
   }
 
   async #deliver(record: AskRecord | undefined, answer: GivenAnswer): Promise<Outcome> {
-    if (!record?.listed || record.resolution || record.unlisted) return failure(CLOSED);
+    if (!record?.listed || record.resolution || record.unlisted) return failure(REQUEST_CLOSED);
     if (record.restored) return failure('The daemon has yet to list this request again.');
-    if (this.#inFlight.has(record.ref)) return failure('An answer is on its way.');
+    if (this.#tracker.isSending(record.ref)) return failure('An answer is on its way.');
 
-    const { ref } = record;
+    const { ref, listed } = record;
     const again = record.answer !== null && record.answer.step !== 'refused';
     const picks = answer.picks.map((pick) => pick.map(maskText));
 
-    this.#inFlight.add(ref);
     this.#context.emit({
       kind: 'answer',
       ref,
       answer: { ...answer, text: maskText(answer.text), picks },
     });
-    this.#doubtLater(ref);
+    this.#tracker.startAckTimeout(ref, () => this.#markUnconfirmed(ref));
 
-    const step = await this.#send(record.listed, answer);
-    this.#inFlight.delete(ref);
-
+    const step = await this.#tracker.track(ref, () => this.#send(listed, answer));
     return this.#finish(ref, again ? afterSecondTry(step) : step);
   }
 
@@ -92,7 +89,7 @@ export class Answers {
       }
 
       if (listed === undefined) return ['late'];
-      if (listed.digest !== answer.revision) return ['refused', CHANGED];
+      if (listed.digest !== answer.revision) return ['refused', REQUEST_CHANGED];
     }
 
     try {
@@ -103,19 +100,11 @@ export class Answers {
     }
   }
 
-  /** By a timer and not the console's clock, which may be held still. */
-  #doubtLater(ref: string): void {
-    clearTimeout(this.#timers.get(ref));
+  #markUnconfirmed(ref: string): void {
+    const record = this.#context.reducer.asks.get(ref);
+    const waiting = record?.answer?.step === 'sending' || record?.answer?.step === 'sent';
 
-    const timer = setTimeout(() => {
-      const record = this.#context.reducer.asks.get(ref);
-      const waiting = record?.answer?.step === 'sending' || record?.answer?.step === 'sent';
-
-      this.#timers.delete(ref);
-      if (waiting && record.resolution === null) this.#finish(ref, ['silent']);
-    }, CONFIRM_WITHIN_MS);
-
-    this.#timers.set(ref, timer);
+    if (waiting && record.resolution === null) this.#finish(ref, ['silent']);
   }
 
   #finish(ref: string, [step, detail]: Step): Outcome {
@@ -123,7 +112,9 @@ export class Answers {
       this.#context.emit({ kind: 'answer-step', ref, step, detail: detail ?? null });
     }
 
-    return step === 'sent' || step === 'delivered' ? { ok: true } : failure(detail ?? CLOSED);
+    return step === 'sent' || step === 'delivered'
+      ? { ok: true }
+      : failure(detail ?? REQUEST_CLOSED);
   }
 }
 

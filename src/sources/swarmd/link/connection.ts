@@ -1,16 +1,15 @@
 import { type Action, failure, type Outcome } from '../../../model/action.ts';
-import { retryDelayMs } from '../../../model/backoff.ts';
 import type { Connection } from '../../../model/source.ts';
+import { RetryLoop, retryDelayMs } from '../../kit/retry.ts';
 import { DaemonClient, statusOf } from '../rest/client.ts';
 import { Answers } from './answers.ts';
 import type { DaemonUplink } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { Position } from './position.ts';
-import { pause } from './repeater.ts';
 import { type Ending, StreamConnection } from './streamConnection.ts';
 
 /** After a sleep, the first request may go out on a pooled socket that is long dead. */
-const PATIENCE_AFTER_WAKE_MS = 2_000;
+const TIMEOUT_AFTER_WAKE_MS = 2_000;
 
 /** Makes one attempt after another, for as long as the console is open. */
 export class DaemonConnection implements Connection {
@@ -19,8 +18,7 @@ export class DaemonConnection implements Connection {
   readonly #position: Position;
   readonly #answers: Answers;
   readonly #closed = new AbortController();
-  /** Aborts to end the present attempt, or the wait after it, without a diagnosis. */
-  #interrupted = new AbortController();
+  readonly #retry = new RetryLoop(() => void this.#connect());
   #attempt: StreamConnection | null = null;
 
   constructor(context: DaemonUplink) {
@@ -30,7 +28,7 @@ export class DaemonConnection implements Connection {
     this.#answers = new Answers(context, this.#client, this.#closed.signal);
 
     if (context.reducer.asks.open().length > 0) context.emit({ kind: 'restored' });
-    void this.#keepConnected();
+    void this.#connect();
   }
 
   async act(action: Action): Promise<Outcome> {
@@ -42,7 +40,8 @@ export class DaemonConnection implements Connection {
 
   wake(): void {
     this.#context.report({ state: 'connecting', catchingUp: true, problems: [] });
-    this.#interrupt();
+    this.#disconnect();
+    void this.#connect(AbortSignal.timeout(TIMEOUT_AFTER_WAKE_MS));
   }
 
   attend(): void {
@@ -51,7 +50,7 @@ export class DaemonConnection implements Connection {
 
   close(): void {
     this.#closed.abort();
-    this.#interrupt();
+    this.#disconnect();
   }
 
   async #carryOut(action: Action): Promise<Outcome> {
@@ -67,34 +66,28 @@ export class DaemonConnection implements Connection {
     }
   }
 
-  #interrupt(): void {
-    this.#interrupted.abort();
+  #disconnect(): void {
+    this.#retry.cancel();
     this.#attempt?.stop();
+    this.#attempt = null;
   }
 
-  async #keepConnected(): Promise<void> {
-    let failures = 0;
+  async #connect(wakeTimeout: AbortSignal | null = null): Promise<void> {
+    if (this.#closed.signal.aborted) return;
 
-    while (!this.#closed.signal.aborted) {
-      const woken = this.#interrupted.signal.aborted;
-      const attempt = new StreamConnection(this.#context, this.#client, this.#position);
+    const attempt = new StreamConnection(this.#context, this.#client, this.#position);
+    this.#attempt = attempt;
 
-      this.#interrupted = new AbortController();
-      this.#attempt = attempt;
+    const ending = await attempt.run(wakeTimeout).catch(endingOf);
+    if (attempt !== this.#attempt) return;
 
-      const patience = woken ? AbortSignal.timeout(PATIENCE_AFTER_WAKE_MS) : null;
-      const ending = await attempt.run(patience).catch(endingOf);
-      if (this.#interrupted.signal.aborted) continue;
+    // A stall has already taken its time, and the polls should go on through it.
+    this.#retry.backOff((failures) =>
+      retryDelayMs(attempt.wasLive || wakeTimeout || ending.state === 'stalled' ? 0 : failures + 1),
+    );
+    if (attempt.wasLive || wakeTimeout) this.#retry.reset();
 
-      failures = attempt.wasLive || woken ? 0 : failures + 1;
-      this.#context.report({ ...ending, catchingUp: true });
-
-      // A stall has already taken its time, and the polls should go on through it.
-      await pause(
-        retryDelayMs(ending.state === 'stalled' ? 0 : failures),
-        this.#interrupted.signal,
-      );
-    }
+    this.#context.report({ ...ending, catchingUp: true });
   }
 }
 

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../model/action.ts';
 import type { Diagnosis } from '../../../model/link.ts';
+import { Poller } from '../../kit/poller.ts';
 import type { Ask, Input } from '../inputs.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
@@ -7,7 +8,6 @@ import { taskListSchema } from '../rest/state.ts';
 import { askChanges, restatement, stateChanges, taskChanges } from './changes.ts';
 import type { DaemonUplink } from './context.ts';
 import { diagnose } from './diagnosis.ts';
-import { Repeater } from './repeater.ts';
 import { type Snapshot, SnapshotReader } from './snapshot.ts';
 
 /** Cost, titles and idleness change with no event. Watching lapses after 12 s with no poll. */
@@ -15,6 +15,9 @@ const STATE_INTERVAL_MS = 5_000;
 
 /** A task list is a file that people edit, and costs one request for each project. */
 const TASKS_INTERVAL_MS = 15_000;
+
+/** The daemon computes each poll on the thread that answers its agents, so polls are spaced out. */
+const MIN_PAUSE_MS = 250;
 
 /** Half the shortest retention, so that the journal always holds the lists whole. */
 const RESTATE_EVERY_MS = 1_800_000;
@@ -42,10 +45,12 @@ export class Polls {
   readonly #listener: PollListener;
   readonly #signal: AbortSignal;
   readonly #reader: SnapshotReader;
-  readonly #state = new Repeater();
-  readonly #tasks = new Repeater();
+  readonly #state = new Poller(STATE_INTERVAL_MS, () => this.#pollState(), MIN_PAUSE_MS);
+  readonly #tasks = new Poller(TASKS_INTERVAL_MS, () => this.#pollTasks(), MIN_PAUSE_MS);
   readonly #staleTaskLists = new Set<string>();
   readonly #taskProblems = new Map<string, Diagnosis>();
+  /** A poll that is asked for early waits for the first snapshot, so as not to overtake it. */
+  #early: Set<Poller> | null = new Set();
   #projectIds: string[] = [];
   #tasksReadAt = Number.NEGATIVE_INFINITY;
   #restatedAt: number;
@@ -79,29 +84,40 @@ export class Polls {
   /** Takes in the first snapshot, and polls from then on. */
   start(snapshot: Snapshot): void {
     this.#take(snapshot);
+    if (this.#signal.aborted) return;
 
-    void this.#state.run(STATE_INTERVAL_MS, this.#signal, () => this.#pollState());
-    void this.#tasks.run(TASKS_INTERVAL_MS, this.#signal, () => this.#pollTasks());
+    for (const poller of [this.#state, this.#tasks]) {
+      poller.start();
+      this.#signal.addEventListener('abort', () => poller.stop());
+      if (this.#early?.has(poller)) void poller.run();
+    }
+
+    this.#early = null;
   }
 
   cueState(): void {
-    this.#state.cue();
+    this.#cue(this.#state);
   }
 
   cueAll(): void {
-    this.#state.cue();
+    this.#cue(this.#state);
     this.#cueTasks(this.#projectIds);
   }
 
   /** The lists are the truth about asks and tasks. An event is only the cue to read them. */
   cueFor(event: DaemonEvent): void {
-    if (CUES_STATE.test(event.type) || endsSession(event)) this.#state.cue();
+    if (CUES_STATE.test(event.type) || endsSession(event)) this.#cue(this.#state);
     if (textOf(event, 'task') !== null) this.#cueTasks([event.projectId]);
+  }
+
+  #cue(poller: Poller): void {
+    if (this.#early) this.#early.add(poller);
+    else if (!this.#signal.aborted) void poller.run();
   }
 
   #cueTasks(projectIds: string[]): void {
     for (const id of projectIds) this.#staleTaskLists.add(id);
-    if (projectIds.length > 0) this.#tasks.cue();
+    if (projectIds.length > 0) this.#cue(this.#tasks);
   }
 
   async #pollState(): Promise<void> {

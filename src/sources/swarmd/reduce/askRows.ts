@@ -1,15 +1,15 @@
-import {
-  type Choice,
-  CONFIRM_WITHIN_MS,
-  type Decision,
-  type DecisionKind,
-  type OvertakenRuling,
-  type RequestCard,
-  type Ruling,
+import type {
+  Choice,
+  Decision,
+  DecisionKind,
+  OvertakenRuling,
+  RequestCard,
+  Ruling,
 } from '../../../model/decision.ts';
 import { BLANK_REQUEST, decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
+import { ackDeadline } from '../../kit/answerTracker.ts';
 import type { Ask } from '../inputs.ts';
 import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
@@ -54,7 +54,7 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     overtaken: record.earlier.flatMap((earlier) => overtakenIn(earlier, now)),
   });
 
-  const times = [ask.terminalAt ?? 0, (record.answer?.at ?? 0) + CONFIRM_WITHIN_MS];
+  const times = [ask.terminalAt ?? 0, ackDeadline(record.answer?.at ?? 0)];
   const coming = times.filter((time) => time > now);
 
   return { row, recheckAt: coming.length > 0 ? Math.min(...coming) : undefined };

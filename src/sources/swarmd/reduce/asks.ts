@@ -2,12 +2,12 @@ import type { Board } from '../../../model/board.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type InputOf, refOf } from '../inputs.ts';
 import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
 import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
 import { type AskRecord, type Resolution, UNHEARD } from './askRecord.ts';
 import { askRow } from './askRows.ts';
-import { BoundedMap } from './bounded.ts';
 import type { RecentCalls } from './calls.ts';
 
 /** Asks that are not on the daemon's lists: the history. A listed ask is never dropped. */

@@ -1,3 +1,4 @@
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import {
   argumentOf,
   callSignature,
@@ -6,7 +7,6 @@ import {
   mayBeSame,
   textOf,
 } from '../rest/event.ts';
-import { BoundedMap } from './bounded.ts';
 
 /** An ask follows its call at once, so only calls that overlap with it need be remembered. */
 const CALLS_PER_SESSION = 8;

@@ -1,9 +1,5 @@
-import {
-  type Choice,
-  CONFIRM_WITHIN_MS,
-  type Delivery,
-  type DeliveryState,
-} from '../../../model/decision.ts';
+import type { Choice, Delivery, DeliveryState } from '../../../model/decision.ts';
+import { ackDeadline } from '../../kit/answerTracker.ts';
 import type { AskRecord, OurAnswer, Resolution } from './askRecord.ts';
 
 /** A reply to a form reaches the daemon as an approval. */
@@ -86,7 +82,7 @@ function unsettled(answer: OurAnswer, now: number): Progress {
     case 'silent':
       return ['unconfirmed', answer.detail];
     default:
-      return [now >= answer.at + CONFIRM_WITHIN_MS ? 'unconfirmed' : answer.step];
+      return [now >= ackDeadline(answer.at) ? 'unconfirmed' : answer.step];
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { Projection } from '../../../model/projection.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import type { Ask } from '../inputs.ts';
 import {
   callSignature,
@@ -12,7 +13,6 @@ import {
   textOf,
   verdictOf,
 } from '../rest/event.ts';
-import { BoundedMap } from './bounded.ts';
 import type { RecentCalls } from './calls.ts';
 import { type Notice, noticeRow } from './noticeRows.ts';
 import type { Sessions } from './sessions.ts';

@@ -1,11 +1,11 @@
 import type { Board } from '../../../model/board.ts';
 import type { Reducer } from '../../../model/source.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type Input, type InputOf, refOf } from '../inputs.ts';
 import { type DaemonEvent, fieldOf, timeOf } from '../rest/event.ts';
 import { activityOf } from './activity.ts';
 import { askNamedBy } from './askEvents.ts';
 import { Asks, MAX_CLOSED_ASKS } from './asks.ts';
-import { BoundedMap } from './bounded.ts';
 import { RecentCalls } from './calls.ts';
 import { MAX_CLOSED_NOTICES, Notices } from './notices.ts';
 import { Projects } from './projects.ts';

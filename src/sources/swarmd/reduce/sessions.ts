@@ -3,9 +3,9 @@ import type { Board } from '../../../model/board.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
 import { type Projected, Projection } from '../../../model/projection.ts';
 import type { Session, SessionState } from '../../../model/session.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf } from '../rest/event.ts';
 import type { ListedSession } from '../rest/state.ts';
-import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
 import {
   agentRow,

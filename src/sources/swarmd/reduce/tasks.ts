@@ -2,11 +2,11 @@ import type { Board } from '../../../model/board.ts';
 import type { Party } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
 import type { Task, TaskStatus } from '../../../model/task.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 import type { InputOf } from '../inputs.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { ListedTask, TaskClaim } from '../rest/state.ts';
-import { BoundedMap } from './bounded.ts';
 import type { Projects } from './projects.ts';
 import { type Story, taskId, taskRow } from './taskRows.ts';
 

@@ -46,3 +46,12 @@ export class BoundedMap<Key, Value> {
     }
   }
 }
+
+/** The items that must go to leave `cap` of them: those that sort first. */
+export function excess<Item>(
+  items: Item[],
+  cap: number,
+  compare: (first: Item, second: Item) => number,
+): Item[] {
+  return items.length > cap ? items.sort(compare).slice(0, items.length - cap) : [];
+}
