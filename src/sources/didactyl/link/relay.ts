@@ -103,6 +103,9 @@ export class Relay {
 
     await visit.context.session.send('AUTH', proof);
 
+    // In Node an earlier refusal can arrive in the same tick, and must be handled before the retry.
+    await new Promise((resolve) => setTimeout(resolve));
+
     visit.caughtUp = false;
     for (const sync of visit.syncs.values()) sync.tryAgain();
     visit.courier.deliver();
