@@ -2,6 +2,7 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { encodeFrame } from '../../src/protocol/stomp.ts';
 import { type HttpError, NOT_FOUND, READ_ONLY } from '../access/httpError.ts';
 import type { Access } from '../access/keys.ts';
 import { type AccessPolicy, admit, pathOf, queryWithoutKey } from '../access/policy.ts';
@@ -116,6 +117,6 @@ function pass(from: WebSocket, to: WebSocket, data: Buffer, binary: boolean): vo
 }
 
 function endWithError(page: WebSocket, message: string): void {
-  page.send(`ERROR\nmessage:${message.replaceAll(':', '\\c')}\n\n\0`);
+  page.send(encodeFrame({ command: 'ERROR', headers: [['message', message]] }), { binary: false });
   page.close(POLICY_VIOLATION);
 }

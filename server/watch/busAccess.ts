@@ -1,15 +1,16 @@
 import type { WebSocket } from 'ws';
 import type { HandoverRequest } from '../../src/model/watch.ts';
+import { encodeFrame, type Header, StompDecoder } from '../../src/protocol/stomp.ts';
 import type { HttpError } from '../access/httpError.ts';
-import type { Bus } from '../proxy/bus.ts';
+import { type Bus, MAX_MESSAGE_BYTES } from '../proxy/bus.ts';
 
 const ANSWER_TIMEOUT_MS = 5000;
 
 /** Requests travel here, and a ValkyrAI server keeps it for operators. */
-const SUBSCRIBE = 'SUBSCRIBE\nid:0\ndestination:/topic/agent-commands\n\n\0';
-
-/** The one frame that every broker gives a receipt for. An ERROR for the SUBSCRIBE comes first. */
-const DISCONNECT = 'DISCONNECT\nreceipt:0\n\n\0';
+const SUBSCRIPTION: Header[] = [
+  ['id', '0'],
+  ['destination', '/topic/agent-commands'],
+];
 
 const REFUSED: HttpError = {
   status: 403,
@@ -27,11 +28,14 @@ export async function checkBusAccess(
   { token, login, passcode }: HandoverRequest,
   tokenInQuery: boolean,
 ): Promise<HttpError | undefined> {
-  const headers = ['accept-version:1.2', 'heart-beat:0,0'];
-  if (token) headers.push(`Authorization:Bearer ${token}`);
-  if (login) headers.push(`login:${login}`, `passcode:${passcode ?? ''}`);
+  const headers: Header[] = [
+    ['accept-version', '1.2'],
+    ['heart-beat', '0,0'],
+  ];
+  if (token) headers.push(['Authorization', `Bearer ${token}`]);
+  if (login) headers.push(['login', login], ['passcode', passcode ?? '']);
 
-  if (headers.some((header) => /[\r\n\0]/.test(header))) return REFUSED;
+  if (headers.some(([, value]) => /[\r\n\0]/.test(value))) return REFUSED;
 
   const query = new URLSearchParams(tokenInQuery && token ? { token } : {});
   const dialled = await bus.dial(['v12.stomp'], query);
@@ -40,27 +44,32 @@ export async function checkBusAccess(
   if (dialled.outcome === 'unreachable') return { status: 502, error: dialled.reason };
 
   try {
-    return await converse(dialled.socket, `CONNECT\n${headers.join('\n')}\n\n\0`);
+    return await converse(dialled.socket, headers);
   } finally {
     dialled.socket.terminate();
   }
 }
 
-function converse(socket: WebSocket, connect: string): Promise<HttpError | undefined> {
+function converse(socket: WebSocket, connectHeaders: Header[]): Promise<HttpError | undefined> {
+  const decoder = new StompDecoder(MAX_MESSAGE_BYTES);
+  const send = (command: string, headers: Header[]): void =>
+    socket.send(encodeFrame({ command, headers }), { binary: false });
+
   return new Promise((resolve) => {
     let isConnected = false;
 
     socket.on('message', (data: Buffer) => {
-      for (const frame of data.toString().split('\0')) {
-        const [command] = frame.trimStart().split(/\r?\n/, 1);
+      for (const frame of decoder.push(data)) {
+        const command = 'error' in frame ? 'ERROR' : frame.command;
 
         if (command === 'ERROR') resolve(REFUSED);
         if (command === 'RECEIPT' && isConnected) resolve(undefined);
 
         if (command === 'CONNECTED') {
           isConnected = true;
-          socket.send(SUBSCRIBE);
-          socket.send(DISCONNECT);
+          send('SUBSCRIBE', SUBSCRIPTION);
+          // Every broker gives a receipt for this. An ERROR for the SUBSCRIBE comes first.
+          send('DISCONNECT', [['receipt', '0']]);
         }
       }
     });
@@ -70,6 +79,6 @@ function converse(socket: WebSocket, connect: string): Promise<HttpError | undef
     socket.once('close', settle);
     setTimeout(settle, ANSWER_TIMEOUT_MS).unref();
 
-    socket.send(connect);
+    send('CONNECT', connectHeaders);
   });
 }

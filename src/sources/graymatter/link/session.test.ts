@@ -15,13 +15,13 @@ async function open(settings = {}) {
   };
   const listener = { connected: vi.fn(), message: vi.fn(), heartbeat: vi.fn(), ended: vi.fn() };
 
-  new StompSession(network, socketUrls(network)[0], credential, listener);
+  const session = new StompSession(network, socketUrls(network)[0], credential, listener);
   await vi.advanceTimersByTimeAsync(0);
 
   const say = (data) => socket.onmessage({ data });
   const accept = () => say('CONNECTED\nversion:1.2\nheart-beat:10000,10000\n\n\0');
 
-  return { socket, url: openSocket.mock.calls[0][0], listener, say, accept };
+  return { session, socket, url: openSocket.mock.calls[0][0], listener, say, accept };
 }
 
 beforeEach(() => vi.useFakeTimers());
@@ -36,8 +36,9 @@ describe('a session', () => {
   });
 
   it('stays up on messages alone, which a busy bus sends in place of heart-beats', async () => {
-    const { listener, say, accept } = await open();
+    const { session, listener, say, accept } = await open();
     accept();
+    session.subscribe('0');
 
     for (let second = 0; second < 60; second += 1) {
       await vi.advanceTimersByTimeAsync(1000);
@@ -59,6 +60,19 @@ describe('a session', () => {
 
     expect(listener.ended).not.toHaveBeenCalled();
     expect(socket.send.mock.calls.filter(([data]) => data === '\n')).toHaveLength(60);
+  });
+
+  it('delivers nothing for a subscription that is closed', async () => {
+    const { session, listener, say, accept } = await open();
+    const message = (body) => say(`MESSAGE\nsubscription:%2Ftopic%2Fa\n\n${body}\0`);
+    accept();
+
+    session.subscribe('/topic/a');
+    message('open');
+    session.unsubscribe('/topic/a');
+    message('closed');
+
+    expect(listener.message.mock.calls).toEqual([['open']]);
   });
 
   it('ends when heart-beats stop', async () => {

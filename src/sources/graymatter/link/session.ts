@@ -40,6 +40,7 @@ export class StompSession {
   readonly #client: Client;
   readonly #listener: SessionListener;
   readonly #unanswered: ReturnType<typeof setTimeout>;
+  readonly #subscriptionIds = new Set<string>();
   #socket: Socket | undefined;
   #over = false;
 
@@ -90,11 +91,15 @@ export class StompSession {
   subscribe(destination: string): void {
     const id = encodeURIComponent(destination);
 
+    this.#subscriptionIds.add(id);
     this.#client.subscribe(destination, ({ body }) => this.#deliver(body), { id, receipt: id });
   }
 
   unsubscribe(destination: string): void {
-    this.#client.unsubscribe(encodeURIComponent(destination));
+    const id = encodeURIComponent(destination);
+
+    this.#subscriptionIds.delete(id);
+    this.#client.unsubscribe(id);
   }
 
   publish(destination: string, body: string): void {
@@ -118,7 +123,11 @@ export class StompSession {
     const socket = this.#client.webSocket;
 
     if (socket?.onmessage) {
-      socket.onmessage = withShortcut(socket.onmessage, (body) => this.#deliver(body));
+      socket.onmessage = withShortcut(
+        socket.onmessage,
+        (body) => this.#deliver(body),
+        (id) => this.#subscriptionIds.has(id),
+      );
     }
   }
 

@@ -15,6 +15,7 @@ function framesOf(messages, wrap) {
   const receive = wrap(
     ({ data }) => parser.parseChunk(data),
     (body) => frames.push(['MESSAGE', body]),
+    () => true,
   );
 
   for (const data of messages) receive({ data });
@@ -25,14 +26,27 @@ const frame = fc
   .record({
     command: fc.constantFrom('MESSAGE', 'MESSAGE', 'MESSAGE', 'RECEIPT', 'ERROR'),
     body: fc
-      .array(fc.constantFrom('{"a":1}', 'é', '“', '\n', '\r\n', '\n\n', 'MESSAGE\nid:1\n\n'))
+      .array(
+        fc.constantFrom(
+          '{"a":1}',
+          'é',
+          '“',
+          '\uFEFF',
+          '\0',
+          '\n',
+          '\r\n',
+          '\n\n',
+          'MESSAGE\nid:1\n\n',
+        ),
+      )
       .map((parts) => parts.join('')),
     lineEnd: fc.constantFrom('\n', '\n', '\r\n'),
     sized: fc.boolean(),
     after: fc.constantFrom('', '\n', '\r\n'),
   })
   .map(({ command, body, lineEnd, sized, after }) => {
-    const length = sized ? [`content-length:${Buffer.byteLength(body)}`] : [];
+    const length =
+      sized || body.includes('\0') ? [`content-length:${Buffer.byteLength(body)}`] : [];
     return `${[command, 'subscription:0', ...length, '', body].join(lineEnd)}\0${after}`;
   });
 
@@ -65,9 +79,22 @@ describe('the shortcut for whole frames', () => {
     ]);
   });
 
+  it('reads on past a NUL that content-length puts inside the body', () => {
+    const pieces = ['MESSAGE\ncontent-length:3\n\na\0', 'b\0', 'MESSAGE\n\nnext\0'];
+
+    expect(framesOf(pieces, withShortcut)).toEqual([
+      ['MESSAGE', 'a\0b'],
+      ['MESSAGE', 'next'],
+    ]);
+  });
+
+  it('drops a leading byte order mark', () => {
+    expect(framesOf(['MESSAGE\n\n\uFEFF{}\0'], withShortcut)).toEqual([['MESSAGE', '{}']]);
+  });
+
   it('outlasts heart-beats and receipts, and shows the library a sign of life', () => {
     const [library, deliver] = [vi.fn(), vi.fn()];
-    const receive = withShortcut(library, deliver);
+    const receive = withShortcut(library, deliver, () => true);
 
     for (const data of ['\n', 'RECEIPT\nreceipt-id:1\n\n\0\n', 'MESSAGE\nid:1\n\n{}\0\n']) {
       receive({ data });

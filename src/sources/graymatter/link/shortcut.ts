@@ -1,20 +1,24 @@
+import { encodeFrame, headerOf, StompDecoder, textOf } from '../../../protocol/stomp.ts';
+
 /** Given each message that comes off a socket. */
-export type Receiver = (event: { data: unknown }) => void;
+type Receiver = (event: { data: string | ArrayBuffer }) => void;
 
 /** The library must still learn that the socket is alive, but even an empty message costs it. */
 const SIGN_OF_LIFE_EVERY_MS = 500;
 
-const HEADERS_END = /\n\r?\n/g;
-const ONLY_LINE_ENDS = /^[\r\n]*$/;
+/** As much as the server's proxy passes, and far above the largest event that is read. */
+const MAX_FRAME_BYTES = 16 * 1024 * 1024;
 
 /**
- * stompjs reads a frame a byte at a time, which would be a third of all that an event costs. Nearly
- * every socket message is one whole MESSAGE frame as text, whose body can simply be cut out.
- * Everything else goes to the library.
+ * stompjs reads a frame a byte at a time, which would be a third of all that an event costs. So we
+ * decode the stream and deliver MESSAGE frames ourselves. Everything else goes to the library.
  */
-export function withShortcut(library: Receiver, deliver: (body: string) => void): Receiver {
-  // Once the library may hold part of a frame, only it can tell where the next one starts.
-  let betweenFrames = true;
+export function withShortcut(
+  library: Receiver,
+  deliver: (body: string) => void,
+  isSubscribed: (id: string) => boolean,
+): Receiver {
+  const decoder = new StompDecoder(MAX_FRAME_BYTES);
   let signedAt = 0;
 
   function showLife(): void {
@@ -24,31 +28,17 @@ export function withShortcut(library: Receiver, deliver: (body: string) => void)
     library({ data: '' });
   }
 
-  return (event) => {
-    const { data } = event;
-    const isText = betweenFrames && typeof data === 'string';
-    const end = isText ? endOfSoleFrame(data) : undefined;
+  return ({ data }) => {
+    const frames = decoder.push(typeof data === 'string' ? data : new Uint8Array(data));
+    if (frames.length === 0 && decoder.isBetweenFrames) return library({ data: '\n' });
 
-    if (isText && end !== undefined && data.startsWith('MESSAGE\n')) {
-      showLife();
-      deliver(data.slice(startOfBody(data), end));
-      return;
+    for (const frame of frames) {
+      // An empty body is counted as an unreadable event, so a bad frame is not lost unseen.
+      if ('error' in frame) deliver('');
+      else if (frame.command !== 'MESSAGE') library({ data: encodeFrame(frame).buffer });
+      else if (isSubscribed(headerOf(frame, 'subscription') ?? '')) deliver(textOf(frame));
     }
 
-    betweenFrames = isText && (end !== undefined || ONLY_LINE_ENDS.test(data));
-    library(event);
+    showLife();
   };
-}
-
-/** Where the closing NUL is, if this is one frame and nothing more. */
-function endOfSoleFrame(text: string): number | undefined {
-  const end = text.indexOf('\0');
-  const isWhole = startOfBody(text) <= end && ONLY_LINE_ENDS.test(text.slice(end + 1));
-
-  return isWhole ? end : undefined;
-}
-
-function startOfBody(text: string): number {
-  HEADERS_END.lastIndex = 0;
-  return HEADERS_END.test(text) ? HEADERS_END.lastIndex : Infinity;
 }
