@@ -25,6 +25,8 @@ async function run(args: string[]): Promise<number> {
   return 0;
 }
 
+const startDemo = async () => (await import('../mock-server/index.ts')).startDemo();
+
 async function serveUntilStopped(flags: Settings, configFile: string | undefined): Promise<void> {
   const file = configFile === undefined ? {} : await readConfigFile(configFile);
   const options = resolveOptions(flags, file, process.env);
@@ -36,7 +38,7 @@ async function serveUntilStopped(flags: Settings, configFile: string | undefined
   });
 
   const { serve } = await import('../server/serve.ts');
-  const server = await serve(options, { env: process.env, log: console.log });
+  const server = await serve(options, { env: process.env, log: console.log, startDemo });
 
   console.log(`Swarmdeck ready at ${server.url}`);
   if (server.readOnlyUrl) console.log(`For people who only watch: ${server.readOnlyUrl}`);

@@ -5,7 +5,7 @@ import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import config from '../playwright.config.ts';
 import { ROOT } from '../scripts/lib/run.js';
 import { SECURITY_HEADERS, WORKER_POLICY } from '../server/access/headers.ts';
-import { SWARMD_ROUTES } from '../server/proxy/routes.ts';
+import { SWARMD_ROUTES } from '../src/sources/swarmd/server.ts';
 import { scratchHome } from './support/command.ts';
 import { expect, expectLink, test } from './support/index.ts';
 import { NGINX, SITE_ACCOUNT, startNginx } from './support/nginx.ts';

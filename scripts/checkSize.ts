@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import * as v from 'valibot';
-import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
+import { events, startDaemon, startDemo, startGrayMatter } from '../mock-server/index.ts';
 import { serve } from '../server/serve.ts';
 import { resolveOptions } from '../server/settings/options.ts';
 import { buildPageIfNeeded } from './lib/build.js';
@@ -40,7 +40,7 @@ async function scriptsOfFirstView(): Promise<string[]> {
   const dataDir = await mkdtemp(join(tmpdir(), 'swarmdeck-size-'));
   const settings = { graymatter: { url: bus.url }, swarmd: daemon.url, port: 0, dataDir };
   const env = { SWARMDECK_SWARMD_TOKEN: daemon.token };
-  const server = await serve(resolveOptions(settings, {}, env), { env, log: () => {} });
+  const server = await serve(resolveOptions(settings, {}, env), { env, log: () => {}, startDemo });
   const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_ARGUMENTS });
 
   try {

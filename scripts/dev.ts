@@ -1,5 +1,6 @@
 import { createServer } from 'vite';
 import { parseFlags } from '../cli/flags.ts';
+import { startDemo } from '../mock-server/index.ts';
 import { serve } from '../server/serve.ts';
 import { readConfigFile } from '../server/settings/configFile.ts';
 import { resolveOptions } from '../server/settings/options.ts';
@@ -14,7 +15,7 @@ if (invocation.command !== 'serve') throw new Error('For help, run: npm start --
 const { flags, configFile } = invocation;
 const file = configFile ? await readConfigFile(configFile) : {};
 const options = resolveOptions({ ...flags, port: 0, base: '/' }, file, process.env);
-const server = await serve(options, { env: process.env, log: console.log });
+const server = await serve(options, { env: process.env, log: console.log, startDemo });
 
 const target = { target: server.localUrl, ws: true };
 const proxy = { '/config.json': target, '/proxy/': target, '/watch/': target };

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
+import { startDemo } from '../mock-server/index.ts';
 import { serve } from '../server/serve.ts';
 import { resolveOptions } from '../server/settings/options.ts';
 import { buildPageIfNeeded } from './lib/build.js';
@@ -65,6 +66,7 @@ await mkdir(FOLDER, { recursive: true });
 const server = await serve(resolveOptions({ demo: true, port: 0 }, {}, {}), {
   env: {},
   log: () => {},
+  startDemo,
 });
 const browser = await chromium.launch({ executablePath: findChromium(), args: QUIET_ARGUMENTS });
 

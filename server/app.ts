@@ -1,13 +1,15 @@
 import { type FastifyInstance, fastify } from 'fastify';
 import type { Config } from '../src/model/config.ts';
+import type { SourceId } from '../src/model/item.ts';
 import { guardRequests } from './access/guard.ts';
 import type { AccessPolicy } from './access/policy.ts';
 import type { Backends } from './backends.ts';
 import { servePage } from './page.ts';
-import { graymatterBackend } from './proxy/graymatter.ts';
-import { type ForwardedAnswer, proxyHttp } from './proxy/http.ts';
+import { graymatterHooks } from './proxy/graymatter.ts';
+import { type ForwardedAnswer, type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { proxyStomp } from './proxy/stomp.ts';
-import { swarmdBackend } from './proxy/swarmd.ts';
+import { swarmdHooks } from './proxy/swarmd.ts';
+import { SOURCES } from './sources.ts';
 import type { Watcher } from './watch/watcher.ts';
 
 export interface AppParts {
@@ -50,14 +52,14 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   proxyStomp(app, door, backends.bus?.stomp);
 
-  if (backends.bus?.restUrl && config.graymatter) {
-    const backend = graymatterBackend(backends.bus.restUrl, config.graymatter);
-    proxyHttp(app, `${base}proxy/graymatter`, backend);
-  }
+  const hooks: Partial<Record<SourceId, ProxyHooks>> = {
+    graymatter: graymatterHooks,
+    swarmd: backends.swarmd && swarmdHooks(backends.swarmd.daemon, parts.onDaemonAnswer),
+  };
 
-  if (backends.swarmd) {
-    const backend = swarmdBackend(backends.swarmd.daemon, parts.onDaemonAnswer);
-    proxyHttp(app, `${base}proxy/swarmd`, backend);
+  for (const source of SOURCES) {
+    const api = source.proxy?.(backends.settings, config);
+    if (api) proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id] });
   }
 
   parts.watcher.addRoute(app);

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { HttpUrl } from '../src/sources/kit/settings.ts';
 import { below, isLoopback } from './address.ts';
 import { type Environment, homeOf } from './environment.ts';
-import { HttpUrl } from './settings/schema.ts';
 
 export interface Daemon {
   /** Asked for each request: a restarted daemon may have a new port, and a new token. */

@@ -1,30 +1,32 @@
 import * as v from 'valibot';
-import { type Config, type ConfigFile, configSchema } from '../src/model/config.ts';
+import type { Config } from '../src/model/config.ts';
+import { type ConfigFile, configSchema } from '../src/sources/config.ts';
 import type { Backends } from './backends.ts';
 import type { Options } from './settings/options.ts';
+import { SOURCES } from './sources.ts';
 
 /** The page's `config.json`. It holds no credential but the demo's own. */
 export function pageConfig(options: Options, backends: Backends): Config {
-  const { bus, swarmd, relays, demo } = backends;
-  const { url: _url, ...busSettings } = options.graymatter ?? {};
+  const { bus, swarmd, demo, settings } = backends;
+  const own = Object.fromEntries(SOURCES.map((source) => [source.id, source.pageConfig(settings)]));
 
   // The demo's keys sign only for its own bus, and must prove nothing on a real one.
   const demoTrust = bus?.isSimulated ? demo : undefined;
 
   return v.parse(configSchema, {
+    ...own,
     // Real requests must never stand under a banner that calls them simulated.
     demo: backends.isDemoOnly,
     readOnly: options.readOnly,
     now: options.now,
     graymatter: bus && {
-      ...busSettings,
+      ...own.graymatter,
       backend: bus.name,
-      profile: bus.restUrl ? 'valkyrai' : 'broker',
       watch: options.watch === false ? undefined : 'watch/',
       demoSignIn: bus.isSimulated ? demo?.signIn : undefined,
     },
-    swarmd: swarmd && { backend: swarmd.name },
-    didactyl: { ...threadSettings(options, demo), relays },
+    swarmd: swarmd && { ...own.swarmd, backend: swarmd.name },
+    didactyl: { ...own.didactyl, ...demoThreadSettings(options, demo) },
     guardrails: options.guardrails,
     witnessKeys: [...options.witnessKey, ...(demoTrust?.witnessKeys ?? [])],
     rootKeys: [...options.rootKey, ...(demoTrust?.rootKeys ?? [])],
@@ -32,15 +34,16 @@ export function pageConfig(options: Options, backends: Backends): Config {
 }
 
 /** On the demo's relay, its admin and its queens join whatever the user has set. */
-function threadSettings(
+function demoThreadSettings(
   { relay, didactyl }: Options,
   demo: Backends['demo'],
 ): ConfigFile['didactyl'] {
-  if (demo === undefined || relay.length > 0) return didactyl;
+  if (demo === undefined || relay.length > 0) return {};
 
   return {
     ...demo.didactyl,
     ...didactyl,
+    relays: [demo.relayUrl],
     admins: [...(didactyl?.admins ?? []), ...demo.didactyl.admins],
     queens: [...(didactyl?.queens ?? []), ...demo.didactyl.queens],
   };

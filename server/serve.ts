@@ -3,7 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import { dialableHost, isLoopback } from './address.ts';
 import { createApp } from './app.ts';
-import { type Backends, chooseBackends } from './backends.ts';
+import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import type { Environment } from './environment.ts';
 import { pageConfig } from './pageConfig.ts';
 import type { Options } from './settings/options.ts';
@@ -15,6 +15,7 @@ export interface ServerDeps {
   env: Environment;
   /** Takes each line meant for the terminal. */
   log(line: string): void;
+  startDemo(): Promise<Demo>;
   /** The built page. By default, the one that ships with the command. */
   pageFolder?: string;
 }
@@ -29,11 +30,11 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** The same from cli/ and from the bundle in lib/. */
+/** The same from server/ and from the bundle in lib/. */
 const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
 
 export async function serve(options: Options, surroundings: ServerDeps): Promise<Server> {
-  const backends = await chooseBackends(options, surroundings.env);
+  const backends = await chooseBackends(options, surroundings.env, surroundings.startDemo);
 
   try {
     return await serveBackends(backends, options, surroundings);

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { describe, expect, it } from 'vitest';
+import { SWARMD_ROUTES } from '../../src/sources/swarmd/server.ts';
 import { startRecorder } from '../testing/recorder.ts';
 import { serveScratchPage } from '../testing/scratch.ts';
-import { SWARMD_ROUTES } from './routes.ts';
 
 const post = (body: string) => ({
   method: 'POST',

@@ -2,26 +2,23 @@ import * as http from 'node:http';
 import * as https from 'node:https';
 import { pipeline } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { ProxiedApi, Route } from '../../src/sources/kit/server.ts';
 import { SECURITY_HEADERS } from '../access/headers.ts';
 import { NOT_FOUND, READ_ONLY, refuse } from '../access/httpError.ts';
 import { queryWithoutKey } from '../access/policy.ts';
 import { below } from '../address.ts';
 import { errorMessage } from '../userError.ts';
-import { fillPath, type Route } from './routes.ts';
 
-/** What is particular to one REST backend. */
-export interface HttpBackend {
-  routes: Route[];
-  /** Where this request goes, and the credentials that go with it. */
-  target(request: FastifyRequest): Promise<{ url: string; headers: http.OutgoingHttpHeaders }>;
-  /** The sentence for a request that got no response. */
-  unreachable(url: string, cause: string): string;
-  /** Query parameters that make a read change something. A read-only console loses them. */
-  writingParameters?: string[];
+/** What the server adds to an API that a source declares. */
+export interface ProxyHooks {
+  /** The credentials that go with this request, and the address if it has changed. */
+  target?(request: FastifyRequest): Promise<{ url?: string; headers: http.OutgoingHttpHeaders }>;
   responseHeaders?(response: http.IncomingMessage): http.OutgoingHttpHeaders;
   /** Hears of each answer to a decision. `status` is null if the backend gave none. */
   onAnswer?(answer: ForwardedAnswer): void;
 }
+
+type HttpBackend = ProxiedApi & ProxyHooks;
 
 export interface ForwardedAnswer {
   path: string;
@@ -72,7 +69,7 @@ async function forward(
   const query = queryWithoutKey(request.raw);
   if (isReadOnly) for (const name of backend.writingParameters ?? []) query.delete(name);
 
-  const target = await backend.target(request);
+  const target = { url: backend.url, ...(await backend.target?.(request)) };
   const url = below(target.url, path);
   url.search = query.toString();
 
@@ -96,6 +93,19 @@ async function forward(
   reply.hijack();
   relay(response, reply.raw, backend);
   return reply;
+}
+
+/**
+ * Writes the path afresh from the listed pattern, so the backend cannot read it as another route.
+ * Undefined if a parameter is empty or could climb, as `..`, `..;` and `a/../b` do on some servers.
+ */
+function fillPath(route: Route, params: Record<string, string>): string | undefined {
+  const canClimb = (value: string): boolean =>
+    value === '' || value.split(/[/\\;]/).some((part) => part === '.' || part === '..');
+
+  if (Object.values(params).some(canClimb)) return undefined;
+
+  return route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
 }
 
 /** Sends once. A retry could answer a decision twice, so that is left to the person. */

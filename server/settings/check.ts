@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { didactylSchema, guardrailsSchema } from '../../src/model/config.ts';
 import { UserError } from '../userError.ts';
 import { type Settings, settingsSchema } from './schema.ts';
 
 const KNOWN_KEYS = new Map([
   ['', Object.keys(settingsSchema.entries)],
-  ['guardrails', Object.keys(guardrailsSchema.entries)],
-  ['didactyl', Object.keys(didactylSchema.entries)],
+  ...Object.entries(settingsSchema.entries).flatMap(([key, { wrapped }]): [string, string[]][] =>
+    'entries' in wrapped ? [[key, Object.keys(wrapped.entries)]] : [],
+  ),
 ]);
 
 /** Parses settings, or names each fault in them. `locate` says where the user wrote a key. */

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { type Demo, startDemo } from '../../mock-server/index.ts';
 import type { Environment } from '../environment.ts';
 import { serve } from '../serve.ts';
 import { checkSettings } from '../settings/check.ts';
@@ -20,14 +21,24 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
   const home = await mkdtemp(join(tmpdir(), 'swarmdeck-home-'));
   const env = { HOME: home, SWARM_HOME: join(home, '.swarm'), ...given };
   const lines: string[] = [];
-  const surroundings = { env, pageFolder, log: (line: string) => lines.push(line) };
+  let demo: Demo | undefined;
+
+  const surroundings = {
+    env,
+    pageFolder,
+    log: (line: string) => lines.push(line),
+    async startDemo() {
+      demo = await startDemo();
+      return demo;
+    },
+  };
 
   // Off unless asked for, so that a subscriber on a test's own bus is the page.
   const watch = Boolean(settings.demo || settings.notifyUrl);
   const options = resolveOptions({}, checkSettings({ port: 0, watch, ...settings }, String), env);
   let server = await serve(options, surroundings);
 
-  const { url, readOnlyUrl, localUrl, backends } = server;
+  const { url, readOnlyUrl, localUrl } = server;
   const key = new URL(url).searchParams.get('key');
   const port = Number(new URL(localUrl).port);
 
@@ -42,7 +53,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
     /** What the server printed. */
     lines,
     /** The demo's backends, if it is playing. */
-    demo: backends.demo,
+    demo,
 
     /** The address of a route such as `fleet?q=x`, with the access key if one is needed. */
     at(route = '') {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 
-const text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
-const texts = v.array(text);
+export const text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
+export const texts = v.array(text);
 
 export const guardrailsSchema = v.strictObject({
   productionRole: v.optional(text, 'ROLE_ADMIN'),
@@ -12,59 +12,31 @@ export const guardrailsSchema = v.strictObject({
   requireProof: v.optional(v.boolean(), false),
 });
 
-export const didactylSchema = v.strictObject({
-  relays: v.optional(texts, []),
-  admins: v.optional(texts, []),
-  queens: v.optional(texts, []),
-  trusted: v.optional(texts, []),
-  roster: v.optional(texts, []),
-  viewer: v.optional(text),
-  /** Seconds. */
-  staleAfter: v.optional(v.pipe(v.number(), v.minValue(1)), 600),
-  answers: v.optional(v.record(text, v.string()), {}),
-});
-
-/** Addresses are relative to the page's base, unless they are whole URLs. */
-const busSchema = v.strictObject({
-  /** Names the backend. The browser keeps a separate journal for each name. */
-  backend: v.optional(text, 'default'),
-  /** A plain broker has no REST and no application handlers. */
-  profile: v.optional(v.picklist(['valkyrai', 'broker']), 'valkyrai'),
-  /** Sockets to try in turn. By default, the profile's own proxy. */
-  sockets: v.optional(texts, []),
-  rest: v.optional(text, 'proxy/graymatter/'),
-  /** Where the server hands over what its watcher saw. Absent when nothing keeps watch. */
-  watch: v.optional(text),
-  /** Also put the token in the socket's URL, for servers that read it only there. */
-  tokenInQuery: v.optional(v.boolean(), false),
-  /** No published route lists or rejects approvals, so these two can be changed. */
-  approvalListPath: v.optional(text, 'v1/vaiworkflow/approvals'),
-  approvalRejectVerb: v.optional(text, 'reject'),
-  /** The demo's own account. A real credential never appears in the configuration. */
-  demoSignIn: v.optional(v.strictObject({ username: text, password: text })),
-});
-
-const daemonSchema = v.strictObject({
-  backend: v.optional(text, 'default'),
-  rest: v.optional(text, 'proxy/swarmd/'),
-});
-
-/** The page's `config.json`. A source is used when its key is present. */
-export const configSchema = v.strictObject({
+/** The keys of the page's `config.json` that belong to no source. */
+export const commonConfig = {
   demo: v.optional(v.boolean(), false),
   readOnly: v.optional(v.boolean(), false),
   /** Holds the clock at this time. */
   now: v.optional(v.number()),
-  graymatter: v.optional(busSchema),
-  swarmd: v.optional(daemonSchema),
-  didactyl: v.optional(didactylSchema, {}),
   guardrails: v.optional(guardrailsSchema, {}),
   witnessKeys: v.optional(texts, []),
   rootKeys: v.optional(texts, []),
-});
+};
 
-export type Config = v.InferOutput<typeof configSchema>;
-export type ConfigFile = v.InferInput<typeof configSchema>;
+/** Each source adds its own key to this, in its `config.ts`. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be added to
+export interface SourceConfigs {}
+
+export type Config = v.InferOutput<v.ObjectSchema<typeof commonConfig, undefined>> & SourceConfigs;
 export type Guardrails = v.InferOutput<typeof guardrailsSchema>;
-export type BusConfig = v.InferOutput<typeof busSchema>;
-export type DidactylConfig = v.InferOutput<typeof didactylSchema>;
+
+/** What the page knows of a source before it loads the source's code. */
+export interface SourceDeclaration {
+  name: (config: Config) => string;
+  /** Names the configured backend, or is undefined when there is none. */
+  backend: (config: Config) => string | undefined;
+  /** An account to sign in with unasked. Only the demo has one. */
+  account?: (config: Config) => { username: string; password: string } | undefined;
+  /** The part of its config that a recording keeps: what reducers read, and no account. */
+  recorded: v.GenericSchema;
+}

@@ -1,6 +1,6 @@
-export const SOURCE_IDS = ['graymatter', 'swarmd', 'didactyl'] as const;
+import type { SourceConfigs } from './config.ts';
 
-export type SourceId = (typeof SOURCE_IDS)[number];
+export type SourceId = keyof SourceConfigs;
 
 /** Anything that a source shows. Every time in the model is in epoch milliseconds. */
 export interface Item {

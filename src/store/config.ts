@@ -2,6 +2,7 @@ import type { Config } from '../model/config.ts';
 import { getConfig } from './connection.ts';
 import { useTense } from './travel.ts';
 
+export { SOURCE_IDS } from '../sources/config.ts';
 export { getConfig };
 
 /** The console's configuration. It does not change while the page is open. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Credentials } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
-import { SOURCE_IDS } from '../model/item.ts';
+import { SOURCE_IDS } from '../sources/config.ts';
 import { readStored, writeStored } from './webStorage.ts';
 
 const credentialsSchema = v.record(

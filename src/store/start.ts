@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { connectEngine, type TabListener } from '../engine/client.ts';
-import { type Config, configSchema } from '../model/config.ts';
+import type { Config } from '../model/config.ts';
+import { configSchema } from '../sources/config.ts';
 import { setConnection } from './connection.ts';
 import { loadCredentials, saveCredentials } from './credentials.ts';
 import { reportLifecycle } from './lifecycle.ts';

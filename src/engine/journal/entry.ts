@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SOURCE_IDS } from '../../model/item.ts';
+import { SOURCE_IDS } from '../../sources/config.ts';
 
 /** The version of the entries below, wherever they are kept: browser, server or recording. */
 export const JOURNAL_VERSION = 1;

@@ -1,5 +1,7 @@
 import * as v from 'valibot';
-import { type Config, configSchema, didactylSchema, guardrailsSchema } from '../../model/config.ts';
+import { type Config, guardrailsSchema } from '../../model/config.ts';
+import { configSchema } from '../../sources/config.ts';
+import { SOURCES } from '../sources.ts';
 import { type Entry, JOURNAL_VERSION, readEntries, writeEntry } from './entry.ts';
 
 const FORMAT = 'swarmdeck-recording';
@@ -28,9 +30,7 @@ const labelSchema = v.object({ format: v.literal(FORMAT), version: v.number() })
  */
 const settingsSchema = v.object({
   now: v.optional(v.number()),
-  graymatter: v.optional(v.object({ profile: v.picklist(['valkyrai', 'broker']) })),
-  swarmd: v.optional(v.object({})),
-  didactyl: v.object(didactylSchema.entries),
+  ...Object.fromEntries(SOURCES.map(({ id, recorded }) => [id, recorded])),
   guardrails: v.object(guardrailsSchema.entries),
 });
 

@@ -1,10 +1,10 @@
 import 'fake-indexeddb/auto';
 import * as v from 'valibot';
 import { expect, onTestFinished, vi } from 'vitest';
-import type { ConfigFile } from '../../model/config.ts';
 import { defineSource, type SourceContext } from '../../model/source.ts';
 import { aDecision } from '../../model/testing/decisions.ts';
 import { testConfig } from '../../model/testing/harness.ts';
+import type { ConfigFile } from '../../sources/config.ts';
 import { Engine } from '../engine.ts';
 import type { Credentials, Update, ViewMode } from '../protocol.ts';
 import { ChunkStore } from '../storage/chunks.ts';

@@ -1,5 +1,5 @@
 import type { ActivityFilter } from '../../model/activity.ts';
-import { SOURCE_IDS } from '../../model/item.ts';
+import { SOURCE_IDS } from '../../store/config.ts';
 import { changeQueryString } from '../../ui/url.ts';
 
 export const NO_FILTER = {

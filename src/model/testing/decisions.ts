@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { configSchema } from '../config.ts';
+import { configSchema } from '../../sources/config.ts';
 import type { Answer, Decision } from '../decision.ts';
 import { decisionRow } from '../decisionRow.ts';
 import { CONNECTING, type Link } from '../link.ts';

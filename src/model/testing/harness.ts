@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { WebSocket } from 'ws';
+import { type ConfigFile, configSchema } from '../../sources/config.ts';
 import type { Activity } from '../activity.ts';
 import { type Board, createTables } from '../board.ts';
-import { type ConfigFile, configSchema } from '../config.ts';
 import { CONNECTING, type Gap, type LinkStatus } from '../link.ts';
 import type { Credential, Network, Source, SourceHost } from '../source.ts';
 

@@ -1,5 +1,5 @@
-import type { DidactylConfig } from '../../../model/config.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
+import type { DidactylConfig } from '../config.ts';
 import { addressesQueen } from '../nostr/drafts.ts';
 import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { nameWithKey } from '../nostr/identifiers.ts';

@@ -1,9 +1,9 @@
-import type { DidactylConfig } from '../../../model/config.ts';
 import {
   type SettingChange,
   THREAD_SETTINGS_KEY,
   type ThreadSettings,
 } from '../../../model/thread.ts';
+import type { DidactylConfig } from '../config.ts';
 import { type Parsed, parseKey, parseNoteId, relayUrl } from '../nostr/identifiers.ts';
 
 type ListName = keyof ThreadSettings['configured'];

@@ -1,5 +1,5 @@
-import type { BusConfig } from '../../../model/config.ts';
 import type { Network, SourceContext } from '../../../model/source.ts';
+import type { BusConfig } from '../config.ts';
 import type { Input } from '../input.ts';
 import type { BusReducer } from '../reducer.ts';
 
