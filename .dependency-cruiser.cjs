@@ -1,6 +1,6 @@
 /** Who may import whom. docs/architecture.md gives the reasons. */
 
-const OWN_CODE = '^(src|cli|mock-server)/';
+const OWN_CODE = '^(src|server|sdk|cli|mock-server)/';
 const TEST_CODE = '\\.test\\.tsx?$|/testing/';
 
 /** `folder` may import itself, libraries, and the paths in `allowed`. */
@@ -15,31 +15,47 @@ function only(name, folder, allowed) {
 
 const model = '^src/model/';
 const sources = '^src/sources/';
-const journal = '^src/journal/';
+const protocol = '^src/protocol/';
+const decisions = '^src/decisions/';
+const engine = '^src/engine/';
 const store = '^src/store/';
 const ui = '^src/ui/';
 const chio = '^src/chio/';
 const featureIndex = '^src/features/[^/]+/index\\.ts$';
+const server = '^server/';
+const sdk = '^sdk/';
+const mockServer = '^mock-server/';
+
+/** What any part of the page but `ui/` may import. None of it does I/O. */
+const pure = [model, protocol, decisions, '^src/sources/didactyl/nostr/'];
 
 module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
     { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true } },
+    only('protocol', protocol, []),
     only('model', model, []),
-    only('source', '^src/sources/([^/]+)/', [model]),
+    only('decisions', decisions, [model, protocol]),
+    only('source', '^src/sources/([^/]+)/', [model, protocol, decisions, '^src/sources/kit/']),
+    only('source-list', '^src/sources/config\\.ts$', [model, '^src/sources/[^/]+/config\\.ts$']),
     only('chio', chio, []),
-    only('journal', journal, [model]),
-    only('engine', '^src/engine/', [sources, journal, model]),
-    only('store', store, ['^src/engine/client\\.ts$', '^src/sources/[^/]+/rest/', model]),
+    only('engine', engine, [...pure, sources]),
+    only('store', store, [
+      ...pure,
+      '^src/engine/client\\.ts$',
+      '^src/sources/(config\\.ts$|[^/]+/rest/)',
+    ]),
     only('ui', ui, []),
-    only('feature', '^src/features/([^/]+)/', [store, ui, model, chio, featureIndex]),
-    only('app', '^src/app/', [featureIndex, store, ui, model]),
-    only('cli', '^cli/', [sources, journal, model, chio, '^mock-server/']),
-    only('mock-server', '^mock-server/', [chio]),
+    only('feature', '^src/features/([^/]+)/', [...pure, store, ui, chio, featureIndex]),
+    only('app', '^src/app/', [...pure, featureIndex, store, ui]),
+    only('server', server, [protocol, model, decisions, sources, chio, engine]),
+    only('sdk', sdk, [protocol]),
+    only('cli', '^cli/', [server, sdk, chio, mockServer]),
+    only('mock-server', mockServer, [sdk, chio]),
     {
       name: 'no-react-below-the-store',
       severity: 'error',
-      from: { path: '^src/(model|sources|chio|journal|engine)/' },
+      from: { path: '^(src/(protocol|model|decisions|sources|chio|engine)|server|sdk|cli)/' },
       to: { path: 'node_modules/react' },
     },
     {

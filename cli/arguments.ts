@@ -1,22 +1,44 @@
-import { type ParseArgsConfig, parseArgs } from 'node:util';
-import { errorMessage, UserError } from '../server/userError.ts';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Flag } from '../server/sources.ts';
+import { UserError } from '../server/userError.ts';
 
-type Flags = NonNullable<ParseArgsConfig['options']>;
+export const KEY_FLAGS: Flag[] = [
+  {
+    usage: '--witness-key <hex>',
+    help: 'A trusted Chio witness key; repeatable',
+    repeatable: true,
+  },
+  { usage: '--root-key <hex>', help: 'A trusted Chio root key; repeatable', repeatable: true },
+];
 
-type Parsed<Known extends Flags> = ReturnType<
-  typeof parseArgs<{ args: string[]; options: Known; allowPositionals: true }>
->;
+/**
+ * A command that throws a `UserError` in place of ending the process: with status 2 for wrong
+ * usage, and with status 0 and no message once it has printed its help or version.
+ */
+export function createCommand(name: string, flags: Flag[]): Command {
+  const command = new Command(name)
+    .helpOption('-h, --help', 'Print this text')
+    .showSuggestionAfterError(false)
+    .configureOutput({ outputError: () => {} })
+    .exitOverride(({ exitCode, message }) => {
+      if (exitCode === 0) throw new UserError('', 0);
 
-export function parseArguments<Known extends Flags>(
-  command: string,
-  args: string[],
-  options: Known,
-): Parsed<Known> {
-  try {
-    return parseArgs({ args, options, allowPositionals: true });
-  } catch (error) {
-    // Node goes on to explain how to pass a positional argument that starts with a dash.
-    const [fault] = errorMessage(error).split('. To specify', 1);
-    throw new UserError(`${fault?.replace(/\.$/, '')}. See ${command} --help.`);
-  }
+      const fault = message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+      throw new UserError(`${fault.replace(/\.$/, '')}. See ${name} --help.`);
+    });
+
+  for (const flag of flags) command.addOption(toOption(flag));
+  return command;
+}
+
+export function toOption({ usage, help, repeatable }: Flag): Option {
+  const option = new Option(usage, help);
+  if (!option.required) return option;
+
+  return option.argParser((value, earlier: string | string[] | undefined) => {
+    // Commander would take `--data-dir --read-only` for a folder, and the console would be writable.
+    if (/^--?[a-z]/.test(value)) throw new InvalidArgumentError('Its value is missing');
+
+    return repeatable ? [earlier ?? [], value].flat() : value;
+  });
 }

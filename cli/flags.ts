@@ -1,51 +1,78 @@
+import type { Command } from 'commander';
+import { version } from '../package.json';
 import { checkSettings } from '../server/settings/check.ts';
 import type { Settings } from '../server/settings/schema.ts';
+import { SOURCES } from '../server/sources.ts';
 import { UserError } from '../server/userError.ts';
-import { parseArguments } from './arguments.ts';
+import { createCommand, KEY_FLAGS, toOption } from './arguments.ts';
+import { SUBCOMMANDS } from './subcommands.ts';
 
-export const FLAGS = {
-  demo: { type: 'boolean' },
-  graymatter: { type: 'string' },
-  broker: { type: 'string', multiple: true },
-  swarmd: { type: 'string' },
-  relay: { type: 'string', multiple: true },
-  'witness-key': { type: 'string', multiple: true },
-  'root-key': { type: 'string', multiple: true },
-  port: { type: 'string' },
-  host: { type: 'string' },
-  base: { type: 'string' },
-  'public-url': { type: 'string' },
-  'read-only': { type: 'boolean' },
-  'data-dir': { type: 'string' },
-  now: { type: 'string' },
-  config: { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean', short: 'v' },
-} as const;
+const FLAG_GROUPS = {
+  'Sources. With none, a local Swarm daemon if one is running, else the demo.': [
+    { usage: '--demo', help: 'A simulated swarm' },
+    ...SOURCES.flatMap((source) => source.flags),
+  ],
+  'Trust:': KEY_FLAGS,
+  'Serving:': [
+    { usage: '--port <n>', help: 'Default 4747; 0 picks a free one' },
+    { usage: '--host <address>', help: 'Default 127.0.0.1' },
+    { usage: '--base <path>', help: 'The path to serve under; default /' },
+    { usage: '--public-url <url>', help: 'The address that users see behind a reverse proxy' },
+    { usage: '--read-only', help: 'Nothing can be sent or changed' },
+    { usage: '--data-dir <folder>', help: 'Access keys and the journal; default ~/.swarmdeck' },
+    { usage: '--now <ISO time or ms>', help: "Hold the console's clock still" },
+    {
+      usage: '--config <file.json>',
+      help: 'The same options in camelCase, and per-source settings; flags win',
+    },
+  ],
+};
 
-export type Invocation =
-  | { command: 'help' | 'version' }
-  | { command: 'serve'; flags: Settings; configFile: string | undefined };
+const FOOTER = `
+Environment:
+  SWARMDECK_SWARMD_TOKEN              The daemon's token, in place of its token file
+  SWARMDECK_GRAYMATTER_TOKEN          The sign-in with which the server watches a ValkyrAI bus
+  SWARMDECK_BROKER_LOGIN              The login with which it watches a broker,
+  SWARMDECK_BROKER_PASSCODE           and its passcode
+  SWARM_URL, SWARM_HOME               Where to look for a local daemon
+  CHIO_SWARM_TRUSTED_WITNESS_KEYS     Trusted keys, separated by commas
+  CHIO_TRANSACTION_TRUSTED_ROOT_KEYS
 
-export function parseFlags(args: string[]): Invocation {
-  const { values: given, positionals } = parseArguments('swarmdeck', args, FLAGS);
-  const { help, version, config, ...values } = given;
+Exit status: 0 after SIGINT or SIGTERM, 1 if the server cannot start, 2 for wrong usage.`;
 
-  if (positionals.length > 0) {
-    throw new UserError(`Unknown command '${positionals[0]}'. See swarmdeck --help.`);
+/** `swarmdeck` with no subcommand, which serves the console. Its help lists the subcommands. */
+export function serveCommand(): Command {
+  const command = createCommand('swarmdeck', [])
+    .description('A browser console for agent swarms. With no command, it serves the console.')
+    .version(version, '-v, --version', 'Print the version')
+    .addHelpText('after', FOOTER);
+
+  for (const [heading, flags] of Object.entries(FLAG_GROUPS)) {
+    for (const flag of flags) command.addOption(toOption(flag).helpGroup(heading));
   }
 
-  if (help) return { command: 'help' };
-  if (version) return { command: 'version' };
+  command.commandsGroup('Commands, each with its own --help:');
+  for (const [name, { summary }] of SUBCOMMANDS) {
+    command
+      .command(name)
+      .summary(summary)
+      .action(() => {
+        throw new UserError(`Put '${name}' before any option. See swarmdeck --help.`);
+      });
+  }
 
-  const entries = Object.entries(values).map(([flag, value]) => [camelCase(flag), value]);
-  const flags = checkSettings(Object.fromEntries(entries), flagFor);
-
-  return { command: 'serve', flags, configFile: config };
+  return command.allowExcessArguments().action(() => {
+    const [word] = command.args;
+    if (word !== undefined) throw new UserError(`Unknown command '${word}'. See swarmdeck --help.`);
+  });
 }
 
-function camelCase(flag: string): string {
-  return flag.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+export function parseFlags(args: string[]): { flags: Settings; configFile: string | undefined } {
+  const { config, ...given } = serveCommand()
+    .parse(args, { from: 'user' })
+    .opts<{ config?: string }>();
+
+  return { flags: checkSettings(given, flagFor), configFile: config };
 }
 
 function flagFor(path: string): string {

@@ -5,43 +5,38 @@ import { errorMessage, UserError } from '../server/userError.ts';
 import { failureCode, NEGATIVE_FIXTURE } from '../src/chio/intake/pins.ts';
 import { environmentLines } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
-import { parseArguments } from './arguments.ts';
+import { createCommand } from './arguments.ts';
 
-const USAGE = `Write sample Chio bundles, signed with published test keys
-
-Usage
-  swarmdeck mint <folder> [options]
-
+const FOOTER = `
 The folder must be new or empty. It receives valid/, a bundle that verifies for ten years, and
-keys.env, the two keys to trust for it.
+keys.env, the two keys to trust for it.`;
 
-Options
-  --with-negatives         Also a properly signed bundle for each of 11 refusals, with the
-                           expected results in negatives/
-  --now <ISO time or ms>   Date the bundles from this time`;
-
-const FLAGS = {
-  'with-negatives': { type: 'boolean' },
-  now: { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-} as const;
+const FLAGS = [
+  {
+    usage: '--with-negatives',
+    help: `Also a properly signed bundle for each of ${FLAWS.length} refusals, with the expected results in negatives/`,
+  },
+  { usage: '--now <ISO time or ms>', help: 'Date the bundles from this time' },
+];
 
 type Files = Map<string, string | Uint8Array>;
 
 /** Returns the exit status. Wrong usage throws a `UserError` before anything is written. */
 export async function runMint(args: string[]): Promise<number> {
-  const { values, positionals } = parseArguments('swarmdeck mint', args, FLAGS);
-  if (values.help) {
-    console.log(USAGE);
-    return 0;
-  }
+  const command = createCommand('swarmdeck mint', FLAGS)
+    .description('Write sample Chio bundles, signed with published test keys')
+    .usage('<folder> [options]')
+    .allowExcessArguments()
+    .addHelpText('after', FOOTER)
+    .parse(args, { from: 'user' });
 
-  const [folder, another] = positionals;
+  const values = command.opts<{ withNegatives?: true; now?: string }>();
+  const [folder, another] = command.args;
   if (!folder || another) throw new UserError('Name one folder. See swarmdeck mint --help.');
   const nowMs = checkSettings({ now: values.now }, () => '--now').now ?? Date.now();
 
   const valid = await mintBundle({ nowMs });
-  const negatives = values['with-negatives'] ? await mintNegatives(nowMs) : [];
+  const negatives = values.withNegatives ? await mintNegatives(nowMs) : [];
   const keys = [
     '# Published test keys: anyone can sign with them.',
     ...environmentLines(valid),
@@ -53,7 +48,7 @@ export async function runMint(args: string[]): Promise<number> {
   );
 
   const trust = `--witness-key ${valid.witnessKeys} --root-key ${valid.rootKeys}`;
-  const count = values['with-negatives'] ? `${FLAWS.length + 1} bundles` : 'a bundle';
+  const count = values.withNegatives ? `${FLAWS.length + 1} bundles` : 'a bundle';
   console.log(`Wrote ${count} and keys.env to ${folder}. To verify:`);
   console.log(`  swarmdeck verify ${quoted(folder)} ${trust}`);
   return 0;

@@ -3,8 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { readConfigFile } from '../server/settings/configFile.ts';
 import { resolveOptions } from '../server/settings/options.ts';
 import { scratchFolder } from '../server/testing/scratch.ts';
-import { FLAGS, parseFlags } from './flags.ts';
-import { USAGE } from './usage.ts';
+import { parseFlags, serveCommand } from './flags.ts';
 
 const KEY = 'b81e27ee05f62526b1ac47f71dcc94f8cb203e101e05377dd2ac6a8bcb1e86e6';
 const OTHER_KEY = '75e09a9167c04d82980e1052f5f012f818e01b5f734937f4a0dc114c5c6cbde0';
@@ -71,6 +70,8 @@ describe('options', () => {
     ['--prot 1', "Unknown option '--prot'. See swarmdeck --help."],
     ['serve', "Unknown command 'serve'"],
     ['--port', 'argument missing'],
+    ['--data-dir --read-only', 'Its value is missing'],
+    ['--demo verify', "Put 'verify' before any option"],
     ['--port 65536', '--port: Expected a whole number from 0 to 65535.'],
     ['--port 1.5', '--port: Expected a whole number'],
     ['--swarmd 127.0.0.1:1', '--swarmd: Expected an address such as https://'],
@@ -89,6 +90,9 @@ describe('options', () => {
   });
 
   it('are all in the help', () => {
+    const FLAGS = Object.fromEntries(serveCommand().options.map((flag) => [flag.name(), flag]));
+    const USAGE = serveCommand().helpInformation();
+
     expect(Object.keys(FLAGS).filter((flag) => !USAGE.includes(` --${flag} `))).toEqual([]);
   });
 });

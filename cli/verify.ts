@@ -9,53 +9,47 @@ import { findBundles } from '../src/chio/intake/findBundles.ts';
 import { KEY_VARIABLES } from '../src/chio/keys.ts';
 import type { Verdict } from '../src/chio/verdict.ts';
 import type { VerifyOptions } from '../src/chio/verify.ts';
-import { parseArguments } from './arguments.ts';
+import { createCommand, KEY_FLAGS } from './arguments.ts';
 import { filesAt } from './verify/files.ts';
 import { asJson, asText, testKeyWarnings } from './verify/print.ts';
 
-const USAGE = `Verify Chio swarm-authority bundles, offline
-
-Usage
-  swarmdeck verify <bundle>... [options]
-
+const FOOTER = `
 A bundle is a folder, or a .zip, .tgz, .tar.gz, .tar or .tar.zst. A folder or archive of many
 bundles gives a verdict on each.
 
-Options
-  --witness-key <hex>      A trusted witness key; repeatable
-  --root-key <hex>         A trusted root key; repeatable
-  --now <ISO time or ms>   Verify as of this time
-  --json                   Print one line of JSON a bundle: path, verdict, reason, report
-
-Environment
+Environment:
   ${KEY_VARIABLES.witness}     More trusted keys, separated by commas
   ${KEY_VARIABLES.root}
 
 Exit status: 0 if all are verified, 1 if any is rejected, else 3 if any is incomplete;
 2 for wrong usage.`;
 
-const FLAGS = {
-  'witness-key': { type: 'string', multiple: true },
-  'root-key': { type: 'string', multiple: true },
-  now: { type: 'string' },
-  json: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
-} as const;
+const FLAGS = [
+  ...KEY_FLAGS,
+  { usage: '--now <ISO time or ms>', help: 'Verify as of this time' },
+  { usage: '--json', help: 'Print one line of JSON a bundle: path, verdict, reason, report' },
+];
+
+type Flags = { witnessKey?: string[]; rootKey?: string[]; now?: string; json?: true };
 
 /** Returns the exit status. Wrong usage throws a `UserError` before anything is printed. */
 export async function runVerify(args: string[], env: Environment = process.env): Promise<number> {
-  const { values, positionals: paths } = parseArguments('swarmdeck verify', args, FLAGS);
-  if (values.help) {
-    console.log(USAGE);
-    return 0;
-  }
+  const command = createCommand('swarmdeck verify', FLAGS)
+    .description('Verify Chio swarm-authority bundles, offline')
+    .usage('<bundle>... [options]')
+    .allowExcessArguments()
+    .addHelpText('after', FOOTER)
+    .parse(args, { from: 'user' });
+
+  const values = command.opts<Flags>();
+  const paths = command.args;
 
   if (paths.length === 0) throw new UserError('Name a bundle. See swarmdeck verify --help.');
   for (const path of paths) mustExist(path);
 
   const options: VerifyOptions = {
-    witnessKeys: trustedKeys('witness', values['witness-key'], env),
-    rootKeys: trustedKeys('root', values['root-key'], env),
+    witnessKeys: trustedKeys('witness', values.witnessKey, env),
+    rootKeys: trustedKeys('root', values.rootKey, env),
     nowMs: checkSettings({ now: values.now }, () => '--now').now ?? Date.now(),
   };
   for (const warning of testKeyWarnings(options)) console.error(warning);

@@ -9,10 +9,7 @@ import { resolveOptions } from '../server/settings/options.ts';
 // Any of the command's source flags may follow `npm run dev --`.
 
 const args = process.argv.slice(2);
-const invocation = parseFlags(args.length > 0 ? args : ['--demo']);
-if (invocation.command !== 'serve') throw new Error('For help, run: npm start -- --help');
-
-const { flags, configFile } = invocation;
+const { flags, configFile } = parseFlags(args.length > 0 ? args : ['--demo']);
 const file = configFile ? await readConfigFile(configFile) : {};
 const options = resolveOptions({ ...flags, port: 0, base: '/' }, file, process.env);
 const server = await serve(options, { env: process.env, log: console.log, startDemo });

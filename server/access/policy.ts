@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { fastifyCookie } from '@fastify/cookie';
 import type { HttpError } from './httpError.ts';
 import { type Access, type AccessKeys, accessFor } from './keys.ts';
 import { checkOrigin, type Site } from './origin.ts';
@@ -69,12 +70,12 @@ function cookieName(request: IncomingMessage): string {
 
 /** A browser sends one cookie of this name for each path that has set it. */
 function keysInCookies(request: IncomingMessage): string[] {
-  const prefix = `${cookieName(request)}=`;
+  const name = cookieName(request);
 
+  // Given the whole header, the parser would keep only the first of them.
   return (request.headers.cookie ?? '')
-    .split(/;\s*/)
-    .filter((cookie) => cookie.startsWith(prefix))
-    .map((cookie) => cookie.slice(prefix.length));
+    .split(';')
+    .flatMap((pair) => fastifyCookie.parse(pair)[name] ?? []);
 }
 
 function cookieFor(key: string, request: IncomingMessage, door: AccessPolicy): string {
