@@ -10,7 +10,7 @@ interface RequestParty {
 }
 
 /** What the guardrails read of a deploy or a command. */
-export interface Terms {
+export interface ProposalTerms {
   deploymentTarget?: string;
   environment?: string;
   capability?: string;
@@ -22,7 +22,7 @@ export interface Terms {
 export interface Proposal {
   isDeploy: boolean;
   action: string | undefined;
-  terms: Terms;
+  terms: ProposalTerms;
   source: RequestParty | undefined;
   target: RequestParty | undefined;
 }
@@ -40,7 +40,7 @@ export function namesDeploy(action: string | undefined): boolean {
 }
 
 /** Production by its own account, whatever the settings. */
-export function namesProduction(action: string | undefined, terms: Terms): boolean {
+export function namesProduction(action: string | undefined, terms: ProposalTerms): boolean {
   return (
     environmentsOf(terms).some((name) => PRODUCTION_ENVIRONMENTS.has(name)) ||
     [action, terms.capability].some((name) => PRODUCTION_ACTIONS.has(word(name) ?? ''))
@@ -140,7 +140,7 @@ function agentNames({ source, target }: Proposal): string[] {
   return [source, target].flatMap((party) => (party ? [party.agentId ?? party.key] : []));
 }
 
-function environmentsOf({ deploymentTarget, environment }: Terms): string[] {
+function environmentsOf({ deploymentTarget, environment }: ProposalTerms): string[] {
   return [deploymentTarget, environment]
     .map((name) => word(name) ?? '')
     .filter((name) => name !== '' && name !== 'none');

@@ -134,7 +134,7 @@ export interface Decision extends Item, RequestCard {
   /** The fleet rows that wait on this. */
   waitingAgentKeys: string[];
   taskKey: string | null;
-  /** The activity thread that led to it. */
+  /** The `thread` of the activity rows that led to it. */
   thread: string | null;
   place: Place | null;
   delivery: Delivery | null;

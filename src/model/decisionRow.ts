@@ -27,7 +27,7 @@ type Essential =
   | 'askedAt'
   | 'arrivedAt';
 
-/** A decision that, unless told otherwise, cannot be answered and has no story yet. */
+/** A decision row. By default it has no choices, delivery, ruling or alarm. */
 export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision>): Decision {
   return {
     ...BLANK_REQUEST,

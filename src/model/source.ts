@@ -77,7 +77,7 @@ export interface SourceContext<Input, State> extends SourceHost {
 export interface Connection {
   /** Tries once, now. An action is never queued for later. */
   act(action: Action): Promise<Outcome>;
-  /** The device slept or the network changed: doubt the socket at once, and catch up. */
+  /** The device slept or the network changed: reconnect at once, and catch up. */
   wake(): void;
   /** `attended()` has just become true. */
   attend?(): void;

@@ -161,7 +161,7 @@ export interface Thread extends Item {
   score: Scorecard | null;
   /** Answered by one worker with nothing to divide, so three criteria cannot pass. */
   smokeTest: boolean;
-  /** Relays that its notes and authors mention. Nothing dials them unasked. */
+  /** Relays that its notes and authors mention. None is connected to without approval. */
   relayHints: string[];
 }
 

@@ -5,7 +5,7 @@ import { describeConformance, fixtureJson, fixtureLines } from '../../testing/fi
 import { faultOf, loadSignatureCheck, parseEvent } from './link/verify.ts';
 import { DidactylReducer } from './reducer.ts';
 import { audienceOf } from './threads/policy.ts';
-import { readThread } from './threads/reading.ts';
+import { readThread } from './threads/threadState.ts';
 
 describeConformance('Didactyl conformance', () => {
   const expected = fixtureJson('didactyl', 'expected.json');
@@ -51,9 +51,7 @@ describeConformance('Didactyl conformance', () => {
     });
 
     const notesOf = (thread) =>
-      reducer.knowledge.forest
-        .notesIn(thread.id)
-        .map(({ id }) => board.notes.get(`didactyl:${id}`));
+      reducer.nostr.forest.notesIn(thread.id).map(({ id }) => board.notes.get(`didactyl:${id}`));
     const eachThread = (describe) =>
       Object.fromEntries(board.threads.all().map((thread) => [label(thread.id), describe(thread)]));
 
@@ -63,10 +61,10 @@ describeConformance('Didactyl conformance', () => {
   const scoreOf = ({ score }) =>
     score && Object.fromEntries(Object.entries(score).map(([key, { result }]) => [key, result]));
 
-  function describeThreads({ reducer: { knowledge }, notesOf, eachThread }) {
+  function describeThreads({ reducer: { nostr }, notesOf, eachThread }) {
     return eachThread((thread) => {
-      const audience = audienceOf(knowledge.forest.get(thread.familyId), knowledge);
-      const reading = readThread(knowledge.forest.get(thread.id), audience, knowledge, now);
+      const audience = audienceOf(nostr.forest.get(thread.familyId), nostr);
+      const threadState = readThread(nostr.forest.get(thread.id), audience, nostr, now);
 
       return {
         title: thread.title,
@@ -83,15 +81,15 @@ describeConformance('Didactyl conformance', () => {
           missingParent: label(note.missingParentId) ?? undefined,
           standing: note.standing,
         })),
-        workers: [...reading.workers.keys()].map(label),
-        claims: reading.entries.map(({ note, subtask, state }) => ({
+        workers: [...threadState.workers.keys()].map(label),
+        claims: threadState.entries.map(({ note, subtask, state }) => ({
           note: label(note.id),
           subtask: subtask?.key ?? null,
           state,
         })),
         completion: {
-          finished: reading.counted
-            .filter((note) => [...reading.results, ...reading.syntheses].includes(note))
+          finished: threadState.counted
+            .filter((note) => [...threadState.results, ...threadState.syntheses].includes(note))
             .map(({ id }) => label(id)),
           reviews: thread.completion.reviews.map(({ noteId, targetId, verdict }) => ({
             note: label(noteId),
@@ -140,17 +138,17 @@ describeConformance('Didactyl conformance', () => {
     const { board, reducer } = play(sound);
 
     for (const [name, { event, specialty, ...profile }] of Object.entries(expected.profiles)) {
-      expect(reducer.knowledge.archive.newest(0, people[name]).id).toBe(ids[event]);
+      expect(reducer.nostr.archive.newest(0, people[name]).id).toBe(ids[event]);
       expect(board.profiles.get(`didactyl:${people[name]}`)).toMatchObject({
         ...profile,
         specialties: specialty,
       });
     }
-    expect([...reducer.knowledge.followed].map(label)).toEqual(expected.follows.admin);
+    expect([...reducer.nostr.followed].map(label)).toEqual(expected.follows.admin);
   });
 
   it('leaves requests, quotes and stray hashtags outside every thread', () => {
-    const { forest } = play(sound).reducer.knowledge;
+    const { forest } = play(sound).reducer.nostr;
     const outside = [...forest.all()].filter(({ id }) => !forest.threadOf(id));
 
     expect(outside.map(({ id }) => label(id)).sort()).toEqual(expected.outsideThreads.toSorted());
@@ -161,7 +159,7 @@ describeConformance('Didactyl conformance', () => {
     const { reducer, notesOf, eachThread } = play(sound);
 
     for (const [value, threads] of Object.entries(expected.underPolicy)) {
-      const serial = reducer.knowledge.settings.nextSerial;
+      const serial = reducer.nostr.settings.nextSerial;
       reducer.apply({ type: 'setting', serial, change: { name: 'policy', value } }, now);
       reducer.publish(now);
 

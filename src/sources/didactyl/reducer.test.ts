@@ -202,7 +202,7 @@ describe('limits', () => {
   it('names a mistaken key in the configuration without repeating it', () => {
     const { reducer } = reduce([], { settings: { queens: [`nsec1${'q'.repeat(58)}`] } });
 
-    expect(reducer.knowledge.settings.mistakes).toEqual([expect.stringContaining('secret key')]);
-    expect(JSON.stringify(reducer.knowledge.settings)).not.toContain('qqqq');
+    expect(reducer.nostr.settings.mistakes).toEqual([expect.stringContaining('secret key')]);
+    expect(JSON.stringify(reducer.nostr.settings)).not.toContain('qqqq');
   });
 });

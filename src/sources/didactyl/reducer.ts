@@ -16,7 +16,7 @@ export const CAPACITY = 30_000;
 const EVICTION_SHARE = 0.1;
 
 export class DidactylReducer implements Reducer<Input> {
-  readonly knowledge: NostrState;
+  readonly nostr: NostrState;
   readonly #board: Board;
   readonly #publisher: Publisher;
   readonly #capacity: number;
@@ -24,9 +24,9 @@ export class DidactylReducer implements Reducer<Input> {
   #fullFor = 0;
 
   constructor(config: Config, board: Board, capacity = CAPACITY) {
-    this.knowledge = new NostrState(config.didactyl);
+    this.nostr = new NostrState(config.didactyl);
     this.#board = board;
-    this.#publisher = new Publisher(this.knowledge, board, config.now === undefined);
+    this.#publisher = new Publisher(this.nostr, board, config.now === undefined);
     this.#capacity = capacity;
   }
 
@@ -39,8 +39,8 @@ export class DidactylReducer implements Reducer<Input> {
       case 'queued':
         return this.#queue(input.event, input.relays, arrivedAt);
       case 'refused':
-        this.knowledge.touch(input.id);
-        return this.knowledge.outbox.refuse(input.id, input.relay, input.reason);
+        this.nostr.touch(input.id);
+        return this.nostr.outbox.refuse(input.id, input.relay, input.reason);
       case 'setting':
         return this.#change(input.serial, input.change);
     }
@@ -50,65 +50,65 @@ export class DidactylReducer implements Reducer<Input> {
     this.#publisher.publish(now);
   }
 
-  /** Settings in force, notes still owed to a relay, and threads in which a worker has asked. */
+  /** Keeps current settings, unsent notes, and threads that hold a worker's question. */
   mustKeep(input: Input): boolean {
-    const { settings, outbox, forest, trustAnchors } = this.knowledge;
+    const { settings, outbox, forest, trustAnchors } = this.nostr;
     if (input.type === 'setting') return settings.isInForce(input.serial, input.change);
 
-    const event = 'event' in input ? input.event : this.knowledge.archive.get(input.id);
+    const event = 'event' in input ? input.event : this.nostr.archive.get(input.id);
     if (!event) return false;
     if (event.kind === KIND.follows) return trustAnchors.includes(event.pubkey);
     if (outbox.deliveryOf(event.id)?.relays.some(({ state }) => state === 'waiting')) return true;
 
     return [event.id, ...deletionTargets(event)].some((id) => {
-      const threadId = forest.threadOf(id) ?? this.knowledge.rootsOn(id)[0]?.id;
+      const threadId = forest.threadOf(id) ?? this.nostr.rootsOn(id)[0]?.id;
       return threadId !== undefined && this.#publisher.holdsDecisions(forest.familyOf(threadId));
     });
   }
 
   #receive(event: NostrEvent, relay: string, arrivedAt: number): boolean {
-    const { archive } = this.knowledge;
+    const { archive } = this.nostr;
 
     if (!archive.get(event.id)) {
       if (!this.#makeRoom(event, arrivedAt)) return false;
-      this.knowledge.add(event);
+      this.nostr.add(event);
       this.#publisher.arrived(event, arrivedAt);
     }
     return this.#served(event.id, relay);
   }
 
   #served(id: string, relay: string): boolean {
-    const { archive, outbox, changes } = this.knowledge;
+    const { archive, outbox, changes } = this.nostr;
     if (!archive.markServed(id, relay)) return false;
 
-    // Only for a note of ours does being served change what its thread amounts to.
-    if (outbox.has(id)) this.knowledge.touch(id);
+    // A relay serving a note changes its thread only if the note is ours.
+    if (outbox.has(id)) this.nostr.touch(id);
     else changes.notes.add(id);
     return true;
   }
 
   #queue(event: NostrEvent, relays: string[], queuedAt: number): boolean {
-    const { archive, outbox } = this.knowledge;
+    const { archive, outbox } = this.nostr;
     if (outbox.has(event.id)) return false;
 
     outbox.queue(event, relays, queuedAt);
-    if (!archive.get(event.id)) this.knowledge.add(event);
+    if (!archive.get(event.id)) this.nostr.add(event);
 
-    this.knowledge.touch(event.id);
+    this.nostr.touch(event.id);
     return true;
   }
 
   #change(serial: number, change: SettingChange): boolean {
-    if (!this.knowledge.settings.apply(serial, change)) return false;
+    if (!this.nostr.settings.apply(serial, change)) return false;
 
-    if (change.name === 'answer') this.knowledge.changes.threads.add(change.rootId);
-    else this.knowledge.trustChanged();
+    if (change.name === 'answer') this.nostr.changes.threads.add(change.rootId);
+    else this.nostr.trustChanged();
     return true;
   }
 
-  /** False if the event must be turned away, because all that is held waits on a person. */
+  /** False if the event must be dropped, because everything held is waiting on a person. */
   #makeRoom(event: NostrEvent, now: number): boolean {
-    const { archive } = this.knowledge;
+    const { archive } = this.nostr;
     if (archive.weight < this.#capacity || this.#publisher.mayCloseQuestion(event)) return true;
 
     const share = Math.ceil(this.#capacity * EVICTION_SHARE);
@@ -117,12 +117,7 @@ export class DidactylReducer implements Reducer<Input> {
     if (this.#fullFor-- <= 0) {
       // A question that has not been drawn yet is as open as any other.
       this.publish(now);
-      dropped = evict(
-        this.knowledge,
-        this.#capacity - share,
-        this.#publisher.waitingThreads(),
-        now,
-      );
+      dropped = evict(this.nostr, this.#capacity - share, this.#publisher.waitingThreads(), now);
       this.#fullFor = archive.weight < this.#capacity ? 0 : share;
     }
 

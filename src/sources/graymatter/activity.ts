@@ -5,8 +5,8 @@ import { keyOf, type Party } from '../../model/item.ts';
 import type { BusEvent } from './input.ts';
 import { hasFlag, isFailure, proposalOf } from './tasks/step.ts';
 
-interface Telling {
-  thread: string;
+interface ActivityContext {
+  timelineId: string;
   actor: Party;
   sentence: string;
   guardrails: Guardrails;
@@ -14,8 +14,8 @@ interface Telling {
 
 const NONE: string[] = [];
 
-export function activityOf(event: BusEvent, telling: Telling): Activity {
-  const { thread, actor, sentence, guardrails } = telling;
+export function activityOf(event: BusEvent, context: ActivityContext): Activity {
+  const { timelineId, actor, sentence, guardrails } = context;
   const flags = flagsOf(event, guardrails);
 
   return {
@@ -27,7 +27,7 @@ export function activityOf(event: BusEvent, telling: Telling): Activity {
     type: event.type,
     summary: event.note ? `${sentence}: ${event.note}` : sentence,
     project: event.project ?? null,
-    thread,
+    thread: timelineId,
     failed: isFailure(event) || flags.includes('policy-violation'),
     shape: event.shape,
     flags,

@@ -46,7 +46,7 @@ export function connect(context: BusContext): Connection {
 
   return {
     act,
-    wake: () => link.bus.dial(),
+    wake: () => link.bus.connect(),
     close() {
       answers.close();
       commands.close();
@@ -61,9 +61,9 @@ async function openApproval(link: BusLink, id: string): Promise<Outcome> {
 
   // The server writes a UUID in lower case, however it was asked for.
   const canonicalId = /^[\da-f-]{36}$/i.test(id) ? id.toLowerCase() : id;
-  const failed = await link.approvals.read(canonicalId);
+  const error = await link.approvals.read(canonicalId);
 
-  return failed === null ? { ok: true, id: canonicalId } : failure(`${failed.reason}.`);
+  return error === null ? { ok: true, id: canonicalId } : failure(`${error.reason}.`);
 }
 
 function sendRollCall(link: BusLink): Outcome {

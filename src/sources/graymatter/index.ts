@@ -13,8 +13,8 @@ export const graymatter = defineSource({
 });
 
 /**
- * The thread that an input names, if it is an event from the bus. Null for anything else, which was
- * read or done under one person's sign-in and is not for others to see.
+ * The correlation id of an input that is a bus event. Null for any other input, which was read or
+ * made under one person's sign-in and must not be shared.
  */
 export function threadOf(input: unknown): string | null {
   const { kind, thread } = fields(input);

@@ -86,7 +86,7 @@ const eventSchema = v.object({
   /** Without its `swarm.` prefix. */
   type: v.string(),
   at: v.number(),
-  /** The event's own correlation id, before it joins the thread of its parent. */
+  /** The event's own correlation id, before it joins its parent's timeline. */
   thread: v.string(),
   parent: text,
   action: text,
@@ -174,11 +174,11 @@ const attemptSchema = v.object({
 const acknowledgementSchema = v.object({
   kind: v.literal('alarm-acknowledged'),
   decision: v.string(),
-  /** Names the alarm, so that another one in the same thread sounds afresh. */
+  /** Identifies the alarm, so that a later one on the same timeline is raised again. */
   alarm: v.string(),
 });
 
-/** A command that was sent from this console. A retry has a new id in the same thread. */
+/** A command that was sent from this console. A retry has a new id on the same timeline. */
 const commandSchema = v.object({
   kind: v.literal('command'),
   id: v.string(),

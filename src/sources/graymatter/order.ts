@@ -14,7 +14,7 @@ export class Newest<Value> {
     if (value === undefined || at < this.at) return false;
     if (at === this.at && String(value) <= String(this.value)) return false;
 
-    // Keeping the copy that is held lets the new one be collected while that is still cheap.
+    // Keeping the old copy of an equal value lets the new one be garbage-collected cheaply.
     if (value !== this.value) this.value = value;
     this.at = at;
 

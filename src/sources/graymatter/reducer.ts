@@ -21,7 +21,7 @@ import { Timelines } from './tasks/timelines.ts';
 export class BusReducer implements Reducer<Input> {
   readonly roster: Roster;
   readonly directory: Directory;
-  readonly threads: Timelines;
+  readonly timelines: Timelines;
   readonly decisions: DecisionIndex;
 
   readonly #config: Config;
@@ -52,12 +52,12 @@ export class BusReducer implements Reducer<Input> {
       evicted: (count) => board.evicted('graymatter', 'agents', count),
     });
 
-    this.threads = new Timelines({
-      touched: (thread) => this.#touch(thread),
-      removed: (thread) => {
-        this.#touch(thread);
-        this.#commands.delete(thread.id);
-        this.decisions.forget(thread.id);
+    this.timelines = new Timelines({
+      touched: (timeline) => this.#touch(timeline),
+      removed: (timeline) => {
+        this.#touch(timeline);
+        this.#commands.delete(timeline.id);
+        this.decisions.forget(timeline.id);
       },
       needsPerson: ({ id }, now) => {
         const decision = this.decisions.decisionOf(id, now)?.row;
@@ -66,8 +66,8 @@ export class BusReducer implements Reducer<Input> {
       evicted: (what, count) => board.evicted('graymatter', what, count),
     });
 
-    const { roster, directory, threads } = this;
-    this.decisions = new DecisionIndex(threads, {
+    const { roster, directory, timelines } = this;
+    this.decisions = new DecisionIndex(timelines, {
       roster,
       directory,
       guardrails: config.guardrails,
@@ -77,9 +77,9 @@ export class BusReducer implements Reducer<Input> {
   apply(input: Input, arrivedAt: number): boolean {
     switch (input.kind) {
       case 'event':
-        return this.#hear(input, arrivedAt);
+        return this.#applyEvent(input, arrivedAt);
       case 'roster':
-        return input.agents.map((sighting) => this.roster.sight(sighting)).includes(true);
+        return input.agents.map((sighting) => this.roster.applySighting(sighting)).includes(true);
       case 'graph':
         return this.#draw(input, arrivedAt);
       case 'directory':
@@ -95,7 +95,7 @@ export class BusReducer implements Reducer<Input> {
         );
       case 'command':
         this.#commands.set(input.thread, input);
-        this.threads.merge(input.id, input.thread);
+        this.timelines.merge(input.id, input.thread);
         this.#tasks.touch(input.thread);
         return true;
     }
@@ -117,18 +117,18 @@ export class BusReducer implements Reducer<Input> {
   mustKeep(input: Input): boolean {
     switch (input.kind) {
       case 'event': {
-        const thread = this.threads.get(this.threads.homeOf(input));
+        const timeline = this.timelines.get(this.timelines.timelineIdOf(input));
 
         // An answer may come ahead of its request, and losing it would reopen that request.
-        const matters = thread?.holdsDecision || input.answer !== undefined;
-        return matters && thread?.has(input.id) === true;
+        const matters = timeline?.holdsDecision || input.answer !== undefined;
+        return matters && timeline?.has(input.id) === true;
       }
       case 'approval':
         return this.decisions.holds(input.id);
       case 'attempt':
       case 'alarm-acknowledged':
         return this.decisions.holds(input.decision);
-      // These are journalled only when they change, so the past would never see them again.
+      // These are journalled only when they change, so a replay could not recover a dropped one.
       case 'directory':
         return this.directory.isSameAs(input);
       case 'graph':
@@ -139,34 +139,34 @@ export class BusReducer implements Reducer<Input> {
   }
 
   taskOf(id: string, now: number): Projected<Task> | null {
-    const thread = this.threads.get(id);
-    if (thread === undefined) return null;
+    const timeline = this.timelines.get(id);
+    if (timeline === undefined) return null;
 
-    return taskRow(thread, { roster: this.roster, sentHere: this.#commands.has(id), now });
+    return taskRow(timeline, { roster: this.roster, sentHere: this.#commands.has(id), now });
   }
 
-  /** The command that this console sent in a thread. */
-  commandIn(thread: string): CommandInput | undefined {
-    return this.#commands.get(thread);
+  /** The command that this console sent on a timeline. */
+  commandIn(timelineId: string): CommandInput | undefined {
+    return this.#commands.get(timelineId);
   }
 
   /** The newest attempt at each command from this console that has not ended. */
   unfinishedCommands(): CommandInput[] {
     return [...this.#commands.values()].filter(
-      ({ thread }) => this.threads.get(thread)?.isFinished === false,
+      ({ thread }) => this.timelines.get(thread)?.isFinished === false,
     );
   }
 
-  #hear(event: BusEvent, arrivedAt: number): boolean {
-    const thread = this.threads.add(event, arrivedAt);
-    if (thread === undefined) return false;
+  #applyEvent(event: BusEvent, arrivedAt: number): boolean {
+    const timelineId = this.timelines.add(event, arrivedAt);
+    if (timelineId === undefined) return false;
 
     const sentence = sentenceOf(event);
-    this.roster.hear(event, sentence, thread);
+    this.roster.applyEvent(event, sentence, timelineId);
 
     const actor = this.roster.partyOf(event.source);
     const { guardrails } = this.#config;
-    this.#board.activity.add(activityOf(event, { thread, actor, sentence, guardrails }));
+    this.#board.activity.add(activityOf(event, { timelineId, actor, sentence, guardrails }));
 
     return true;
   }

@@ -1,8 +1,8 @@
 import type { BusEvent } from './input.ts';
 
-type Told = Pick<BusEvent, 'type' | 'shape' | 'action' | 'subject' | 'target'>;
+type DescribedEvent = Pick<BusEvent, 'type' | 'shape' | 'action' | 'subject' | 'target'>;
 
-/** `%` stands for what the event is about, and the second entry for that when it does not say. */
+/** `%` stands for the event's subject. The second entry is used when it has none. */
 const PHRASES = new Map<string, [string, string?]>([
   ['presence.registered', ['registered']],
   ['presence.heartbeat', ['sent a heartbeat']],
@@ -46,7 +46,7 @@ const PHRASES = new Map<string, [string, string?]>([
 const DEPLOY_STAGE = /^deploy\.(?:(.*)-)?(started|completed|failed)$/;
 
 /** What the sender did, to stand beside its name: "Opened pull request 42". */
-export function sentenceOf(event: Told): string {
+export function sentenceOf(event: DescribedEvent): string {
   return capitalized(phraseOf(event));
 }
 
@@ -63,11 +63,11 @@ const TASK_LABELS = new Map([
 ]);
 
 /** On a task's own timeline, there is no need to say which task. */
-export function stepLabelOf(event: Told): string {
+export function stepLabelOf(event: DescribedEvent): string {
   return TASK_LABELS.get(event.type) ?? sentenceOf(event);
 }
 
-function phraseOf(event: Told): string {
+function phraseOf(event: DescribedEvent): string {
   const { type, action, subject } = event;
   const [phrase = '', otherwise] = PHRASES.get(type) ?? [];
 
@@ -93,17 +93,17 @@ function phraseOf(event: Told): string {
   }
 }
 
-function workflowPhrase({ action, subject = 'no status' }: Told): string {
+function workflowPhrase({ action, subject = 'no status' }: DescribedEvent): string {
   if (action === 'status_update') return `reported ${subject} for one of its modules`;
   return action === 'event_log' ? `logged ${subject}` : `changed state to ${subject}`;
 }
 
-function noticePhrase({ action, subject }: Told): string {
+function noticePhrase({ action, subject }: DescribedEvent): string {
   const about = subject ?? (action === 'notice' ? undefined : action);
   return about === undefined ? 'gave notice' : `gave notice of ${about}`;
 }
 
-function deployPhrase({ type, subject }: Told): string | undefined {
+function deployPhrase({ type, subject }: DescribedEvent): string | undefined {
   const [, environment, stage] = DEPLOY_STAGE.exec(type) ?? [];
   if (stage === undefined) return undefined;
 

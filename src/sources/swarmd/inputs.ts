@@ -27,9 +27,9 @@ const askSchema = v.object({
   askedAt: time,
   terminalAt: timeOrNull,
   review: v.nullable(reviewSchema),
-  /** Of the request before masking, so that a change inside a secret is a change. */
+  /** A digest of the request before masking, so that it changes when a secret in it does. */
   digest: v.string(),
-  /** Who and where, as they were then: history must not follow a later renaming. */
+  /** The asker and project at the time, so that a later rename does not change history. */
   origin: v.object({
     name: text,
     parents: texts,

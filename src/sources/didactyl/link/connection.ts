@@ -12,51 +12,51 @@ import type { DidactylReducer } from '../reducer.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { parseRelay } from '../state/settings.ts';
 import { parseNote } from '../threads/note.ts';
-import { type Arrival, Intake } from './intake.ts';
 import { interestsOf } from './interests.ts';
 import { Relay } from './relay.ts';
 import { linkStatus } from './status.ts';
 import { faultOf, loadSignatureCheck, parseEvent, REJECTIONS } from './verify.ts';
+import { type Arrival, VerifyQueue } from './verifyQueue.ts';
 
 /** Tabs do not say when they leave a thread, so the last few opened stay watched. */
 const WATCHED_THREADS = 4;
 
 /**
- * Reading a thread again, and working out what to ask for, each take a pass over many notes. The
- * pause between passes grows with the store, so their share of the worker's time does not.
+ * Rereading a thread and choosing what to request both scan many notes. The pause between scans
+ * grows with the store, so that they take a constant share of the worker's time.
  */
-const REST_MS = 20;
-const REST_MS_PER_NOTE = 0.05;
+const PAUSE_MS = 20;
+const PAUSE_MS_PER_NOTE = 0.05;
 
 const NOT_SIGNED = failure('The signer did not return a validly signed event.');
 
 /** Reads from every approved relay into one set of events, and publishes to all of them. */
 export class DidactylConnection implements Connection {
   readonly #context: SourceContext<Input, DidactylReducer>;
-  readonly #knowledge: NostrState;
+  readonly #nostr: NostrState;
   readonly #signatureCheck = loadSignatureCheck();
-  readonly #intake: Intake;
+  readonly #verifyQueue: VerifyQueue;
   readonly #relays = new Map<string, Relay>();
   #watched: string[] = [];
-  #review: ReturnType<typeof setTimeout> | undefined;
+  #updateTimer: ReturnType<typeof setTimeout> | undefined;
   #reported = '';
   #closed = false;
 
   constructor(context: SourceContext<Input, DidactylReducer>) {
     this.#context = context;
-    this.#knowledge = context.reducer.knowledge;
+    this.#nostr = context.reducer.nostr;
 
-    this.#intake = new Intake(
+    this.#verifyQueue = new VerifyQueue(
       {
-        provenSig: (id) => this.#knowledge.archive.get(id)?.sig,
-        restMs: () => this.#restMs(),
+        verifiedSig: (id) => this.#nostr.archive.get(id)?.sig,
+        pauseMs: () => this.#pauseMs(),
         accept: (arrivals) => this.#accept(arrivals),
         reject: (reason) => context.refuse(REJECTIONS[reason]),
       },
       this.#signatureCheck,
     );
 
-    this.#dialApprovedRelays();
+    this.#connectApprovedRelays();
   }
 
   async act(action: Action): Promise<Outcome> {
@@ -85,8 +85,8 @@ export class DidactylConnection implements Connection {
 
   close(): void {
     this.#closed = true;
-    clearTimeout(this.#review);
-    this.#intake.close();
+    clearTimeout(this.#updateTimer);
+    this.#verifyQueue.close();
     for (const relay of this.#relays.values()) relay.close();
   }
 
@@ -96,12 +96,12 @@ export class DidactylConnection implements Connection {
     for (const { event, relay } of arrivals) {
       this.#relays.get(relay)?.served(event, now());
 
-      if (this.#knowledge.archive.get(event.id)) emit({ type: 'served', id: event.id, relay });
-      else if (emit({ type: 'event', event: masked(event), relay })) this.#reviewSoon();
+      if (this.#nostr.archive.get(event.id)) emit({ type: 'served', id: event.id, relay });
+      else if (emit({ type: 'event', event: masked(event), relay })) this.#scheduleUpdate();
     }
   }
 
-  /** Null unless the page's signer gave back a sound event. */
+  /** Null unless the page's signer returned a valid event. */
   async #verified(signed: unknown): Promise<NostrEvent | null> {
     const event = parseEvent(signed);
     return event && faultOf(event, await this.#signatureCheck) === null ? event : null;
@@ -120,7 +120,7 @@ export class DidactylConnection implements Connection {
     this.#context.emit({ type: 'queued', version: OUTBOX_VERSION, event, relays });
     for (const relay of this.#relays.values()) relay.deliver();
 
-    this.#reviewSoon();
+    this.#scheduleUpdate();
     return { ok: true, id: event.id };
   }
 
@@ -134,9 +134,7 @@ export class DidactylConnection implements Connection {
     }
 
     // Two tabs can each get this far before either sees the other's answer on the board.
-    return this.#knowledge.hasRepliedTo(questionId)
-      ? failure(ALREADY_ANSWERED)
-      : this.#publish(event);
+    return this.#nostr.hasRepliedTo(questionId) ? failure(ALREADY_ANSWERED) : this.#publish(event);
   }
 
   async #authenticate(url: string, proof: NostrEvent | null): Promise<Outcome> {
@@ -158,7 +156,7 @@ export class DidactylConnection implements Connection {
     if (!HEX_ID.test(rootId)) return failure('That is not a note id.');
 
     this.#watched = [...new Set([rootId, ...this.#watched])].slice(0, WATCHED_THREADS);
-    this.#reviewSoon();
+    this.#scheduleUpdate();
     return { ok: true };
   }
 
@@ -167,7 +165,7 @@ export class DidactylConnection implements Connection {
     if (!parsed.success) return failure('That is not a valid setting.');
 
     const change = parsed.output;
-    const { viewer } = this.#knowledge.settings.current;
+    const { viewer } = this.#nostr.settings.current;
     if (change.name === 'viewer' && change.value === viewer) return { ok: true };
 
     if (change.name === 'answer') change.value = maskText(change.value);
@@ -177,13 +175,13 @@ export class DidactylConnection implements Connection {
       change.entry = url.value;
     }
 
-    this.#context.emit({ type: 'setting', serial: this.#knowledge.settings.nextSerial, change });
-    this.#dialApprovedRelays();
+    this.#context.emit({ type: 'setting', serial: this.#nostr.settings.nextSerial, change });
+    this.#connectApprovedRelays();
     return { ok: true };
   }
 
-  #dialApprovedRelays(): void {
-    const approved = this.#knowledge.settings.current.relays;
+  #connectApprovedRelays(): void {
+    const approved = this.#nostr.settings.current.relays;
 
     for (const [url, relay] of this.#relays) {
       if (approved.includes(url)) continue;
@@ -201,15 +199,15 @@ export class DidactylConnection implements Connection {
 
   #relayAt(url: string): Relay {
     const { emit, openSocket, heard, refuse } = this.#context;
-    const { forest, outbox } = this.#knowledge;
+    const { forest, outbox } = this.#nostr;
 
     return new Relay(url, {
-      intake: this.#intake,
+      verifyQueue: this.#verifyQueue,
       openSocket: () => openSocket(url),
       knownAuthors: () => [...forest.all()].map((note) => note.author),
       heard,
       unreadable: refuse,
-      owed: () => outbox.owedTo(url),
+      unsent: () => outbox.unsentTo(url),
       accepted: (id) => emit({ type: 'served', id, relay: url }),
       refused: (id, reason) => emit({ type: 'refused', id, relay: url, reason }),
       changed: () => this.#changed(),
@@ -218,23 +216,23 @@ export class DidactylConnection implements Connection {
 
   #changed(): void {
     this.#report();
-    this.#reviewSoon();
+    this.#scheduleUpdate();
   }
 
-  #restMs(): number {
-    return REST_MS + this.#knowledge.archive.weight * REST_MS_PER_NOTE;
+  #pauseMs(): number {
+    return PAUSE_MS + this.#nostr.archive.weight * PAUSE_MS_PER_NOTE;
   }
 
-  #reviewSoon(): void {
+  #scheduleUpdate(): void {
     if (this.#closed) return;
 
-    this.#review ??= setTimeout(() => {
-      this.#review = undefined;
+    this.#updateTimer ??= setTimeout(() => {
+      this.#updateTimer = undefined;
 
-      const interests = interestsOf(this.#knowledge, this.#watched);
+      const interests = interestsOf(this.#nostr, this.#watched);
       for (const relay of this.#relays.values()) relay.want(interests);
       this.#report();
-    }, this.#restMs());
+    }, this.#pauseMs());
   }
 
   #report(): void {
@@ -242,6 +240,6 @@ export class DidactylConnection implements Connection {
     if (this.#closed || JSON.stringify(relays) === this.#reported) return;
 
     this.#reported = JSON.stringify(relays);
-    this.#context.report(linkStatus(relays, this.#knowledge.settings.mistakes));
+    this.#context.report(linkStatus(relays, this.#nostr.settings.mistakes));
   }
 }

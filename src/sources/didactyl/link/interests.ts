@@ -4,7 +4,7 @@ import { KIND } from '../nostr/event.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import type { ParsedNote } from '../threads/note.ts';
 
-/** Beyond the threads that are open in a tab, how much is followed up. The newest come first. */
+/** How many threads and notes are followed besides those open in a tab, newest first. */
 const FOLLOWED_THREADS = 200;
 const FOLLOWED_NOTES = 400;
 const MAX_MISSING = 1000;
@@ -23,8 +23,8 @@ export interface Interest {
 }
 
 /** What is worth asking for, given what is known and which threads people are looking at. */
-export function interestsOf(knowledge: NostrState, watched: string[]): Interest[] {
-  const { forest, settings } = knowledge;
+export function interestsOf(nostr: NostrState, watched: string[]): Interest[] {
+  const { forest, settings } = nostr;
   const newestFirst = (a: ParsedNote, b: ParsedNote): number => b.at - a.at;
 
   const opened = new Set(
@@ -41,16 +41,16 @@ export function interestsOf(knowledge: NostrState, watched: string[]): Interest[
   const replies = placed.filter((note) => !note.isRoot);
   const notes = [...replies.filter(isOpen), ...replies.slice(0, FOLLOWED_NOTES)];
 
-  // A relay may send notes from anywhere on Nostr. Their ancestors are not our business.
+  // A relay may send unrelated notes. Their ancestors are not fetched.
   const concernsUs = (note: ParsedNote): boolean =>
     note.swarmAware || forest.threadOf(note.id) !== undefined || requestIds.has(note.rootRef ?? '');
   const missing = forest.missing().filter((id) => [...forest.referrersOf(id)].some(concernsUs));
 
   const people = distinct([
-    ...knowledge.trustAnchors,
+    ...nostr.trustAnchors,
     ...settings.current.queens,
     ...[...requests, ...placed].map((note) => note.author),
-    ...knowledge.followed,
+    ...nostr.followed,
   ]);
 
   return [
@@ -96,7 +96,7 @@ export function interestsOf(knowledge: NostrState, watched: string[]): Interest[
     {
       name: 'follows',
       filter: (authors) => ({ kinds: [KIND.follows], authors }),
-      values: knowledge.trustAnchors,
+      values: nostr.trustAnchors,
     },
   ];
 }

@@ -6,32 +6,32 @@ import { remedyFor } from './frames.ts';
 import type { RelaySocket } from './relaySocket.ts';
 
 export interface OutboxAccess {
-  owed(): NostrEvent[];
+  unsent(): NostrEvent[];
   accepted(id: string): void;
   refused(id: string, reason: string): void;
   changed(): void;
 }
 
-/** Carries the outbox over one session. Every try sends the very same signed event. */
+/** Sends the outbox's notes over one socket. Every try sends the same signed event. */
 export class OutboxSender {
   /** The relay takes no notes until we say who we are. */
   needsAuthentication = false;
   readonly #session: RelaySocket;
-  readonly #postbag: OutboxAccess;
+  readonly #outbox: OutboxAccess;
   readonly #tracker = new AnswerTracker();
   readonly #retry = new RetryLoop(() => this.deliver());
   #stopped = false;
 
-  constructor(session: RelaySocket, postbag: OutboxAccess) {
+  constructor(session: RelaySocket, outbox: OutboxAccess) {
     this.#session = session;
-    this.#postbag = postbag;
+    this.#outbox = outbox;
   }
 
   deliver(): void {
     this.#retry.cancel();
     this.needsAuthentication = false;
 
-    for (const event of this.#postbag.owed()) {
+    for (const event of this.#outbox.unsent()) {
       if (!this.#tracker.isSending(event.id)) void this.#send(event);
     }
   }
@@ -48,7 +48,7 @@ export class OutboxSender {
 
     if (refusal === null) {
       this.#retry.reset();
-      this.#postbag.accepted(event.id);
+      this.#outbox.accepted(event.id);
       return;
     }
 
@@ -58,10 +58,10 @@ export class OutboxSender {
         break;
       case 'authenticate':
         this.needsAuthentication = true;
-        this.#postbag.changed();
+        this.#outbox.changed();
         break;
       case 'give-up':
-        this.#postbag.refused(event.id, refusal || 'no reason given');
+        this.#outbox.refused(event.id, refusal || 'no reason given');
     }
   }
 }

@@ -7,7 +7,7 @@ const PAGE_LIMIT = 500;
 const MAX_PAGES = 2000;
 const MAX_AUTHORS_ASKED = 50;
 
-export type Shortfall = 'crowded-second' | 'ignores-until' | 'too-long';
+export type HistoryGap = 'crowded-second' | 'ignores-until' | 'too-long';
 
 type Query = (filter: Filter) => Promise<NostrEvent[]>;
 
@@ -27,13 +27,13 @@ export class Pager {
   }
 
   /** Resolves to why history may be incomplete, or to null. */
-  async readAll(filter: Filter): Promise<Shortfall | null> {
+  async readAll(filter: Filter): Promise<HistoryGap | null> {
     const seen = new Set<string>();
-    let shortfall: Shortfall | null = null;
+    let historyGap: HistoryGap | null = null;
     let until: number | undefined;
     let previous: NostrEvent[] = [];
     let previousUntil: number | undefined;
-    /** The second in which the whole of the previous page lay. */
+    /** The second that every event of the previous page was dated in. */
     let crowded: number | undefined;
 
     for (let pages = 0; pages < MAX_PAGES && seen.size < CAPACITY; pages++) {
@@ -49,9 +49,9 @@ export class Pager {
       for (const { id } of page) seen.add(id);
 
       if (crowded !== undefined && previous.length >= this.#cap) {
-        shortfall = (await this.#readSecond(filter, crowded, previous)) ?? shortfall;
+        historyGap = (await this.#readSecond(filter, crowded, previous)) ?? historyGap;
       }
-      if (page.length === 0) return shortfall;
+      if (page.length === 0) return historyGap;
 
       previous = page;
       previousUntil = until;
@@ -63,7 +63,7 @@ export class Pager {
     return 'too-long';
   }
 
-  /** A page seems to have left events behind. If they only came after it, it is now longer. */
+  /** Asks again for a page that seems cut short. If it is longer now, the extra events are new. */
   async #learnCap(filter: Filter, length: number): Promise<void> {
     if (length === this.#cap) return;
 
@@ -72,7 +72,7 @@ export class Pager {
   }
 
   /** One second holds more than a page: ask for far more, and failing that author by author. */
-  async #readSecond(filter: Filter, at: number, page: NostrEvent[]): Promise<Shortfall | null> {
+  async #readSecond(filter: Filter, at: number, page: NostrEvent[]): Promise<HistoryGap | null> {
     const second = { ...filter, since: at, until: at, limit: LARGEST_PAGE };
 
     const larger = await this.#page(second);

@@ -13,7 +13,7 @@ const MAX_REASON_LENGTH = 200;
 /** The most events that any query here asks for. A relay that sends more is not paged further. */
 export const LARGEST_PAGE = 5000;
 
-/** Worded as a relay words a passing fault, so that both are retried alike. */
+/** Uses a relay's prefix for a temporary fault, so that a timeout is retried in the same way. */
 const NO_ANSWER = 'error: no answer from the relay';
 
 export interface SessionListener {
@@ -26,7 +26,7 @@ export interface SessionListener {
 
 interface Exchange {
   events: NostrEvent[];
-  /** Restarts the wait: a slow page that keeps coming is not a dead one. */
+  /** Restarts the timeout, so that a slow page is not given up while its events still arrive. */
   progress(): void;
   finish(error?: string): void;
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../../../model/action.ts';
 import { RetryLoop } from '../../kit/retry.ts';
 import { remedyFor } from './frames.ts';
 import type { Interest } from './interests.ts';
-import type { Pager, Shortfall } from './paging.ts';
+import type { HistoryGap, Pager } from './paging.ts';
 import type { RelaySocket } from './relaySocket.ts';
 import type { ResumePoint } from './resume.ts';
 
@@ -15,11 +15,11 @@ export interface SyncContext {
   session: RelaySocket;
   pager: Pager;
   resume: ResumePoint;
-  fellShort(shortfall: Shortfall): void;
+  onHistoryGap(historyGap: HistoryGap): void;
   changed(): void;
 }
 
-/** Keeps one interest satisfied over one session: listen first, then read the history. */
+/** Fetches one interest over one socket: subscribes first, then reads the history. */
 export class Sync {
   /** The relay's reason, while it is refusing. */
   refusal: string | null = null;
@@ -45,7 +45,7 @@ export class Sync {
   want(interest: Interest): void {
     this.#interest = interest;
 
-    // A value that comes back later went unheard in between, so it must be read again.
+    // A value that is dropped and later wanted again missed events meanwhile, so it is reread.
     this.#read = new Set(interest.values.filter((value) => this.#read.has(value)));
     if (this.refusal === null) this.#start();
   }
@@ -83,7 +83,7 @@ export class Sync {
     if (!this.#busy && this.#unread().length > 0) void this.#readHistory();
   }
 
-  /** No `since`: a relay applies it to live events too, and a healed split brings old dates. */
+  /** No `since`: relays apply it to live events too, and notes that arrive late have old dates. */
   #listen(): void {
     const { name, filter, values, liveKinds } = this.#interest;
 
@@ -105,15 +105,15 @@ export class Sync {
   }
 
   async #readHistory(): Promise<void> {
-    const { pager, resume, fellShort, changed } = this.#context;
+    const { pager, resume, onHistoryGap, changed } = this.#context;
     this.#busy = true;
 
     try {
       for (let values = this.#unread(); values.length > 0; values = this.#unread()) {
         const since = this.#interest.resumes ? resume.since(values) : undefined;
-        const shortfall = await pager.readAll({ ...this.#interest.filter(values), since });
+        const historyGap = await pager.readAll({ ...this.#interest.filter(values), since });
 
-        if (shortfall) fellShort(shortfall);
+        if (historyGap) onHistoryGap(historyGap);
         if (this.refusal === null) for (const value of values) this.#read.add(value);
       }
     } catch (error) {

@@ -1,10 +1,10 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { author, T0 } from '../testing/notes.ts';
-import { Dialler, PROBE_EVERY_MS } from './dialler.ts';
-import { Intake, MAX_BACKLOG } from './intake.ts';
 import { OutboxSender } from './outboxSender.ts';
+import { PROBE_EVERY_MS, RelayConnector } from './relayConnector.ts';
 import { REPLY_WITHIN_MS, RelaySocket } from './relaySocket.ts';
 import { OVERLAP_SECONDS, ResumePoint } from './resume.ts';
+import { MAX_BACKLOG, VerifyQueue } from './verifyQueue.ts';
 
 const writer = author('writer', { unsigned: true });
 
@@ -45,15 +45,18 @@ describe('the resume point', () => {
 describe('a silent relay', () => {
   it('is called stalled and dialled again', async () => {
     const sockets = [];
-    const dialler = new Dialler(() => sockets[sockets.push(new FakeSocket()) - 1], listener());
-    dialler.dial();
+    const connector = new RelayConnector(
+      () => sockets[sockets.push(new FakeSocket()) - 1],
+      listener(),
+    );
+    connector.connect();
     sockets[0].dispatchEvent(new Event('open'));
     sockets[0].receive('EOSE', sockets[0].sent[0][1]);
 
     await vi.advanceTimersByTimeAsync(PROBE_EVERY_MS + REPLY_WITHIN_MS - 1);
-    expect(dialler.state).toBe('open');
+    expect(connector.state).toBe('open');
     await vi.advanceTimersByTimeAsync(1);
-    expect(dialler.state).toBe('stalled');
+    expect(connector.state).toBe('stalled');
 
     await vi.advanceTimersByTimeAsync(1000);
     expect(sockets).toHaveLength(2);
@@ -64,7 +67,7 @@ describe('a silent relay', () => {
     const note = writer.note('Hello');
     const accepted = vi.fn();
     new OutboxSender(new RelaySocket(socket, listener()), {
-      owed: () => [note],
+      unsent: () => [note],
       accepted,
     }).deliver();
 
@@ -93,15 +96,15 @@ describe('checking a backlog of signatures', () => {
 
     // Each check takes one millisecond of this clock.
     const accept = vi.fn();
-    const intake = new Intake(
-      { provenSig() {}, restMs: () => 250, accept },
+    const verifyQueue = new VerifyQueue(
+      { verifiedSig() {}, pauseMs: () => 250, accept },
       Promise.resolve(() => ++checked > 0),
     );
 
     const turns = [0];
     const otherSource = setInterval(() => turns.push(checked));
-    for (const arrival of arrivals) intake.offer(arrival);
-    await intake.drained();
+    for (const arrival of arrivals) verifyQueue.offer(arrival);
+    await verifyQueue.drained();
     clearInterval(otherSource);
     clock.mockRestore();
 
@@ -112,8 +115,8 @@ describe('checking a backlog of signatures', () => {
   });
 
   it('turns events away once the backlog is full', () => {
-    const intake = new Intake({}, new Promise(() => {}));
-    const taken = Array.from({ length: MAX_BACKLOG + 5 }, () => intake.offer(arrivals[0]));
+    const verifyQueue = new VerifyQueue({}, new Promise(() => {}));
+    const taken = Array.from({ length: MAX_BACKLOG + 5 }, () => verifyQueue.offer(arrivals[0]));
 
     expect(taken.filter(Boolean)).toHaveLength(MAX_BACKLOG);
   });

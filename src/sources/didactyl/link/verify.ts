@@ -22,10 +22,10 @@ export function parseEvent(raw: unknown): NostrEvent | null {
 export function faultOf(
   event: NostrEvent,
   isSigned: SignatureCheck,
-  provenSig?: string,
+  verifiedSig?: string,
 ): Rejection | null {
   if (getEventHash(event) !== event.id) return 'bad-id';
-  return event.sig === provenSig || isSigned(event) ? null : 'bad-sig';
+  return event.sig === verifiedSig || isSigned(event) ? null : 'bad-sig';
 }
 
 /** nostr-tools caches its answer on the object that it is given, so it gets a copy. */

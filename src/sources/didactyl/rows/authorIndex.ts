@@ -9,14 +9,14 @@ type ByAuthor = Map<string, Involvement>;
 
 /** Gathers what each key has done across threads, and keeps its fleet and profile rows current. */
 export class AuthorIndex {
-  readonly #knowledge: NostrState;
+  readonly #nostr: NostrState;
   readonly #board: Board;
   /** By author, then by thread. */
   readonly #involvements = new Map<string, Map<string, Involvement>>();
   readonly #touched = new Set<string>();
 
-  constructor(knowledge: NostrState, board: Board) {
-    this.#knowledge = knowledge;
+  constructor(nostr: NostrState, board: Board) {
+    this.#nostr = nostr;
     this.#board = board;
   }
 
@@ -53,12 +53,12 @@ export class AuthorIndex {
     const key = keyOf('didactyl', author);
     const involvements = [...(this.#involvements.get(author)?.values() ?? [])];
 
-    const agent = agentRow(author, involvements, this.#knowledge);
+    const agent = agentRow(author, involvements, this.#nostr);
     if (agent) putIfChanged(agents, agent);
     else agents.remove(key);
 
-    if (agent || this.#knowledge.archive.newest(KIND.profile, author)) {
-      putIfChanged(profiles, profileRow(author, involvements.length, this.#knowledge));
+    if (agent || this.#nostr.archive.newest(KIND.profile, author)) {
+      putIfChanged(profiles, profileRow(author, involvements.length, this.#nostr));
     } else {
       profiles.remove(key);
     }

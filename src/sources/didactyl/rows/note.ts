@@ -4,7 +4,7 @@ import { taggedIds } from '../nostr/event.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { firstLine, isFutureDated, type ParsedNote } from '../threads/note.ts';
 import type { Audience } from '../threads/policy.ts';
-import { standingOf } from '../threads/reading.ts';
+import { standingOf } from '../threads/threadState.ts';
 import { item } from './item.ts';
 
 const MAX_SUMMARY_LENGTH = 200;
@@ -19,14 +19,14 @@ type Position = Pick<Note, 'role' | 'threadId' | 'parentId' | 'missingParentId'>
 export function noteRow(
   note: ParsedNote,
   audience: Audience | undefined,
-  knowledge: NostrState,
+  nostr: NostrState,
   now: number,
 ): Note | null {
-  const position = positionOf(note, knowledge);
+  const position = positionOf(note, nostr);
   if (!position) return null;
 
-  let standing: Standing = knowledge.archive.isRetracted(note.event) ? 'retracted' : 'counted';
-  if (audience) standing = standingOf(note, audience, knowledge);
+  let standing: Standing = nostr.archive.isRetracted(note.event) ? 'retracted' : 'counted';
+  if (audience) standing = standingOf(note, audience, nostr);
 
   return {
     ...item(note.id),
@@ -39,8 +39,8 @@ export function noteRow(
     standing,
     quotes: taggedIds(note.event, 'q').slice(0, MAX_QUOTES),
     mentions: mentionsOf(note),
-    servedBy: knowledge.archive.servedBy(note.id),
-    delivery: knowledge.outbox.deliveryOf(note.id),
+    servedBy: nostr.archive.servedBy(note.id),
+    delivery: nostr.outbox.deliveryOf(note.id),
   };
 }
 
@@ -48,8 +48,8 @@ export function mentionsOf(note: ParsedNote): string[] {
   return taggedIds(note.event, 'p').slice(0, MAX_MENTIONS);
 }
 
-function positionOf(note: ParsedNote, knowledge: NostrState): Position | null {
-  const { forest } = knowledge;
+function positionOf(note: ParsedNote, nostr: NostrState): Position | null {
+  const { forest } = nostr;
   const threadId = forest.threadOf(note.id);
   const outside = { threadId: null, parentId: null, missingParentId: null };
 
@@ -64,10 +64,10 @@ function positionOf(note: ParsedNote, knowledge: NostrState): Position | null {
     };
   }
 
-  if (knowledge.isRequest(note)) return { ...outside, role: 'request' };
+  if (nostr.isRequest(note)) return { ...outside, role: 'request' };
 
   const request = forest.get(note.rootRef ?? note.parentRef);
-  return request && knowledge.isRequest(request)
+  return request && nostr.isRequest(request)
     ? { ...outside, role: 'aside', parentId: request.id }
     : null;
 }
@@ -75,7 +75,7 @@ function positionOf(note: ParsedNote, knowledge: NostrState): Position | null {
 export function activityOf(
   row: Note,
   note: ParsedNote,
-  knowledge: NostrState,
+  nostr: NostrState,
   arrivedAt: number,
 ): Activity {
   const retracted = row.standing === 'retracted';
@@ -88,11 +88,11 @@ export function activityOf(
     ...item(row.id),
     // A date in the future would pin the note to the top of the feed.
     at: row.futureDated ? arrivedAt : row.at,
-    actor: knowledge.party(row.author),
+    actor: nostr.party(row.author),
     type: row.role === 'root' || row.role === 'request' ? row.role : (row.type ?? 'reply'),
     summary: retracted ? 'Retracted by its author' : firstLine(row.text, MAX_SUMMARY_LENGTH),
     project: null,
-    thread: row.threadId ?? knowledge.rootsOn(row.parentId ?? row.id)[0]?.id ?? null,
+    thread: row.threadId ?? nostr.rootsOn(row.parentId ?? row.id)[0]?.id ?? null,
     failed: false,
     shape: 'nostr',
     flags,

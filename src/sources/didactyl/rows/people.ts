@@ -4,7 +4,7 @@ import type { Profile } from '../../../model/thread.ts';
 import { npub } from '../nostr/identifiers.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { isFutureDated } from '../threads/note.ts';
-import type { Reading } from '../threads/reading.ts';
+import type { ThreadState } from '../threads/threadState.ts';
 import { item, threadPlace } from './item.ts';
 import { titleOf } from './thread.ts';
 
@@ -27,10 +27,10 @@ const STALE_CLAIM: Mark = {
   serious: true,
 };
 
-export function involvementsIn(reading: Reading, now: number): Map<string, Involvement> {
-  const { root, request, rootStanding, counted, workers, entries } = reading;
+export function involvementsIn(threadState: ThreadState, now: number): Map<string, Involvement> {
+  const { root, request, rootStanding, counted, workers, entries } = threadState;
   const involvements = new Map<string, Involvement>();
-  const title = titleOf(reading);
+  const title = titleOf(threadState);
 
   const opening = rootStanding === 'counted' ? [request ?? [], root].flat() : [];
 
@@ -40,7 +40,7 @@ export function involvementsIn(reading: Reading, now: number): Map<string, Invol
       rootId: root.id,
       title,
       pulse: [],
-      quiet: reading.hasGoneQuiet(author),
+      quiet: threadState.hasGoneQuiet(author),
       worker: workers.has(author),
       holding: null,
     };
@@ -66,7 +66,7 @@ export function involvementsIn(reading: Reading, now: number): Map<string, Invol
 export function agentRow(
   author: string,
   involvements: Involvement[],
-  knowledge: NostrState,
+  nostr: NostrState,
 ): Agent | null {
   const lastAt = (involvement: Involvement): number => involvement.pulse.at(-1) ?? 0;
   const newestFirst = involvements.toSorted(
@@ -83,33 +83,33 @@ export function agentRow(
 
   return {
     ...item(author),
-    name: knowledge.party(author).name,
-    kind: kindOf(author, involvements, knowledge),
+    name: nostr.party(author).name,
+    kind: kindOf(author, involvements, nostr),
     project: null,
     presence: involvements.every(({ quiet }) => quiet) ? silent : 'active',
     lastSeenAt: latest.pulse.at(-1) ?? null,
     doing: busy ? `${busy.holding} of ${busy.title}` : `Last: ${latest.title}`,
     directory: null,
     marks: abandoned ? [STALE_CLAIM] : [],
-    capabilities: knowledge.describe(author).specialties,
+    capabilities: nostr.describe(author).specialties,
     family: null,
     pulse: pulse.sort((a, b) => a - b).slice(-PULSE_LENGTH),
-    facts: factsAbout(author, involvements.length, knowledge),
+    facts: factsAbout(author, involvements.length, nostr),
     offers: [],
     place: threadPlace((busy ?? latest).rootId),
   };
 }
 
-export function profileRow(author: string, threadCount: number, knowledge: NostrState): Profile {
+export function profileRow(author: string, threadCount: number, nostr: NostrState): Profile {
   return {
     ...item(author),
-    ...knowledge.describe(author),
+    ...nostr.describe(author),
     threadCount,
-    followed: knowledge.follows(author),
+    followed: nostr.follows(author),
   };
 }
 
-/** From keys and deeds alone: anyone can call themselves Queen. */
+/** Decided by key and by what it did, never by name: anyone can call themselves Queen. */
 function kindOf(author: string, involvements: Involvement[], { settings }: NostrState): string {
   if (settings.current.admins.includes(author)) return 'admin';
   if (settings.current.queens.includes(author)) return 'queen';
@@ -117,8 +117,8 @@ function kindOf(author: string, involvements: Involvement[], { settings }: Nostr
   return involvements.some(({ worker }) => worker) ? 'worker' : 'participant';
 }
 
-function factsAbout(author: string, threadCount: number, knowledge: NostrState): Fact[] {
-  const { about, agent } = knowledge.describe(author);
+function factsAbout(author: string, threadCount: number, nostr: NostrState): Fact[] {
+  const { about, agent } = nostr.describe(author);
 
   return [
     { label: 'Public key', value: npub(author), mono: true },

@@ -9,7 +9,7 @@ import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { Changes, type NostrState } from '../state/nostrState.ts';
 import { believableFrom, type ParsedNote } from '../threads/note.ts';
 import { type Audience, audienceOf } from '../threads/policy.ts';
-import { readThread } from '../threads/reading.ts';
+import { readThread } from '../threads/threadState.ts';
 import { AuthorIndex } from './authorIndex.ts';
 import { activityOf, noteRow } from './note.ts';
 import { type Involvement, involvementsIn } from './people.ts';
@@ -34,21 +34,21 @@ interface Shown {
  * again whole, once for each publish in which it changed, however many notes came meanwhile.
  */
 export class Publisher {
-  readonly #knowledge: NostrState;
+  readonly #nostr: NostrState;
   readonly #board: Board;
   readonly #notes: Projection<Note>;
-  readonly #roll: AuthorIndex;
+  readonly #authors: AuthorIndex;
   readonly #shown = new Map<string, Shown>();
   readonly #recheckAt = new Map<string, number>();
   readonly #arrivals = new WeakMap<NostrEvent, number>();
   readonly #nameWaitMs: number;
 
-  constructor(knowledge: NostrState, board: Board, clockRuns: boolean) {
+  constructor(nostr: NostrState, board: Board, clockRuns: boolean) {
     this.#nameWaitMs = clockRuns ? NAME_WAIT_MS : 0;
-    this.#knowledge = knowledge;
+    this.#nostr = nostr;
     this.#board = board;
     this.#notes = new Projection(board.notes, (id, now) => this.#projectNote(id, now));
-    this.#roll = new AuthorIndex(knowledge, board);
+    this.#authors = new AuthorIndex(nostr, board);
   }
 
   arrived(event: NostrEvent, at: number): void {
@@ -63,7 +63,7 @@ export class Publisher {
   }
 
   holdsDecisions(familyId: string): boolean {
-    const threads = [...this.#knowledge.forest.branchFrom(familyId)];
+    const threads = [...this.#nostr.forest.branchFrom(familyId)];
     return threads.some((id) => this.#shown.get(id)?.decisions.length);
   }
 
@@ -75,8 +75,8 @@ export class Publisher {
   }
 
   publish(now: number): void {
-    const { changes, forest, settings } = this.#knowledge;
-    this.#knowledge.changes = new Changes();
+    const { changes, forest, settings } = this.#nostr;
+    this.#nostr.changes = new Changes();
 
     if (this.#board.threadSettings.get(THREAD_SETTINGS_KEY) !== settings.current) {
       this.#board.threadSettings.put(settings.current);
@@ -86,7 +86,7 @@ export class Publisher {
       if (at <= now) changes.threads.add(id);
     }
     for (const author of changes.profiles) {
-      for (const id of this.#roll.threadsOf(author)) changes.threads.add(id);
+      for (const id of this.#authors.threadsOf(author)) changes.threads.add(id);
     }
     if (changes.trust) {
       for (const root of forest.roots()) changes.threads.add(root.id);
@@ -97,11 +97,11 @@ export class Publisher {
 
     for (const id of changes.notes) this.#notes.touch(id);
     this.#notes.publish(now);
-    this.#roll.publish(changes);
+    this.#authors.publish(changes);
   }
 
   #publishThreads(changed: Set<string>, now: number): void {
-    const { forest } = this.#knowledge;
+    const { forest } = this.#nostr;
     const known = new Map<string, string>();
     const families = new Set([...changed].map((id) => forest.familyOf(id, known)));
 
@@ -112,7 +112,7 @@ export class Publisher {
         continue;
       }
 
-      const audience = audienceOf(top, this.#knowledge);
+      const audience = audienceOf(top, this.#nostr);
 
       for (const id of forest.branchFrom(familyId)) {
         const root = forest.get(id);
@@ -126,25 +126,25 @@ export class Publisher {
   }
 
   #show(root: ParsedNote, audience: Audience, now: number): void {
-    const knowledge = this.#knowledge;
-    const reading = readThread(root, audience, knowledge, now);
+    const nostr = this.#nostr;
+    const threadState = readThread(root, audience, nostr, now);
 
-    const decisions = questionRows(reading, knowledge, (id) => this.#arrivalOf(id), now);
-    const thread = threadRow(reading, decisions.filter(({ open }) => open).length, knowledge);
-    const tasks = taskRows(thread, reading, knowledge);
+    const decisions = questionRows(threadState, nostr, (id) => this.#arrivalOf(id), now);
+    const thread = threadRow(threadState, decisions.filter(({ open }) => open).length, nostr);
+    const tasks = taskRows(thread, threadState, nostr);
 
     putIfChanged(this.#board.threads, thread);
     this.#replace(root.id, {
       audience,
       tasks,
       decisions,
-      involvements: involvementsIn(reading, now),
+      involvements: involvementsIn(threadState, now),
     });
 
     const recheckAt = decisions.reduce(
       (first, { delivery }) =>
         delivery?.state === 'sending' ? Math.min(first, ackDeadline(delivery.at)) : first,
-      reading.recheckAt,
+      threadState.recheckAt,
     );
     if (recheckAt < Infinity) this.#recheckAt.set(root.id, recheckAt);
     else this.#recheckAt.delete(root.id);
@@ -161,32 +161,32 @@ export class Publisher {
 
     replaceRows(this.#board.tasks, rootId, before?.tasks, after?.tasks);
     replaceRows(this.#board.decisions, rootId, before?.decisions, after?.decisions);
-    this.#roll.replace(rootId, before?.involvements, after?.involvements);
+    this.#authors.replace(rootId, before?.involvements, after?.involvements);
 
     if (after) this.#shown.set(rootId, after);
     else this.#shown.delete(rootId);
   }
 
   #arrivalOf(id: string): number | undefined {
-    const event = this.#knowledge.archive.get(id);
+    const event = this.#nostr.archive.get(id);
     return event && this.#arrivals.get(event);
   }
 
   #projectNote(id: string, now: number): Projected<Note> | null {
-    const knowledge = this.#knowledge;
-    const note = knowledge.forest.get(id);
-    const audience = this.#shown.get(knowledge.forest.threadOf(id) ?? '')?.audience;
+    const nostr = this.#nostr;
+    const note = nostr.forest.get(id);
+    const audience = this.#shown.get(nostr.forest.threadOf(id) ?? '')?.audience;
 
-    const row = note && noteRow(note, audience, knowledge, now);
+    const row = note && noteRow(note, audience, nostr, now);
     if (!note || !row) return null;
 
     const arrivedAt = this.#arrivalOf(id);
-    const named = knowledge.archive.newest(KIND.profile, note.author) !== undefined;
+    const named = nostr.archive.newest(KIND.profile, note.author) !== undefined;
     const listAt = arrivedAt === undefined || named ? now : arrivedAt + this.#nameWaitMs;
     if (now < listAt) return { row, recheckAt: listAt };
 
-    if (knowledge.isPublic(note)) {
-      this.#board.activity.add(activityOf(row, note, knowledge, arrivedAt ?? now));
+    if (nostr.isPublic(note)) {
+      this.#board.activity.add(activityOf(row, note, nostr, arrivedAt ?? now));
     }
     return { row, recheckAt: row.futureDated ? believableFrom(row.at) : undefined };
   }

@@ -7,7 +7,7 @@ import { replyDraft } from '../nostr/drafts.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { Groups } from '../threads/groups.ts';
 import { firstLine, type ParsedNote } from '../threads/note.ts';
-import { type Reading, standingOf } from '../threads/reading.ts';
+import { standingOf, type ThreadState } from '../threads/threadState.ts';
 import { item, threadPlace } from './item.ts';
 import { mentionsOf } from './note.ts';
 import { titleOf } from './thread.ts';
@@ -16,15 +16,15 @@ const MAX_TITLE_LENGTH = 120;
 
 /** A decision for each question by a worker. It is open until someone else replies to it. */
 export function questionRows(
-  reading: Reading,
-  knowledge: NostrState,
+  threadState: ThreadState,
+  nostr: NostrState,
   arrivalOf: (id: string) => number | undefined,
   now: number,
 ): Decision[] {
-  const { audience, root } = reading;
-  const { viewer, relays } = knowledge.settings.current;
+  const { audience, root } = threadState;
+  const { viewer, relays } = nostr.settings.current;
 
-  const questions = reading.notes.filter(
+  const questions = threadState.notes.filter(
     (note) =>
       note.type === 'question' &&
       note.author !== viewer &&
@@ -33,22 +33,22 @@ export function questionRows(
   );
   if (questions.length === 0) return [];
 
-  const replies = Groups.of(reading.notes, (note) => note.parentRef);
-  const title = titleOf(reading);
+  const replies = Groups.of(threadState.notes, (note) => note.parentRef);
+  const title = titleOf(threadState);
 
   return questions.map((question) => {
     const answers = replies.list(question.id).filter((note) => note.author !== question.author);
     const answer = answers.find(
-      (note) => knowledge.isPublic(note) && standingOf(note, audience, knowledge) === 'counted',
+      (note) => nostr.isPublic(note) && standingOf(note, audience, nostr) === 'counted',
     );
     const ours = answers
-      .filter((note) => !knowledge.archive.isRetracted(note.event))
-      .flatMap((note) => knowledge.outbox.deliveryOf(note.id) ?? []);
+      .filter((note) => !nostr.archive.isRetracted(note.event))
+      .flatMap((note) => nostr.outbox.deliveryOf(note.id) ?? []);
     const latest = ours.sort((a, b) => a.queuedAt - b.queuedAt).at(-1);
 
-    const retracted = knowledge.archive.isRetracted(question.event);
+    const retracted = nostr.archive.isRetracted(question.event);
     const text = retracted ? 'The worker retracted this question.' : question.event.content;
-    const state = stateOf(retracted, answer, reading);
+    const state = stateOf(retracted, answer, threadState);
     const open = state === 'pending';
 
     const parent = { id: question.id, author: question.author, mentions: mentionsOf(question) };
@@ -60,7 +60,7 @@ export function questionRows(
       open,
       revision: question.id,
       title: firstLine(text, MAX_TITLE_LENGTH) || 'A question with no text',
-      asker: knowledge.party(question.author),
+      asker: nostr.party(question.author),
       facts: [{ label: 'Thread', value: title }],
       exhibits: [{ kind: 'text', label: 'Question', text, clipped: false }],
       askedAt: Math.min(question.at, arrivalOf(question.id) ?? Infinity),
@@ -75,7 +75,7 @@ export function questionRows(
       thread: root.id,
       place: threadPlace(root.id, question.id),
       delivery: latest ? deliveryOf(latest, now) : null,
-      ruling: answer ? rulingOf(answer, knowledge) : null,
+      ruling: answer ? rulingOf(answer, nostr) : null,
       toSign: replyDraft('', { rootId: root.id, parent, relay: relays[0] ?? '' }),
     });
   });
@@ -84,7 +84,7 @@ export function questionRows(
 function stateOf(
   retracted: boolean,
   answer: ParsedNote | undefined,
-  { accepted, rootStanding }: Reading,
+  { accepted, rootStanding }: ThreadState,
 ): Decision['state'] {
   if (answer) return 'answered';
   if (retracted || rootStanding === 'retracted') return 'withdrawn';
@@ -93,9 +93,9 @@ function stateOf(
   return accepted ? 'expired' : 'pending';
 }
 
-function rulingOf(answer: ParsedNote, knowledge: NostrState): Decision['ruling'] {
+function rulingOf(answer: ParsedNote, nostr: NostrState): Decision['ruling'] {
   return {
-    by: knowledge.party(answer.author).name,
+    by: nostr.party(answer.author).name,
     // The key is proven by the signature, but the name is its holder's own choice.
     claimed: true,
     at: answer.at,

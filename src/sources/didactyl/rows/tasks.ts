@@ -4,7 +4,7 @@ import type { Part, Thread } from '../../../model/thread.ts';
 import type { NostrState } from '../state/nostrState.ts';
 import { byDate, firstLine, type ParsedNote } from '../threads/note.ts';
 import { type PartWork, stateOfPart } from '../threads/parts.ts';
-import type { Reading } from '../threads/reading.ts';
+import type { ThreadState } from '../threads/threadState.ts';
 import { item, threadPlace } from './item.ts';
 
 const MAX_STEPS = 10;
@@ -20,15 +20,15 @@ const PART_STATUS: Record<Part['state'], Status> = {
 };
 
 /** A task for the thread, and under it one for each part. */
-export function taskRows(thread: Thread, reading: Reading, knowledge: NostrState): Task[] {
-  if (thread.standing === 'set-aside' || !knowledge.isPublic(reading.root)) return [];
+export function taskRows(thread: Thread, threadState: ThreadState, nostr: NostrState): Task[] {
+  if (thread.standing === 'set-aside' || !nostr.isPublic(threadState.root)) return [];
 
   function step(note: ParsedNote | undefined, label: string, status: TaskStatus): TaskStep[] {
     if (!note) return [];
 
-    const retracted = knowledge.archive.isRetracted(note.event);
+    const retracted = nostr.archive.isRetracted(note.event);
     const text = retracted ? null : firstLine(note.event.content, MAX_STEP_NOTE_LENGTH);
-    const by = knowledge.party(note.author);
+    const by = nostr.party(note.author);
 
     return [{ id: note.id, at: note.at, status, label, by, note: text, proof: [], failed: false }];
   }
@@ -62,8 +62,8 @@ export function taskRows(thread: Thread, reading: Reading, knowledge: NostrState
       title: part.subtask
         ? `Part ${part.subtask.key}`
         : firstLine(part.origin.event.content, MAX_STEP_NOTE_LENGTH),
-      requester: knowledge.party(thread.author),
-      assignee: holder ? knowledge.party(holder.author) : null,
+      requester: nostr.party(thread.author),
+      assignee: holder ? nostr.party(holder.author) : null,
       parentKey: thread.key,
       openedAt: part.origin.at,
       updatedAt: (notes.at(-1) ?? part.origin).at,
@@ -73,34 +73,34 @@ export function taskRows(thread: Thread, reading: Reading, knowledge: NostrState
     };
   }
 
-  const syntheses = reading.syntheses.slice(-MAX_STEPS);
-  const acceptance = knowledge.forest.get(reading.accepted?.noteId ?? null);
+  const syntheses = threadState.syntheses.slice(-MAX_STEPS);
+  const acceptance = nostr.forest.get(threadState.accepted?.noteId ?? null);
 
   const threadTask: Task = {
     ...item(thread.id),
     ...shared,
-    ...statusOf(thread, reading),
+    ...statusOf(thread, threadState),
     title: thread.title,
-    requester: knowledge.party(thread.owner),
-    assignee: knowledge.party(thread.author),
+    requester: nostr.party(thread.owner),
+    assignee: nostr.party(thread.author),
     parentKey:
       thread.anchor === 'side' && thread.targetId ? keyOf('didactyl', thread.targetId) : null,
-    openedAt: reading.root.at,
+    openedAt: threadState.root.at,
     updatedAt: thread.lastActivityAt,
     steps: [
-      ...step(reading.root, 'Thread started', 'ready'),
+      ...step(threadState.root, 'Thread started', 'ready'),
       ...syntheses.flatMap((note) => step(note, 'Synthesis', 'review')),
       ...step(acceptance, 'Accepted', 'completed'),
     ].sort((a, b) => a.at - b.at),
-    omittedSteps: reading.syntheses.length - syntheses.length,
+    omittedSteps: threadState.syntheses.length - syntheses.length,
     facts: [{ label: 'Notes', value: String(thread.noteCount) }],
   };
 
-  return [threadTask, ...reading.board.parts.map(partTask)];
+  return [threadTask, ...threadState.board.parts.map(partTask)];
 }
 
 /** Only an acceptance completes a thread. */
-function statusOf(thread: Thread, { accepted, syntheses, counted }: Reading): Status {
+function statusOf(thread: Thread, { accepted, syntheses, counted }: ThreadState): Status {
   if (thread.standing === 'retracted')
     return { status: 'canceled', reason: 'Its root was retracted.' };
   if (accepted) return { status: 'completed', reason: 'An answer was accepted.' };

@@ -5,8 +5,8 @@ import type { NostrState } from '../state/nostrState.ts';
 import { containsAnswer } from '../threads/answer.ts';
 import { firstLine, type ParsedNote } from '../threads/note.ts';
 import { type PartWork, stateOfPart } from '../threads/parts.ts';
-import type { Reading } from '../threads/reading.ts';
 import { scoreThread } from '../threads/score.ts';
+import type { ThreadState } from '../threads/threadState.ts';
 import { item } from './item.ts';
 
 const MAX_TITLE_LENGTH = 200;
@@ -17,7 +17,7 @@ const MAX_LISTED = 100;
 const MAX_PER_PART = 10;
 const MAX_HINTS = 10;
 
-export function titleOf({ root, rootStanding }: Reading): string {
+export function titleOf({ root, rootStanding }: ThreadState): string {
   if (rootStanding === 'retracted') return 'Retracted thread';
 
   return (
@@ -27,34 +27,38 @@ export function titleOf({ root, rootStanding }: Reading): string {
   );
 }
 
-export function threadRow(reading: Reading, openQuestions: number, knowledge: NostrState): Thread {
-  const { root, audience, board, results, syntheses, reviews, accepted } = reading;
-  const { queens } = knowledge.settings.current;
+export function threadRow(
+  threadState: ThreadState,
+  openQuestions: number,
+  nostr: NostrState,
+): Thread {
+  const { root, audience, board, results, syntheses, reviews, accepted } = threadState;
+  const { queens } = nostr.settings.current;
 
-  const knownAnswer = knowledge.settings.answerFor(root.id);
-  const participants = participantsOf(reading);
+  const knownAnswer = nostr.settings.answerFor(root.id);
+  const participants = participantsOf(threadState);
   const beyond = (list: unknown[]): number => Math.max(0, list.length - MAX_LISTED);
-  const heard = [...reading.heardAt];
+  const heard = [...threadState.heardAt];
 
   return {
     ...item(root.id),
-    title: titleOf(reading),
+    title: titleOf(threadState),
     author: root.author,
-    standing: reading.rootStanding,
-    anchor: reading.anchor,
-    targetId: reading.targetId,
+    standing: threadState.rootStanding,
+    anchor: threadState.anchor,
+    targetId: threadState.targetId,
     familyId: audience.top.id,
-    owner: reading.owner,
+    owner: threadState.owner,
     policy: audience.policy,
     declaredPolicy: audience.declared,
     members: audience.members,
     lastActivityAt: heard.length > 0 ? heard.reduce((last, [, at]) => Math.max(last, at), 0) : null,
-    active: !accepted && heard.some(([author]) => !reading.hasGoneQuiet(author)),
-    noteCount: reading.notes.length,
-    setAsideCount: reading.setAsideCount,
+    active: !accepted && heard.some(([author]) => !threadState.hasGoneQuiet(author)),
+    noteCount: threadState.notes.length,
+    setAsideCount: threadState.setAsideCount,
     openQuestions,
     participants: participants.slice(0, MAX_LISTED),
-    parts: board.parts.map((part) => partRow(part, reading)),
+    parts: board.parts.map((part) => partRow(part, threadState)),
     syntheses: syntheses.slice(0, MAX_LISTED).map((note) => ({
       ...byline(note),
       correct: knownAnswer === null ? null : containsAnswer(note.event.content, knownAnswer),
@@ -71,9 +75,9 @@ export function threadRow(reading: Reading, openQuestions: number, knowledge: No
       reviews: beyond(reviews),
     },
     knownAnswer,
-    score: reading.anchor === 'side' ? null : scoreThread(reading, queens, knownAnswer),
+    score: threadState.anchor === 'side' ? null : scoreThread(threadState, queens, knownAnswer),
     smokeTest: board.parts.length === 0 && results.length === 1 && syntheses.length > 0,
-    relayHints: relayHintsOf(reading, knowledge),
+    relayHints: relayHintsOf(threadState, nostr),
   };
 }
 
@@ -81,7 +85,7 @@ function byline(note: ParsedNote): Byline {
   return { noteId: note.id, author: note.author };
 }
 
-function partRow(part: PartWork, { heardAt }: Reading): Part {
+function partRow(part: PartWork, { heardAt }: ThreadState): Part {
   return {
     id: part.id,
     subtask: part.subtask?.key ?? null,
@@ -101,7 +105,7 @@ function partRow(part: PartWork, { heardAt }: Reading): Part {
   };
 }
 
-function participantsOf({ root, counted, audience, workers }: Reading): Participant[] {
+function participantsOf({ root, counted, audience, workers }: ThreadState): Participant[] {
   const participants = new Map<string, Participant>();
 
   function roleOf(author: string): Participant['role'] {
@@ -122,7 +126,7 @@ function participantsOf({ root, counted, audience, workers }: Reading): Particip
   return [...participants.values()];
 }
 
-function relayHintsOf({ root, counted, heardAt }: Reading, knowledge: NostrState): string[] {
+function relayHintsOf({ root, counted, heardAt }: ThreadState, nostr: NostrState): string[] {
   const mentioned = new Set<string>();
 
   for (const note of [root, ...counted]) {
@@ -132,12 +136,12 @@ function relayHintsOf({ root, counted, heardAt }: Reading, knowledge: NostrState
   }
 
   for (const author of heardAt.keys()) {
-    const list = knowledge.archive.newest(KIND.relayList, author);
+    const list = nostr.archive.newest(KIND.relayList, author);
     for (const url of list ? tagValues(list, 'r') : []) mentioned.add(url);
   }
 
   const urls = [...mentioned].slice(0, MAX_LISTED).flatMap((hint) => relayUrl(hint) ?? []);
   return [...new Set(urls)]
-    .filter((url) => !knowledge.settings.current.relays.includes(url))
+    .filter((url) => !nostr.settings.current.relays.includes(url))
     .slice(0, MAX_HINTS);
 }

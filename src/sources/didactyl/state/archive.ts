@@ -6,7 +6,7 @@ const REPLACEABLE: ReadonlySet<number> = new Set([KIND.profile, KIND.follows, KI
 /** An ordinary note weighs one. A longer event weighs as many notes as it would fill. */
 const CHARACTERS_PER_NOTE = 2000;
 
-interface Held {
+interface ArchivedEvent {
   event: NostrEvent;
   servedBy: string[];
 }
@@ -18,7 +18,7 @@ function weightOf({ content, tags }: NostrEvent): number {
 
 /** Every accepted event by id, with the relays that served it. */
 export class Archive {
-  readonly #held = new Map<string, Held>();
+  readonly #held = new Map<string, ArchivedEvent>();
   readonly #newest = new Map<string, NostrEvent>();
   /** Deletion requests by target. One may come before the note that it retracts. */
   readonly #deletions = new Groups<NostrEvent>();

@@ -10,22 +10,22 @@ import type { NostrState } from './nostrState.ts';
  * thread goes before any of them.
  */
 export function evict(
-  knowledge: NostrState,
+  nostr: NostrState,
   target: number,
   pinnedRoots: string[],
   now: number,
 ): number {
-  const { archive, forest, outbox } = knowledge;
+  const { archive, forest, outbox } = nostr;
   const families = new Map<string, string>();
   const pinned = new Set(pinnedRoots.map((id) => forest.familyOf(id, families)));
 
-  const participants = new Set(knowledge.trustAnchors);
+  const participants = new Set(nostr.trustAnchors);
   for (const note of forest.all()) {
     if (forest.threadOf(note.id)) participants.add(note.author);
   }
 
   function familyOf(id: string): string | undefined {
-    const threadId = forest.threadOf(id) ?? knowledge.rootsOn(id)[0]?.id;
+    const threadId = forest.threadOf(id) ?? nostr.rootsOn(id)[0]?.id;
     return threadId && forest.familyOf(threadId, families);
   }
 
@@ -42,7 +42,7 @@ export function evict(
       bundles.add(family, event);
       lastHeard.set(family, Math.max(lastHeard.get(family) ?? 0, isFutureDated(at, now) ? 0 : at));
       if (undelivered) pinned.add(family);
-    } else if (!undelivered && !describesOneOf(participants, event, knowledge)) {
+    } else if (!undelivered && !describesOneOf(participants, event, nostr)) {
       strays.push([event]);
     }
   }
@@ -57,7 +57,7 @@ export function evict(
   for (const bundle of [...strays, ...threads]) {
     if (archive.weight <= target) break;
 
-    for (const event of bundle) knowledge.remove(event);
+    for (const event of bundle) nostr.remove(event);
     evicted += bundle.length;
   }
   return evicted;

@@ -7,7 +7,7 @@ import { Forest } from '../threads/forest.ts';
 import { type ParsedNote, parseNote } from '../threads/note.ts';
 import { Archive, deletionTargets } from './archive.ts';
 import { Outbox } from './outbox.ts';
-import { describeSelf, type SelfDescription } from './profile.ts';
+import { type ProfileContent, parseProfile } from './profile.ts';
 import { Settings } from './settings.ts';
 
 /** What has changed since the rows were last built. */
@@ -52,8 +52,8 @@ export class NostrState {
     return this.followed.has(author);
   }
 
-  describe(author: string): SelfDescription {
-    return describeSelf(this.archive.newest(KIND.profile, author));
+  describe(author: string): ProfileContent {
+    return parseProfile(this.archive.newest(KIND.profile, author));
   }
 
   party(author: string): Party {
@@ -135,7 +135,7 @@ export class NostrState {
     this.touch(note.id);
     if (formerThreadId) this.changes.threads.add(formerThreadId);
 
-    // A root makes a request of the note that it points at, and asides of that note's replies.
+    // The note that a root points at becomes a request, and that note's replies become asides.
     if (!note.isRoot || note.parentRef === null || this.forest.threadOf(note.parentRef)) return;
 
     this.changes.notes.add(note.parentRef);

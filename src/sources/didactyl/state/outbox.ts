@@ -56,7 +56,7 @@ export class Outbox {
   }
 
   /** The notes that a relay has neither taken nor refused for good, oldest first. */
-  owedTo(relay: string): NostrEvent[] {
+  unsentTo(relay: string): NostrEvent[] {
     return [...this.#notes.values()]
       .filter((note) => note.relays.includes(relay) && this.#at(note, relay).state === 'waiting')
       .map((note) => note.event);

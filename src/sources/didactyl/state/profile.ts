@@ -3,7 +3,7 @@ import type { Profile } from '../../../model/thread.ts';
 import type { NostrEvent } from '../nostr/event.ts';
 import { firstLine } from '../threads/note.ts';
 
-export type SelfDescription = Pick<Profile, 'name' | 'about' | 'agent' | 'specialties' | 'nip05'>;
+export type ProfileContent = Pick<Profile, 'name' | 'about' | 'agent' | 'specialties' | 'nip05'>;
 
 const MAX_NAME_LENGTH = 60;
 const MAX_ABOUT_LENGTH = 500;
@@ -24,7 +24,7 @@ const contentSchema = v.pipe(
   }),
 );
 
-const EMPTY: SelfDescription = {
+const EMPTY: ProfileContent = {
   name: null,
   about: null,
   agent: false,
@@ -33,9 +33,9 @@ const EMPTY: SelfDescription = {
 };
 
 /** A name is read once for every row that its owner appears in. */
-const parsed = new WeakMap<NostrEvent, SelfDescription>();
+const parsed = new WeakMap<NostrEvent, ProfileContent>();
 
-export function describeSelf(event: NostrEvent | undefined): SelfDescription {
+export function parseProfile(event: NostrEvent | undefined): ProfileContent {
   if (!event) return EMPTY;
 
   const description = parsed.get(event) ?? parse(event.content);
@@ -43,7 +43,7 @@ export function describeSelf(event: NostrEvent | undefined): SelfDescription {
   return description;
 }
 
-function parse(content: string): SelfDescription {
+function parse(content: string): ProfileContent {
   const result = v.safeParse(contentSchema, content);
   if (!result.success) return EMPTY;
 

@@ -15,7 +15,7 @@ export interface ParsedNote {
   author: string;
   at: number;
   isRoot: boolean;
-  /** Written by something that knows of swarms, so its `root` marker can be believed. */
+  /** Written by a swarm-aware client, so its `root` marker can be trusted. */
   swarmAware: boolean;
   type: string | null;
   rootRef: string | null;

@@ -9,19 +9,19 @@ export interface Audience {
   policy: Policy;
   declared: Policy;
   members: string[];
-  /** Differs whenever the family's own notes have changed whom it admits. */
+  /** Changes whenever notes in these threads change who is admitted. */
   fingerprint: string;
   admits(author: string): boolean;
   /** A lead's claim is a plan, and a lead is not a worker. */
   isLead(author: string): boolean;
 }
 
-export function audienceOf(top: ParsedNote, knowledge: NostrState): Audience {
-  const { viewer, admins, queens, trusted, roster, policyOverride } = knowledge.settings.current;
+export function audienceOf(top: ParsedNote, nostr: NostrState): Audience {
+  const { viewer, admins, queens, trusted, roster, policyOverride } = nostr.settings.current;
 
   const declared = POLICIES.find((name) => name === tagValue(top.event, 'swarm-policy')) ?? 'open';
   const policy = policyOverride ?? declared;
-  const members = policy === 'roster' ? membersOf(top, knowledge) : [];
+  const members = policy === 'roster' ? membersOf(top, nostr) : [];
 
   const leads = new Set([...admins, ...queens, top.author]);
   const listed = policy === 'wot' ? trusted : [...roster, top.author, ...members];
@@ -34,20 +34,20 @@ export function audienceOf(top: ParsedNote, knowledge: NostrState): Audience {
     members,
     fingerprint: [top.id, policy, ...members].join(),
     admits: (author) =>
-      policy === 'open' || admitted.has(author) || (policy === 'wot' && knowledge.follows(author)),
+      policy === 'open' || admitted.has(author) || (policy === 'wot' && nostr.follows(author)),
     isLead: (author) => leads.has(author),
   };
 }
 
 /** A root cannot be edited, so a roster is the sum of what its author and the admins have said. */
-function membersOf(top: ParsedNote, knowledge: NostrState): string[] {
-  const { admins } = knowledge.settings.current;
+function membersOf(top: ParsedNote, nostr: NostrState): string[] {
+  const { admins } = nostr.settings.current;
   const members = new Set<string>();
 
-  for (const note of knowledge.forest.notesIn(top.id)) {
+  for (const note of nostr.forest.notesIn(top.id)) {
     if (note.type !== 'roster') continue;
     if (note.author !== top.author && !admins.includes(note.author)) continue;
-    if (knowledge.archive.isRetracted(note.event) || !knowledge.isPublic(note)) continue;
+    if (nostr.archive.isRetracted(note.event) || !nostr.isPublic(note)) continue;
 
     for (const [name, key = '', change] of note.event.tags) {
       if (name !== 'swarm-member' || !HEX_ID.test(key)) continue;

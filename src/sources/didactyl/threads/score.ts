@@ -2,21 +2,25 @@ import type { Criterion, Scorecard } from '../../../model/thread.ts';
 import { addressesQueen } from '../nostr/drafts.ts';
 import { containsAnswer } from './answer.ts';
 import type { ParsedNote } from './note.ts';
-import type { Reading } from './reading.ts';
 import { SubtaskIndex } from './subtaskIndex.ts';
+import type { ThreadState } from './threadState.ts';
 
 const MAX_EVIDENCE = 50;
 
 /** Didactyl's seven criteria for a successful swarm. The exact tests are this console's. */
-export function scoreThread(reading: Reading, queens: string[], answer: string | null): Scorecard {
+export function scoreThread(
+  threadState: ThreadState,
+  queens: string[],
+  answer: string | null,
+): Scorecard {
   return {
-    queenReacts: queenReacts(reading, queens),
-    workersSee: atLeast(2, [...reading.workers.values()], 'worker', 'workers'),
-    workDivided: workDivided(reading),
-    resultsPosted: atLeast(2, reading.results, 'result', 'results'),
-    converges: atLeast(1, reading.syntheses, 'synthesis', 'syntheses'),
-    answerCorrect: answerCorrect(reading, answer),
-    noDuplicateWork: noDuplicateWork(reading),
+    queenReacts: queenReacts(threadState, queens),
+    workersSee: atLeast(2, [...threadState.workers.values()], 'worker', 'workers'),
+    workDivided: workDivided(threadState),
+    resultsPosted: atLeast(2, threadState.results, 'result', 'results'),
+    converges: atLeast(1, threadState.syntheses, 'synthesis', 'syntheses'),
+    answerCorrect: answerCorrect(threadState, answer),
+    noDuplicateWork: noDuplicateWork(threadState),
   };
 }
 
@@ -33,7 +37,7 @@ function atLeast(needed: number, notes: ParsedNote[], one: string, many: string)
     : verdict('fail', `${found}; it takes ${needed}.`, notes);
 }
 
-function queenReacts({ root, rootStanding, request }: Reading, queens: string[]): Criterion {
+function queenReacts({ root, rootStanding, request }: ThreadState, queens: string[]): Criterion {
   const notes = request ? [request, root] : [root];
   if (rootStanding !== 'counted') return verdict('fail', 'The root does not count.', notes);
 
@@ -48,7 +52,7 @@ function queenReacts({ root, rootStanding, request }: Reading, queens: string[])
     : verdict('fail', 'The thread answers no known request to a queen.', notes);
 }
 
-function workDivided({ workClaims }: Reading): Criterion {
+function workDivided({ workClaims }: ThreadState): Criterion {
   const identified = workClaims.filter((claim) => claim.subtasks.length > 0);
   const index = new SubtaskIndex(identified);
 
@@ -62,7 +66,7 @@ function workDivided({ workClaims }: Reading): Criterion {
     : verdict('fail', 'Every claim covers the same work.', workClaims);
 }
 
-function answerCorrect({ syntheses }: Reading, answer: string | null): Criterion {
+function answerCorrect({ syntheses }: ThreadState, answer: string | null): Criterion {
   if (answer === null) return verdict('unknown', 'No known answer has been given.', syntheses);
   if (syntheses.length === 0) return verdict('fail', 'There is no synthesis to check.', []);
 
@@ -72,7 +76,7 @@ function answerCorrect({ syntheses }: Reading, answer: string | null): Criterion
   return verdict(right.length > 0 ? 'pass' : 'fail', reason, syntheses);
 }
 
-function noDuplicateWork({ entries, workClaims }: Reading): Criterion {
+function noDuplicateWork({ entries, workClaims }: ThreadState): Criterion {
   const contested = entries.filter((entry) => entry.contested);
 
   if (contested.length > 0) {

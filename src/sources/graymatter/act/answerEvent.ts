@@ -12,14 +12,14 @@ export interface Reply {
 }
 
 /** v0.1 has a verb for no but none for yes. `approved` is this project's own addition. */
-export function answerTo(request: Step, thread: string, reply: Reply): Outgoing {
+export function answerTo(request: Step, timelineId: string, reply: Reply): Outgoing {
   const { target, workspace, capability, security } = bodyOf(request);
   const stream = request.type === 'deploy.requested' ? 'deploy' : 'command';
   const approves = reply.choice === 'approve';
 
   return {
     type: `swarm.${stream}.${approves ? 'approved' : 'denied'}`,
-    correlationId: thread,
+    correlationId: timelineId,
     parentEventId: request.id,
     target,
     workspace,

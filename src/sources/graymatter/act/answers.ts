@@ -22,7 +22,7 @@ import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoin
 
 type Progress = Pick<AnswerRecord, 'stage'> & Partial<Pick<AnswerRecord, 'detail' | 'at'>>;
 
-/** Sends answers, and records each step. What a decision then reads is up to the reducer. */
+/** Sends answers and records each step. The reducer works out the state that is shown. */
 export class Answers {
   readonly #link: BusLink;
   readonly #decisions: DecisionIndex;

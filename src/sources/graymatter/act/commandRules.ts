@@ -18,7 +18,7 @@ const NAME = /^[A-Za-z0-9._:-]{1,160}$/;
 /** Escaping can double a text, and the envelope needs room too. */
 const MAX_INSTRUCTION_LENGTH = MAX_OUTGOING_LENGTH * 0.4;
 
-export function tidied(draft: CommandDraft): CommandDraft {
+export function trimDraft(draft: CommandDraft): CommandDraft {
   return {
     ...draft,
     action: draft.action.trim(),
@@ -43,7 +43,7 @@ export function refusedBecause(draft: CommandDraft, context: BusContext): string
   const { guardrails } = context.config;
   const proposal = proposalOf(draft, context);
 
-  const flaw = flawIn(draft, context.credential !== null);
+  const flaw = invalidBecause(draft, context.credential !== null);
   if (flaw !== null) return flaw;
 
   const broken = firstBroken(guardrailChecks(proposal, guardrails));
@@ -61,7 +61,7 @@ export function refusedBecause(draft: CommandDraft, context: BusContext): string
   return draft.typedTarget === target ? null : `Type ${target} to send this to production.`;
 }
 
-function flawIn(draft: CommandDraft, signedIn: boolean): string | null {
+function invalidBecause(draft: CommandDraft, signedIn: boolean): string | null {
   const { action, instruction, timeoutMs, name } = draft;
 
   if (!signedIn && name.trim() === '') return 'Type your name.';

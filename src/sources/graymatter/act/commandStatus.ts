@@ -27,7 +27,7 @@ const REPLIES = new Map<string, { type: 'ACK' | 'NACK'; status: string; final: b
   ['rejected', { type: 'NACK', status: 'rejected', final: true }],
 ]);
 
-/** The server may not repeat an agent's replies on any topic, so it is asked how commands fare. */
+/** Polls each command's status, because the server may not publish an agent's replies. */
 export class CommandFollower {
   readonly #link: BusLink;
   readonly #timers = new Set<ReturnType<typeof setTimeout>>();
@@ -66,7 +66,7 @@ export class CommandFollower {
     const outcome = fields(result.outcome);
 
     // This has the id of the agent's own reply, so whichever comes second is a duplicate.
-    this.#link.takeIn(
+    this.#link.ingest(
       JSON.stringify({
         type: meaning.type,
         status: meaning.status,

@@ -7,7 +7,7 @@ import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { isUncertain, quote } from '../link/rest.ts';
 import { answerTo } from './answerEvent.ts';
-import { proposalOf, refusedBecause, tidied } from './commandRules.ts';
+import { proposalOf, refusedBecause, trimDraft } from './commandRules.ts';
 import { CommandFollower } from './commandStatus.ts';
 import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
 
@@ -25,23 +25,23 @@ export class Commands {
     for (const { id } of restored) this.#follower.follow(id);
   }
 
-  /** `thread` is given for a retry, which takes a new id in the thread of the first attempt. */
-  async send(typed: CommandDraft, thread?: string): Promise<Outcome> {
+  /** `timelineId` is given for a retry, which gets a new id on the first attempt's timeline. */
+  async send(typed: CommandDraft, timelineId?: string): Promise<Outcome> {
     const { context } = this.#link;
-    const draft = tidied(typed);
+    const draft = trimDraft(typed);
 
     const refusal = this.#link.isCurrent ? refusedBecause(draft, context) : NOT_CURRENT;
     if (refusal !== null) return failure(refusal);
 
-    return isBroker(context) ? this.#publish(draft, thread) : this.#post(draft, thread);
+    return isBroker(context) ? this.#publish(draft, timelineId) : this.#post(draft, timelineId);
   }
 
-  async retry(thread: string): Promise<Outcome> {
+  async retry(timelineId: string): Promise<Outcome> {
     const { context } = this.#link;
-    const draft = context.reducer.commandIn(thread)?.draft;
-    const progress = context.reducer.taskOf(thread, context.now())?.row.command;
+    const draft = context.reducer.commandIn(timelineId)?.draft;
+    const progress = context.reducer.taskOf(timelineId, context.now())?.row.command;
 
-    if (draft === undefined || !progress?.canRetry || this.#retrying.has(thread)) {
+    if (draft === undefined || !progress?.canRetry || this.#retrying.has(timelineId)) {
       return failure(
         'Only a command from this console that was refused, failed or timed out can be retried.',
       );
@@ -53,8 +53,8 @@ export class Commands {
       );
     }
 
-    this.#retrying.add(thread);
-    return this.send(draft, thread).finally(() => this.#retrying.delete(thread));
+    this.#retrying.add(timelineId);
+    return this.send(draft, timelineId).finally(() => this.#retrying.delete(timelineId));
   }
 
   close(): void {
@@ -67,12 +67,12 @@ export class Commands {
     const proposal = proposalOf(draft, context);
     const production = isProduction(proposal, context.config.guardrails);
     const id = newId();
-    const thread = retried ?? `command-${id}`;
+    const timelineId = retried ?? `command-${id}`;
 
     const event = eventFrom(context, person, {
       eventId: id,
       type: 'swarm.command.requested',
-      correlationId: thread,
+      correlationId: timelineId,
       target: { instanceId: draft.agentId, agentId: proposal.target?.agentId },
       workspace: draft.environment ? { environment: draft.environment } : undefined,
       requiresAck: true,
@@ -83,11 +83,11 @@ export class Commands {
 
     if (!bus.publish(event)) return failure(NOT_CURRENT);
 
-    context.emit({ kind: 'command', id, thread, draft });
-    this.#link.takeIn(event);
+    context.emit({ kind: 'command', id, thread: timelineId, draft });
+    this.#link.ingest(event);
 
     // Every console opens a card for a production command. Its sender has just decided it.
-    const request = context.reducer.decisions.requestIn(thread);
+    const request = context.reducer.decisions.requestIn(timelineId);
 
     if (request !== undefined) {
       const reply = {
@@ -96,10 +96,10 @@ export class Commands {
         production,
         proof: null,
       } as const;
-      bus.publish(eventFrom(context, person, answerTo(request, thread, reply)));
+      bus.publish(eventFrom(context, person, answerTo(request, timelineId, reply)));
     }
 
-    return { ok: true, id: thread };
+    return { ok: true, id: timelineId };
   }
 
   async #post(draft: CommandDraft, retried: string | undefined): Promise<Outcome> {
@@ -124,13 +124,13 @@ export class Commands {
       return failure(`The server rejected the command: ${quote(code, context.credential)}.`);
     }
 
-    const thread = retried ?? id;
+    const timelineId = retried ?? id;
 
-    context.emit({ kind: 'command', id, thread, draft });
-    this.#link.takeIn(JSON.stringify({ commandId: id, targetInstanceId, command: message }));
+    context.emit({ kind: 'command', id, thread: timelineId, draft });
+    this.#link.ingest(JSON.stringify({ commandId: id, targetInstanceId, command: message }));
     this.#follower.follow(id);
 
-    return { ok: true, id: thread };
+    return { ok: true, id: timelineId };
   }
 
   /** The real agent bridge drops v0.1 commands unanswered. It takes the server's generated form. */

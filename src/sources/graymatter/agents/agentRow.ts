@@ -9,8 +9,8 @@ import type { Projected } from '../../../model/projection.ts';
 import { Newest } from '../order.ts';
 import { titleIn } from '../tasks/taskRow.ts';
 import type { Timelines } from '../tasks/timelines.ts';
+import { type AgentState, UNDATED } from './agentState.ts';
 import type { Directory } from './directory.ts';
-import { type Member, UNDATED } from './member.ts';
 import type { Roster } from './roster.ts';
 
 /** Three missed heartbeats at the usual pace, and the time after which real peers give up. */
@@ -49,57 +49,57 @@ const MARKS = {
   },
 } satisfies Record<string, Mark>;
 
-/** Who is in the fleet, and who is on record. */
+/** The live roster and the server's directory of agent records. */
 export interface Fleet {
   roster: Roster;
   directory: Directory;
 }
 
 export function agentRow(
-  fleet: Fleet & { threads: Timelines },
+  fleet: Fleet & { timelines: Timelines },
   key: string,
   now: number,
 ): Projected<Agent> | null {
-  const members = fleet.roster.evidenceFor(key);
-  if (members.length === 0) return null;
+  const states = fleet.roster.evidenceFor(key);
+  if (states.length === 0) return null;
 
-  const read = <Value>(pick: (member: Member) => Newest<Value>): Value | undefined =>
-    newestOf(members, pick).value;
+  const read = <Value>(pick: (agent: AgentState) => Newest<Value>): Value | undefined =>
+    newestOf(states, pick).value;
 
-  const { at: seenAt, value: gone } = newestOf(members, (member) => member.gone);
+  const { at: seenAt, value: gone } = newestOf(states, (agent) => agent.gone);
   const dated = seenAt !== UNDATED;
   const online = dated && !gone && now - seenAt <= STALE_AFTER_MS;
   const quiet = dated && gone ? 'offline' : 'stale';
 
   const standing = standingOf(fleet, key);
-  const agentId = read((member) => member.agentId);
-  const runtime = read((member) => member.runtime);
-  const type = read((member) => member.type);
-  const doing = read((member) => member.doing);
-  const thread = fleet.threads.get(read((member) => member.thread) ?? '');
-  const task = thread && titleIn(thread.steps);
+  const agentId = read((agent) => agent.agentId);
+  const runtime = read((agent) => agent.runtime);
+  const type = read((agent) => agent.type);
+  const doing = read((agent) => agent.doing);
+  const timeline = fleet.timelines.get(read((agent) => agent.timelineId) ?? '');
+  const task = timeline && titleIn(timeline.steps);
 
   const row: Agent = {
     key: keyOf('graymatter', key),
     id: key,
     source: 'graymatter',
-    name: read((member) => member.name) ?? key,
+    name: read((agent) => agent.name) ?? key,
     kind: (type === 'agent' ? undefined : type) ?? runtime ?? null,
-    project: read((member) => member.project) ?? null,
+    project: read((agent) => agent.project) ?? null,
     presence: online ? 'online' : quiet,
     lastSeenAt: dated ? seenAt : null,
     doing: task && !doing?.includes(task) ? `${doing} · ${task}` : (doing ?? null),
     directory: standing,
-    marks: marksOf(fleet, members, standing),
-    capabilities: read((member) => member.capabilities) ?? [],
+    marks: marksOf(fleet, states, standing),
+    capabilities: read((agent) => agent.capabilities) ?? [],
     family: agentId ?? null,
-    pulse: pulseOf(members),
+    pulse: pulseOf(states),
     facts: knownFacts([
       { label: 'Agent id', value: agentId, mono: true },
       { label: 'Runtime', value: runtime },
-      { label: 'Machine', value: read((member) => member.machine), mono: true },
-      { label: 'Version', value: read((member) => member.version) },
-      { label: 'Reported status', value: read((member) => member.status) },
+      { label: 'Machine', value: read((agent) => agent.machine), mono: true },
+      { label: 'Version', value: read((agent) => agent.version) },
+      { label: 'Reported status', value: read((agent) => agent.status) },
     ]),
     offers: standing.state === 'needs-agent' ? ['create-record', 'send-command'] : ['send-command'],
     place: null,
@@ -109,49 +109,49 @@ export function agentRow(
 }
 
 export function standingOf({ roster, directory }: Fleet, key: string): DirectoryStanding {
-  const members = roster.evidenceFor(key);
+  const states = roster.evidenceFor(key);
 
-  return directory.standingOf(newestOf(members, (member) => member.recordId).value ?? null, [
+  return directory.standingOf(newestOf(states, (agent) => agent.recordId).value ?? null, [
     key,
-    newestOf(members, (member) => member.agentId).value,
-    newestOf(members, (member) => member.name).value,
+    newestOf(states, (agent) => agent.agentId).value,
+    newestOf(states, (agent) => agent.name).value,
   ]);
 }
 
-function marksOf(fleet: Fleet, members: Member[], { claimedId }: DirectoryStanding): Mark[] {
+function marksOf(fleet: Fleet, states: AgentState[], { claimedId }: DirectoryStanding): Mark[] {
   const marks: Mark[] = [];
 
-  const explanation = newestOf(members, (member) => member.blocker).value;
+  const explanation = newestOf(states, (agent) => agent.blocker).value;
   if (explanation) marks.push({ kind: 'blocked', label: 'Blocked', explanation, serious: true });
 
   if (claimedId !== null && fleet.roster.claims.isContested(claimedId)) marks.push(MARKS.contested);
   if (claimedId === null && fleet.directory.state === 'absent') marks.push(MARKS.unrecorded);
 
-  if (members.every((member) => member.spokeLegacy && !member.spokeCurrent)) {
+  if (states.every((agent) => agent.usedLegacyEnvelope && !agent.usedCurrentEnvelope)) {
     marks.push(MARKS.legacy);
   }
 
-  if (newestOf(members, (member) => member.receiptOnly).value) marks.push(MARKS.receiptOnly);
-  if (newestOf(members, (member) => member.skewed).value) marks.push(MARKS.skewed);
+  if (newestOf(states, (agent) => agent.receiptOnly).value) marks.push(MARKS.receiptOnly);
+  if (newestOf(states, (agent) => agent.skewed).value) marks.push(MARKS.skewed);
 
   return marks;
 }
 
 function newestOf<Value>(
-  members: Member[],
-  pick: (member: Member) => Newest<Value>,
+  states: AgentState[],
+  pick: (agent: AgentState) => Newest<Value>,
 ): Newest<Value> {
-  if (members.length === 1 && members[0]) return pick(members[0]);
+  if (states.length === 1 && states[0]) return pick(states[0]);
 
   const newest = new Newest<Value>();
-  for (const { value, at } of members.map(pick)) newest.offer(value, at);
+  for (const { value, at } of states.map(pick)) newest.offer(value, at);
 
   return newest;
 }
 
-function pulseOf([member, loose]: Member[]): number[] {
-  const own = member?.pulse ?? [];
-  if (loose === undefined) return [...own];
+function pulseOf([agent, shared]: AgentState[]): number[] {
+  const own = agent?.pulse ?? [];
+  if (shared === undefined) return [...own];
 
-  return [...own, ...loose.pulse].sort((first, second) => first - second).slice(-PULSE_LENGTH);
+  return [...own, ...shared.pulse].sort((first, second) => first - second).slice(-PULSE_LENGTH);
 }

@@ -46,7 +46,7 @@ export class Directory {
     return this.#byName.get(word(name) ?? '') ?? [];
   }
 
-  /** The first of `names` that any record bears decides, and only if one record alone bears it. */
+  /** Matches on the first of `names` that any record has, and only if exactly one record has it. */
   standingOf(claimedId: string | null, names: (string | undefined)[]): DirectoryStanding {
     if (this.state !== 'complete') return { state: 'unknown', claimedId, record: null };
 

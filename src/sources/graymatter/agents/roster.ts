@@ -2,7 +2,7 @@ import { keyOf, type Party } from '../../../model/item.ts';
 import { excess } from '../../kit/boundedMap.ts';
 import type { BusEvent, BusParty, Sighting } from '../input.ts';
 import { compareText } from '../order.ts';
-import { isAgent, Member } from './member.ts';
+import { AgentState, isAgent } from './agentState.ts';
 import { RecordOwners } from './recordOwners.ts';
 
 /** Twice the largest fleet that the console is measured with. The longest unseen go first. */
@@ -11,15 +11,15 @@ export const MAX_AGENTS = 20_000;
 /** The instances of one agent id. */
 interface Family {
   agentId: string;
-  instances: Set<Member>;
-  newest: Member;
-  /** The agent has also spoken without naming an instance, so it matters which is the newest. */
-  speaksLoosely: boolean;
+  instances: Set<AgentState>;
+  newest: AgentState;
+  /** The agent has also sent events with no instance id, which count for its newest instance. */
+  sendsWithoutInstance: boolean;
 }
 
-/** A member, and where it is filed. */
+/** An agent's state, with the family and record that it is indexed under. */
 interface Entry {
-  member: Member;
+  agent: AgentState;
   family: Family | undefined;
   recordId: string | undefined;
 }
@@ -42,46 +42,46 @@ export class Roster {
     this.#listener = listener;
   }
 
-  hear(event: BusEvent, sentence: string, thread: string): void {
+  applyEvent(event: BusEvent, sentence: string, timelineId: string): void {
     if (!isAgent(event.source)) return;
 
     const entry = this.#admit(event.source.key);
-    entry.member.hear(event, sentence, thread);
+    entry.agent.applyEvent(event, sentence, timelineId);
     this.#changed(entry);
   }
 
-  sight(sighting: Sighting): boolean {
+  applySighting(sighting: Sighting): boolean {
     if (!isAgent(sighting.party)) return false;
 
     const entry = this.#admit(sighting.party.key);
-    const changed = entry.member.sight(sighting);
+    const changed = entry.agent.applySighting(sighting);
     if (changed) this.#changed(entry);
 
     return changed;
   }
 
   /**
-   * The members whose evidence makes up a row, its own first; empty if the key has no row. What an
-   * agent says without naming an instance counts for its most recently seen instance.
+   * The states that make up a row, its own first. Empty if the key has no row. Events that name no
+   * instance count for the agent's most recently seen instance.
    */
-  evidenceFor(key: string): Member[] {
-    const { member, family } = this.#entries.get(key) ?? {};
-    if (member === undefined || (!member.isInstance && this.#families.has(key))) return [];
+  evidenceFor(key: string): AgentState[] {
+    const { agent, family } = this.#entries.get(key) ?? {};
+    if (agent === undefined || (!agent.isInstance && this.#families.has(key))) return [];
 
-    const heir = family?.speaksLoosely && family.newest === member;
-    const loose = heir ? this.#entries.get(family.agentId)?.member : undefined;
+    const newestInstance = family?.sendsWithoutInstance && family.newest === agent;
+    const shared = newestInstance ? this.#entries.get(family.agentId)?.agent : undefined;
 
-    return loose && !loose.isInstance ? [member, loose] : [member];
+    return shared && !shared.isInstance ? [agent, shared] : [agent];
   }
 
   rowKeyOf(key: string): string {
-    if (this.#entries.get(key)?.member.isInstance) return key;
+    if (this.#entries.get(key)?.agent.isInstance) return key;
     return this.#families.get(key)?.newest.key ?? key;
   }
 
   /** Fills in the agent id of a party that is named only by its instance. */
   identified(party: BusParty): BusParty {
-    const agentId = party.agentId ?? this.#entries.get(party.key)?.member.agentId.value;
+    const agentId = party.agentId ?? this.#entries.get(party.key)?.agent.agentId.value;
     return { ...party, agentId };
   }
 
@@ -99,9 +99,9 @@ export class Roster {
 
     if (this.#entries.size >= MAX_AGENTS) this.#makeRoom();
 
-    const entry = { member: new Member(key), family: undefined, recordId: undefined };
+    const entry = { agent: new AgentState(key), family: undefined, recordId: undefined };
     const family = this.#families.get(key);
-    if (family !== undefined) family.speaksLoosely = true;
+    if (family !== undefined) family.sendsWithoutInstance = true;
 
     this.#entries.set(key, entry);
     this.#listener.identityChanged();
@@ -111,23 +111,23 @@ export class Roster {
 
   #makeRoom(): void {
     const leaving = excess([...this.#entries.values()], MAX_AGENTS * 0.9, (first, second) =>
-      bySeen(first.member, second.member),
+      bySeen(first.agent, second.agent),
     );
 
     for (const entry of leaving) {
-      this.#touch(entry.member.key);
+      this.#touch(entry.agent.key);
       this.#unfile(entry);
-      this.#entries.delete(entry.member.key);
+      this.#entries.delete(entry.agent.key);
     }
 
     this.#listener.evicted(leaving.length);
   }
 
   #changed(entry: Entry): void {
-    const { member } = entry;
-    const agentId = member.isInstance ? member.agentId.value : undefined;
+    const { agent } = entry;
+    const agentId = agent.isInstance ? agent.agentId.value : undefined;
 
-    const refiles = entry.family?.agentId !== agentId || entry.recordId !== member.recordId.value;
+    const refiles = entry.family?.agentId !== agentId || entry.recordId !== agent.recordId.value;
 
     if (refiles) {
       this.#unfile(entry);
@@ -137,17 +137,17 @@ export class Roster {
 
     const { family } = entry;
 
-    if (family !== undefined && family.newest !== member && bySeen(member, family.newest) > 0) {
-      if (family.speaksLoosely) this.#listener.touched(family.newest.key);
-      family.newest = member;
+    if (family !== undefined && family.newest !== agent && bySeen(agent, family.newest) > 0) {
+      if (family.sendsWithoutInstance) this.#listener.touched(family.newest.key);
+      family.newest = agent;
     }
 
     // If this key is also an agent's id, its evidence counts, or counted, for another row.
-    const heir =
-      refiles || family === undefined ? this.#families.get(member.key)?.newest : undefined;
-    if (heir !== undefined) this.#listener.touched(heir.key);
+    const newestInstance =
+      refiles || family === undefined ? this.#families.get(agent.key)?.newest : undefined;
+    if (newestInstance !== undefined) this.#listener.touched(newestInstance.key);
 
-    this.#listener.touched(member.key);
+    this.#listener.touched(agent.key);
   }
 
   #touch(key: string): void {
@@ -156,34 +156,34 @@ export class Roster {
   }
 
   #file(entry: Entry, agentId: string | undefined): void {
-    const { member } = entry;
+    const { agent } = entry;
 
-    entry.recordId = member.recordId.value;
-    entry.family = agentId === undefined ? undefined : this.#join(member, agentId);
+    entry.recordId = agent.recordId.value;
+    entry.family = agentId === undefined ? undefined : this.#join(agent, agentId);
 
-    if (entry.recordId) this.claims.add(entry.recordId, agentId ?? member.key, member.key);
+    if (entry.recordId) this.claims.add(entry.recordId, agentId ?? agent.key, agent.key);
   }
 
-  #join(member: Member, agentId: string): Family {
+  #join(agent: AgentState, agentId: string): Family {
     const family = this.#families.get(agentId) ?? {
       agentId,
-      instances: new Set<Member>(),
-      newest: member,
-      speaksLoosely: this.#entries.has(agentId),
+      instances: new Set<AgentState>(),
+      newest: agent,
+      sendsWithoutInstance: this.#entries.has(agentId),
     };
 
-    family.instances.add(member);
+    family.instances.add(agent);
     this.#families.set(agentId, family);
-    if (family.speaksLoosely) this.#touch(agentId);
+    if (family.sendsWithoutInstance) this.#touch(agentId);
 
     return family;
   }
 
-  #unfile({ member, family, recordId }: Entry): void {
-    if (recordId) this.claims.remove(recordId, family?.agentId ?? member.key, member.key);
+  #unfile({ agent, family, recordId }: Entry): void {
+    if (recordId) this.claims.remove(recordId, family?.agentId ?? agent.key, agent.key);
 
-    family?.instances.delete(member);
-    if (family?.newest !== member) return;
+    family?.instances.delete(agent);
+    if (family?.newest !== agent) return;
 
     const newest = [...family.instances].sort(bySeen).at(-1);
 
@@ -194,6 +194,6 @@ export class Roster {
   }
 }
 
-function bySeen(first: Member, second: Member): number {
+function bySeen(first: AgentState, second: AgentState): number {
   return first.seenAt - second.seenAt || compareText(first.key, second.key);
 }

@@ -4,7 +4,7 @@ import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { MASK } from '../../../protocol/mask.ts';
-import { isAgent } from '../agents/member.ts';
+import { isAgent } from '../agents/agentState.ts';
 import type { AnswerRecord } from '../input.ts';
 import { hasFlag, isApproval, type Step } from '../tasks/step.ts';
 import type { Timeline } from '../tasks/timeline.ts';

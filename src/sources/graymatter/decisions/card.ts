@@ -22,7 +22,7 @@ import {
   texts,
 } from '../../../protocol/json.ts';
 import { type Fleet, standingOf } from '../agents/agentRow.ts';
-import { isAgent } from '../agents/member.ts';
+import { isAgent } from '../agents/agentState.ts';
 import { hasFlag, proposalOf, type Step } from '../tasks/step.ts';
 import { titleOf } from '../tasks/taskRow.ts';
 import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';

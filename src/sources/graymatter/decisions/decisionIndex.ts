@@ -17,11 +17,11 @@ export class DecisionIndex {
   readonly #approvals = new Map<string, HeldApproval>();
   readonly #attempts = new Map<string, AnswerRecord>();
   readonly #acknowledged = new Map<string, Set<string>>();
-  readonly #threads: Timelines;
+  readonly #timelines: Timelines;
   readonly #context: CardContext;
 
-  constructor(threads: Timelines, context: CardContext) {
-    this.#threads = threads;
+  constructor(timelines: Timelines, context: CardContext) {
+    this.#timelines = timelines;
     this.#context = context;
   }
 
@@ -33,7 +33,7 @@ export class DecisionIndex {
     const held = this.#approvals.get(id);
     if (held !== undefined) return approvalDecision(held, context);
 
-    const thread = this.#threads.get(id);
+    const thread = this.#timelines.get(id);
     if (!thread?.holdsDecision) return null;
 
     const answerable = this.requestIn(id);
@@ -53,11 +53,11 @@ export class DecisionIndex {
 
   /** The newest request in a thread that can be answered on the bus. */
   requestIn(id: string): Step | undefined {
-    return newestRequest(this.#threads.get(id)?.steps ?? [], this.#context.guardrails);
+    return newestRequest(this.#timelines.get(id)?.steps ?? [], this.#context.guardrails);
   }
 
   alarmIn(id: string): string | undefined {
-    const steps = withOwnAnswer(this.#threads.get(id)?.steps ?? [], this.#attempts.get(id));
+    const steps = withOwnAnswer(this.#timelines.get(id)?.steps ?? [], this.#attempts.get(id));
     return breachIn(steps, this.#context.guardrails)?.id;
   }
 
@@ -126,7 +126,7 @@ export class DecisionIndex {
   }
 
   holds(id: string): boolean {
-    return this.#approvals.has(id) || this.#threads.get(id)?.holdsDecision === true;
+    return this.#approvals.has(id) || this.#timelines.get(id)?.holdsDecision === true;
   }
 
   /** Drops what was done about a decision that is no longer held. */

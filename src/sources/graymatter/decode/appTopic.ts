@@ -16,7 +16,7 @@ const PRESENCE_TOPICS = new Map([
 
 const NOISE = /^(?:presence:state$|session:resume$|telemetry$|webrtc:)/;
 
-/** The IDE's own topics inside a broadcast. Null for the chatter of its transport. */
+/** The IDE's own topics inside a broadcast. Null for its transport's control messages. */
 export function readAppTopic(message: Fields, topic: string, outer: Outer): Envelope | null {
   if (NOISE.test(topic)) return null;
 

@@ -64,7 +64,7 @@ export function readReply(reply: Fields, verb: 'ack' | 'nack', outer: Outer): En
     thread: identifier(reply.taskId) ?? parent,
     parent,
     data: {
-      reason: reply.reason ?? reply.error ?? remarkOn(status, waiting),
+      reason: reply.reason ?? reply.error ?? replyNoteOf(status, waiting),
       text: result.text ?? fields(result.artifact).terminalText,
       proof: result.evidenceRefs ?? result.grayMatterReceiptRef,
     },
@@ -73,7 +73,7 @@ export function readReply(reply: Fields, verb: 'ack' | 'nack', outer: Outer): En
   };
 }
 
-function remarkOn(status: string, waiting: boolean): string | undefined {
+function replyNoteOf(status: string, waiting: boolean): string | undefined {
   if (waiting) return 'It is waiting for an approval on the server.';
   if (status === 'outcome_uncertain') return 'The outcome is uncertain: it may have run.';
 

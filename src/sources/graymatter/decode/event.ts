@@ -5,10 +5,10 @@ import { maskText } from '../../../protocol/mask.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
 import { type BusEvent, proofEvidenceSchema, type Traits } from '../input.ts';
 import { type Envelope, identifier, shortText } from './envelope.ts';
-import { noteOf, proofOf, subjectOf } from './gist.ts';
 import { bearsApproval, isRequest, readRequest, startsProduction } from './request.ts';
 import { declaresSecrets } from './scrub.ts';
 import { readTraits } from './snapshots.ts';
+import { noteOf, proofOf, subjectOf } from './summary.ts';
 
 /** Begins the id that we give an event that came without one. */
 export const UNNAMED = 'unnamed-';

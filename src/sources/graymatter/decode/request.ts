@@ -1,4 +1,4 @@
-import { namesProduction, type Terms } from '../../../decisions/guardrails.ts';
+import { namesProduction, type ProposalTerms } from '../../../decisions/guardrails.ts';
 import { digestOf } from '../../../protocol/digest.ts';
 import { type Fields, fields, isOn, text, word } from '../../../protocol/json.ts';
 import type { BusRequest } from '../input.ts';
@@ -39,12 +39,15 @@ export function readRequest(envelope: Envelope, raw: Envelope): BusRequest {
     // Before v0.1, every command was answered.
     requiresAck: envelope.shape !== CURRENT_SHAPE || message.requiresAck === true,
     ask: waitsOnPerson(envelope, terms)
-      ? { digest: digestOf(substanceOf(raw)), body: JSON.stringify(substanceOf(envelope)) }
+      ? {
+          digest: digestOf(approvedContentOf(raw)),
+          body: JSON.stringify(approvedContentOf(envelope)),
+        }
       : undefined,
   };
 }
 
-export function readTerms(message: Fields, data: Fields): Terms {
+export function readTerms(message: Fields, data: Fields): ProposalTerms {
   const security = fields(message.security);
 
   return {
@@ -76,7 +79,7 @@ export function startsProduction({ type, message, data }: Envelope): boolean {
   );
 }
 
-function waitsOnPerson(envelope: Envelope, terms: Terms): boolean {
+function waitsOnPerson(envelope: Envelope, terms: ProposalTerms): boolean {
   const { shape, type, action, message, data } = envelope;
   const guarded = type === 'deploy.requested' || namesProduction(action, terms);
 
@@ -91,8 +94,8 @@ function waitsOnPerson(envelope: Envelope, terms: Terms): boolean {
   return (guarded || isProtected) && !bearsApproval(envelope);
 }
 
-/** All that an approval vouches for. */
-function substanceOf({ shape, message, action, data, metadata }: Envelope): Fields {
+/** The parts of a request that an approval covers. */
+function approvedContentOf({ shape, message, action, data, metadata }: Envelope): Fields {
   const { target, workspace, capability, security } = message;
   const payload = shape === CURRENT_SHAPE ? message.payload : { action, data, metadata };
 

@@ -4,7 +4,7 @@ import { userNameOf } from './notices.ts';
 import { MAX_LAYERS, unwrap } from './shapes.ts';
 
 /** A bundle is signed, so masking any of it would turn a good proof into a bad one. */
-const SPARED: ReadonlySet<string> = new Set(['proofBundle']);
+const UNMASKED_FIELDS: ReadonlySet<string> = new Set(['proofBundle']);
 
 const USER_FIELD = /"user\\*"\s*:/;
 
@@ -78,5 +78,5 @@ function scrubPayload(payload: unknown): unknown {
 }
 
 export function masked(value: unknown): unknown {
-  return maskJson(value, SPARED);
+  return maskJson(value, UNMASKED_FIELDS);
 }

@@ -2,7 +2,7 @@ import { stateOf } from '../decisions/approvalDecision.ts';
 import { readApproval } from '../decode/approval.ts';
 import type { Approval } from '../input.ts';
 import { settingsOf } from './context.ts';
-import { type Backend, itemsOf, unreadable } from './registry.ts';
+import { itemsOf, type RestDeps, unreadable } from './registry.ts';
 import { type HttpFailure, isNotOffered } from './rest.ts';
 
 const UNLISTED = 'This server cannot list its approvals, so only those opened by id are counted.';
@@ -13,20 +13,20 @@ export function approvalPath(id: string): string {
 
 /** Keeps the server's own approvals current: those it lists, and those opened by id. */
 export class ServerApprovals {
-  readonly #backend: Backend;
+  readonly #deps: RestDeps;
   #listable = true;
 
-  constructor(backend: Backend) {
-    this.#backend = backend;
+  constructor(deps: RestDeps) {
+    this.#deps = deps;
   }
 
   /** The server may have been upgraded while we were away. */
-  forgetLimits(): void {
+  retryListing(): void {
     this.#listable = true;
   }
 
   async poll(): Promise<void> {
-    const { decisions } = this.#backend.context.reducer;
+    const { decisions } = this.#deps.context.reducer;
     const listed = this.#listable ? await this.#list() : [];
     const unsure = new Set(decisions.pendingApprovals().map(({ id }) => id));
 
@@ -39,17 +39,17 @@ export class ServerApprovals {
     }
 
     for (const id of unsure) {
-      const failed = await this.read(id);
+      const error = await this.read(id);
       const summary = listed.find((approval) => approval.id === id);
 
       // It still counts as waiting, though it cannot be answered unseen.
-      if (failed && summary && !this.#backend.rest.closed) this.#backend.context.emit(summary);
+      if (error && summary && !this.#deps.rest.closed) this.#deps.context.emit(summary);
     }
   }
 
   /** Reads one approval in full. Returns why it could not. */
   async read(id: string): Promise<HttpFailure | null> {
-    const { context, rest } = this.#backend;
+    const { context, rest } = this.#deps;
     const reply = await rest.get(approvalPath(id));
 
     if (!reply.ok) {
@@ -67,22 +67,22 @@ export class ServerApprovals {
   }
 
   async #list(): Promise<Approval[]> {
-    const { context, rest, findings } = this.#backend;
+    const { context, rest, problems } = this.#deps;
     const reply = await rest.get(settingsOf(context).approvalListPath);
     if (rest.closed) return [];
 
     const items = reply.ok ? itemsOf(reply.body) : undefined;
 
     if (items !== undefined) {
-      findings.blindSpot('approvals', null);
+      problems.blindSpot('approvals', null);
       return items.flatMap((item) => readApproval(item) ?? []);
     }
 
-    const failed = reply.ok ? unreadable('a list') : reply;
-    const sentence = `The server’s approvals could not be listed: ${failed.reason}.`;
+    const error = reply.ok ? unreadable('a list') : reply;
+    const sentence = `The server’s approvals could not be listed: ${error.reason}.`;
 
-    this.#listable = !isNotOffered(failed);
-    findings.blindSpot('approvals', this.#listable ? sentence : UNLISTED);
+    this.#listable = !isNotOffered(error);
+    problems.blindSpot('approvals', this.#listable ? sentence : UNLISTED);
 
     return [];
   }

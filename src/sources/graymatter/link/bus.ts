@@ -4,7 +4,7 @@ import type { SourceHost } from '../../../model/source.ts';
 import { RetryLoop, retryDelayMs } from '../../kit/retry.ts';
 import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
-import type { Findings } from './findings.ts';
+import type { LinkProblems } from './problems.ts';
 import { type Ending, StompSession, socketUrls } from './session.ts';
 import { FIXED_TOPICS, Subscriptions } from './subscriptions.ts';
 
@@ -25,23 +25,23 @@ export interface BusListener {
 /** Keeps one subscribed STOMP session up for as long as it is wanted. */
 export class Bus {
   readonly #host: SourceHost;
-  readonly #findings: Findings;
+  readonly #problems: LinkProblems;
   readonly #listener: BusListener;
   readonly #subscriptions: Subscriptions;
   readonly #urls: URL[];
   #urlIndex = 0;
   #session: StompSession | undefined;
-  /** A session that is doubted but may be sound. It is heard until its successor is up. */
-  #retiring: StompSession | undefined;
+  /** A session that is being replaced. It still delivers messages until the new one is up. */
+  #previous: StompSession | undefined;
   #isUp = false;
-  readonly #retry = new RetryLoop(() => this.dial());
+  readonly #retry = new RetryLoop(() => this.connect());
   #lastWrite: { at: number; refused?: (said: string) => void } | undefined;
 
-  constructor(host: SourceHost, findings: Findings, listener: BusListener) {
+  constructor(host: SourceHost, problems: LinkProblems, listener: BusListener) {
     this.#host = host;
-    this.#findings = findings;
+    this.#problems = problems;
     this.#listener = listener;
-    this.#subscriptions = new Subscriptions(findings);
+    this.#subscriptions = new Subscriptions(problems);
     this.#urls = socketUrls(host);
   }
 
@@ -50,7 +50,7 @@ export class Bus {
   }
 
   /** Opens a new session at once, whatever the state of the last. */
-  dial(): void {
+  connect(): void {
     const url = this.#urls[this.#urlIndex % this.#urls.length];
     if (url === undefined) return;
 
@@ -58,16 +58,16 @@ export class Bus {
 
     if (this.#isUp) {
       this.#isUp = false;
-      this.#retiring = this.#session;
+      this.#previous = this.#session;
       this.#listener.down('connecting');
     } else {
       this.#session?.close();
     }
 
-    const dialledAt = performance.now();
+    const startedAt = performance.now();
 
     const session: StompSession = new StompSession(this.#host, url, this.#host.credential, {
-      connected: () => void this.#subscribe(session, performance.now() - dialledAt),
+      connected: () => void this.#subscribe(session, performance.now() - startedAt),
       message: (body) => this.#listener.message(body),
       heartbeat: () => this.#listener.heartbeat(),
       ended: (ending) => {
@@ -108,7 +108,7 @@ export class Bus {
     this.#retry.cancel();
     this.#session?.close();
     this.#session = undefined;
-    this.#retire();
+    this.#closePrevious();
   }
 
   async #subscribe(session: StompSession, roundTripMs: number): Promise<void> {
@@ -117,13 +117,13 @@ export class Bus {
     await this.#subscriptions.open(session, roundTripMs);
     if (!session.isOpen) return;
 
-    // Not zero, so that a bus that drops every session at once is not redialled flat out.
+    // Not zero, so that a bus that drops every new session is still retried with a delay.
     this.#retry.reset(1);
     this.#lastWrite = { at: performance.now() };
     this.#isUp = true;
-    this.#retire();
+    this.#closePrevious();
 
-    this.#findings.problem('socket', null);
+    this.#problems.problem('socket', null);
     this.#host.report({ facts: this.#facts() });
     this.#listener.up();
   }
@@ -132,14 +132,14 @@ export class Bus {
     const wasUp = this.#isUp;
 
     this.#isUp = false;
-    this.#retire();
+    this.#closePrevious();
     if (ending.how === 'error') this.#blame(ending.said, ending.receipt);
     this.#lastWrite = undefined;
 
-    const shutOut = this.#subscriptions.active.length === 0;
-    const state = shutOut ? 'sign-in' : stateAfter(ending, wasUp);
+    const allTopicsRefused = this.#subscriptions.active.length === 0;
+    const state = allTopicsRefused ? 'sign-in' : stateAfter(ending, wasUp);
 
-    this.#findings.problem('socket', diagnoseEnding(ending, url, this.#host.credential !== null));
+    this.#problems.problem('socket', diagnoseEnding(ending, url, this.#host.credential !== null));
     this.#listener.down(state);
 
     // An ERROR came from a node that is alive. Anything else is a reason to try the next.
@@ -164,9 +164,9 @@ export class Bus {
     if (this.#subscriptions.blame(said, receipt)) this.#retry.reset();
   }
 
-  #retire(): void {
-    this.#retiring?.close();
-    this.#retiring = undefined;
+  #closePrevious(): void {
+    this.#previous?.close();
+    this.#previous = undefined;
   }
 
   #facts(): Fact[] {

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { type HandoverRequest, handoverSchema } from '../../../model/watch.ts';
 import { type BusEvent, inputSchema } from '../input.ts';
 import { type BusContext, isBroker, settingsOf } from './context.ts';
-import type { Backend } from './registry.ts';
+import type { RestDeps } from './registry.ts';
 
 const MAY_BE_MISSING = 'Earlier requests may be missing';
 
@@ -25,11 +25,11 @@ export interface Watch {
  * Topics replay nothing, so this asks our own server for the decisions that it saw meanwhile.
  * Returns null if the server is not listening.
  */
-export async function takeHandover({ context, rest, findings }: Backend): Promise<Watch | null> {
+export async function takeHandover({ context, rest, problems }: RestDeps): Promise<Watch | null> {
   const { watch } = settingsOf(context);
 
   if (watch === undefined) {
-    findings.blindSpot('watch', `${MAY_BE_MISSING}: nothing keeps watch while no page is open.`);
+    problems.blindSpot('watch', `${MAY_BE_MISSING}: nothing keeps watch while no page is open.`);
     return null;
   }
 
@@ -40,7 +40,7 @@ export async function takeHandover({ context, rest, findings }: Backend): Promis
 
   if (!handover.success) {
     const reason = reply.ok ? 'Its reply was unreadable' : reply.reason;
-    findings.blindSpot('watch', `${MAY_BE_MISSING}: the server handed nothing over. ${reason}.`);
+    problems.blindSpot('watch', `${MAY_BE_MISSING}: the server handed nothing over. ${reason}.`);
     return null;
   }
 
@@ -58,7 +58,7 @@ export async function takeHandover({ context, rest, findings }: Backend): Promis
   }
 
   const flaw = problem ?? (watchingSince === null ? 'The server is not keeping watch.' : null);
-  findings.blindSpot('watch', flaw && `${MAY_BE_MISSING}. ${flaw}`);
+  problems.blindSpot('watch', flaw && `${MAY_BE_MISSING}. ${flaw}`);
 
   markBreakInWatch(context, news, watchingSince ?? context.now());
 
@@ -69,11 +69,11 @@ export async function takeHandover({ context, rest, findings }: Backend): Promis
 
 /** A request from before the server's last break looks open even if it was answered during it. */
 function markBreakInWatch(context: BusContext, news: Heard[], resumedAt: number): void {
-  const { decisions, threads } = context.reducer;
+  const { decisions, timelines } = context.reducer;
   const earlier = news.filter(({ at }) => at < resumedAt);
 
   const oldestOpen = earlier.find(
-    ({ event }) => decisions.decisionOf(threads.homeOf(event), context.now())?.row.open,
+    ({ event }) => decisions.decisionOf(timelines.timelineIdOf(event), context.now())?.row.open,
   );
   if (oldestOpen === undefined) return;
 

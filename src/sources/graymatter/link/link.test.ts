@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { events, RELEASE_OWNER, VIEWER } from '../../../../mock-server/index.ts';
-import { configFor, connected, dial, signIn, standIn, until } from '../testing/connecting.ts';
+import { configFor, connect, connected, signIn, standIn, until } from '../testing/connecting.ts';
 import { FIXED_TOPICS } from './subscriptions.ts';
 
 const framesOf = (server, command) =>
@@ -82,7 +82,7 @@ describe('connecting', () => {
     const server = await standIn();
     await server.stop();
 
-    const deck = await dial(server, { account: null });
+    const deck = await connect(server, { account: null });
     await until(() => expect(deck.status.state).toBe('down'));
     expect(causes(deck)).toEqual([expect.stringMatching(/unreachable/)]);
 
@@ -93,7 +93,7 @@ describe('connecting', () => {
 
   it('finds and skips a topic whose refusal does not name it', async () => {
     const server = await standIn({ refusedTopics: ['/topic/agent-commands'] });
-    const deck = await dial(server);
+    const deck = await connect(server);
 
     await until(() =>
       expect(causes(deck)).toEqual([expect.stringMatching(/agent-commands is not allowed/)]),
@@ -304,7 +304,7 @@ describe('a plain broker', () => {
 
   it('asks for a sign-in when it lets nobody in without one', async () => {
     const server = await standIn({ plainBroker: true, requireSignIn: true });
-    const deck = await dial(server, { config: BROKER, account: null });
+    const deck = await connect(server, { config: BROKER, account: null });
 
     await until(() => expect(deck.status.state).toBe('sign-in'));
   });

@@ -5,27 +5,27 @@ import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import { ServerApprovals } from './approvals.ts';
 import { Bus } from './bus.ts';
 import { type BusContext, isBroker } from './context.ts';
-import { Findings } from './findings.ts';
 import { takeHandover } from './handover.ts';
-import { type Backend, pollDirectory, pollGraph, pollRegistry } from './registry.ts';
+import { LinkProblems } from './problems.ts';
+import { pollDirectory, pollGraph, pollRegistry, type RestDeps } from './registry.ts';
 import { Rest } from './rest.ts';
 
 /** The pace of agents' own heartbeats. */
 const FLEET_POLL_MS = 30_000;
 
-/** Nothing announces an approval, and someone is waiting on it. */
+/** Short, because no event announces an approval and someone is waiting on it. */
 const APPROVAL_POLL_MS = 3_000;
 
 const OFFERS: Offer[] = ['sign-in', 'roll-call', 'follow-workflow'];
 
-const YOUNG_WATCH =
+const RECENT_WATCHER =
   'The server began keeping watch under five minutes ago. A request from before then may be missing.';
 
-/** Everything that comes in: the bus, and the reloading that must follow each break in it. */
-export class BusLink implements Backend {
+/** Receives from the bus and the REST routes, and reloads after each reconnect. */
+export class BusLink implements RestDeps {
   readonly context: BusContext;
   readonly rest: Rest;
-  readonly findings: Findings;
+  readonly problems: LinkProblems;
   readonly bus: Bus;
   readonly approvals: ServerApprovals;
   readonly directory = new Poller(FLEET_POLL_MS, () => pollDirectory(this));
@@ -33,19 +33,19 @@ export class BusLink implements Backend {
   readonly #polls: Poller[];
   /** When we last knew that we could hear the bus. Null before the first time. */
   #heardAt: number | null;
-  #deafSince: number | null;
-  /** Counts the times that the bus came up or went down, so that a late reload can tell. */
+  #disconnectedSince: number | null;
+  /** Counts the times that the bus came up or went down, so that a stale reload is ignored. */
   #generation = 0;
   #isCurrent = false;
-  #watchMatures: ReturnType<typeof setTimeout> | undefined;
+  #watcherWarningTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(context: BusContext) {
     this.context = context;
     this.rest = new Rest(context, context.credential);
-    this.findings = new Findings(context);
+    this.problems = new LinkProblems(context);
     this.approvals = new ServerApprovals(this);
     this.#heardAt = context.restoredUntil;
-    this.#deafSince = context.restoredUntil;
+    this.#disconnectedSince = context.restoredUntil;
 
     this.#polls = isBroker(context)
       ? []
@@ -56,15 +56,15 @@ export class BusLink implements Backend {
           new Poller(APPROVAL_POLL_MS, () => this.approvals.poll()),
         ];
 
-    this.bus = new Bus(context, this.findings, {
+    this.bus = new Bus(context, this.problems, {
       message: (body) => this.#receive(body),
-      heartbeat: () => this.#hear(),
+      heartbeat: () => this.#markHeard(),
       up: () => void this.#catchUp(),
       down: (state) => this.#pause(state),
     });
 
     context.report({ offers: isBroker(context) ? OFFERS : [...OFFERS, 'open-approval'] });
-    this.bus.dial();
+    this.bus.connect();
   }
 
   /** Whether what the reducer holds can be acted on. */
@@ -72,8 +72,8 @@ export class BusLink implements Backend {
     return this.#isCurrent;
   }
 
-  /** Takes in a frame from the bus, or one that stands for something that we learned otherwise. */
-  takeIn(body: string, arrivedAt: number = this.context.now()): void {
+  /** Decodes a frame from the bus, or one that was built from a REST reply. */
+  ingest(body: string, arrivedAt: number = this.context.now()): void {
     const decoded = decodeFrame(body, arrivedAt);
 
     if (decoded.kind === 'refused') this.context.refuse(decoded.reason);
@@ -87,17 +87,17 @@ export class BusLink implements Backend {
   close(): void {
     this.#generation += 1;
     this.#isCurrent = false;
-    clearTimeout(this.#watchMatures);
+    clearTimeout(this.#watcherWarningTimer);
     this.bus.close();
     this.rest.close();
     for (const poll of this.#polls) poll.stop();
   }
 
   #receive(body: string): void {
-    this.takeIn(body, this.#hear());
+    this.ingest(body, this.#markHeard());
   }
 
-  #hear(): number {
+  #markHeard(): number {
     this.#heardAt = this.context.now();
     this.context.heard();
 
@@ -107,12 +107,12 @@ export class BusLink implements Backend {
   async #catchUp(): Promise<void> {
     const { context } = this;
     const generation = ++this.#generation;
-    const from = this.#deafSince;
-    const to = this.#hear();
+    const from = this.#disconnectedSince;
+    const to = this.#markHeard();
 
-    this.#deafSince = null;
+    this.#disconnectedSince = null;
     context.report({ state: 'live', catchingUp: true });
-    this.approvals.forgetLimits();
+    this.approvals.retryListing();
 
     for (const poll of this.#polls) poll.start();
 
@@ -120,7 +120,7 @@ export class BusLink implements Backend {
     const watch = await takeHandover(this);
     if (this.rest.closed) return;
 
-    this.#doubtYoungWatch(watch?.since ?? null);
+    this.#warnIfWatcherRecent(watch?.since ?? null);
 
     if (from !== null) {
       const covered = watch?.isProven && watch.since <= from;
@@ -141,28 +141,28 @@ export class BusLink implements Backend {
     context.report({ catchingUp: false });
   }
 
-  /** A request from just before the watch began may still be waiting, until its time is up. */
-  #doubtYoungWatch(watchingSince: number | null): void {
+  /** A request made just before the server began watching may be missing until it expires. */
+  #warnIfWatcherRecent(watchingSince: number | null): void {
     const { config } = this.context;
-    const settle = (): void => this.findings.blindSpot('young-watch', null);
-    const doubtMs = (watchingSince ?? 0) + DEFAULT_TTL_MS - this.context.now();
+    const settle = (): void => this.problems.blindSpot('young-watch', null);
+    const warnForMs = (watchingSince ?? 0) + DEFAULT_TTL_MS - this.context.now();
 
-    clearTimeout(this.#watchMatures);
+    clearTimeout(this.#watcherWarningTimer);
 
     // The demo's bus is no older than its watch, and a held clock cannot tell the watch's age.
-    if (doubtMs <= 0 || config.demo || config.now !== undefined) {
+    if (warnForMs <= 0 || config.demo || config.now !== undefined) {
       settle();
       return;
     }
 
-    this.findings.blindSpot('young-watch', YOUNG_WATCH);
-    this.#watchMatures = setTimeout(settle, Math.min(doubtMs, DEFAULT_TTL_MS));
+    this.problems.blindSpot('young-watch', RECENT_WATCHER);
+    this.#watcherWarningTimer = setTimeout(settle, Math.min(warnForMs, DEFAULT_TTL_MS));
   }
 
   #pause(state: LinkState): void {
     this.#generation += 1;
     this.#isCurrent = false;
-    this.#deafSince ??= this.#heardAt;
+    this.#disconnectedSince ??= this.#heardAt;
 
     for (const poll of this.#polls) poll.stop();
     this.context.report({ state, catchingUp: false });

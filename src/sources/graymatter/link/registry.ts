@@ -5,7 +5,7 @@ import { decode } from '../decode/frame.ts';
 import type { DirectoryInput } from '../input.ts';
 import type { BusContext } from './context.ts';
 import { diagnoseRoute } from './diagnoses.ts';
-import type { Findings } from './findings.ts';
+import type { LinkProblems } from './problems.ts';
 import { type HttpFailure, isNotOffered, type Reply, type Rest } from './rest.ts';
 
 const PAGE_SIZE = 500;
@@ -13,10 +13,10 @@ const PAGE_SIZE = 500;
 /** Enough for 20,000 records from a server that caps a page at twenty. */
 const MAX_PAGES = 1_000;
 
-export interface Backend {
+export interface RestDeps {
   context: BusContext;
   rest: Rest;
-  findings: Findings;
+  problems: LinkProblems;
 }
 
 export function unreadable(what: string): HttpFailure {
@@ -30,62 +30,57 @@ export function itemsOf(body: unknown): unknown[] | undefined {
 }
 
 /** Agents need not be heard on any topic, so the live registry is polled as well. */
-export async function pollRegistry(backend: Backend): Promise<void> {
-  const { rest } = backend;
+export async function pollRegistry(deps: RestDeps): Promise<void> {
+  const { rest } = deps;
   const listing = await rest.get('v1/swarm-ops/agents');
   const reply = listing.ok ? listing : await rest.get('v1/swarm/agents/snapshot');
 
   takeSnapshot(
-    backend,
+    deps,
     'roster',
     'The live registry',
     reply.ok || isMissing(listing) ? reply : listing,
   );
 }
 
-/** Of two failures, a missing route says less than a refusal. */
+/** When both routes fail, a refusal is reported in preference to a missing route. */
 function isMissing(reply: Reply): boolean {
   return !reply.ok && isNotOffered(reply);
 }
 
-export async function pollGraph(backend: Backend): Promise<void> {
-  takeSnapshot(backend, 'graph', 'The swarm graph', await backend.rest.get('v1/swarm-ops/graph'));
+export async function pollGraph(deps: RestDeps): Promise<void> {
+  takeSnapshot(deps, 'graph', 'The swarm graph', await deps.rest.get('v1/swarm-ops/graph'));
 }
 
-function takeSnapshot(
-  backend: Backend,
-  kind: 'roster' | 'graph',
-  name: string,
-  reply: Reply,
-): void {
-  const { context, rest, findings } = backend;
+function takeSnapshot(deps: RestDeps, kind: 'roster' | 'graph', name: string, reply: Reply): void {
+  const { context, rest, problems } = deps;
   if (rest.closed) return;
 
   if (!reply.ok) {
-    findings.problem(kind, isNotOffered(reply) ? null : diagnoseRoute(name, reply));
+    problems.problem(kind, isNotOffered(reply) ? null : diagnoseRoute(name, reply));
     return;
   }
 
   const input = decode(reply.text, context.now());
 
   if (input.kind === kind) context.emit(input);
-  findings.problem(kind, input.kind === kind ? null : diagnoseRoute(name, unreadable(`a ${kind}`)));
+  problems.problem(kind, input.kind === kind ? null : diagnoseRoute(name, unreadable(`a ${kind}`)));
 }
 
-export async function pollDirectory({ context, rest, findings }: Backend): Promise<void> {
+export async function pollDirectory({ context, rest, problems }: RestDeps): Promise<void> {
   const records = await readDirectory(rest);
   if (rest.closed) return;
 
   if (Array.isArray(records)) {
     context.emit({ kind: 'directory', state: 'complete', records });
-    findings.problem('directory', null);
+    problems.problem('directory', null);
     return;
   }
 
   // Part of a directory proves nothing about who is missing from it.
   const absent = isNotOffered(records);
   context.emit({ kind: 'directory', state: absent ? 'absent' : 'unread', records: [] });
-  findings.problem('directory', absent ? null : diagnoseRoute('The agent directory', records));
+  problems.problem('directory', absent ? null : diagnoseRoute('The agent directory', records));
 }
 
 /** The server gives no total and may cap the page size, so the end is a page with nothing new. */

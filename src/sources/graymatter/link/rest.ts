@@ -24,12 +24,12 @@ export function isUncertain({ status }: HttpFailure): boolean {
   return status === 0 || status === 502 || status === 504;
 }
 
-/** A server's own words, made fit to show: they may quote the credential that it refused. */
+/** A server's message, made safe to show: it may quote the credential that was refused. */
 export function quote(said: string, credential: Credential | null): string {
   const secret = credential?.secret;
-  const shorn = secret && secret.length > 5 ? said.replaceAll(secret, '…') : said;
+  const redacted = secret && secret.length > 5 ? said.replaceAll(secret, '…') : said;
 
-  return clip(maskText(shorn).trim(), 300);
+  return clip(maskText(redacted).trim(), 300);
 }
 
 /** Calls the server as the person who is signed in. It never throws and never retries. */

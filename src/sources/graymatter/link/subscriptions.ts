@@ -1,5 +1,5 @@
 import { diagnoseTopic } from './diagnoses.ts';
-import type { Findings } from './findings.ts';
+import type { LinkProblems } from './problems.ts';
 import type { StompSession } from './session.ts';
 
 /** An agent's queue is never among these: its subscribers share its commands out between them. */
@@ -28,14 +28,14 @@ const REFUSAL_LASTS_MS = 10 * 60_000;
 export class Subscriptions {
   /** When each refused topic was refused. */
   readonly #refused = new Map<string, number>();
-  readonly #findings: Findings;
+  readonly #problems: LinkProblems;
   readonly #wanted = new Set(FIXED_TOPICS);
   readonly #cleared = new Set<string>();
   #probing = false;
   #suspect: string | undefined;
 
-  constructor(findings: Findings) {
-    this.#findings = findings;
+  constructor(problems: LinkProblems) {
+    this.#problems = problems;
   }
 
   get missed(): string[] {
@@ -48,21 +48,21 @@ export class Subscriptions {
 
   /** Resolves when every topic has been asked for, or the session has ended. */
   async open(session: StompSession, roundTripMs: number): Promise<void> {
-    const shutOut = this.active.length === 0;
+    const allTopicsRefused = this.active.length === 0;
 
     for (const [topic, at] of this.#refused) {
-      if (shutOut || performance.now() - at > REFUSAL_LASTS_MS) this.#pardon(topic);
+      if (allTopicsRefused || performance.now() - at > REFUSAL_LASTS_MS) this.#forgetRefusal(topic);
     }
 
     const topics = this.active;
-    const doubted = this.#probing ? topics.filter((topic) => !this.#cleared.has(topic)) : [];
+    const unconfirmed = this.#probing ? topics.filter((topic) => !this.#cleared.has(topic)) : [];
     this.#suspect = undefined;
 
     for (const topic of topics) {
-      if (!doubted.includes(topic)) session.subscribe(topic);
+      if (!unconfirmed.includes(topic)) session.subscribe(topic);
     }
 
-    for (const topic of doubted) {
+    for (const topic of unconfirmed) {
       this.#suspect = topic;
       session.subscribe(topic);
 
@@ -100,7 +100,7 @@ export class Subscriptions {
     if (this.active.includes(topic)) return;
 
     this.#wanted.add(topic);
-    this.#pardon(topic);
+    this.#forgetRefusal(topic);
     this.#suspect = topic;
     session.subscribe(topic);
   }
@@ -110,18 +110,18 @@ export class Subscriptions {
 
     this.#wanted.delete(topic);
     this.#cleared.delete(topic);
-    this.#pardon(topic);
+    this.#forgetRefusal(topic);
   }
 
-  #pardon(topic: string): void {
+  #forgetRefusal(topic: string): void {
     if (this.#refused.delete(topic)) this.#report(topic, null);
   }
 
   #report(topic: string, said: string | null): void {
     const missed = this.missed.join(', ');
 
-    this.#findings.problem(topic, said === null ? null : diagnoseTopic(topic, said));
-    this.#findings.blindSpot(
+    this.#problems.problem(topic, said === null ? null : diagnoseTopic(topic, said));
+    this.#problems.blindSpot(
       'topics',
       missed ? `Requests on ${missed} are not seen: not allowed.` : null,
     );

@@ -3,11 +3,11 @@ import { TASK_STATUSES, type TaskStatus, type TaskStep } from '../../../model/ta
 import type { BusEvent } from '../input.ts';
 import { compareText } from '../order.ts';
 
-/** An event as its thread keeps it: without the original text, which is most of its size. */
+/** An event as its timeline keeps it: without the original text, which is most of its size. */
 export interface Step extends Omit<BusEvent, 'kind' | 'thread' | 'traits' | 'original'> {
   status: TaskStatus | null;
   arrivedAt: number;
-  /** It named its parent in place of a thread, and so belongs wherever its parent does. */
+  /** Its correlation id is its parent's event id, so it goes on its parent's timeline. */
   joins: boolean;
   /** Its line on the task's timeline, once that has been drawn. */
   line: TaskStep | undefined;
@@ -59,7 +59,7 @@ export function stepOf(event: BusEvent, arrivedAt: number): Step {
   };
 }
 
-/** A thread repeats its sender and its title in every event. One copy of each will do. */
+/** A timeline repeats its sender and its title in every event. One copy of each will do. */
 export function shareWith(step: Step, neighbour: Step): void {
   if (isAlike(step.source, neighbour.source)) step.source = neighbour.source;
   if (isAlike(step.task, neighbour.task)) step.task = neighbour.task;
@@ -104,7 +104,7 @@ export function isApproval(step: Step): boolean {
   return step.answer !== undefined && step.type.endsWith('.approved');
 }
 
-/** A request, a wait or a deed that someone should see in the queue or its history. */
+/** Whether the step belongs in the decision queue or its history. */
 export function concernsPerson(step: Step): boolean {
   return (
     step.request?.ask !== undefined ||

@@ -8,43 +8,43 @@ import { givesTitle, type Landmarks, landmarksOf, MAX_STEPS, type Timeline } fro
 
 interface TaskContext {
   roster: Roster;
-  /** This console sent the thread's command. */
+  /** This console sent the timeline's command. */
   sentHere: boolean;
   now: number;
 }
 
-export function taskRow(thread: Timeline, context: TaskContext): Projected<Task> | null {
+export function taskRow(timeline: Timeline, context: TaskContext): Projected<Task> | null {
   const { roster, now } = context;
-  const landmarks = landmarksOf(thread.steps);
+  const landmarks = landmarksOf(timeline.steps);
   const { opening, current, request, details } = landmarks;
   if (opening === undefined || !current?.status) return null;
 
   const assignee = landmarks.assignment?.target ?? landmarks.report?.source;
   const wasAsked = opening.status === 'ready' || opening.target !== undefined;
   const parent = landmarks.parent?.task?.parentThread;
-  const command = commandProgress(thread, landmarks, context);
+  const command = commandProgress(timeline, landmarks, context);
   const dueAt = request?.request && request.at + request.request.ttlMs + 1;
 
-  const recent = thread.steps.slice(-MAX_STEPS);
+  const recent = timeline.steps.slice(-MAX_STEPS);
   const shown = recent.includes(opening) ? recent : [opening, ...recent];
 
   const row: Task = {
-    key: keyOf('graymatter', thread.id),
-    id: thread.id,
+    key: keyOf('graymatter', timeline.id),
+    id: timeline.id,
     source: 'graymatter',
-    title: titleIn(thread.steps) ?? thread.id,
+    title: titleIn(timeline.steps) ?? timeline.id,
     status: current.status,
     reason: reasonOf(current),
     requester: wasAsked ? roster.partyOf(opening.source) : null,
     assignee: assignee ? roster.partyOf(assignee) : null,
-    parentKey: parent === undefined || parent === thread.id ? null : keyOf('graymatter', parent),
+    parentKey: parent === undefined || parent === timeline.id ? null : keyOf('graymatter', parent),
     dependsOnKeys: [],
     project: landmarks.project?.project ?? null,
-    thread: thread.id,
+    thread: timeline.id,
     openedAt: opening.at,
-    updatedAt: thread.updatedAt,
+    updatedAt: timeline.updatedAt,
     steps: shown.map((step) => timelineStep(step, roster)),
-    omittedSteps: thread.dropped + thread.steps.length - shown.length,
+    omittedSteps: timeline.dropped + timeline.steps.length - shown.length,
     gates: [],
     command,
     facts: knownFacts([
@@ -82,8 +82,8 @@ export function titleOf({
 }
 
 function reasonOf({ status, note, proof }: Step): string | null {
-  const isSetback = status === 'blocked' || status === 'failed' || status === 'canceled';
-  return (isSetback ? (note ?? proof?.[0]) : undefined) ?? null;
+  const isBlocking = status === 'blocked' || status === 'failed' || status === 'canceled';
+  return (isBlocking ? (note ?? proof?.[0]) : undefined) ?? null;
 }
 
 function timelineStep(step: Step, roster: Roster): TaskStep {

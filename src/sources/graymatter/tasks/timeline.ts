@@ -1,5 +1,5 @@
 import { isFinished } from '../../../model/task.ts';
-import { isAgent } from '../agents/member.ts';
+import { isAgent } from '../agents/agentState.ts';
 import {
   compareSteps,
   concernsPerson,
@@ -13,7 +13,7 @@ import {
 /** A timeline shows this many of its newest steps. A chatty command sends thousands. */
 export const MAX_STEPS = 30;
 
-/** Of each kind of evidence about a decision, this many are kept from each end of the thread. */
+/** Of each kind of evidence about a decision, this many are kept from each end of the timeline. */
 const MAX_EVIDENCE = 25;
 
 const EVIDENCE: ((step: Step) => boolean)[] = [
@@ -41,7 +41,7 @@ export type Landmarks = Record<
 export class Timeline {
   readonly id: string;
   steps: Step[] = [];
-  /** How many steps were let go. */
+  /** How many steps were dropped. */
   dropped = 0;
   requests = 0;
   isTask = false;
@@ -76,7 +76,7 @@ export class Timeline {
     if (this.steps.length >= this.#shortenAt) this.shorten(MAX_STEPS);
   }
 
-  /** Lets go of all but the `newest` steps and those that a task or a decision rests on. */
+  /** Drops all but the `newest` steps and those that a task or a decision depends on. */
   shorten(newest: number): void {
     const { steps } = this;
     const kept = new Set(Object.values(landmarksOf(steps)));

@@ -4,106 +4,106 @@ import { type Step, statusOf, stepOf } from './step.ts';
 import { Timeline } from './timeline.ts';
 
 /*
- * Caps are enforced by a sweep each time the threads, or their steps, have grown by a tenth. That
+ * Caps are enforced by a sweep each time the timelines, or their steps, have grown by a tenth. That
  * keeps the cost of an event the same at any size, and lets each cap be passed by that tenth.
  */
 
-/** Half as many again as the largest task graph that the console is measured with. */
+/** 1.5 times the largest task graph that the console is measured with. */
 export const MAX_TASKS = 15_000;
-/** Threads whose decision is settled. Open ones do not count against any cap. */
+/** Timelines whose decision is settled. Open ones do not count against any cap. */
 export const MAX_SETTLED = 5_000;
-/** Threads that are no task yet, such as an ack that came ahead of its command. */
-const MAX_STRAYS = 2_000;
+/** Timelines that are no task yet, such as an ack that came ahead of its command. */
+const MAX_UNASSIGNED = 2_000;
 /** Steps take most of the memory. Past this, the quietest timelines are cut to their landmarks. */
 export const MAX_STEPS_IN_ALL = 40_000;
 /** Event ids kept to recognise a repeat, which comes within seconds of its original. */
 export const MAX_IDS_SEEN = 60_000;
 
-const NO_THREAD = '';
+const NO_TIMELINE = '';
 
-export interface ThreadsListener {
-  touched(thread: Timeline): void;
-  removed(thread: Timeline): void;
-  /** Whether a person still has to see to the thread's decision. */
-  needsPerson(thread: Timeline, now: number): boolean;
+export interface TimelinesListener {
+  touched(timeline: Timeline): void;
+  removed(timeline: Timeline): void;
+  /** Whether the timeline's decision still needs a person. */
+  needsPerson(timeline: Timeline, now: number): boolean;
   evicted(what: string, count: number): void;
 }
 
-/** Sorts events into threads, and tells a new event from a repeat. */
+/** Sorts events into timelines, and tells a new event from a repeat. */
 export class Timelines {
-  readonly #threads = new Map<string, Timeline>();
+  readonly #timelines = new Map<string, Timeline>();
   /** The timeline of each recent event, by the event's id. */
   readonly #seen = new BoundedMap<string, string>(MAX_IDS_SEEN);
   /** The server gives a retried command a new id, and the replies know no other. */
   readonly #aliases = new Map<string, string>();
-  readonly #listener: ThreadsListener;
+  readonly #listener: TimelinesListener;
   #stepCount = 0;
-  #sweepAt = { threads: MAX_STRAYS, steps: MAX_STEPS_IN_ALL };
+  #sweepAt = { timelines: MAX_UNASSIGNED, steps: MAX_STEPS_IN_ALL };
 
-  constructor(listener: ThreadsListener) {
+  constructor(listener: TimelinesListener) {
     this.#listener = listener;
   }
 
   get(id: string): Timeline | undefined {
-    return this.#threads.get(id);
+    return this.#timelines.get(id);
   }
 
-  /** The thread that an event is in, or would be put in. */
-  homeOf({ thread, parent }: BusEvent): string {
-    const home = thread === parent ? this.#seen.get(parent) || thread : thread;
-    return this.#aliases.get(home) ?? home;
+  /** The timeline that an event is in, or would be put in. */
+  timelineIdOf({ thread, parent }: BusEvent): string {
+    const timelineId = thread === parent ? this.#seen.get(parent) || thread : thread;
+    return this.#aliases.get(timelineId) ?? timelineId;
   }
 
-  /** Returns the event's thread, or undefined if its id has been seen before. */
+  /** Returns the event's timeline, or undefined if its id has been seen before. */
   add(event: BusEvent, arrivedAt: number): string | undefined {
     if (this.#seen.get(event.id) !== undefined) return undefined;
 
     // Presence is most of the traffic, and is on no timeline.
     if (event.type.startsWith('presence.')) {
-      this.#seen.set(event.id, NO_THREAD);
+      this.#seen.set(event.id, NO_TIMELINE);
       return event.thread;
     }
 
-    const home = this.homeOf(event);
-    const thread = this.#threads.get(home);
+    const timelineId = this.timelineIdOf(event);
+    const timeline = this.#timelines.get(timelineId);
 
     // The server hands over a decision's events again long after their ids were forgotten.
-    if (thread?.holdsDecision && thread.has(event.id)) return undefined;
+    if (timeline?.holdsDecision && timeline.has(event.id)) return undefined;
 
-    this.#seen.set(event.id, thread?.id ?? home);
-    if (belongsOnTimeline(event)) this.#put(stepOf(event, arrivedAt), home);
-    if (event.id !== home) this.#adopt(event.id, home);
+    this.#seen.set(event.id, timeline?.id ?? timelineId);
+    if (belongsOnTimeline(event)) this.#put(stepOf(event, arrivedAt), timelineId);
+    if (event.id !== timelineId) this.#adopt(event.id, timelineId);
 
-    if (this.#threads.size > this.#sweepAt.threads || this.#stepCount > this.#sweepAt.steps) {
+    if (this.#timelines.size > this.#sweepAt.timelines || this.#stepCount > this.#sweepAt.steps) {
       this.#sweep(arrivedAt);
     }
 
-    return home;
+    return timelineId;
   }
 
-  /** From now on, and for what has come already, `alias` is another name for `home`. */
-  merge(alias: string, home: string): void {
-    if (alias === home) return;
+  /** From now on, and for what has come already, `alias` is another name for `timelineId`. */
+  merge(alias: string, timelineId: string): void {
+    if (alias === timelineId) return;
 
-    this.#aliases.set(alias, home);
+    this.#aliases.set(alias, timelineId);
 
-    const thread = this.#threads.get(alias);
-    if (thread !== undefined) this.#move(thread, home, () => true);
+    const timeline = this.#timelines.get(alias);
+    if (timeline !== undefined) this.#move(timeline, timelineId, () => true);
   }
 
-  #put(step: Step, home: string): void {
-    const thread = this.#threads.get(home) ?? new Timeline(home);
-    const before = thread.steps.length;
+  #put(step: Step, timelineId: string): void {
+    const timeline = this.#timelines.get(timelineId) ?? new Timeline(timelineId);
+    const before = timeline.steps.length;
 
-    thread.add(step);
-    this.#stepCount += thread.steps.length - before;
-    this.#threads.set(home, thread);
-    this.#listener.touched(thread);
+    timeline.add(step);
+    this.#stepCount += timeline.steps.length - before;
+    this.#timelines.set(timelineId, timeline);
+    this.#listener.touched(timeline);
   }
 
-  /** Replies that came ahead of their parent have waited in a thread that bears its id. */
-  #adopt(parentId: string, home: string): void {
-    const waiting = this.#threads.get(parentId);
+  /** Moves replies that arrived before their parent, which were filed under the parent's id. */
+  #adopt(parentId: string, timelineId: string): void {
+    const waiting = this.#timelines.get(parentId);
     if (waiting === undefined) return;
 
     const family = new Set([parentId]);
@@ -114,16 +114,16 @@ export class Timelines {
       }
     }
 
-    if (family.size > 1) this.#move(waiting, home, (step) => family.has(step.id));
+    if (family.size > 1) this.#move(waiting, timelineId, (step) => family.has(step.id));
   }
 
-  #move(from: Timeline, home: string, moves: (step: Step) => boolean): void {
-    this.#threads.delete(from.id);
+  #move(from: Timeline, timelineId: string, moves: (step: Step) => boolean): void {
+    this.#timelines.delete(from.id);
     this.#stepCount -= from.steps.length;
     this.#listener.touched(from);
 
     for (const step of from.steps) {
-      const destination = moves(step) ? home : from.id;
+      const destination = moves(step) ? timelineId : from.id;
 
       this.#seen.set(step.id, destination);
       this.#put(step, destination);
@@ -131,55 +131,55 @@ export class Timelines {
   }
 
   #sweep(now: number): void {
-    const all = [...this.#threads.values()];
-    const plain = all.filter((thread) => !thread.holdsDecision);
-    const tasks = plain.filter((thread) => thread.isTask);
-    const strays = plain.filter((thread) => !thread.isTask);
-    const decisions = all.filter((thread) => thread.holdsDecision);
+    const all = [...this.#timelines.values()];
+    const plain = all.filter((timeline) => !timeline.holdsDecision);
+    const tasks = plain.filter((timeline) => timeline.isTask);
+    const unassigned = plain.filter((timeline) => !timeline.isTask);
+    const decisions = all.filter((timeline) => timeline.holdsDecision);
 
     const settled = excess(decisions, MAX_SETTLED, quietestFirst).filter(
-      (thread) => !this.#listener.needsPerson(thread, now),
+      (timeline) => !this.#listener.needsPerson(timeline, now),
     );
 
-    this.#evict(excess(strays, MAX_STRAYS, quietestFirst));
+    this.#evict(excess(unassigned, MAX_UNASSIGNED, quietestFirst));
     this.#evict(excess(tasks, MAX_TASKS, finishedFirst), 'tasks');
     this.#evict(settled, 'settled decisions');
     if (this.#stepCount > MAX_STEPS_IN_ALL) this.#shortenTimelines();
 
     this.#sweepAt = {
-      threads: this.#threads.size * 1.1 + MAX_STRAYS / 2,
+      timelines: this.#timelines.size * 1.1 + MAX_UNASSIGNED / 2,
       steps: Math.max(this.#stepCount, MAX_STEPS_IN_ALL) * 1.1,
     };
   }
 
-  #evict(threads: Timeline[], what?: string): void {
-    for (const thread of threads) {
-      this.#threads.delete(thread.id);
-      this.#stepCount -= thread.steps.length;
-      this.#listener.removed(thread);
+  #evict(timelines: Timeline[], what?: string): void {
+    for (const timeline of timelines) {
+      this.#timelines.delete(timeline.id);
+      this.#stepCount -= timeline.steps.length;
+      this.#listener.removed(timeline);
     }
 
-    if (what !== undefined && threads.length > 0) this.#listener.evicted(what, threads.length);
+    if (what !== undefined && timelines.length > 0) this.#listener.evicted(what, timelines.length);
   }
 
   #shortenTimelines(): void {
     const before = this.#stepCount;
 
-    for (const thread of [...this.#threads.values()].sort(quietestFirst)) {
+    for (const timeline of [...this.#timelines.values()].sort(quietestFirst)) {
       if (this.#stepCount <= MAX_STEPS_IN_ALL * 0.8) break;
 
-      const { length } = thread.steps;
-      thread.shorten(1);
+      const { length } = timeline.steps;
+      timeline.shorten(1);
 
-      this.#stepCount -= length - thread.steps.length;
-      if (thread.steps.length < length) this.#listener.touched(thread);
+      this.#stepCount -= length - timeline.steps.length;
+      if (timeline.steps.length < length) this.#listener.touched(timeline);
     }
 
     if (this.#stepCount < before) this.#listener.evicted('task steps', before - this.#stepCount);
   }
 }
 
-/** A notice that is a thread to itself belongs in the feed alone. */
+/** An event with no correlation id and no task status appears only in the feed. */
 function belongsOnTimeline({ type, id, thread }: BusEvent): boolean {
   return thread !== id || statusOf(type) !== null;
 }

@@ -22,7 +22,7 @@ export const signIn = (config, { username, password }) =>
   graymatter.signIn(testNetwork(config), username, password);
 
 /** A console on a stand-in server, signed in unless `account` is null. It may not be live yet. */
-export async function dial(server, { config: file, account = RELEASE_OWNER, ...options } = {}) {
+export async function connect(server, { config: file, account = RELEASE_OWNER, ...options } = {}) {
   const config = configFor(server, file);
   const credential = account && (await signIn(config, account)).credential;
   const run = runSource(graymatter, { config, credential, ...options });
@@ -47,7 +47,7 @@ export async function dial(server, { config: file, account = RELEASE_OWNER, ...o
 }
 
 export async function connected(server, options) {
-  const deck = await dial(server, options);
+  const deck = await connect(server, options);
 
   await deck.current();
   await until(() => expect(server.subscribers('/topic/team-progress')).toBeGreaterThan(0));

@@ -11,19 +11,19 @@ import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts
 import type { AskRecord } from '../reduce/askRecord.ts';
 import { type DaemonClient, statusOf } from '../rest/client.ts';
 import { answerRequest, isDelivered } from './answerRequest.ts';
-import type { DaemonUplink } from './context.ts';
+import type { DaemonContext } from './context.ts';
 import { type ListedAsk, SnapshotReader } from './snapshot.ts';
 
 type Step = [step: AnswerStep, detail?: string];
 
 /** Sends each answer once, and records how far it got. */
 export class Answers {
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   readonly #client: DaemonClient;
   readonly #signal: AbortSignal;
   readonly #tracker = new AnswerTracker();
 
-  constructor(context: DaemonUplink, client: DaemonClient, signal: AbortSignal) {
+  constructor(context: DaemonContext, client: DaemonClient, signal: AbortSignal) {
     this.#context = context;
     this.#client = client;
     this.#signal = signal;

@@ -21,8 +21,8 @@ export function stateChanges(reducer: DaemonReducer, snapshot: Snapshot): Input[
   return [{ kind: 'poll', seq: snapshot.seq, projects, sessions, claims }];
 }
 
-/** Every row that stands, changed or not, for when retention drops the poll that brought it. */
-export function restatement(reducer: DaemonReducer, snapshot: Snapshot): Input[] {
+/** Every current row, changed or not, in case retention drops the poll that first brought it. */
+export function allRows(reducer: DaemonReducer, snapshot: Snapshot): Input[] {
   const { seq, projects, claims } = snapshot;
   const sessions = snapshot.sessions.filter(({ state }) => state !== 'ended');
 

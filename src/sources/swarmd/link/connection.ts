@@ -3,7 +3,7 @@ import type { Connection } from '../../../model/source.ts';
 import { RetryLoop, retryDelayMs } from '../../kit/retry.ts';
 import { DaemonClient, statusOf } from '../rest/client.ts';
 import { Answers } from './answers.ts';
-import type { DaemonUplink } from './context.ts';
+import type { DaemonContext } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { Position } from './position.ts';
 import { type Ending, StreamConnection } from './streamConnection.ts';
@@ -11,9 +11,9 @@ import { type Ending, StreamConnection } from './streamConnection.ts';
 /** After a sleep, the first request may go out on a pooled socket that is long dead. */
 const TIMEOUT_AFTER_WAKE_MS = 2_000;
 
-/** Makes one attempt after another, for as long as the console is open. */
+/** Connects to the daemon, and reconnects for as long as the console is open. */
 export class DaemonConnection implements Connection {
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   readonly #client: DaemonClient;
   readonly #position: Position;
   readonly #answers: Answers;
@@ -21,7 +21,7 @@ export class DaemonConnection implements Connection {
   readonly #retry = new RetryLoop(() => void this.#connect());
   #attempt: StreamConnection | null = null;
 
-  constructor(context: DaemonUplink) {
+  constructor(context: DaemonContext) {
     this.#context = context;
     this.#client = new DaemonClient(context);
     this.#position = new Position(context);
@@ -32,9 +32,9 @@ export class DaemonConnection implements Connection {
   }
 
   async act(action: Action): Promise<Outcome> {
-    const outcome = await this.#carryOut(action);
+    const outcome = await this.#perform(action);
 
-    this.#attempt?.polls.cueAll();
+    this.#attempt?.polls.refreshAll();
     return outcome;
   }
 
@@ -45,7 +45,7 @@ export class DaemonConnection implements Connection {
   }
 
   attend(): void {
-    this.#attempt?.polls.cueState();
+    this.#attempt?.polls.refreshState();
   }
 
   close(): void {
@@ -53,7 +53,7 @@ export class DaemonConnection implements Connection {
     this.#disconnect();
   }
 
-  async #carryOut(action: Action): Promise<Outcome> {
+  async #perform(action: Action): Promise<Outcome> {
     switch (action.type) {
       case 'answer':
         return this.#answers.answer(action.answer);
@@ -81,7 +81,7 @@ export class DaemonConnection implements Connection {
     const ending = await attempt.run(wakeTimeout).catch(endingOf);
     if (attempt !== this.#attempt) return;
 
-    // A stall has already taken its time, and the polls should go on through it.
+    // After a stall the delay stays short: time has passed already, and polling should go on.
     this.#retry.backOff((failures) =>
       retryDelayMs(attempt.wasLive || wakeTimeout || ending.state === 'stalled' ? 0 : failures + 1),
     );

@@ -5,8 +5,8 @@ import type { Ask, Input } from '../inputs.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { taskListSchema } from '../rest/state.ts';
-import { askChanges, restatement, stateChanges, taskChanges } from './changes.ts';
-import type { DaemonUplink } from './context.ts';
+import { allRows, askChanges, stateChanges, taskChanges } from './changes.ts';
+import type { DaemonContext } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { type Snapshot, SnapshotReader } from './snapshot.ts';
 
@@ -20,10 +20,10 @@ const TASKS_INTERVAL_MS = 15_000;
 const MIN_PAUSE_MS = 250;
 
 /** Half the shortest retention, so that the journal always holds the lists whole. */
-const RESTATE_EVERY_MS = 1_800_000;
+const STORE_ALL_ROWS_EVERY_MS = 1_800_000;
 
-/** Events after which the lists are read at once. A new session is worth it for its title. */
-const CUES_STATE = /^(?:permission|question|claim)\.|^session\.started$/;
+/** Events after which the lists are polled at once. For a new session, this fetches its title. */
+const REFRESHES_STATE = /^(?:permission|question|claim)\.|^session\.started$/;
 
 const PARTIAL_LISTS: Record<Ask['via'], string> = {
   run: "A run's permission request could not be read, and is not shown.",
@@ -38,9 +38,9 @@ export interface PollListener {
   onPolled(): void;
 }
 
-/** Keeps up with all that the stream does not carry, for as long as one connection lasts. */
+/** Polls for everything that the stream does not carry, for as long as one connection lasts. */
 export class Polls {
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   readonly #client: DaemonClient;
   readonly #listener: PollListener;
   readonly #signal: AbortSignal;
@@ -53,14 +53,14 @@ export class Polls {
   #early: Set<Poller> | null = new Set();
   #projectIds: string[] = [];
   #tasksReadAt = Number.NEGATIVE_INFINITY;
-  #restatedAt: number;
+  #allRowsStoredAt: number;
   #unreadable = '';
 
   /** Why the lists are not current, if they are not. */
   stateProblem: Diagnosis | null = null;
 
   constructor(
-    context: DaemonUplink,
+    context: DaemonContext,
     client: DaemonClient,
     listener: PollListener,
     signal: AbortSignal,
@@ -70,7 +70,7 @@ export class Polls {
     this.#listener = listener;
     this.#signal = signal;
     this.#reader = new SnapshotReader(client);
-    this.#restatedAt = context.now();
+    this.#allRowsStoredAt = context.now();
   }
 
   get problems(): Diagnosis[] {
@@ -95,29 +95,29 @@ export class Polls {
     this.#early = null;
   }
 
-  cueState(): void {
-    this.#cue(this.#state);
+  refreshState(): void {
+    this.#refresh(this.#state);
   }
 
-  cueAll(): void {
-    this.#cue(this.#state);
-    this.#cueTasks(this.#projectIds);
+  refreshAll(): void {
+    this.#refresh(this.#state);
+    this.#refreshTasks(this.#projectIds);
   }
 
-  /** The lists are the truth about asks and tasks. An event is only the cue to read them. */
-  cueFor(event: DaemonEvent): void {
-    if (CUES_STATE.test(event.type) || endsSession(event)) this.#cue(this.#state);
-    if (textOf(event, 'task') !== null) this.#cueTasks([event.projectId]);
+  /** Asks and tasks come from the lists. An event only triggers a poll. */
+  refreshFor(event: DaemonEvent): void {
+    if (REFRESHES_STATE.test(event.type) || endsSession(event)) this.#refresh(this.#state);
+    if (textOf(event, 'task') !== null) this.#refreshTasks([event.projectId]);
   }
 
-  #cue(poller: Poller): void {
+  #refresh(poller: Poller): void {
     if (this.#early) this.#early.add(poller);
     else if (!this.#signal.aborted) void poller.run();
   }
 
-  #cueTasks(projectIds: string[]): void {
+  #refreshTasks(projectIds: string[]): void {
     for (const id of projectIds) this.#staleTaskLists.add(id);
-    if (projectIds.length > 0) this.#cue(this.#tasks);
+    if (projectIds.length > 0) this.#refresh(this.#tasks);
   }
 
   async #pollState(): Promise<void> {
@@ -141,9 +141,9 @@ export class Polls {
     this.#emit(stateChanges(reducer, snapshot));
     this.#emit(askChanges(reducer, snapshot));
 
-    if (this.#context.now() - this.#restatedAt >= RESTATE_EVERY_MS) {
-      this.#emit(restatement(reducer, snapshot));
-      this.#restatedAt = this.#context.now();
+    if (this.#context.now() - this.#allRowsStoredAt >= STORE_ALL_ROWS_EVERY_MS) {
+      this.#emit(allRows(reducer, snapshot));
+      this.#allRowsStoredAt = this.#context.now();
     }
 
     // The same odd row comes back with every poll, and is counted once.
@@ -155,7 +155,7 @@ export class Polls {
     const projectIds = snapshot.projects.map(({ id }) => id);
     const known = new Set(this.#projectIds);
     this.#projectIds = projectIds;
-    this.#cueTasks(projectIds.filter((id) => !known.has(id)));
+    this.#refreshTasks(projectIds.filter((id) => !known.has(id)));
 
     this.#context.report({
       features: snapshot.features,

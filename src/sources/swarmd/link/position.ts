@@ -1,6 +1,6 @@
 import { type DaemonClient, route, statusOf } from '../rest/client.ts';
 import { type DaemonEvent, eventSchema, timeOf } from '../rest/event.ts';
-import type { DaemonUplink } from './context.ts';
+import type { DaemonContext } from './context.ts';
 
 /** How much history a console with no journal loads: less than one replay. */
 export const BACKLOG = 4_000;
@@ -8,15 +8,15 @@ export const BACKLOG = 4_000;
 /** A console that is further behind than this skips ahead. The feed holds no more anyway. */
 export const MAX_CATCH_UP = 100_000;
 
-/** Where we are in the daemon's numbering, and what to say when it jumps. */
+/** Our position in the daemon's event numbers. It reports a gap when numbers are skipped. */
 export class Position {
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   /** The newest `ts` of any event, by which a new database's events can be told from repeats. */
   #newestAt = 0;
   /** Events up to this number are history from before we first looked. Holes there are no loss. */
   #backlogUntil = 0;
 
-  constructor(context: DaemonUplink) {
+  constructor(context: DaemonContext) {
     this.#context = context;
   }
 

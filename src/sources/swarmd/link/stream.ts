@@ -1,6 +1,6 @@
 import { type DaemonClient, route } from '../rest/client.ts';
 import type { DaemonEvent } from '../rest/event.ts';
-import type { DaemonUplink } from './context.ts';
+import type { DaemonContext } from './context.ts';
 import { type Frame, MAX_FRAME_LENGTH, readFrames } from './frames.ts';
 import type { Position } from './position.ts';
 
@@ -19,7 +19,7 @@ export interface StreamListener {
 
 /** Reads the event stream in order, opening it again as often as it takes to miss nothing. */
 export class Stream {
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   readonly #position: Position;
   readonly #listener: StreamListener;
   /** How many events this opening has replayed, or null once it is live. */
@@ -27,7 +27,7 @@ export class Stream {
   /** Where a live event last failed to follow on. The same hole is not asked for twice. */
   #holeAfter: number | null = null;
 
-  constructor(context: DaemonUplink, position: Position, listener: StreamListener) {
+  constructor(context: DaemonContext, position: Position, listener: StreamListener) {
     this.#context = context;
     this.#position = position;
     this.#listener = listener;

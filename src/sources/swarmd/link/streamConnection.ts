@@ -1,7 +1,7 @@
 import type { Diagnosis, LinkState } from '../../../model/link.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
 import { healthSchema } from '../rest/state.ts';
-import type { DaemonUplink } from './context.ts';
+import type { DaemonContext } from './context.ts';
 import { BUFFERED, CUT, SILENT } from './diagnosis.ts';
 import { Polls } from './polls.ts';
 import type { Position } from './position.ts';
@@ -26,7 +26,7 @@ export class StreamConnection {
   /** Whether the stream ever caught up. */
   wasLive = false;
 
-  readonly #context: DaemonUplink;
+  readonly #context: DaemonContext;
   readonly #client: DaemonClient;
   readonly #position: Position;
   readonly #stop = new AbortController();
@@ -34,7 +34,7 @@ export class StreamConnection {
   #stalled = false;
   #reportedSeq: number | null = null;
 
-  constructor(context: DaemonUplink, client: DaemonClient, position: Position) {
+  constructor(context: DaemonContext, client: DaemonClient, position: Position) {
     this.#context = context;
     this.#client = client;
     this.#position = position;
@@ -47,10 +47,10 @@ export class StreamConnection {
     this.polls = new Polls(context, client, listener, this.#stop.signal);
   }
 
-  /** Throws if the daemon cannot be reached or refuses us. `healthSignal` can cut its patience. */
+  /** Throws if the daemon is unreachable or refuses us. `healthSignal` aborts the health check. */
   async run(healthSignal: AbortSignal | null): Promise<Ending> {
     try {
-      await this.#shakeHands(healthSignal);
+      await this.#handshake(healthSignal);
       return await this.#listen();
     } catch (error) {
       if (this.#stalled) return this.#stall();
@@ -66,11 +66,11 @@ export class StreamConnection {
     this.#stop.abort();
   }
 
-  async #shakeHands(healthSignal: AbortSignal | null): Promise<void> {
+  async #handshake(healthSignal: AbortSignal | null): Promise<void> {
     const { signal } = this.#stop;
-    const patience = healthSignal ? AbortSignal.any([signal, healthSignal]) : signal;
+    const healthCheckSignal = healthSignal ? AbortSignal.any([signal, healthSignal]) : signal;
 
-    const health = await this.#client.get(route(['health']), healthSchema, patience);
+    const health = await this.#client.get(route(['health']), healthSchema, healthCheckSignal);
     const snapshot = await this.polls.read();
     const isNew = await this.#position.isNewDatabase(this.#client, snapshot.seq, signal);
     signal.throwIfAborted();
@@ -87,7 +87,7 @@ export class StreamConnection {
     const stream = new Stream(this.#context, this.#position, {
       onBytes: () => this.#onBytes(),
       onCaughtUp: () => this.#onCaughtUp(),
-      onLiveEvent: (event) => this.polls.cueFor(event),
+      onLiveEvent: (event) => this.polls.refreshFor(event),
     });
 
     this.#context.reducer.replaying = true;
@@ -104,7 +104,7 @@ export class StreamConnection {
   #onBytes(): void {
     const { seq } = this.#position;
 
-    // A long replay after an outage is no longer that outage.
+    // Bytes are arriving, so stop showing the outage while a long replay runs.
     if (this.#reportedSeq === null && !this.wasLive) {
       this.#context.report({ state: 'connecting', problems: [] });
     }
@@ -122,8 +122,8 @@ export class StreamConnection {
     this.#context.reducer.replaying = false;
     this.#reportLive();
 
-    // Replayed events cue nothing, and some may be newer than the first snapshot.
-    this.polls.cueAll();
+    // Replayed events trigger no poll, and some may be newer than the first snapshot.
+    this.polls.refreshAll();
   }
 
   #reportLive(): void {

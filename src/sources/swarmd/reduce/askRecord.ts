@@ -37,8 +37,8 @@ export interface AskRecord {
   earlier: AskRecord[];
 }
 
-/** What is known of an ask before anything has been heard of it. */
-export const UNHEARD = {
+/** The initial fields of a new record. */
+export const EMPTY_RECORD = {
   listed: null,
   announced: null,
   call: null,

@@ -36,7 +36,7 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     id: ask.id,
     source: 'swarmd',
     ...request,
-    ...whereabouts(ask.sessionId, open),
+    ...sessionFields(ask.sessionId, open),
     kind,
     state: formAnswered ? 'answered' : (resolution?.state ?? 'pending'),
     revision: ask.digest,
@@ -68,7 +68,7 @@ function overtakenIn(record: AskRecord, now: number): OvertakenRuling[] {
 }
 
 /** The fields that tie a decision to its session. */
-export function whereabouts(
+export function sessionFields(
   sessionId: string | null,
   open: boolean,
 ): Pick<Decision, 'waitingAgentKeys' | 'thread' | 'place'> {
@@ -80,7 +80,7 @@ export function whereabouts(
 }
 
 /** The asker is the subagent, if one made the call. */
-export function whoAsks(
+export function askerOf(
   sessionId: string | null,
   { name, parents }: Pick<Ask['origin'], 'name' | 'parents'>,
   call: Call | null,
@@ -119,7 +119,7 @@ function requestOf(ask: Ask, call: Call | null): RequestCard {
 
   return {
     ...BLANK_REQUEST,
-    ...whoAsks(ask.sessionId, origin, call),
+    ...askerOf(ask.sessionId, origin, call),
     title: isQuestion ? `Question from ${origin.name}` : `${ask.tool} in ${origin.name}`,
     facts: knownFacts([
       { label: 'Project', value: origin.project },

@@ -6,7 +6,7 @@ import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type InputOf, refOf } from '../inputs.ts';
 import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
 import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
-import { type AskRecord, type Resolution, UNHEARD } from './askRecord.ts';
+import { type AskRecord, EMPTY_RECORD, type Resolution } from './askRecord.ts';
 import { askRow } from './askRows.ts';
 import type { RecentCalls } from './calls.ts';
 
@@ -16,7 +16,7 @@ export const MAX_CLOSED_ASKS = 10_000;
 /** Calls that were approved and have not been seen to finish. */
 const MAX_AWAITED_CALLS = 1_000;
 
-/** How many of the asks that bore one id are kept. */
+/** How many earlier asks with the same id are kept. */
 const MAX_EARLIER = 25;
 
 /** Permission requests and questions. The daemon's lists open them, and its events close them. */
@@ -62,7 +62,7 @@ export class Asks {
   applyListed(ask: Ask, arrivedAt: number): void {
     const record = this.#record(refOf(ask), arrivedAt);
 
-    // An answer to what the request used to say is no answer to what it says now.
+    // If the request has changed, an earlier answer no longer applies.
     const changed = record.listed !== null && record.listed.digest !== ask.digest;
     if (changed || endedBefore(record.resolution, ask)) this.#startOver(record, arrivedAt);
 
@@ -180,7 +180,7 @@ export class Asks {
     const before = { ...record, listed: listed ? null : record.listed, earlier: [] };
     const earlier = [...record.earlier, before].slice(-MAX_EARLIER);
 
-    Object.assign(record, UNHEARD, { listed, arrivedAt, earlier });
+    Object.assign(record, EMPTY_RECORD, { listed, arrivedAt, earlier });
     this.#settling.delete(record);
   }
 
@@ -214,7 +214,9 @@ export class Asks {
   }
 
   #record(ref: string, arrivedAt: number): AskRecord {
-    return this.get(ref) ?? { ...UNHEARD, ref, rowId: this.#rowIdOf(ref), arrivedAt, earlier: [] };
+    return (
+      this.get(ref) ?? { ...EMPTY_RECORD, ref, rowId: this.#rowIdOf(ref), arrivedAt, earlier: [] }
+    );
   }
 
   #file(record: AskRecord): void {

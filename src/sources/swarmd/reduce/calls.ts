@@ -23,13 +23,13 @@ export interface Call {
   rule: string | null;
 }
 
-/** An ask names neither the subagent that made the call nor, in a run, the rule. Its call does. */
+/** Recent calls, which supply what an ask leaves out: the subagent and, in a run, the rule. */
 export class RecentCalls {
   readonly #bySession = new BoundedMap<string, DaemonEvent[]>(MAX_BUSY_SESSIONS);
   readonly #incidents = new WeakMap<DaemonEvent, DaemonEvent>();
   readonly #onUse: (event: DaemonEvent) => void;
 
-  /** `onUse` is told each event that a call was made out from. */
+  /** `onUse` is given each event that was used to identify a call. */
   constructor(onUse: (event: DaemonEvent) => void) {
     this.#onUse = onUse;
   }
@@ -49,7 +49,7 @@ export class RecentCalls {
     }
   }
 
-  /** The newest call that reads as `shown` or, with nothing to go by, the newest of all. */
+  /** The newest call that matches `shown`, or the newest of all if nothing is given. */
   find(sessionId: string | null, shown: string | null): Call | null {
     const request = sessionId === null ? undefined : this.#requestFor(sessionId, shown);
     if (!request) return null;

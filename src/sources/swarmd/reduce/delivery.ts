@@ -45,7 +45,7 @@ function settled(
   now: number,
 ): Progress {
   if (isOurs(record, resolution)) {
-    // Two like answers can race. Until our own request returns, the winner could be either.
+    // Two equal answers can race. Until our own request returns, either could have won.
     if (answer.step === 'sending') return unsettled(answer, now);
 
     const state = record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted';

@@ -3,10 +3,10 @@ import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Ask } from '../inputs.ts';
-import { whereabouts, whoAsks } from './askRows.ts';
+import { askerOf, sessionFields } from './askRows.ts';
 import type { Call } from './calls.ts';
 
-/** A terminal can be closed without a word. Newer daemons give up on a session after as long. */
+/** Closing a terminal sends no event. Newer daemons end a silent session after this long. */
 export const NOTICE_LIFETIME_MS = 6 * 60 * 60_000;
 
 export interface Notice {
@@ -39,8 +39,8 @@ export function noticeRow(notice: Notice, now: number): Projected<Decision> {
     key: keyOf('swarmd', notice.rowId),
     id: String(notice.seq),
     source: 'swarmd',
-    ...whoAsks(notice.sessionId, origin, call),
-    ...whereabouts(notice.sessionId, open),
+    ...askerOf(notice.sessionId, origin, call),
+    ...sessionFields(notice.sessionId, open),
     title: `${call?.tool ?? 'A prompt'} in ${origin.name}`,
     facts: knownFacts([
       { label: 'Project', value: origin.project },

@@ -28,14 +28,14 @@ const COMMAND_LIMIT = 400;
 /** How Claude Code words its own permission prompts, of which the daemon says nothing else. */
 const PERMISSION_PROMPT = /needs your permission/i;
 
-/** What the asks know, and a notice must not repeat. */
+/** What is known from the asks, so that a notice does not duplicate a card. */
 export interface Context {
   origin(): Ask['origin'];
   /** The event is about an ask that has its own card, or its session has one open. */
   hasCard(): boolean;
 }
 
-type Wording = Pick<Notice, 'shown' | 'clipped' | 'reason' | 'rule' | 'call'>;
+type NoticeText = Pick<Notice, 'shown' | 'clipped' | 'reason' | 'rule' | 'call'>;
 
 /**
  * Prompts that only the session's own terminal can answer. Their outcome is never reported, so a
@@ -113,7 +113,7 @@ export class Notices {
     this.#rows.publish(now);
   }
 
-  #promptIn(event: DaemonEvent, waiting: Notice[], context: Context): Wording | null {
+  #promptIn(event: DaemonEvent, waiting: Notice[], context: Context): NoticeText | null {
     const reason = textOf(event, 'reason');
 
     if (event.type === 'incident.opened' && fieldOf(event, 'action') === 'ask') {
@@ -136,7 +136,7 @@ export class Notices {
   }
 
   /** Only the first line of the call is on the stream. */
-  #partOfCall(event: DaemonEvent, display: string | null, reason: string | null): Wording {
+  #partOfCall(event: DaemonEvent, display: string | null, reason: string | null): NoticeText {
     const call = this.#calls.find(event.sessionId, display);
     const shown = display ?? call?.argument ?? '';
 

@@ -92,7 +92,7 @@ export class DaemonReducer implements Reducer<Input> {
     switch (input.kind) {
       case 'event':
         return this.#keptEvents.get(identityOf(input.event)) === true;
-      // Whatever the journal has lost of these, the next poll finds changed.
+      // Polled lists need not be kept: the next poll restores whatever the journal has lost.
       case 'poll':
       case 'tasks':
       case 'restored':

@@ -9,7 +9,7 @@ import type { Projects } from './projects.ts';
 export const IDLE_AFTER_MS = 10 * 60_000;
 
 /** What a session's events add up to. */
-export interface Heard {
+export interface StreamState {
   seq: number;
   at: number;
   state: SessionState;
@@ -27,7 +27,7 @@ export interface SessionRecord {
   runTask: string | null;
   /** As the daemon listed it when its newest event was `seq`. */
   listed: { session: ListedSession; seq: number } | null;
-  heard: Heard | null;
+  heard: StreamState | null;
   pulse: number[];
 }
 

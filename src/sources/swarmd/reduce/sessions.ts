@@ -9,9 +9,9 @@ import type { ListedSession } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
 import {
   agentRow,
-  type Heard,
   isRun,
   type SessionRecord,
+  type StreamState,
   sessionRow,
   titleOf,
 } from './sessionRows.ts';
@@ -143,7 +143,7 @@ export class Sessions {
   }
 }
 
-function hear(before: Heard | null, event: DaemonEvent, at: number): Heard {
+function hear(before: StreamState | null, event: DaemonEvent, at: number): StreamState {
   const started = Number(event.type === 'subagent.started');
   const stopped = Number(event.type === 'subagent.stopped');
 

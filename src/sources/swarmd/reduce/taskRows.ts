@@ -4,8 +4,8 @@ import type { Task, TaskStep } from '../../../model/task.ts';
 import { claimState, isStanding, type ListedTask, type TaskClaim } from '../rest/state.ts';
 import { sessionPlace } from './sessionRows.ts';
 
-/** What the stream has told of a task. */
-export interface Story {
+/** A task's events from the stream. */
+export interface TaskHistory {
   steps: TaskStep[];
   omitted: number;
   /** The run that is working on it now. */
@@ -18,7 +18,7 @@ interface TaskParts {
   project: string | null;
   list: ReadonlyMap<string, ListedTask>;
   claim: TaskClaim | undefined;
-  story: Story | undefined;
+  history: TaskHistory | undefined;
 }
 
 export function taskId(projectId: string, name: string): string {
@@ -31,12 +31,12 @@ export function taskKey(projectId: string, name: string): string {
 
 /** A project needs no task list: any name can be claimed, and is a task while the claim stands. */
 export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
-  const { projectId, name, list, story } = parts;
+  const { projectId, name, list, history } = parts;
   const listed = list.get(name);
   const claim = parts.claim && isStanding(parts.claim) ? parts.claim : undefined;
   if (!listed && !claim) return null;
 
-  const steps = story?.steps ?? [];
+  const steps = history?.steps ?? [];
   const workspace = `/workspace?${new URLSearchParams({ project: projectId })}`;
 
   const row: Task = {
@@ -46,7 +46,7 @@ export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
     title: listed?.title ? `${name} ${listed.title}` : name,
     ...standingOf({ ...parts, claim }, now),
     requester: null,
-    assignee: assigneeOf(claim?.owner ?? listed?.claimedBy, story),
+    assignee: assigneeOf(claim?.owner ?? listed?.claimedBy, history),
     parentKey: null,
     dependsOnKeys: dependenciesOf(listed, list).map((other) => taskKey(projectId, other)),
     project: parts.project,
@@ -54,7 +54,7 @@ export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
     openedAt: null,
     updatedAt: steps.at(-1)?.at ?? claim?.acquiredAt ?? null,
     steps: [...steps],
-    omittedSteps: story?.omitted ?? 0,
+    omittedSteps: history?.omitted ?? 0,
     gates: listed?.gates.map(({ gate, verdict }) => ({ name: gate, verdict })) ?? [],
     command: null,
     facts: knownFacts([
@@ -64,8 +64,8 @@ export function taskRow(now: number, parts: TaskParts): Projected<Task> | null {
       { label: 'Branch', value: claim?.branch, mono: true },
       { label: 'Worktree', value: claim?.worktree, mono: true },
     ]),
-    place: story?.runSessionId
-      ? sessionPlace(story.runSessionId)
+    place: history?.runSessionId
+      ? sessionPlace(history.runSessionId)
       : { label: 'Open the workspace', route: workspace },
   };
 
@@ -80,15 +80,18 @@ function dependenciesOf(task: ListedTask | undefined, list: TaskParts['list']): 
   );
 }
 
-function assigneeOf(owner: string | null | undefined, story: Story | undefined): Party | null {
+function assigneeOf(
+  owner: string | null | undefined,
+  history: TaskHistory | undefined,
+): Party | null {
   if (!owner) return null;
 
-  const sessionId = story?.runSessionId;
+  const sessionId = history?.runSessionId;
   return sessionId ? { name: owner, agentKey: keyOf('swarmd', sessionId) } : { name: owner };
 }
 
 function standingOf(
-  { name, list, claim, story }: TaskParts,
+  { name, list, claim, history }: TaskParts,
   now: number,
 ): Pick<Task, 'status' | 'reason'> {
   const listed = list.get(name);
@@ -103,10 +106,10 @@ function standingOf(
     return { status: 'blocked', reason: `${claim.owner}'s claim has expired` };
   }
 
-  const failed = listed?.gates.find(({ verdict }) => verdict === 'fail');
-  if (failed) return { status: 'blocked', reason: `Gate ${failed.gate} failed` };
+  const failedGate = listed?.gates.find(({ verdict }) => verdict === 'fail');
+  if (failedGate) return { status: 'blocked', reason: `Gate ${failedGate.gate} failed` };
 
-  if (listed?.status === 'active' || story?.runSessionId)
+  if (listed?.status === 'active' || history?.runSessionId)
     return { status: 'started', reason: null };
   if (claim || listed?.claimedBy) return { status: 'assigned', reason: null };
   if (!listed || listed.ready) return { status: 'ready', reason: null };

@@ -8,10 +8,10 @@ import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { ListedTask, TaskClaim } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
-import { type Story, taskId, taskRow } from './taskRows.ts';
+import { type TaskHistory, taskId, taskRow } from './taskRows.ts';
 
 /** Tasks whose events are remembered. Lists and claims are only as long as the daemon's own. */
-const MAX_STORIES = 10_000;
+const MAX_HISTORIES = 10_000;
 
 /** A claim is renewed every few minutes for as long as it is worked on. */
 export const MAX_STEPS = 50;
@@ -32,11 +32,11 @@ export function taskIdOf(event: DaemonEvent): string | null {
 export class Tasks {
   readonly #lists = new Map<string, Map<string, ListedTask>>();
   readonly #claims = new Map<string, TaskClaim>();
-  readonly #stories: BoundedMap<string, Story>;
+  readonly #histories: BoundedMap<string, TaskHistory>;
   readonly #rows: Projection<Task>;
 
   constructor(board: Board, projects: Projects) {
-    this.#stories = new BoundedMap(MAX_STORIES, (id) => {
+    this.#histories = new BoundedMap(MAX_HISTORIES, (id) => {
       this.#rows.touch(id);
       board.evicted('swarmd', 'task timelines', 1);
     });
@@ -51,7 +51,7 @@ export class Tasks {
         project: projects.nameOf(projectId),
         list: this.list(projectId),
         claim: this.#claims.get(id),
-        story: this.#stories.get(id),
+        history: this.#histories.get(id),
       });
     });
   }
@@ -91,9 +91,9 @@ export class Tasks {
     const id = taskIdOf(event);
     if (id === null) return;
 
-    const story = this.#stories.get(id) ?? { steps: [], omitted: 0, runSessionId: null };
+    const history = this.#histories.get(id) ?? { steps: [], omitted: 0, runSessionId: null };
 
-    story.steps.push({
+    history.steps.push({
       id: String(event.seq),
       at,
       status: STATUS_AFTER.get(event.type) ?? null,
@@ -104,15 +104,15 @@ export class Tasks {
       failed: isFailure(event),
     });
 
-    if (story.steps.length > MAX_STEPS) {
-      story.steps.shift();
-      story.omitted += 1;
+    if (history.steps.length > MAX_STEPS) {
+      history.steps.shift();
+      history.omitted += 1;
     }
 
-    if (event.type === 'session.started') story.runSessionId = event.sessionId;
-    if (event.type === 'claim.acquired' || endsSession(event)) story.runSessionId = null;
+    if (event.type === 'session.started') history.runSessionId = event.sessionId;
+    if (event.type === 'claim.acquired' || endsSession(event)) history.runSessionId = null;
 
-    this.#stories.set(id, story);
+    this.#histories.set(id, history);
     this.#rows.touch(id);
   }
 
@@ -123,7 +123,7 @@ export class Tasks {
   clear(): void {
     this.#lists.clear();
     this.#claims.clear();
-    this.#stories.clear();
+    this.#histories.clear();
     this.touchAll();
   }
 

@@ -1,9 +1,9 @@
 import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf, verdictOf } from './event.ts';
 
 /** Gives a field of the payload, or a word to stand in for it. */
-type Say = (name: string, otherwise?: string) => string;
+type FieldReader = (name: string, otherwise?: string) => string;
 
-type Sentence = (say: Say, event: DaemonEvent) => string;
+type Sentence = (say: FieldReader, event: DaemonEvent) => string;
 
 const VERDICT_WORDS = { allow: 'Allowed', deny: 'Denied', terminal: 'Left to the terminal:' };
 
@@ -68,7 +68,7 @@ const SENTENCES = new Map<string, Sentence>(
 
 /** An event in words. A type that we do not know reads as its own summary, or else its name. */
 export function sentenceOf(event: DaemonEvent): string {
-  const say: Say = (name, otherwise = 'unknown') => textOf(event, name) ?? otherwise;
+  const say: FieldReader = (name, otherwise = 'unknown') => textOf(event, name) ?? otherwise;
   return SENTENCES.get(event.type)?.(say, event) ?? say('summary', event.type);
 }
 

@@ -16,7 +16,7 @@ import type { Entry, PromptEntry, Step, SubagentEntry, Transcript } from './tran
 /** The daemon keeps this many characters of what the assistant says in a turn. */
 const TURN_TEXT_LIMIT = 400;
 
-/** A session's events and its assistant's turns, as one story in order of time. */
+/** A session's events and its assistant's turns, merged in order of time. */
 export function transcriptOf({ events, turns }: History): Transcript {
   const builder = new TranscriptBuilder();
 
@@ -66,7 +66,7 @@ class TranscriptBuilder {
       kind: 'turn',
       key: `turn ${id}`,
       at: ts,
-      // An agent with no hooks has no events, so its turns are the only word of its calls.
+      // An agent with no hooks has no events, so its calls are known only from its turns.
       text: text || `Used ${tools.join(', ')}`,
       clipped: text.length >= TURN_TEXT_LIMIT,
       model,

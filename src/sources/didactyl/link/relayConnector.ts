@@ -6,32 +6,32 @@ import { REPLY_WITHIN_MS, RelaySocket, type SessionListener } from './relaySocke
 export const PROBE_EVERY_MS = 20_000;
 const PROBE = { ids: ['0'.repeat(64)], limit: 1 };
 
-export type DialState = 'connecting' | 'open' | 'stalled' | 'down';
+export type ConnectorState = 'connecting' | 'open' | 'stalled' | 'down';
 
-interface DiallerListener extends SessionListener {
+interface ConnectorListener extends SessionListener {
   opened(session: RelaySocket): void;
   /** The state has changed to anything but `open`. */
   lost(): void;
 }
 
-/** Keeps a socket open to one relay, for as long as it takes. */
-export class Dialler {
-  state: DialState = 'connecting';
+/** Keeps a socket open to one relay, and reconnects whenever it closes or stalls. */
+export class RelayConnector {
+  state: ConnectorState = 'connecting';
   readonly #open: () => Socket;
-  readonly #listener: DiallerListener;
+  readonly #listener: ConnectorListener;
   #socket: Socket | undefined;
   #session: RelaySocket | undefined;
   /** The one thing being waited for: the handshake, a probe's reply, or the next probe. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #frames = 0;
-  readonly #retry = new RetryLoop(() => this.dial());
+  readonly #retry = new RetryLoop(() => this.connect());
 
-  constructor(open: () => Socket, listener: DiallerListener) {
+  constructor(open: () => Socket, listener: ConnectorListener) {
     this.#open = open;
     this.#listener = listener;
   }
 
-  dial(): void {
+  connect(): void {
     try {
       this.#socket = this.#open();
     } catch {
@@ -60,9 +60,9 @@ export class Dialler {
     this.#wait(REPLY_WITHIN_MS, () => this.drop('down'));
   }
 
-  /** Gives up on this socket and dials again, after a pause that grows with each failure. */
-  drop(state: Exclude<DialState, 'open'>, delayMs?: number): void {
-    this.hangUp();
+  /** Closes this socket and reconnects, after a pause that grows with each failure. */
+  drop(state: Exclude<ConnectorState, 'open'>, delayMs?: number): void {
+    this.close();
     this.state = state;
 
     if (delayMs === undefined) this.#retry.backOff();
@@ -71,7 +71,7 @@ export class Dialler {
     this.#listener.lost();
   }
 
-  hangUp(): void {
+  close(): void {
     const socket = this.#socket;
     this.#socket = undefined;
 

@@ -7,8 +7,8 @@ import { believableFrom, isFutureDated, type ParsedNote } from './note.ts';
 import { layOutParts, type PartBoard } from './parts.ts';
 import type { Audience } from './policy.ts';
 
-/** What one thread amounts to, for a given set of events, settings and time. */
-export interface Reading extends Anchoring {
+/** The state of one thread, worked out from its events, the settings and the time. */
+export interface ThreadState extends Anchoring {
   root: ParsedNote;
   rootStanding: Standing;
   request: ParsedNote | undefined;
@@ -35,29 +35,29 @@ export interface Reading extends Anchoring {
   recheckAt: number;
 }
 
-export function standingOf(note: ParsedNote, audience: Audience, knowledge: NostrState): Standing {
-  if (knowledge.archive.isRetracted(note.event)) return 'retracted';
+export function standingOf(note: ParsedNote, audience: Audience, nostr: NostrState): Standing {
+  if (nostr.archive.isRetracted(note.event)) return 'retracted';
   return audience.admits(note.author) ? 'counted' : 'set-aside';
 }
 
 export function readThread(
   root: ParsedNote,
   audience: Audience,
-  knowledge: NostrState,
+  nostr: NostrState,
   now: number,
-): Reading {
-  const { admins, staleAfterSeconds } = knowledge.settings.current;
-  const anchoring = knowledge.forest.anchoringOf(root);
-  const request = anchoring.anchor === 'request' ? knowledge.forest.get(root.parentRef) : undefined;
+): ThreadState {
+  const { admins, staleAfterSeconds } = nostr.settings.current;
+  const anchoring = nostr.forest.anchoringOf(root);
+  const request = anchoring.anchor === 'request' ? nostr.forest.get(root.parentRef) : undefined;
   const owner = (request ?? root).author;
 
-  const notes = knowledge.forest.notesIn(root.id);
-  const rootStanding = standingOf(root, audience, knowledge);
-  const standings = notes.map((note) => standingOf(note, audience, knowledge));
+  const notes = nostr.forest.notesIn(root.id);
+  const rootStanding = standingOf(root, audience, nostr);
+  const standings = notes.map((note) => standingOf(note, audience, nostr));
 
-  // A note still in our outbox has told nobody anything, so it settles and accepts nothing yet.
+  // Nobody has seen a note that is still in our outbox, so it does not count yet.
   const counted = notes.filter(
-    (note, index) => standings[index] === 'counted' && knowledge.isPublic(note),
+    (note, index) => standings[index] === 'counted' && nostr.isPublic(note),
   );
 
   const ofType = (type: string): ParsedNote[] => counted.filter((note) => note.type === type);
@@ -103,7 +103,7 @@ function measureSilence(
   notes: ParsedNote[],
   staleAfterMs: number,
   now: number,
-): Pick<Reading, 'heardAt' | 'hasGoneQuiet' | 'recheckAt'> {
+): Pick<ThreadState, 'heardAt' | 'hasGoneQuiet' | 'recheckAt'> {
   const heardAt = new Map<string, number>();
   let recheckAt = Infinity;
 

@@ -1,8 +1,8 @@
 import type { Diagnosis } from '../../../model/link.ts';
 import type { SourceHost } from '../../../model/source.ts';
 
-/** What each part of the connection finds wrong. A fault that repeats stays one entry. */
-export class Findings {
+/** The problems and blind spots of each part of the link. A repeated fault stays one entry. */
+export class LinkProblems {
   readonly #problems = new Map<string, Diagnosis>();
   readonly #blindSpots = new Map<string, string>();
   readonly #host: SourceHost;

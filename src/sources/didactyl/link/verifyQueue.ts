@@ -1,7 +1,7 @@
 import type { NostrEvent } from '../nostr/event.ts';
 import { faultOf, type Rejection, type SignatureCheck } from './verify.ts';
 
-/** The longest that checking holds the worker, which the other sources share. */
+/** The longest that signature checks may block the worker, which the other sources share. */
 const SLICE_MS = 8;
 
 /** Paging waits for each page to be checked, so only a flood of live events gets near this. */
@@ -12,28 +12,28 @@ export interface Arrival {
   relay: string;
 }
 
-export interface IntakeOutlet {
+export interface VerifyQueueListener {
   /** The signature of the accepted event with this id. */
-  provenSig(id: string): string | undefined;
-  /** The least time between deliveries, each of which makes a changed thread be read again. */
-  restMs(): number;
+  verifiedSig(id: string): string | undefined;
+  /** The least time between batches, since each batch makes its threads be read again. */
+  pauseMs(): number;
   accept(arrivals: Arrival[]): void;
   reject(reason: Rejection): void;
 }
 
 /** Checks ids and signatures in short slices, in order of arrival. */
-export class Intake {
-  readonly #outlet: IntakeOutlet;
+export class VerifyQueue {
+  readonly #listener: VerifyQueueListener;
   readonly #check: Promise<SignatureCheck>;
   /** Events to check, and between them callbacks that wait for all before them. */
   #backlog: (Arrival | (() => void))[] = [];
-  #lump: Arrival[] = [];
-  readonly #sigsInLump = new Map<string, string>();
+  #batch: Arrival[] = [];
+  readonly #sigsInBatch = new Map<string, string>();
   #running = false;
-  #handedOverAt = -Infinity;
+  #flushedAt = -Infinity;
 
-  constructor(outlet: IntakeOutlet, check: Promise<SignatureCheck>) {
-    this.#outlet = outlet;
+  constructor(listener: VerifyQueueListener, check: Promise<SignatureCheck>) {
+    this.#listener = listener;
     this.#check = check;
   }
 
@@ -52,7 +52,7 @@ export class Intake {
 
   close(): void {
     this.#backlog = [];
-    this.#lump = [];
+    this.#batch = [];
   }
 
   #enqueue(job: Arrival | (() => void)): void {
@@ -64,11 +64,11 @@ export class Intake {
     this.#running = true;
     const isSigned = await this.#check;
 
-    while (this.#backlog.length > 0 || this.#lump.length > 0) {
+    while (this.#backlog.length > 0 || this.#batch.length > 0) {
       await new Promise((resolve) => setTimeout(resolve, this.#backlog.length > 0 ? 0 : SLICE_MS));
       this.#slice(isSigned);
 
-      if (performance.now() - this.#handedOverAt >= this.#outlet.restMs()) this.#handOver();
+      if (performance.now() - this.#flushedAt >= this.#listener.pauseMs()) this.#flush();
     }
     this.#running = false;
   }
@@ -79,10 +79,10 @@ export class Intake {
 
     for (const job of this.#backlog) {
       if (typeof job === 'function') {
-        this.#handOver();
+        this.#flush();
         job();
       } else {
-        this.#judge(job, isSigned);
+        this.#verify(job, isSigned);
       }
 
       done += 1;
@@ -92,27 +92,27 @@ export class Intake {
   }
 
   /** A rejection leaves no trace of its id, or a forgery could hide the real event. */
-  #judge(arrival: Arrival, isSigned: SignatureCheck): void {
+  #verify(arrival: Arrival, isSigned: SignatureCheck): void {
     const { id, sig } = arrival.event;
-    const provenSig = this.#sigsInLump.get(id) ?? this.#outlet.provenSig(id);
-    const fault = faultOf(arrival.event, isSigned, provenSig);
+    const verifiedSig = this.#sigsInBatch.get(id) ?? this.#listener.verifiedSig(id);
+    const fault = faultOf(arrival.event, isSigned, verifiedSig);
 
     if (fault) {
-      this.#outlet.reject(fault);
+      this.#listener.reject(fault);
       return;
     }
 
-    this.#lump.push(arrival);
-    this.#sigsInLump.set(id, sig);
+    this.#batch.push(arrival);
+    this.#sigsInBatch.set(id, sig);
   }
 
-  #handOver(): void {
-    const lump = this.#lump;
-    this.#lump = [];
-    this.#sigsInLump.clear();
-    if (lump.length === 0) return;
+  #flush(): void {
+    const batch = this.#batch;
+    this.#batch = [];
+    this.#sigsInBatch.clear();
+    if (batch.length === 0) return;
 
-    this.#outlet.accept(lump);
-    this.#handedOverAt = performance.now();
+    this.#listener.accept(batch);
+    this.#flushedAt = performance.now();
   }
 }

@@ -13,13 +13,15 @@ export function isAgent(party: BusParty): boolean {
   return party.key !== SERVER.key && !NOT_AGENTS.has(party.type ?? '');
 }
 
-/** All that is known under one party key. Each fact is the newest said, in any order of arrival. */
-export class Member {
+/**
+ * What is known of one party key. Each field holds its newest value, whatever the arrival order.
+ */
+export class AgentState {
   readonly key: string;
   /** False while the key has been seen only as an agent id, which may have instances of its own. */
   isInstance = false;
-  spokeCurrent = false;
-  spokeLegacy = false;
+  usedCurrentEnvelope = false;
+  usedLegacyEnvelope = false;
   readonly pulse: number[] = [];
 
   /** Its time is when the agent was last seen. In a tie, `true` wins. */
@@ -36,8 +38,8 @@ export class Member {
   readonly receiptOnly = new Newest<boolean>();
   readonly project = new Newest<string>();
   readonly doing = new Newest<string>();
-  readonly thread = new Newest<string>();
-  /** Why it is blocked, if that is the last that it said of its work. Otherwise blank. */
+  readonly timelineId = new Newest<string>();
+  /** The reason, if its latest work event says that it is blocked. Otherwise blank. */
   readonly blocker = new Newest<string>();
   readonly skewed = new Newest<boolean>();
 
@@ -49,7 +51,7 @@ export class Member {
     return this.gone.at;
   }
 
-  hear(event: BusEvent, sentence: string, thread: string): void {
+  applyEvent(event: BusEvent, sentence: string, timelineId: string): void {
     const { at, traits, type } = event;
 
     this.#identify(event.source, at);
@@ -62,16 +64,16 @@ export class Member {
 
     if (!type.startsWith('presence.')) {
       this.doing.offer(sentence, at);
-      this.thread.offer(thread, at);
+      this.timelineId.offer(timelineId, at);
       this.blocker.offer(type === 'task.blocked' ? event.note || 'It gave no reason.' : '', at);
     }
 
-    if (event.shape === CURRENT_SHAPE) this.spokeCurrent = true;
-    else this.spokeLegacy = true;
+    if (event.shape === CURRENT_SHAPE) this.usedCurrentEnvelope = true;
+    else this.usedLegacyEnvelope = true;
   }
 
-  /** Returns whether the registry's entry told us anything. */
-  sight({ party, at: seenAt, traits }: Sighting): boolean {
+  /** Returns whether the registry's entry changed anything. */
+  applySighting({ party, at: seenAt, traits }: Sighting): boolean {
     const at = seenAt ?? UNDATED;
 
     return any(
@@ -81,7 +83,7 @@ export class Member {
     );
   }
 
-  /** In place, since every event comes this way and few are ever drawn. */
+  /** Changes the array in place: this runs for every event, and few of them are ever drawn. */
   #beat(at: number): void {
     const { pulse } = this;
 
@@ -115,7 +117,7 @@ export class Member {
   }
 }
 
-/** Unlike `||`, it lets every offer be made. */
+/** Unlike `||`, it evaluates every argument. */
 function any(...changes: boolean[]): boolean {
   return changes.includes(true);
 }
