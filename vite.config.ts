@@ -1,21 +1,19 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
-import { precompress } from './scripts/precompress.ts';
+import { licenses, precompress } from './scripts/vitePlugins.ts';
 
 export default defineConfig({
   // Relative, so that one build works under any path: the page's <base> decides where.
   base: './',
-  plugins: [react(), tailwindcss(), precompress()],
+  plugins: [react(), tailwindcss(), licenses(), precompress()],
   // The router's shim is for React 17.
   resolve: { alias: { 'use-sync-external-store/shim/index.js': 'react' } },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [licenses()] },
   build: {
     target: 'es2023',
     // The security policy allows no data: fonts or scripts.
     assetsInlineLimit: 0,
-    // The bundle carries other people's code, and so must carry their notices.
-    license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     modulePreload: { polyfill: false },
     cssCodeSplit: false,
     rolldownOptions: {

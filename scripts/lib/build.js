@@ -6,7 +6,7 @@ const SHARED_INPUTS = ['src', 'package.json', 'package-lock.json'];
 
 const PAGE = {
   output: 'dist/index.html',
-  inputs: [...SHARED_INPUTS, 'index.html', 'public', 'vite.config.ts', 'scripts/precompress.ts'],
+  inputs: [...SHARED_INPUTS, 'index.html', 'public', 'vite.config.ts', 'scripts/vitePlugins.ts'],
   command: 'vite build --logLevel warn',
 };
 
