@@ -13,7 +13,7 @@ export function endpointOf(channel: Channel): Endpoint {
   channel.on('message', (data) => target.dispatchEvent(new MessageEvent('message', { data })));
 
   return {
-    // Comlink sends a last word when a proxy is collected, which may be after the other end is gone.
+    // Comlink sends a release message when a proxy is collected, which may be after the other end is gone.
     postMessage: (message) => channel.connected && channel.send?.(message),
     addEventListener: (type, listener) => target.addEventListener(type, listener),
     removeEventListener: (type, listener) => target.removeEventListener(type, listener),

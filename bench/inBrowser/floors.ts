@@ -1,7 +1,7 @@
 import { openDB } from 'idb';
 import { busSocketUrl, TOPIC } from './topic.ts';
 
-/** The least that any page must do, to hold the console's figures against. */
+/** Baselines: the least that any page must do, to compare the console's figures with. */
 
 /** Writes each event's message to one text node. Resolves once it is subscribed. */
 export function writeBusToPage(): Promise<void> {

@@ -1,4 +1,4 @@
-/** A worker's side of `startWorker`: each message gets one reply, which may be an error. */
+/** The worker's side of `startWorker`: each message gets one reply, which may be an error. */
 export function serve<Question>(answer: (question: Question) => Promise<unknown>): void {
   addEventListener('connect', (event) => {
     const port = event instanceof MessageEvent ? event.ports[0] : undefined;

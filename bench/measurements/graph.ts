@@ -47,7 +47,7 @@ export const graph: Measurement = () =>
     ];
   });
 
-/** Drags the canvas round an ellipse, at the pace of a mouse, which waits for nobody. */
+/** Drags the canvas round an ellipse, at a mouse's fixed rate, without waiting for the page. */
 async function pan(page: Page): Promise<Frames> {
   const box = await page.locator('.react-flow').boundingBox();
   assert.ok(box, 'The graph is not on show.');

@@ -51,7 +51,7 @@ async function travel({ page }: Rig): Promise<Figure[]> {
     return timeAnswer(page, { input: 'input', until: 'list' }, () => slider.fill(String(second)));
   }
 
-  // The two dearest jumps: a short way back from the end, and across everything.
+  // The two slowest jumps: a short way back from the end, and across everything.
   const back = await jumpTo(end - 2);
   await jumpTo(0);
   const across = await jumpTo(end);

@@ -21,7 +21,7 @@ export function median(values: number[]): number {
   return percentile(values, 0.5);
 }
 
-/** A line for each figure: its median over the runs, its range, and how it stands to its target. */
+/** A line for each figure: its median over the runs, its range, and whether it meets its target. */
 export function tabulate(runs: Figure[][]): string {
   const lines = (runs[0] ?? []).map((figure, index) => {
     const values = runs.flatMap((run) => run[index]?.value ?? []);

@@ -5,7 +5,7 @@ import { attempt } from './run.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-/** Keeps the browser from calling its maker, which is noise at best and slow with no network. */
+/** Turns off the browser's background requests, which are slow with no network. */
 export const QUIET_ARGUMENTS = ['--disable-gpu', '--disable-quic', '--disable-sync'];
 
 /**

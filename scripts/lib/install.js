@@ -19,7 +19,7 @@ export function installIfNeeded() {
 
   if (isCurrent) return;
 
-  // No package needs its install script, and our own would build before its time.
+  // No package needs its install script, and our own would build too early.
   console.error('Installing packages…');
   prepare('npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund');
 }

@@ -9,8 +9,8 @@ import { Attention } from './attention/Attention.tsx';
 import { CurrentView } from './CurrentView.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
+import { ProblemBanner } from './frame/ProblemBanner.tsx';
 import { SignInBanner } from './frame/SignInBanner.tsx';
-import { Trouble } from './frame/Trouble.tsx';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
 
@@ -28,14 +28,14 @@ export function App(): ReactNode {
 
   const above = (
     <>
-      <Travelling />
+      <TravelBarIfOpen />
       {!inSettings && <SignInBanner />}
     </>
   );
 
   const below = (
     <>
-      {!inSettings && <Trouble />}
+      {!inSettings && <ProblemBanner />}
       <AlarmBanner />
     </>
   );
@@ -60,7 +60,7 @@ export function App(): ReactNode {
   );
 }
 
-function Travelling(): ReactNode {
+function TravelBarIfOpen(): ReactNode {
   const travel = useTravel();
   if (!travel) return null;
 

@@ -1,12 +1,12 @@
 import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
-import { useTense } from '../store/travel.ts';
+import { useViewMode } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { Empty, Loading } from '../ui/states.tsx';
 import type { View } from './views.ts';
 
 export function CurrentView({ view }: { view: View | undefined }): ReactNode {
-  const inPast = useTense() === 'past';
+  const inPast = useViewMode() === 'past';
 
   if (!view) {
     return (

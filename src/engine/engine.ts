@@ -12,7 +12,7 @@ import type { Runner, RunnerDeps } from './runner.ts';
 import { SourceSession } from './sourceSession.ts';
 import type { Registration } from './sources.ts';
 import type { ChunkStore } from './storage/chunks.ts';
-import { combineStorage, removeEveryonesJournals, removeOldDemos } from './storage/upkeep.ts';
+import { combineStorage, removeAllUsersJournals, removeOldDemos } from './storage/maintenance.ts';
 
 /** Often enough that a deadline shows well within a second. */
 const TICK_MS = 250;
@@ -27,10 +27,10 @@ const PUBLISH_EVERY_MS = 8;
  */
 const FLOOD_INPUTS_A_TICK = 1000;
 
-/** A silence this long between ticks means that the device slept. */
+/** A pause this long between ticks means that the device slept. */
 const SLEPT_MS = 5000;
 
-/** More than could be open at once. */
+/** Well above the number of requests that can be open at once. */
 const MAX_NOTICES = 5000;
 
 const HOUR_MS = 3_600_000;
@@ -42,10 +42,10 @@ export interface Platform {
   openSocket: Network['openSocket'];
 }
 
-/** A tab, as the engine sees it. */
-export interface Viewer {
-  attending(): boolean;
-  /** The board is up to date: a good moment to send what changed. */
+/** The engine's handle on one connected tab. */
+export interface TabHandle {
+  isAttended(): boolean;
+  /** Called when the board is up to date, so that the tab can send its changes. */
   published(): void;
   secondPassed(): void;
   statusChanged(): void;
@@ -58,9 +58,9 @@ export class Engine {
   readonly sources: Registration[];
   retentionHours: number;
 
-  readonly #around: RunnerDeps;
-  readonly #seats = new Map<SourceId, SourceSession>();
-  readonly #viewers = new Set<Viewer>();
+  readonly #deps: RunnerDeps;
+  readonly #sessions = new Map<SourceId, SourceSession>();
+  readonly #tabs = new Set<TabHandle>();
   readonly #answering = new Set<string>();
   readonly #notices = new Set<string>();
   readonly #publisher = new Pacer(PUBLISH_EVERY_MS, () => this.#publish());
@@ -83,7 +83,7 @@ export class Engine {
       this.#decisionsChanged = true;
     });
 
-    this.#around = {
+    this.#deps = {
       network: { config, baseUrl, fetch: platform.fetch, openSocket: platform.openSocket },
       board: this.board,
       chunks: platform.chunks,
@@ -97,13 +97,13 @@ export class Engine {
 
     for (const source of platform.sources.filter((each) => each.backend(config) !== undefined)) {
       const credential = setup.credentials[source.id] ?? null;
-      this.#seats.set(
+      this.#sessions.set(
         source.id,
-        new SourceSession(source, this.#around, credential, () => this.#reseated()),
+        new SourceSession(source, this.#deps, credential, () => this.#runnerReplaced()),
       );
     }
 
-    void removeOldDemos(platform.chunks, platform.sources, this.#around.network);
+    void removeOldDemos(platform.chunks, platform.sources, this.#deps.network);
     this.#ticker = setInterval(() => this.#tick(), TICK_MS);
   }
 
@@ -111,17 +111,17 @@ export class Engine {
     return this.config.now ?? Date.now();
   }
 
-  join(viewer: Viewer): () => void {
-    this.#viewers.add(viewer);
+  join(tab: TabHandle): () => void {
+    this.#tabs.add(tab);
 
     return () => {
-      this.#viewers.delete(viewer);
+      this.#tabs.delete(tab);
       void this.save();
     };
   }
 
   session(source: SourceId): SourceSession | undefined {
-    return this.#seats.get(source);
+    return this.#sessions.get(source);
   }
 
   async act(source: SourceId, action: Action): Promise<Outcome> {
@@ -134,10 +134,10 @@ export class Engine {
       ? this.#answer(runner, action.answer)
       : runner.act(action));
 
-    // So that whatever the action made is on the board by the time its caller hears.
+    // Publish first, so that the action's result is on the board when the caller resumes.
     this.#publish();
 
-    // And in the journal: a queued note must outlive a reload that follows at once.
+    // Save too, so that a queued note survives an immediate reload.
     await runner.save();
     return outcome;
   }
@@ -153,7 +153,7 @@ export class Engine {
   }
 
   attended(): boolean {
-    return [...this.#viewers].some((viewer) => viewer.attending());
+    return [...this.#tabs].some((tab) => tab.isAttended());
   }
 
   attend(): void {
@@ -181,12 +181,12 @@ export class Engine {
   }
 
   async eraseJournals(): Promise<void> {
-    const { chunks, network } = this.#around;
+    const { chunks, network } = this.#deps;
 
     try {
-      await removeEveryonesJournals(chunks, this.sources, network);
+      await removeAllUsersJournals(chunks, this.sources, network);
     } finally {
-      await Promise.all([...this.#seats.values()].map((seat) => seat.startAfresh()));
+      await Promise.all([...this.#sessions.values()].map((session) => session.eraseAndRestart()));
     }
   }
 
@@ -207,18 +207,18 @@ export class Engine {
 
   async close(): Promise<void> {
     clearInterval(this.#ticker);
-    await Promise.all([...this.#seats.values()].map((seat) => seat.close()));
+    await Promise.all([...this.#sessions.values()].map((session) => session.close()));
   }
 
   #runner(source: SourceId): Runner | undefined {
-    return this.#seats.get(source)?.runner;
+    return this.#sessions.get(source)?.runner;
   }
 
   #runners(): Runner[] {
-    return [...this.#seats.values()].map((seat) => seat.runner);
+    return [...this.#sessions.values()].map((session) => session.runner);
   }
 
-  /** The one gate through which every answer from every tab passes. */
+  /** Every answer from every tab is checked here before it is sent. */
   async #answer(runner: Runner, answer: Answer): Promise<Outcome> {
     if (this.#answering.has(answer.decisionKey)) return failure('An answer is already on its way.');
 
@@ -251,7 +251,7 @@ export class Engine {
     if (this.#decisionsChanged) void this.save();
     this.#decisionsChanged = false;
 
-    for (const viewer of this.#viewers) viewer.published();
+    for (const tab of this.#tabs) tab.published();
   }
 
   #tick(): void {
@@ -267,15 +267,15 @@ export class Engine {
     if (this.#ticks % TICKS_A_SECOND !== 0) return;
 
     for (const runner of this.#runners()) {
-      runner.showTallies();
+      runner.publishLinkStats();
       void runner.trim(this.now() - this.retentionHours * HOUR_MS);
     }
 
-    for (const viewer of this.#viewers) viewer.secondPassed();
+    for (const tab of this.#tabs) tab.secondPassed();
   }
 
-  #reseated(): void {
+  #runnerReplaced(): void {
     this.#generation += 1;
-    for (const viewer of this.#viewers) viewer.statusChanged();
+    for (const tab of this.#tabs) tab.statusChanged();
   }
 }

@@ -2,42 +2,42 @@ import type { Activity } from '../model/activity.ts';
 import { isFinished, type Task } from '../model/task.ts';
 import type { Entry } from './journal/entry.ts';
 import type { Recording } from './journal/recording.ts';
-import { type Loaded, Replay } from './replay.ts';
+import { type LoadedSource, Replay } from './replay.ts';
 
 /**
- * A span that stands alone: its own entries, after those that its first moment rests on. Earlier
- * events are left out unless a decision, a task that goes on, or an agent's presence needs them.
+ * A self-contained part of a recording: the span's entries, and those its start depends on. Earlier
+ * events are left out unless a decision, an unfinished task, or an agent's presence needs them.
  */
 export function excerptOf(
   whole: Recording,
-  sources: Loaded[],
+  sources: LoadedSource[],
   from: number,
   to: number,
 ): Recording {
-  const moment = new Replay(whole, sources);
+  const replay = new Replay(whole, sources);
   const earlier = whole.entries.filter((entry) => entry.at < from);
-  const events = playEvents(moment, from - 1);
+  const events = playEvents(replay, from - 1);
 
   const needed = new Set([
-    ...earlier.filter((entry) => moment.restsOn(entry)),
+    ...earlier.filter((entry) => replay.dependsOn(entry)),
     ...lastLinkChanges(earlier),
   ]);
 
-  moment.advanceTo(to);
+  replay.advanceTo(to);
 
-  const tasks = moment.board.tasks.all();
+  const tasks = replay.board.tasks.all();
   const taskThreads = threadsOf(tasks);
-  const liveThreads = threadsOf(tasks.filter((task) => goesOnAfter(task, from)));
-  const lastSigns = new Map<string, Entry>();
+  const liveThreads = threadsOf(tasks.filter((task) => isActiveAfter(task, from)));
+  const lastEventByAgent = new Map<string, Entry>();
 
   for (const [entry, { thread, actor }] of events) {
     if (liveThreads.has(thread)) needed.add(entry);
 
     // One step of a finished task would make it look unfinished, so it is no use as a sign of life.
-    if (actor.agentKey && !taskThreads.has(thread)) lastSigns.set(actor.agentKey, entry);
+    if (actor.agentKey && !taskThreads.has(thread)) lastEventByAgent.set(actor.agentKey, entry);
   }
 
-  for (const entry of lastSigns.values()) needed.add(entry);
+  for (const entry of lastEventByAgent.values()) needed.add(entry);
 
   const isState = (entry: Entry): boolean => !events.has(entry) && !('link' in entry);
   const context = earlier.filter((entry) => needed.has(entry) || isState(entry));
@@ -51,19 +51,19 @@ export function excerptOf(
   return { ...whole, from, to, entries: [...context, ...within, ...unfinishedGaps] };
 }
 
-/** Advances a moment, and returns the entries that went straight into the feed on the way. */
-function playEvents(moment: Replay, until: number): Map<Entry, Activity> {
+/** Advances a replay, and returns the entries that added an event to the feed. */
+function playEvents(replay: Replay, until: number): Map<Entry, Activity> {
   const events = new Map<Entry, Activity>();
 
-  const stop = moment.board.activity.subscribe({
+  const stop = replay.board.activity.subscribe({
     added({ event }): void {
-      const { playing } = moment;
-      if (playing && playing.at <= until) events.set(playing, event);
+      const { currentEntry } = replay;
+      if (currentEntry && currentEntry.at <= until) events.set(currentEntry, event);
     },
     dropped(): void {},
   });
 
-  moment.advanceTo(until);
+  replay.advanceTo(until);
   stop();
 
   return events;
@@ -74,7 +74,7 @@ function lastLinkChanges(entries: Entry[]): Iterable<Entry> {
   return new Map(changes.map((entry) => [entry.source, entry])).values();
 }
 
-function goesOnAfter({ status, updatedAt }: Task, time: number): boolean {
+function isActiveAfter({ status, updatedAt }: Task, time: number): boolean {
   return !isFinished(status) || (updatedAt ?? 0) >= time;
 }
 

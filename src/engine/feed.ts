@@ -8,7 +8,7 @@ import type { Patch, Patches, Update } from './protocol.ts';
 const SPARE_CHANGES = 1000;
 
 interface TableWatch {
-  /** Null when the whole table is owed. */
+  /** Null when the whole table must be sent. */
   changed: Set<string> | null;
   unsubscribe: () => void;
 }

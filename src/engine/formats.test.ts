@@ -108,7 +108,7 @@ describe("the browser's journal", () => {
     await engine.session('graymatter').runner.trim(Infinity);
 
     expect(engine.status().storage.unreadable).toBe(3);
-    expect((await openJournal(engine)).past.span().unreadable).toBe(3);
+    expect((await openJournal(engine)).player.span().unreadable).toBe(3);
     const sifted = (await stored()).flatMap((chunk) =>
       chunk.sifted ? chunk.text.split('\n') : [],
     );
@@ -122,14 +122,14 @@ describe("the browser's journal", () => {
 describe('a recording', () => {
   async function open(file) {
     const { engine } = await engineOn([], {});
-    return (await openRecording(engine, file)).past;
+    return (await openRecording(engine, file)).player;
   }
 
   it('opens whole as version 1 wrote it, on a console with no backend', async () => {
-    const past = await open(new Blob([recording]));
+    const player = await open(new Blob([recording]));
 
-    expectTheSample(past.board);
-    expect(past.span()).toMatchObject({ from, to, unreadable: 0 });
+    expectTheSample(player.board);
+    expect(player.span()).toMatchObject({ from, to, unreadable: 0 });
   });
 
   it('that ends within a gap still shows it', async () => {
@@ -159,7 +159,7 @@ describe('a recording', () => {
       const excerpt = await open(exportRecording(whole, start, to));
 
       for (const at of [start, to]) {
-        for (const past of [whole, excerpt]) past.seek(at);
+        for (const player of [whole, excerpt]) player.seek(at);
         expect(shown(excerpt), `from ${start}, at ${at}`).toEqual(shown(whole));
       }
     }

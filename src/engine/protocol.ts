@@ -47,13 +47,13 @@ export interface StorageStatus {
 export interface EngineStatus {
   credentials: Credentials;
   storage: StorageStatus;
-  /** Counts the times that a journal was erased or changed hands. */
+  /** Goes up whenever a journal is erased or the signed-in user changes. */
   generation: number;
 }
 
 /** Each promise settles once the tab is ready for more. */
 export interface TabListener {
-  update(tense: ViewMode, update: Update): Promise<void>;
+  update(mode: ViewMode, update: Update): Promise<void>;
   status(status: EngineStatus): Promise<void>;
 }
 
@@ -63,19 +63,19 @@ export interface Attention {
 }
 
 /** What can be scrubbed through. */
-export interface PastSpan {
+export interface ReplaySpan {
   from: number;
   to: number;
   /** Entries that could not be read, and so are missing from what is shown. */
   unreadable: number;
   /** Entries in equal parts of the span, to show where things happened. */
   density: number[];
-  gaps: PastGap[];
+  gaps: ReplayGap[];
 }
 
 /** The part of a gap that lies within a span, with its source's name. */
-export interface PastGap extends Gap {
+export interface ReplayGap extends Gap {
   source: string;
 }
 
-export type PastOutcome = { ok: true; span: PastSpan } | { ok: false; reason: string };
+export type ReplayOutcome = { ok: true; span: ReplaySpan } | { ok: false; reason: string };

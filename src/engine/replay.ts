@@ -7,7 +7,7 @@ import { LinkRecord } from './linkRecord.ts';
 import { mustKeep } from './runner.ts';
 import type { Registration } from './sources.ts';
 
-export interface Loaded {
+export interface LoadedSource {
   registration: Registration;
   source: Source;
 }
@@ -15,34 +15,34 @@ export interface Loaded {
 /** The board as it stood at one moment, built by the same reducers as the live one. */
 export class Replay {
   readonly board: EngineBoard;
-  readonly #players = new Map<SourceId, { source: OpenSource; link: LinkRecord }>();
+  readonly #sources = new Map<SourceId, { source: OpenSource; link: LinkRecord }>();
   readonly #entries: Entry[];
   #played = 0;
 
   at = -Infinity;
   unreadable: number;
 
-  constructor({ config, entries, from, unreadable }: Recording, sources: Loaded[]) {
+  constructor({ config, entries, from, unreadable }: Recording, sources: LoadedSource[]) {
     this.#entries = entries;
     this.unreadable = unreadable;
-    this.board = createBoard((id, what, count) => this.#players.get(id)?.link.evicted(what, count));
+    this.board = createBoard((id, what, count) => this.#sources.get(id)?.link.evicted(what, count));
 
     for (const { registration, source } of sources) {
       const link = new LinkRecord(registration.id, registration.name(config), from);
 
       // Retention may have dropped the entry in which the link came up.
       link.report({ state: 'live' }, from);
-      this.#players.set(registration.id, { source: source.open(config, this.board), link });
+      this.#sources.set(registration.id, { source: source.open(config, this.board), link });
     }
   }
 
   advanceTo(at: number): void {
-    for (let next = this.playing; next && next.at <= at; next = this.playing) {
+    for (let next = this.currentEntry; next && next.at <= at; next = this.currentEntry) {
       this.#play(next);
       this.#played += 1;
     }
 
-    for (const { source, link } of this.#players.values()) {
+    for (const { source, link } of this.#sources.values()) {
       source.publish(at);
       this.board.links.put(link.row());
     }
@@ -51,22 +51,22 @@ export class Replay {
   }
 
   /** The entry that is being played, or else the next to be. */
-  get playing(): Entry | undefined {
+  get currentEntry(): Entry | undefined {
     return this.#entries[this.#played];
   }
 
-  /** Whether the state at this moment rests on an entry. */
-  restsOn(entry: Entry): boolean {
-    const player = this.#players.get(entry.source);
-    return player !== undefined && mustKeep(player.source, entry);
+  /** Whether the current state depends on an entry. */
+  dependsOn(entry: Entry): boolean {
+    const opened = this.#sources.get(entry.source);
+    return opened !== undefined && mustKeep(opened.source, entry);
   }
 
   #play(entry: Entry): void {
-    const player = this.#players.get(entry.source);
+    const opened = this.#sources.get(entry.source);
 
-    if ('gap' in entry) player?.link.gap(entry.gap);
-    else if ('link' in entry) player?.link.report({ state: entry.link }, entry.at);
-    else if (player?.source.replay(entry.input, entry.at)) player.link.heardAt = entry.at;
+    if ('gap' in entry) opened?.link.gap(entry.gap);
+    else if ('link' in entry) opened?.link.report({ state: entry.link }, entry.at);
+    else if (opened?.source.replay(entry.input, entry.at)) opened.link.heardAt = entry.at;
     else this.unreadable += 1;
   }
 }

@@ -11,7 +11,7 @@ import type { StorageStatus } from './protocol.ts';
 import type { Registration } from './sources.ts';
 import type { ChunkStore } from './storage/chunks.ts';
 import { Journal } from './storage/journal.ts';
-import { journalName } from './storage/upkeep.ts';
+import { journalName } from './storage/maintenance.ts';
 
 /** What every runner in an engine shares. */
 export interface RunnerDeps {
@@ -32,7 +32,7 @@ export class Runner {
   readonly credential: Credential | null;
   readonly link: LinkRecord;
   readonly #registration: Registration;
-  readonly #around: RunnerDeps;
+  readonly #deps: RunnerDeps;
   readonly #journal: Journal;
   readonly #lag = new LagMeter();
   #source: OpenSource | null = null;
@@ -41,31 +41,31 @@ export class Runner {
   #lastEntryAt: number | null = null;
   #stopped = false;
 
-  constructor(registration: Registration, around: RunnerDeps, credential: Credential | null) {
+  constructor(registration: Registration, deps: RunnerDeps, credential: Credential | null) {
     this.id = registration.id;
     this.credential = credential;
     this.#registration = registration;
-    this.#around = around;
-    this.#journal = new Journal(around.chunks, this.#journalName(credential), (entry) =>
+    this.#deps = deps;
+    this.#journal = new Journal(deps.chunks, this.#journalName(credential), (entry) =>
       this.#mustKeep(entry),
     );
 
-    this.link = new LinkRecord(this.id, registration.name(around.network.config), around.now());
+    this.link = new LinkRecord(this.id, registration.name(deps.network.config), deps.now());
     this.link.identity = credential?.identity ?? null;
-    this.#showLink();
+    this.#publishLink();
   }
 
-  /** `inherited` is what the run before this one could not leave in the store. */
+  /** `inherited` holds the entries that the previous runner failed to store. */
   async start(inherited: Entry[] = []): Promise<void> {
-    const { network, board } = this.#around;
+    const { network, board } = this.#deps;
 
     try {
       const source = (await this.#registration.load()).open(network.config, {
         ...board,
-        activity: { add: (event) => this.#list(event) },
+        activity: { add: (event) => this.#addActivity(event) },
       });
 
-      // What was seen before signing in goes with the person, or the request that they signed in
+      // Move the anonymous journal to the user. Otherwise the request that they signed in
       // to approve would vanish, and would come back undecided when they signed out.
       if (this.credential) await this.#journal.adopt(this.#journalName(null));
       await this.#journal.restore((entries) => this.#restore(source, entries));
@@ -74,7 +74,7 @@ export class Runner {
       this.#restore(source, inherited);
       for (const entry of inherited) this.#journal.append(entry);
 
-      // A worker is given no last word, so the end of the previous run is written now.
+      // A worker gets no event when it is stopped, so the previous run's end is recorded now.
       if (this.#lastEntryAt !== null) this.#record({ link: 'down' }, this.#lastEntryAt);
 
       this.#connection = source.connect(this.#host(), (input, at) => this.#record({ input }, at));
@@ -82,7 +82,7 @@ export class Runner {
       this.#fail(`The console could not start this source: ${messageOf(error)}`);
     }
 
-    this.#around.changed();
+    this.#deps.changed();
   }
 
   /** Disconnects and takes this source's rows off the board. */
@@ -92,11 +92,11 @@ export class Runner {
     this.#connection = null;
 
     await (journal === 'keep' ? this.#journal.close() : this.#journal.erase());
-    clearSource(this.#around.board, this.id);
+    clearSource(this.#deps.board, this.id);
   }
 
   /** The decisions that a failing store may have missed. */
-  async atRisk(): Promise<Entry[]> {
+  async unsavedDecisions(): Promise<Entry[]> {
     if (this.storage().problem === null) return [];
 
     const { entries } = await this.entries();
@@ -129,9 +129,9 @@ export class Runner {
   }
 
   /** The figures that change with every event are shown once a second. */
-  showTallies(): void {
+  publishLinkStats(): void {
     this.link.behind = this.#lag.read();
-    this.#showLink();
+    this.#publishLink();
   }
 
   save(): Promise<void> {
@@ -152,10 +152,10 @@ export class Runner {
 
   #journalName(credential: Credential | null): string {
     const username = credential?.identity.username ?? null;
-    return journalName(this.#registration, this.#around.network, username);
+    return journalName(this.#registration, this.#deps.network, username);
   }
 
-  /** With no reducer to judge by, nothing may go. */
+  /** Until the source has loaded, every entry is kept. */
   #mustKeep(entry: Entry): boolean {
     return this.#source === null || mustKeep(this.#source, entry);
   }
@@ -185,7 +185,7 @@ export class Runner {
   }
 
   #host(): SourceHost {
-    const { network, now, attended } = this.#around;
+    const { network, now, attended } = this.#deps;
 
     return {
       ...network,
@@ -201,28 +201,28 @@ export class Runner {
       gap: (gap) => {
         this.link.gap(gap);
         this.#record({ gap }, now());
-        this.#showLink();
+        this.#publishLink();
       },
     };
   }
 
-  #list(event: Activity): void {
+  #addActivity(event: Activity): void {
     if (this.#stopped) return;
 
-    const { board, network, now } = this.#around;
+    const { board, network, now } = this.#deps;
     if (this.#connection && network.config.now === undefined) this.#lag.saw(now() - event.at);
 
     board.activity.add(event);
   }
 
   #report(change: Partial<LinkStatus>): void {
-    const now = this.#around.now();
+    const now = this.#deps.now();
     const { state = this.link.state } = change;
 
     if (state !== this.link.state) this.#record({ link: state }, now);
 
     this.link.report(change, now);
-    this.#showLink();
+    this.#publishLink();
   }
 
   #record(content: EntryContent, at: number): void {
@@ -230,11 +230,11 @@ export class Runner {
     if ('input' in content) this.link.heardAt = Math.max(this.link.heardAt ?? 0, at);
 
     this.#journal.append({ at, source: this.id, ...content });
-    this.#around.changed();
+    this.#deps.changed();
   }
 
-  #showLink(): void {
-    if (!this.#stopped) this.#around.board.links.put(this.link.row());
+  #publishLink(): void {
+    if (!this.#stopped) this.#deps.board.links.put(this.link.row());
   }
 }
 

@@ -3,25 +3,25 @@ import type { Credential, SignInOutcome } from '../model/source.ts';
 import { Runner, type RunnerDeps } from './runner.ts';
 import type { Registration } from './sources.ts';
 
-/** Who is signed in to one source. Each change of person starts a new run, in turn. */
+/** The sign-in state of one source. Each change of user starts a new runner. */
 export class SourceSession {
   readonly #registration: Registration;
-  readonly #around: RunnerDeps;
+  readonly #deps: RunnerDeps;
   readonly #onChange: () => void;
   #runner: Runner;
-  #turns: Promise<void>;
+  #queue: Promise<void>;
 
   constructor(
     registration: Registration,
-    around: RunnerDeps,
+    deps: RunnerDeps,
     credential: Credential | null,
     onChange: () => void,
   ) {
     this.#registration = registration;
-    this.#around = around;
+    this.#deps = deps;
     this.#onChange = onChange;
-    this.#runner = new Runner(registration, around, credential);
-    this.#turns = this.#begin();
+    this.#runner = new Runner(registration, deps, credential);
+    this.#queue = this.#begin();
   }
 
   get runner(): Runner {
@@ -32,32 +32,32 @@ export class SourceSession {
     const outcome = await this.#authenticate(username, password);
     if (!outcome.ok) return outcome;
 
-    await this.#inTurn(() => this.#changeTo(outcome.credential));
+    await this.#enqueue(() => this.#changeTo(outcome.credential));
     return { ok: true };
   }
 
   signOut(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       if (this.#runner.credential) await this.#eraseAndStartAs(null);
     });
   }
 
-  /** Erases the journal and keeps the person. */
-  startAfresh(): Promise<void> {
-    return this.#inTurn(() => this.#eraseAndStartAs(this.#runner.credential));
+  /** Erases the journal. The user stays signed in. */
+  eraseAndRestart(): Promise<void> {
+    return this.#enqueue(() => this.#eraseAndStartAs(this.#runner.credential));
   }
 
   async close(): Promise<void> {
-    await this.#turns;
+    await this.#queue;
     await this.#runner.stop('keep');
   }
 
   async #begin(): Promise<void> {
-    const account = this.#registration.account?.(this.#around.network.config);
+    const account = this.#registration.account?.(this.#deps.network.config);
 
     if (account && !this.#runner.credential) {
       const outcome = await this.#authenticate(account.username, account.password);
-      if (outcome.ok) this.#seat(outcome.credential);
+      if (outcome.ok) this.#replaceRunner(outcome.credential);
     }
 
     await this.#runner.start();
@@ -68,7 +68,7 @@ export class SourceSession {
       const { signIn } = await this.#registration.load();
       if (!signIn) return failure('This source has no sign-in.');
 
-      return await signIn(this.#around.network, username, password);
+      return await signIn(this.#deps.network, username, password);
     } catch (error) {
       return failure(messageOf(error));
     }
@@ -79,26 +79,27 @@ export class SourceSession {
     const { username } = (previous.credential ?? credential).identity;
 
     await previous.stop('keep');
-    const inherited = username === credential.identity.username ? await previous.atRisk() : [];
+    const inherited =
+      username === credential.identity.username ? await previous.unsavedDecisions() : [];
 
-    this.#seat(credential);
+    this.#replaceRunner(credential);
     await this.#runner.start(inherited);
   }
 
   async #eraseAndStartAs(credential: Credential | null): Promise<void> {
     await this.#runner.stop('erase');
-    this.#seat(credential);
+    this.#replaceRunner(credential);
     await this.#runner.start();
   }
 
-  /** Who is signed in must be read within the turn: an earlier one may be about to change it. */
-  #inTurn(change: () => Promise<void>): Promise<void> {
-    this.#turns = this.#turns.then(change);
-    return this.#turns;
+  /** Runs changes one at a time. Read the credential inside `change`: an earlier one may replace it. */
+  #enqueue(change: () => Promise<void>): Promise<void> {
+    this.#queue = this.#queue.then(change);
+    return this.#queue;
   }
 
-  #seat(credential: Credential | null): void {
-    this.#runner = new Runner(this.#registration, this.#around, credential);
+  #replaceRunner(credential: Credential | null): void {
+    this.#runner = new Runner(this.#registration, this.#deps, credential);
     this.#onChange();
   }
 }

@@ -3,20 +3,20 @@ import type { Activity, ActivityFacets, ActivityFilter, ActivityQuery } from '..
 import type { TableName } from '../model/board.ts';
 import type { SourceId } from '../model/item.ts';
 import { createBoard } from './board.ts';
-import type { Engine, Viewer } from './engine.ts';
+import type { Engine, TabHandle } from './engine.ts';
 import { Feed } from './feed.ts';
 import { Pacer } from './pacer.ts';
-import type { Past } from './past.ts';
-import type { Attention, PastOutcome, TabListener, ViewMode } from './protocol.ts';
-import type { OpenedPast } from './travel.ts';
+import type { Attention, ReplayOutcome, TabListener, ViewMode } from './protocol.ts';
+import type { ReplayPlayer } from './replayPlayer.ts';
+import type { OpenedPlayer } from './travel.ts';
 
 /** A hidden tab draws nothing, but its title and notifications must follow within two seconds. */
 const HIDDEN_UPDATE_MS = 500;
 
-/** A focused tab renews its claim on a person's attention. One that crashed cannot. */
+/** A focused tab must report its focus this often, so that a crashed tab stops counting. */
 const ATTENTION_LEASE_MS = 8000;
 
-const TENSES: ViewMode[] = ['live', 'past'];
+const VIEW_MODES: ViewMode[] = ['live', 'past'];
 
 /** The engine as one tab uses it. Its public methods are what the page can call. */
 export class Tab {
@@ -25,10 +25,10 @@ export class Tab {
   readonly #feeds: Record<ViewMode, Feed>;
   readonly #sender = new Pacer(0, () => void this.#send());
   readonly #leave: () => void;
-  #past: Past | null = null;
+  #player: ReplayPlayer | null = null;
   #attendedUntil = 0;
   #sending = false;
-  #statusOwed = true;
+  #statusChanged = true;
 
   constructor(engine: Engine, listener: TabListener) {
     this.#engine = engine;
@@ -38,47 +38,47 @@ export class Tab {
     const blank = createBoard(() => {});
 
     this.#feeds = { live: new Feed(engine.board, changed), past: new Feed(blank, changed) };
-    this.#leave = engine.join(this.#viewer());
+    this.#leave = engine.join(this.#handle());
     changed();
   }
 
-  watch(tense: ViewMode, table: TableName): void {
-    this.#feeds[tense].watch(table);
+  watch(mode: ViewMode, table: TableName): void {
+    this.#feeds[mode].watch(table);
   }
 
-  unwatch(tense: ViewMode, table: TableName): void {
-    this.#feeds[tense].unwatch(table);
+  unwatch(mode: ViewMode, table: TableName): void {
+    this.#feeds[mode].unwatch(table);
   }
 
-  query(tense: ViewMode, id: string, query: ActivityQuery): void {
-    this.#feeds[tense].query(id, query);
+  query(mode: ViewMode, id: string, query: ActivityQuery): void {
+    this.#feeds[mode].query(id, query);
   }
 
-  unquery(tense: ViewMode, id: string): void {
-    this.#feeds[tense].unquery(id);
+  unquery(mode: ViewMode, id: string): void {
+    this.#feeds[mode].unquery(id);
   }
 
-  event(tense: ViewMode, key: string): Activity | null {
-    return this.#feeds[tense].board.activity.get(key);
+  event(mode: ViewMode, key: string): Activity | null {
+    return this.#feeds[mode].board.activity.get(key);
   }
 
-  facets(tense: ViewMode): ActivityFacets {
-    return this.#feeds[tense].board.activity.facets();
+  facets(mode: ViewMode): ActivityFacets {
+    return this.#feeds[mode].board.activity.facets();
   }
 
-  async exportActivity(tense: ViewMode, filter: ActivityFilter): Promise<Blob> {
+  async exportActivity(mode: ViewMode, filter: ActivityFilter): Promise<Blob> {
     const { exportActivity } = await import('./activity/export.ts');
-    return exportActivity(this.#feeds[tense].board.activity, filter);
+    return exportActivity(this.#feeds[mode].board.activity, filter);
   }
 
   async act(source: SourceId, action: Action): Promise<Outcome> {
-    if (this.#past) return failure('The past is read-only. Return to live first.');
+    if (this.#player) return failure('The past is read-only. Return to live first.');
     return this.#engine.act(source, action);
   }
 
   async signIn(source: SourceId, username: string, password: string): Promise<Outcome> {
-    const seat = this.#engine.session(source);
-    return seat ? seat.signIn(username, password) : failure('That source is not configured.');
+    const session = this.#engine.session(source);
+    return session ? session.signIn(username, password) : failure('That source is not configured.');
   }
 
   async signOut(source: SourceId): Promise<void> {
@@ -111,59 +111,59 @@ export class Tab {
     return this.#engine.eraseJournals();
   }
 
-  async openJournal(): Promise<PastOutcome> {
+  async openJournal(): Promise<ReplayOutcome> {
     const { openJournal } = await loadTravel();
     return this.#enter(await openJournal(this.#engine));
   }
 
-  async openRecording(file: Blob): Promise<PastOutcome> {
+  async openRecording(file: Blob): Promise<ReplayOutcome> {
     const { openRecording } = await loadTravel();
     return this.#enter(await openRecording(this.#engine, file));
   }
 
   async exportRecording(from: number, to: number): Promise<Blob | null> {
     const { exportRecording } = await loadTravel();
-    return this.#past && exportRecording(this.#past, from, to);
+    return this.#player && exportRecording(this.#player, from, to);
   }
 
   seek(at: number): void {
-    if (!this.#past) return;
+    if (!this.#player) return;
 
-    this.#past.seek(at);
-    if (this.#feeds.past.board !== this.#past.board) this.#feeds.past.show(this.#past.board);
+    this.#player.seek(at);
+    if (this.#feeds.past.board !== this.#player.board) this.#feeds.past.show(this.#player.board);
     this.#feeds.past.clockMoved();
   }
 
   returnToLive(): void {
-    this.#past = null;
+    this.#player = null;
     this.#feeds.past.show(createBoard(() => {}));
   }
 
   close(): void {
-    for (const tense of TENSES) this.#feeds[tense].close();
+    for (const mode of VIEW_MODES) this.#feeds[mode].close();
 
-    this.#past = null;
+    this.#player = null;
     this.#leave();
   }
 
-  #enter(opened: OpenedPast): PastOutcome {
+  #enter(opened: OpenedPlayer): ReplayOutcome {
     if (!opened.ok) return opened;
 
-    this.#past = opened.past;
-    this.#feeds.past.show(opened.past.board);
+    this.#player = opened.player;
+    this.#feeds.past.show(opened.player.board);
 
-    return { ok: true, span: opened.past.span() };
+    return { ok: true, span: opened.player.span() };
   }
 
-  #viewer(): Viewer {
+  #handle(): TabHandle {
     const statusChanged = (): void => {
-      this.#statusOwed = true;
+      this.#statusChanged = true;
       this.#sender.request();
     };
 
     return {
       statusChanged,
-      attending: () => this.#past === null && performance.now() < this.#attendedUntil,
+      isAttended: () => this.#player === null && performance.now() < this.#attendedUntil,
       published: () => this.#sender.hurry(),
       secondPassed: () => {
         this.#feeds.live.clockMoved();
@@ -176,15 +176,15 @@ export class Tab {
   async #send(): Promise<void> {
     if (this.#sending) return;
 
-    const deliveries = TENSES.flatMap((tense) => {
-      const now = tense === 'past' && this.#past ? this.#past.at : this.#engine.now();
-      const update = this.#feeds[tense].take(now);
+    const deliveries = VIEW_MODES.flatMap((mode) => {
+      const now = mode === 'past' && this.#player ? this.#player.at : this.#engine.now();
+      const update = this.#feeds[mode].take(now);
 
-      return update ? [this.#listener.update(tense, update)] : [];
+      return update ? [this.#listener.update(mode, update)] : [];
     });
 
-    if (this.#statusOwed) deliveries.push(this.#listener.status(this.#engine.status()));
-    this.#statusOwed = false;
+    if (this.#statusChanged) deliveries.push(this.#listener.status(this.#engine.status()));
+    this.#statusChanged = false;
 
     if (deliveries.length === 0) return;
 

@@ -2,14 +2,14 @@ import { type Failure, failure } from '../model/action.ts';
 import type { Engine } from './engine.ts';
 import type { Entry } from './journal/entry.ts';
 import { MAX_RECORDING_BYTES, readRecording, writeRecording } from './journal/recording.ts';
-import { Past } from './past.ts';
+import { ReplayPlayer } from './replayPlayer.ts';
 
 /** Sources that start together write their first entries within this time of each other. */
 const SAME_START_MS = 10_000;
 
-export type OpenedPast = { ok: true; past: Past } | Failure;
+export type OpenedPlayer = { ok: true; player: ReplayPlayer } | Failure;
 
-export async function openJournal(engine: Engine): Promise<OpenedPast> {
+export async function openJournal(engine: Engine): Promise<OpenedPlayer> {
   const { entries, unreadable } = await engine.entries();
   const to = engine.now();
 
@@ -26,7 +26,7 @@ export async function openJournal(engine: Engine): Promise<OpenedPast> {
     entries: [...lateStarts(engine, from), ...entries],
   };
 
-  return { ok: true, past: await Past.open(whole, sources) };
+  return { ok: true, player: await ReplayPlayer.open(whole, sources) };
 }
 
 /** Each journal has its own caps, so a busy source's may begin hours after a quiet one's. */
@@ -39,7 +39,7 @@ function lateStarts(engine: Engine, from: number): Entry[] {
   });
 }
 
-export async function openRecording(engine: Engine, file: Blob): Promise<OpenedPast> {
+export async function openRecording(engine: Engine, file: Blob): Promise<OpenedPlayer> {
   if (file.size > MAX_RECORDING_BYTES) {
     return failure(`A recording may be at most ${MAX_RECORDING_BYTES / 2 ** 20} MiB.`);
   }
@@ -47,9 +47,9 @@ export async function openRecording(engine: Engine, file: Blob): Promise<OpenedP
   const read = readRecording(await file.text());
   if (!read.ok) return read;
 
-  return { ok: true, past: await Past.open(read.recording, engine.sources) };
+  return { ok: true, player: await ReplayPlayer.open(read.recording, engine.sources) };
 }
 
-export function exportRecording(past: Past, from: number, to: number): Blob {
-  return new Blob(writeRecording(past.excerpt(from, to)), { type: 'application/jsonl' });
+export function exportRecording(player: ReplayPlayer, from: number, to: number): Blob {
+  return new Blob(writeRecording(player.excerpt(from, to)), { type: 'application/jsonl' });
 }

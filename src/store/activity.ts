@@ -2,7 +2,7 @@ import { useEffect, useId, useState } from 'react';
 import type { ActivityQuery, ActivityWindow } from '../model/activity.ts';
 import { engine } from './connection.ts';
 import { mirrors } from './mirror.ts';
-import { useTense } from './travel.ts';
+import { useViewMode } from './travel.ts';
 
 /**
  * A live window on the feed, newest first; null until the first answer. The query may be a new
@@ -10,28 +10,28 @@ import { useTense } from './travel.ts';
  */
 export function useActivity(query: ActivityQuery): ActivityWindow | null {
   const id = useId();
-  const tense = useTense();
+  const mode = useViewMode();
   const [window, setWindow] = useState<ActivityWindow | null>(null);
-  const steadyQuery = useSteady(query);
+  const stableQuery = useStable(query);
 
   useEffect(() => {
-    mirrors[tense].windowListeners.set(id, setWindow);
+    mirrors[mode].windowListeners.set(id, setWindow);
 
     return () => {
-      mirrors[tense].windowListeners.delete(id);
-      void engine().unquery(tense, id);
+      mirrors[mode].windowListeners.delete(id);
+      void engine().unquery(mode, id);
     };
-  }, [tense, id]);
+  }, [mode, id]);
 
   useEffect(() => {
-    void engine().query(tense, id, steadyQuery);
-  }, [tense, id, steadyQuery]);
+    void engine().query(mode, id, stableQuery);
+  }, [mode, id, stableQuery]);
 
   return window;
 }
 
 /** The same object for as long as its JSON is the same. */
-function useSteady<Value>(value: Value): Value {
+function useStable<Value>(value: Value): Value {
   const [steady, setSteady] = useState(value);
   if (JSON.stringify(steady) === JSON.stringify(value)) return steady;
 

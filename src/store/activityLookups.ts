@@ -1,18 +1,18 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { Activity, ActivityFacets, ActivityFilter } from '../model/activity.ts';
 import { engine } from './connection.ts';
-import { useTense, useTravel } from './travel.ts';
+import { useTravel, useViewMode } from './travel.ts';
 
 const FACETS_EVERY_MS = 10_000;
 
 /** One event in full. Its data is null if the event is not held. */
 export function useEvent(key: string): UseQueryResult<Activity | null> {
-  const tense = useTense();
-  const moment = useTravel((travel) => travel?.at);
+  const mode = useViewMode();
+  const replayAt = useTravel((travel) => travel?.at);
 
   return useQuery({
-    queryKey: ['event', tense, moment, key],
-    queryFn: () => engine().event(tense, key),
+    queryKey: ['event', mode, replayAt, key],
+    queryFn: () => engine().event(mode, key),
     gcTime: 0,
     // A link may be opened before the journal has been restored.
     refetchInterval: ({ state }) => state.data === null && 1000,
@@ -20,11 +20,11 @@ export function useEvent(key: string): UseQueryResult<Activity | null> {
 }
 
 export function useActivityFacets(): ActivityFacets | undefined {
-  const tense = useTense();
+  const mode = useViewMode();
 
   return useQuery({
-    queryKey: ['facets', tense],
-    queryFn: () => engine().facets(tense),
+    queryKey: ['facets', mode],
+    queryFn: () => engine().facets(mode),
     refetchInterval: FACETS_EVERY_MS,
   }).data;
 }

@@ -39,7 +39,7 @@ export function useLiveNow(): number {
   return useSyncExternalStore(subscribe, () => getConfig().now ?? second);
 }
 
-/** As `useLiveNow`, but the moment on show while this tab is in the past. */
+/** As `useLiveNow`, but returns the replay's time during time travel. */
 export function useNow(): number {
   const live = useLiveNow();
   return useTravel((travel) => travel?.at) ?? live;

@@ -1,6 +1,6 @@
 import type { Config } from '../model/config.ts';
 import { getConfig } from './connection.ts';
-import { useTense } from './travel.ts';
+import { useViewMode } from './travel.ts';
 
 export { SOURCE_IDS } from '../sources/config.ts';
 export { getConfig };
@@ -12,5 +12,5 @@ export function useConfig(): Config {
 
 /** Whether every action must be left out: the console is read-only, or this tab shows the past. */
 export function useReadOnly(): boolean {
-  return useTense() === 'past' || getConfig().readOnly;
+  return useViewMode() === 'past' || getConfig().readOnly;
 }

@@ -27,8 +27,8 @@ export class TableMirror<Row extends Item> {
   #holders = 0;
   #lingering: ReturnType<typeof setTimeout> | null = null;
 
-  constructor(tense: ViewMode, name: TableName) {
-    this.#tense = tense;
+  constructor(mode: ViewMode, name: TableName) {
+    this.#tense = mode;
     this.#name = name;
   }
 
@@ -73,19 +73,19 @@ interface Mirror {
   windowListeners: Map<string, (window: ActivityWindow) => void>;
 }
 
-function createMirror(tense: ViewMode): Mirror {
+function createMirror(mode: ViewMode): Mirror {
   return {
     tables: {
-      links: new TableMirror(tense, 'links'),
-      agents: new TableMirror(tense, 'agents'),
-      topologies: new TableMirror(tense, 'topologies'),
-      tasks: new TableMirror(tense, 'tasks'),
-      decisions: new TableMirror(tense, 'decisions'),
-      sessions: new TableMirror(tense, 'sessions'),
-      threads: new TableMirror(tense, 'threads'),
-      notes: new TableMirror(tense, 'notes'),
-      profiles: new TableMirror(tense, 'profiles'),
-      threadSettings: new TableMirror(tense, 'threadSettings'),
+      links: new TableMirror(mode, 'links'),
+      agents: new TableMirror(mode, 'agents'),
+      topologies: new TableMirror(mode, 'topologies'),
+      tasks: new TableMirror(mode, 'tasks'),
+      decisions: new TableMirror(mode, 'decisions'),
+      sessions: new TableMirror(mode, 'sessions'),
+      threads: new TableMirror(mode, 'threads'),
+      notes: new TableMirror(mode, 'notes'),
+      profiles: new TableMirror(mode, 'profiles'),
+      threadSettings: new TableMirror(mode, 'threadSettings'),
     },
     windowListeners: new Map(),
   };
@@ -96,8 +96,8 @@ export const mirrors: Record<ViewMode, Mirror> = {
   past: createMirror('past'),
 };
 
-export function applyUpdate(tense: ViewMode, update: Update): void {
-  const { tables, windowListeners } = mirrors[tense];
+export function applyUpdate(mode: ViewMode, update: Update): void {
+  const { tables, windowListeners } = mirrors[mode];
 
   function applyPatch<Name extends TableName>(name: Name): void {
     const patch = update.tables[name];

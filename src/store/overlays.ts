@@ -15,7 +15,7 @@ export function showFailure(title: string, error: unknown): void {
   showOverlay({ kind: 'message', title, text: messageOf(error) });
 }
 
-/** For work that has no place of its own on screen in which to fail. */
+/** Shows a failure in a dialog, for work that has nowhere else to show it. */
 export function reportFailure(title: string, work: Promise<unknown>): void {
   work.catch((error: unknown) => showFailure(title, error));
 }

@@ -5,7 +5,7 @@ import type { Rows, TableName } from '../model/board.ts';
 import type { Item, SourceId } from '../model/item.ts';
 import type { Link } from '../model/link.ts';
 import { mirrors, type TableMirror } from './mirror.ts';
-import { useTense } from './travel.ts';
+import { useViewMode } from './travel.ts';
 
 export interface RowsOptions {
   /**
@@ -17,10 +17,10 @@ export interface RowsOptions {
 
 /** Every row of a table, in no particular order. The array is new only when something changed. */
 export function useRows<Name extends TableName>(name: Name, options?: RowsOptions): Rows[Name][] {
-  return useSnapshot(useMirror(useTense(), name), options?.everyMs ?? 0);
+  return useSnapshot(useMirror(useViewMode(), name), options?.everyMs ?? 0);
 }
 
-/** As `useRows`, but always of the present. */
+/** As `useRows`, but ignores time travel. */
 export function useLiveRows<Name extends TableName>(
   name: Name,
   options?: RowsOptions,
@@ -33,13 +33,13 @@ export function useRow<Name extends TableName>(
   name: Name,
   key: string | null | undefined,
 ): Rows[Name] | undefined {
-  const { store } = useMirror(useTense(), name);
+  const { store } = useMirror(useViewMode(), name);
   return useStore(store, (table) => (key == null ? undefined : table.rows.get(key)));
 }
 
 /** False until the engine has sent the table: an empty list means nothing before that. */
 export function useLoaded(name: TableName): boolean {
-  const { store } = useMirror<TableName>(useTense(), name);
+  const { store } = useMirror<TableName>(useViewMode(), name);
   return useSyncExternalStore(store.subscribe, () => store.getState().loaded);
 }
 
@@ -48,8 +48,8 @@ export function useLink(source: SourceId): Link | undefined {
   return useRow('links', source);
 }
 
-function useMirror<Name extends TableName>(tense: ViewMode, name: Name): TableMirror<Rows[Name]> {
-  const mirror = mirrors[tense].tables[name];
+function useMirror<Name extends TableName>(mode: ViewMode, name: Name): TableMirror<Rows[Name]> {
+  const mirror = mirrors[mode].tables[name];
   useEffect(() => mirror.hold(), [mirror]);
 
   return mirror;

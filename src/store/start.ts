@@ -8,22 +8,22 @@ import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
 import { useSettings } from './settings.ts';
 import { useStorageStatus } from './storage.ts';
-import { noteEra } from './travel.ts';
+import { noteGeneration } from './travel.ts';
 
 /** Reads the configuration and joins the engine. Rejects with a message for a person. */
 export async function startStore(): Promise<void> {
   const config = await loadConfig();
 
   const listener: TabListener = {
-    async update(tense, update) {
-      applyUpdate(tense, update);
+    async update(mode, update) {
+      applyUpdate(mode, update);
       await nextFrame();
     },
 
     async status({ credentials, storage, generation }) {
       saveCredentials(config, credentials);
       useStorageStatus.setState(storage);
-      noteEra(generation);
+      noteGeneration(generation);
     },
   };
 

@@ -1,9 +1,9 @@
 import { create } from 'zustand';
-import type { PastOutcome, PastSpan, ViewMode } from '../engine/client.ts';
+import type { ReplayOutcome, ReplaySpan, ViewMode } from '../engine/client.ts';
 import { engine } from './connection.ts';
 
 export interface Travel {
-  span: PastSpan;
+  span: ReplaySpan;
   /** The moment that the views show. */
   at: number;
   /** The recording's file name, or null for this browser's own journal. */
@@ -13,7 +13,7 @@ export interface Travel {
 /** Null while this tab shows the present. */
 export const useTravel = create<Travel | null>(() => null);
 
-export function useTense(): ViewMode {
+export function useViewMode(): ViewMode {
   return useTravel((travel) => (travel ? 'past' : 'live'));
 }
 
@@ -26,7 +26,7 @@ export async function openRecording(file: File): Promise<void> {
   enter(await engine().openRecording(file), file.name);
 }
 
-function enter(outcome: PastOutcome, recording: string | null): void {
+function enter(outcome: ReplayOutcome, recording: string | null): void {
   if (!outcome.ok) throw new Error(outcome.reason);
 
   useTravel.setState({ span: outcome.span, at: outcome.span.to, recording }, true);
@@ -35,7 +35,7 @@ function enter(outcome: PastOutcome, recording: string | null): void {
 let wanted: number | null = null;
 let seeking: Promise<void> | null = null;
 
-/** A drag asks for moments faster than they can be built. Only the newest is waited for. */
+/** Dragging seeks faster than the engine can replay, so only the newest position is sent. */
 export function seek(at: number): Promise<void> {
   wanted = at;
 
@@ -61,12 +61,12 @@ export function returnToLive(): void {
   void engine().returnToLive();
 }
 
-let knownEra = 0;
+let knownGeneration = 0;
 
-/** A journal that was erased or changed hands, from whichever tab, must not stay on show. */
-export function noteEra(generation: number): void {
-  if (generation !== knownEra && useTravel.getState()?.recording === null) returnToLive();
-  knownEra = generation;
+/** Leaves the replay of a journal when any tab erases it or changes the signed-in user. */
+export function noteGeneration(generation: number): void {
+  if (generation !== knownGeneration && useTravel.getState()?.recording === null) returnToLive();
+  knownGeneration = generation;
 }
 
 export function exportRecording(from: number, to: number): Promise<Blob | null> {

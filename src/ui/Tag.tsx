@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
 import { FILL_COLOUR, type Hue, type Tone } from './tone.ts';
 
-/** A square block for a standing fact that must be seen: "Needs Agent". Only actions are pills. */
+/** A square label for a lasting state that must be seen: "Needs Agent". Only actions are pills. */
 export function Tag({
   tone = 'attention',
   className,

@@ -5,7 +5,7 @@ export const MASK = '‹masked›';
 
 /**
  * Characters that draw nothing, reorder their neighbours or pass for a space: controls, format
- * characters, fillers, odd spaces and lone surrogates. Tabs and line ends are honest.
+ * characters, fillers, odd spaces and lone surrogates. Tabs and line ends are left alone.
  */
 const HIDDEN = /(?![ \t\n]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
 

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useState } from 'react';
 import { useScrollElement } from './ScrollArea.tsx';
 
-/** Whether someone has a place in a list to lose: by scrolling, by pointer or by keyboard. */
+/** Whether the user is reading a list: it is scrolled, under the pointer or has keyboard focus. */
 export function useReading(list: RefObject<HTMLElement | null>): boolean {
   const scroller = useScrollElement();
   const [reading, setReading] = useState(false);

@@ -5,7 +5,7 @@ import { useLiveRows } from '../../store/rows.ts';
 import { escapeHidden } from '../../ui/hiddenCharacters.ts';
 import { Shape } from '../../ui/Status.tsx';
 
-/** Stands on every view until each alarm is acknowledged: below it, so as to push nothing down. */
+/** Shown until every alarm is acknowledged. It is below the view, so that it moves nothing. */
 export function AlarmBanner(): ReactNode {
   const alarmed = useLiveRows('decisions').filter(hasAlarm);
   const goTo = useGoToRequest();

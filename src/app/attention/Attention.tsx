@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } 
 import { useGoToRequest } from '../../features/decisions/index.ts';
 import { getNow } from '../../store/clock.ts';
 import { useLiveRows } from '../../store/rows.ts';
-import { describeNews, type News, newsIn } from './news.ts';
+import { describeNotice, type Notice, noticesIn } from './notices.ts';
 import { Notifier } from './notifier.ts';
 import { useTabBadge } from './useTabBadge.ts';
 
@@ -14,39 +14,39 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   const decisions = useLiveRows('decisions');
   const goTo = useEffectEvent(useGoToRequest());
   const [since] = useState(getNow);
-  const news = useMemo(() => newsIn(decisions, since), [decisions, since]);
+  const notices = useMemo(() => noticesIn(decisions, since), [decisions, since]);
 
-  const told = useRef(new Map<string, News>());
+  const announced = useRef(new Map<string, Notice>());
   const [notifier] = useState(() => new Notifier());
-  const [latest, setLatest] = useState<News[]>([]);
+  const [latest, setLatest] = useState<Notice[]>([]);
 
   useTabBadge(viewLabel, decisions);
 
   useEffect(() => {
-    const fresh = news.filter(({ id }) => !told.current.has(id));
-    const current = new Set(news.map(({ id }) => id));
+    const fresh = notices.filter(({ id }) => !announced.current.has(id));
+    const current = new Set(notices.map(({ id }) => id));
 
-    for (const item of fresh) told.current.set(item.id, item);
+    for (const item of fresh) announced.current.set(item.id, item);
 
-    for (const id of told.current.keys()) {
+    for (const id of announced.current.keys()) {
       if (current.has(id)) continue;
 
-      told.current.delete(id);
+      announced.current.delete(id);
       notifier.withdraw(id);
     }
 
     if (fresh.length === 0) return;
 
     setLatest(fresh);
-    void notifier.tell(fresh, goTo);
-  }, [news, notifier]);
+    void notifier.notify(fresh, goTo);
+  }, [notices, notifier]);
 
   useEffect(() => {
     // By position, because Option+J types another character on a Mac. AltGr also sets `ctrlKey`.
     function onKeyDown(event: KeyboardEvent): void {
       if (event.code !== 'KeyJ' || !event.altKey || event.ctrlKey || event.metaKey) return;
 
-      const items = [...told.current.values()];
+      const items = [...announced.current.values()];
       const newest = items.findLast(({ kind }) => kind !== 'late') ?? items.at(-1);
       if (!newest) return;
 
@@ -65,13 +65,14 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   );
 }
 
-function announcementOf(news: News[]): string {
-  const sentences = news
+function announcementOf(notices: Notice[]): string {
+  const sentences = notices
     .slice(0, SPOKEN_IN_FULL)
-    .map(describeNews)
+    .map(describeNotice)
     .map(({ headline, detail }) => `${headline}: ${detail.replace(/\.$/, '')}.`);
 
-  if (news.length > SPOKEN_IN_FULL) sentences.push(`And ${news.length - SPOKEN_IN_FULL} more.`);
+  if (notices.length > SPOKEN_IN_FULL)
+    sentences.push(`And ${notices.length - SPOKEN_IN_FULL} more.`);
 
   return `${sentences.join(' ')} Press Alt+J to go there.`;
 }

@@ -2,58 +2,58 @@ import { canChime, canNotify, chime, raiseNotification } from '../../features/de
 import type { Decision } from '../../model/decision.ts';
 import { claimNotice } from '../../store/actions.ts';
 import { useSettings } from '../../store/settings.ts';
-import { describeNews, type News } from './news.ts';
+import { describeNotice, type Notice } from './notices.ts';
 
-/** A flood of requests must not bury the desktop. The count in the title tells of the rest. */
-const MAX_STANDING = 5;
+/** Limits desktop notifications during a flood. The tab's title still counts every request. */
+const MAX_SHOWN = 5;
 
-/** The opt-in ways of telling. Every tab hears the same news, and the first to claim it tells it. */
+/** Desktop notifications and sounds. Every tab gets each notice; the first to claim it raises it. */
 export class Notifier {
-  readonly #standing = new Map<string, Notification>();
+  readonly #shown = new Map<string, Notification>();
 
-  async tell(news: News[], onOpen: (decision: Decision) => void): Promise<void> {
+  async notify(notices: Notice[], onOpen: (decision: Decision) => void): Promise<void> {
     const { notify, sound } = useSettings.getState();
 
     // A tab that is being looked at shows the request itself.
     const unseen = document.hidden || !document.hasFocus();
 
     if (notify && unseen && canNotify()) {
-      const ours = await claim('notification', news);
-      for (const item of ours.slice(-MAX_STANDING)) this.#raise(item, onOpen);
+      const ours = await claim('notification', notices);
+      for (const item of ours.slice(-MAX_SHOWN)) this.#raise(item, onOpen);
     }
 
     if (sound && canChime()) {
-      const ours = await claim('sound', news);
+      const ours = await claim('sound', notices);
       if (ours.length > 0) chime(ours.some(({ kind }) => kind === 'alarm') ? 'alarm' : 'request');
     }
   }
 
   /** Takes down the notification of something that no longer needs anyone. */
   withdraw(id: string): void {
-    this.#standing.get(id)?.close();
-    this.#standing.delete(id);
+    this.#shown.get(id)?.close();
+    this.#shown.delete(id);
   }
 
-  #raise(news: News, onOpen: (decision: Decision) => void): void {
-    const { headline, detail } = describeNews(news);
+  #raise(notice: Notice, onOpen: (decision: Decision) => void): void {
+    const { headline, detail } = describeNotice(notice);
 
     // Where tabs cannot share an engine, the tag lets the browser merge their notifications.
-    const notification = raiseNotification(headline, { body: detail, tag: news.id });
+    const notification = raiseNotification(headline, { body: detail, tag: notice.id });
     if (notification === null) return;
 
     notification.onclick = () => {
       window.focus();
-      onOpen(news.decision);
-      this.withdraw(news.id);
+      onOpen(notice.decision);
+      this.withdraw(notice.id);
     };
 
-    const [oldest] = this.#standing.set(news.id, notification).keys();
-    if (oldest !== undefined && this.#standing.size > MAX_STANDING) this.withdraw(oldest);
+    const [oldest] = this.#shown.set(notice.id, notification).keys();
+    if (oldest !== undefined && this.#shown.size > MAX_SHOWN) this.withdraw(oldest);
   }
 }
 
-async function claim(way: string, news: News[]): Promise<News[]> {
-  const won = await Promise.all(news.map(({ id }) => claimNotice(`${way} ${id}`)));
+async function claim(way: string, notices: Notice[]): Promise<Notice[]> {
+  const won = await Promise.all(notices.map(({ id }) => claimNotice(`${way} ${id}`)));
 
-  return news.filter((_, index) => won[index]);
+  return notices.filter((_, index) => won[index]);
 }

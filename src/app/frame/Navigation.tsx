@@ -67,7 +67,7 @@ interface Waiting {
   atLeast: boolean;
 }
 
-/** Always of the present: a request that arrives during time travel must still be counted. */
+/** Always uses live data: a request that arrives during time travel must still be counted. */
 function useWaiting(): Waiting {
   const decisions = useLiveRows('decisions');
   const links = useLiveRows('links');

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { useConfig } from '../../store/config.ts';
 import { reportFailure, showOverlay } from '../../store/overlays.ts';
-import { openJournal, useTense } from '../../store/travel.ts';
+import { openJournal, useViewMode } from '../../store/travel.ts';
 
 const BLOCK =
   'edged flex h-6 items-center justify-center whitespace-nowrap px-1.5 font-display text-ground ' +
@@ -10,7 +10,7 @@ const BLOCK =
 
 export function TitleBar({ title }: { title: string }): ReactNode {
   const { demo, readOnly, now } = useConfig();
-  const inPast = useTense() === 'past';
+  const inPast = useViewMode() === 'past';
 
   return (
     <header className="frame-top">
@@ -24,9 +24,9 @@ export function TitleBar({ title }: { title: string }): ReactNode {
 
       <div className="frame-bar stub" />
       <div className="frame-bar" />
-      {demo && <Standing>Demo data</Standing>}
-      {readOnly && <Standing>Read-only</Standing>}
-      {now !== undefined && <Standing>Clock held</Standing>}
+      {demo && <ModeLabel>Demo data</ModeLabel>}
+      {readOnly && <ModeLabel>Read-only</ModeLabel>}
+      {now !== undefined && <ModeLabel>Clock held</ModeLabel>}
       {!inPast && (
         <button
           type="button"
@@ -58,7 +58,7 @@ export function TitleBar({ title }: { title: string }): ReactNode {
   );
 }
 
-/** A label that stays for as long as it is true of everything on the screen. */
-function Standing({ children }: { children: ReactNode }): ReactNode {
+/** A label for a mode that applies to the whole page, such as read-only. */
+function ModeLabel({ children }: { children: ReactNode }): ReactNode {
   return <span className={clsx(BLOCK, 'bg-frame-alt')}>{children}</span>;
 }

@@ -9,7 +9,7 @@ import { useReadOnly } from '../../store/config.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
 import { reportFailure, showOverlay } from '../../store/overlays.ts';
 import { useRows } from '../../store/rows.ts';
-import { openJournal, returnToLive, useTense } from '../../store/travel.ts';
+import { openJournal, returnToLive, useViewMode } from '../../store/travel.ts';
 import { VIEWS } from '../views.ts';
 import type { Findable } from './ranking.ts';
 
@@ -81,7 +81,7 @@ export function useGroups(): Group[] {
 function useActions(): Entry[] {
   const links = useRows('links', SLOWLY);
   const readOnly = useReadOnly();
-  const inPast = useTense() === 'past';
+  const inPast = useViewMode() === 'past';
 
   return [
     inPast

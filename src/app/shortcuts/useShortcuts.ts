@@ -41,7 +41,7 @@ export function useShortcuts(): void {
   });
 
   useEffect(() => {
-    // On the way down, so that the second key of "g a" never reaches a view as its own "a".
+    // In the capture phase, so that the second key of "g a" never reaches a view as its own "a".
     const listener = (event: KeyboardEvent): void => {
       if (handle(event)) event.preventDefault();
     };

@@ -18,7 +18,7 @@ export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean
     words.every((occursIn) => occursIn(event));
 }
 
-/** A case-blind pattern spares us a lower-case copy of every event. */
+/** A case-insensitive pattern avoids a lower-case copy of every event. */
 function wordFinder(word: string, titles: [string, string][]): (event: Activity) => boolean {
   const inText = literally(word);
   // The original is JSON text, where quotes and backslashes are escaped.

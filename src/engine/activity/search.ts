@@ -127,7 +127,7 @@ function rangeIn(timeline: Timeline, { from, to }: ActivityFilter): [number, num
 const ROUND_SECONDS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21_600, 43_200];
 const DAY_MS = 86_400_000;
 
-/** The shortest span that people think in and that is at least this long. */
+/** The shortest round duration that is at least this long. */
 function roundSpan(ms: number): number {
   const seconds = ROUND_SECONDS.find((span) => span * 1000 >= ms);
   return seconds === undefined ? Math.ceil(ms / DAY_MS) * DAY_MS : seconds * 1000;

@@ -4,7 +4,7 @@ export interface Held {
   event: Activity;
   /** Its place in the order of arrival. */
   serial: number;
-  /** The log has let it go, and each list will at the next sweep. */
+  /** Removed from the log. Each list drops it at its next sweep. */
   released: boolean;
 }
 

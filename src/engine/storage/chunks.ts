@@ -7,7 +7,7 @@ const chunkSchema = v.object({
   version: v.literal(JOURNAL_VERSION),
   /** Which backend and person it belongs to. */
   journal: v.string(),
-  /** Past retention: it holds only entries that had to be kept. */
+  /** Compacted: it holds only the entries that must outlive retention. The name is a stored format. */
   sifted: v.boolean(),
   /** Entries, one a line. One string is far cheaper to store than many objects. */
   text: v.string(),
@@ -31,17 +31,17 @@ export class ChunkStore {
   }
 
   /** Chunks written by a later release are left alone, and counted. */
-  async read(journal: string): Promise<{ chunks: Chunk[]; foreign: number }> {
+  async read(journal: string): Promise<{ chunks: Chunk[]; unknownFormat: number }> {
     const stored = await (await this.#database()).getAllFromIndex('chunks', 'journal', journal);
     const chunks = stored.filter((chunk) => v.is(chunkSchema, chunk));
 
-    return { chunks, foreign: stored.length - chunks.length };
+    return { chunks, unknownFormat: stored.length - chunks.length };
   }
 
   /** Adds chunks, or replaces those with their ids: all of them or none. Returns the ids. */
   async write(drafts: ChunkDraft[]): Promise<number[]> {
     const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
-    const writing = Promise.all(drafts.map((draft) => store.put(stamped(draft))));
+    const writing = Promise.all(drafts.map((draft) => store.put(toStored(draft))));
 
     const [ids] = await Promise.all([writing, done]);
     return ids;
@@ -76,12 +76,12 @@ export class ChunkStore {
     return merged;
   }
 
-  async removeJournals(doomed: (journal: string) => boolean): Promise<void> {
+  async removeJournals(shouldRemove: (journal: string) => boolean): Promise<void> {
     const index = (await this.#database()).transaction('chunks').store.index('journal');
     const ids: number[] = [];
 
     for (let at = await index.openKeyCursor(); at; at = await at.continue()) {
-      if (doomed(at.key)) ids.push(at.primaryKey);
+      if (shouldRemove(at.key)) ids.push(at.primaryKey);
     }
 
     const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
@@ -129,6 +129,6 @@ export class ChunkStore {
 }
 
 /** A key that is present but undefined is an error to IndexedDB, not a request for a new one. */
-function stamped({ id, ...draft }: ChunkDraft): object {
+function toStored({ id, ...draft }: ChunkDraft): object {
   return { ...draft, version: JOURNAL_VERSION, ...(id === undefined ? {} : { id }) };
 }

@@ -1,4 +1,3 @@
-import { messageOf } from '../../model/action.ts';
 import type { SourceId } from '../../model/item.ts';
 import {
   type Entry,
@@ -9,12 +8,13 @@ import {
 } from '../journal/entry.ts';
 import type { StorageStatus } from '../protocol.ts';
 import type { Chunk, ChunkStore } from './chunks.ts';
+import { describeStorageError } from './errors.ts';
 import {
   type ChunkInfo,
   describeChunk,
+  expiredChunks,
   JOURNAL_CAPS,
   type JournalCaps,
-  overdueChunks,
   totalOf,
 } from './retention.ts';
 
@@ -38,7 +38,7 @@ interface OpenChunk {
   saved: boolean;
 }
 
-/** One source's journal, for one backend and person. It never throws: it reports. */
+/** One source's journal, for one backend and person. Failures show in `status()`. */
 export class Journal {
   readonly #store: ChunkStore;
   readonly #name: string;
@@ -46,8 +46,8 @@ export class Journal {
   readonly #caps: JournalCaps;
   #stored: ChunkInfo[] = [];
   #open: OpenChunk[] = [];
-  #work: Promise<unknown> = Promise.resolve();
-  #entriesAtLastResift = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+  #entriesAtLastCompaction = 0;
   #unreadable = 0;
   #problem: string | null = null;
   #restored = true;
@@ -65,14 +65,14 @@ export class Journal {
     this.#caps = caps;
   }
 
-  /** Hands over the stored entries, a chunk at a time. `take` says how many it could not read. */
+  /** Passes the stored entries to `take`, a chunk at a time. It returns how many it could not read. */
   async restore(take: (entries: Entry[]) => number): Promise<void> {
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       this.#restored = false;
-      const { chunks, foreign } = await this.#store.read(this.#name);
+      const { chunks, unknownFormat } = await this.#store.read(this.#name);
 
       this.#restored = true;
-      this.#unreadable = foreign;
+      this.#unreadable = unknownFormat;
 
       for (const chunk of chunks) {
         const { entries, unreadable } = readEntries(chunk.text.split('\n'));
@@ -85,7 +85,7 @@ export class Journal {
 
   /** Takes over another journal's entries. Call it before `restore`. */
   async adopt(other: string): Promise<void> {
-    await this.#inTurn(() => this.#store.moveJournal(other, this.#name));
+    await this.#enqueue(() => this.#store.moveJournal(other, this.#name));
   }
 
   append(entry: Entry): void {
@@ -102,7 +102,7 @@ export class Journal {
   async save(): Promise<void> {
     if (this.#open.every((chunk) => chunk.saved)) return;
 
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       const unsaved = (): OpenChunk[] => this.#open.filter((chunk) => !chunk.saved);
 
       // A store that has been failing is tried with one chunk, before it is offered megabytes.
@@ -116,16 +116,16 @@ export class Journal {
 
   /** Drops what is older than `before` or beyond the caps, except what must be kept. */
   async trim(before: number): Promise<void> {
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       // All at once: during a flood, a transaction for each would keep new entries waiting.
-      const overdue = overdueChunks(this.#stored, before, this.#caps);
-      if (overdue.length > 0) await this.#sift(overdue);
+      const expired = expiredChunks(this.#stored, before, this.#caps);
+      if (expired.length > 0) await this.#compact(expired);
 
       // What had to be kept may since have been superseded. Looking again each time it has
       // doubled keeps the cost per entry constant.
-      if (totalOf(this.#sifted()).entries > 2 * this.#entriesAtLastResift + CHUNK_ENTRIES) {
-        await this.#sift(this.#sifted());
-        this.#entriesAtLastResift = totalOf(this.#sifted()).entries;
+      if (totalOf(this.#compacted()).entries > 2 * this.#entriesAtLastCompaction + CHUNK_ENTRIES) {
+        await this.#compact(this.#compacted());
+        this.#entriesAtLastCompaction = totalOf(this.#compacted()).entries;
       }
     });
   }
@@ -133,12 +133,12 @@ export class Journal {
   /** Saves, and waits for a trim that is under way: it would write under this journal's name. */
   async close(): Promise<void> {
     await this.save();
-    await this.#work;
+    await this.#queue;
   }
 
   /** Every entry, those that could not yet be stored included. */
   async entries(): Promise<ReadEntries> {
-    const stored = await this.#inTurn(() => this.#store.read(this.#name));
+    const stored = await this.#enqueue(() => this.#store.read(this.#name));
     const open = new Set(this.#open.map((chunk) => chunk.id));
 
     const lines = (stored?.chunks ?? [])
@@ -147,11 +147,11 @@ export class Journal {
       .concat(this.#open.flatMap((chunk) => chunk.lines));
 
     const { entries, unreadable } = readEntries(lines);
-    return { entries, unreadable: unreadable + (stored?.foreign ?? 0) };
+    return { entries, unreadable: unreadable + (stored?.unknownFormat ?? 0) };
   }
 
   async erase(): Promise<void> {
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       this.#open = [];
       this.#stored = [];
       await this.#store.removeJournals((name) => name === this.#name);
@@ -175,7 +175,7 @@ export class Journal {
     };
   }
 
-  #sifted(): ChunkInfo[] {
+  #compacted(): ChunkInfo[] {
     return this.#stored.filter((chunk) => chunk.sifted);
   }
 
@@ -184,7 +184,7 @@ export class Journal {
     if (last && !isFull(last) && at - last.info.from < CHUNK_SPAN_MS) return last;
 
     if (totalOf(this.#open.map((chunk) => chunk.info)).characters > MAX_WAITING_CHARACTERS) {
-      this.#shed(source);
+      this.#dropBuffered(source);
     }
 
     const info = { sifted: false, entries: 0, characters: 0, from: at, to: at };
@@ -195,12 +195,12 @@ export class Journal {
   }
 
   /** Cuts the oldest chunk that waits in memory down to what must be kept, and marks the gap. */
-  #shed(source: SourceId): void {
+  #dropBuffered(source: SourceId): void {
     const chunk = this.#open.find(({ info, saved }) => !saved && !info.sifted);
     if (!chunk) return;
 
     const { from, to } = chunk.info;
-    const kept = this.#keptOf(chunk.lines);
+    const kept = this.#linesToKeep(chunk.lines);
     const lines = [
       ...kept,
       writeEntry({ at: from, source, gap: { from, to, reason: NEVER_STORED } }),
@@ -217,8 +217,8 @@ export class Journal {
     };
   }
 
-  /** A line that cannot be read cannot be judged, and a later release may have written it. */
-  #keptOf(lines: string[]): string[] {
+  /** Unreadable lines are kept, because a later release may have written them. */
+  #linesToKeep(lines: string[]): string[] {
     return lines.filter((line) => {
       const entry = readEntry(line);
       return entry === null || this.#mustKeep(entry);
@@ -243,7 +243,7 @@ export class Journal {
     }
   }
 
-  /** Lets go of the chunks that are stored and will grow no more. */
+  /** Frees the memory of chunks that are full and stored. */
   #seal(): void {
     for (const chunk of this.#open.slice(0, -1)) {
       if (!chunk.saved || chunk.id === undefined) return;
@@ -254,7 +254,7 @@ export class Journal {
   }
 
   /** Replaces chunks with one that holds only what must be kept of them. */
-  async #sift(chunks: ChunkInfo[]): Promise<void> {
+  async #compact(chunks: ChunkInfo[]): Promise<void> {
     const lengths = new Map(chunks.map(({ id, characters }) => [id, characters]));
 
     // Another worker may share this journal. A chunk that it has changed holds entries that our
@@ -263,7 +263,7 @@ export class Journal {
       journal === this.#name && text.length === lengths.get(id);
 
     const merged = await this.#store.merge([...lengths.keys()], isOurs, (ours) =>
-      this.#keptOf(ours.flatMap((chunk) => chunk.text.split('\n'))).join('\n'),
+      this.#linesToKeep(ours.flatMap((chunk) => chunk.text.split('\n'))).join('\n'),
     );
 
     this.#stored = this.#stored.filter((chunk) => !lengths.has(chunk.id));
@@ -274,32 +274,17 @@ export class Journal {
   }
 
   /** Runs one piece of storage work at a time. A failure becomes the journal's problem. */
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
-    const turn = this.#work.then(work).catch((error: unknown) => {
-      this.#problem = explain(error);
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    const result = this.#queue.then(work).catch((error: unknown) => {
+      this.#problem = describeStorageError(error);
       return undefined;
     });
 
-    this.#work = turn;
-    return turn;
+    this.#queue = result;
+    return result;
   }
 }
 
 function isFull({ info }: OpenChunk): boolean {
   return info.entries >= CHUNK_ENTRIES || info.characters >= CHUNK_CHARACTERS;
-}
-
-function explain(error: unknown): string {
-  return `${causeOf(error)} The console carries on, but a reload will forget what it has seen.`;
-}
-
-function causeOf(error: unknown): string {
-  switch (error instanceof DOMException && error.name) {
-    case 'QuotaExceededError':
-      return "The browser's storage for this site is full. Free some disk space or shorten retention.";
-    case 'VersionError':
-      return "A newer Swarmdeck wrote this browser's journal, so it is left alone. Reload, or upgrade.";
-    default:
-      return `The browser refused to store the journal (${messageOf(error)}). Allow site data here.`;
-  }
 }

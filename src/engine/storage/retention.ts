@@ -38,19 +38,19 @@ export function totalOf(chunks: JournalCaps[]): JournalCaps {
 }
 
 /** The oldest chunks that end before a time, or that must go for the rest to fit the caps. */
-export function overdueChunks(chunks: ChunkInfo[], before: number, caps: JournalCaps): ChunkInfo[] {
+export function expiredChunks(chunks: ChunkInfo[], before: number, caps: JournalCaps): ChunkInfo[] {
   const whole = chunks.filter((chunk) => !chunk.sifted);
   const left = totalOf(whole);
-  const overdue: ChunkInfo[] = [];
+  const expired: ChunkInfo[] = [];
 
   for (const chunk of whole) {
     const fits = left.entries <= caps.entries && left.characters <= caps.characters;
     if (fits && chunk.to >= before) break;
 
-    overdue.push(chunk);
+    expired.push(chunk);
     left.entries -= chunk.entries;
     left.characters -= chunk.characters;
   }
 
-  return overdue;
+  return expired;
 }

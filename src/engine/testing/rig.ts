@@ -117,12 +117,12 @@ export function openTab(engine: Engine) {
   let drawn = Promise.resolve();
 
   const tab = new Tab(engine, {
-    async update(tense, update) {
+    async update(mode, update) {
       const { whole = false, put = [], removed = [] } = update.tables.decisions ?? {};
 
-      if (whole) mirrors[tense].clear();
-      for (const row of put) mirrors[tense].set(row.key, row);
-      for (const key of removed) mirrors[tense].delete(key);
+      if (whole) mirrors[mode].clear();
+      for (const row of put) mirrors[mode].set(row.key, row);
+      for (const key of removed) mirrors[mode].delete(key);
 
       updates.push(update);
       await drawn;
@@ -141,8 +141,8 @@ export function openTab(engine: Engine) {
     return thaw;
   }
 
-  const shows = (tense: ViewMode) =>
-    expect.poll(() => statesOf([...mirrors[tense].values()]), { interval: 5 });
+  const shows = (mode: ViewMode) =>
+    expect.poll(() => statesOf([...mirrors[mode].values()]), { interval: 5 });
 
   return { tab, updates, freeze, shows };
 }

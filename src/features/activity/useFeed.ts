@@ -20,17 +20,17 @@ export interface Feed {
 interface Freeze {
   serial: number;
   /** Serials belong to one board, so a freeze ends when time travel shows another. */
-  moment: number | undefined;
+  replayAt: number | undefined;
   reasons: Hold[];
 }
 
 /** The window of matches that is in sight, frozen for as long as someone is reading it. */
 export function useFeed(filter: ActivityFilter): Feed {
-  const moment = useTravel((travel) => travel?.at);
+  const replayAt = useTravel((travel) => travel?.at);
   const [range, setRange] = useState({ offset: 0, limit: 3 * STEP_ROWS });
   const [asked, setFreeze] = useState<Freeze | null>(null);
 
-  const freeze = asked?.moment === moment ? asked : null;
+  const freeze = asked?.replayAt === replayAt ? asked : null;
   const window = useActivity({ filter, ...range, frozenAt: freeze?.serial });
 
   const showRows = useCallback((start: number, end: number): void => {
@@ -46,14 +46,14 @@ export function useFeed(filter: ActivityFilter): Feed {
     if (window === null) return;
 
     setFreeze((before) => {
-      const current = before?.moment === moment ? before : null;
+      const current = before?.replayAt === replayAt ? before : null;
       if ((current?.reasons.includes(reason) ?? false) === on) return current;
 
       const others = current?.reasons.filter((each) => each !== reason) ?? [];
       const reasons = on ? [...others, reason] : others;
 
       return reasons.length > 0
-        ? { serial: current?.serial ?? window.serial, moment, reasons }
+        ? { serial: current?.serial ?? window.serial, replayAt, reasons }
         : null;
     });
   }

@@ -2,7 +2,7 @@ import { type ReactNode, Suspense, useRef } from 'react';
 import { useReadOnly } from '../../store/config.ts';
 import { useLoaded } from '../../store/rows.ts';
 import { useSettings } from '../../store/settings.ts';
-import { useTense } from '../../store/travel.ts';
+import { useViewMode } from '../../store/travel.ts';
 import { formatCount } from '../../ui/format.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
@@ -16,13 +16,13 @@ import { QueueList } from './queue/QueueList.tsx';
 import { useQueue } from './queue/useQueue.ts';
 import { useLinkedRequest } from './useLinkedRequest.ts';
 
-/** Nothing that comes and goes stands above the queue, where it would move the buttons. */
+/** Conditional content goes below the queue, so that it never moves the buttons. */
 export default function DecisionsView(): ReactNode {
   const view = useRef<HTMLDivElement>(null);
   const queue = useQueue();
   const linked = useLinkedRequest(view);
   const loaded = useLoaded('decisions');
-  const live = useTense() === 'live';
+  const live = useViewMode() === 'live';
   const open = queue.slots.map((slot) => slot.decision).filter((decision) => decision.open);
 
   return (

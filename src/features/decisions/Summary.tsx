@@ -17,7 +17,7 @@ interface SummaryProps {
   at: number | null;
 }
 
-/** The cells of one line in a list: how something stands, what it is, and since when. */
+/** The cells of one line in a list: status, title and age. */
 export function Summary({ state, title, detail, at }: SummaryProps): ReactNode {
   return (
     <>

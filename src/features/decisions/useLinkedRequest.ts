@@ -2,12 +2,12 @@ import { type RefObject, useEffect } from 'react';
 import { useHistoryState } from 'wouter/use-browser-location';
 import { useRows } from '../../store/rows.ts';
 import { useRouteId } from '../../ui/url.ts';
-import { useSourcesArriving } from './queue/useSourcesArriving.ts';
+import { useSourcesLoading } from './queue/useSourcesLoading.ts';
 import { reveal } from './reveal.ts';
 
 interface LinkedRequest {
   id: string | null;
-  /** Every source has had its say, and none holds it. */
+  /** Every source has loaded, and none has this request. */
   missing: boolean;
 }
 
@@ -15,7 +15,7 @@ interface LinkedRequest {
 export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedRequest {
   const id = useRouteId('/decisions');
   const found = useRows('decisions').some((decision) => decision.id === id);
-  const arriving = useSourcesArriving();
+  const arriving = useSourcesLoading();
 
   // Going again to the address that is already on show changes nothing but this.
   const visit = useHistoryState<unknown>();

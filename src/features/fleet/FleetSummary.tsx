@@ -13,7 +13,7 @@ import { AgentStatus, agentAttributes, DirectoryStatus } from './states.tsx';
 
 const EVERYONE = new URLSearchParams();
 
-/** The agents that most want attention, as a short table. It drops columns to fit its width. */
+/** The agents that most need attention, as a short table. It drops columns to fit its width. */
 export function FleetSummary({ limit = 9 }: { limit?: number }): ReactNode {
   const { matching, waits } = useRoster(EVERYONE);
   const element = useRef<HTMLDivElement>(null);

@@ -41,7 +41,7 @@ function SourceRollCall({ link }: { link: Link }): ReactNode {
   );
 }
 
-/** No reply names the call that it answers, so this counts any sign of life since. */
+/** Replies do not name the roll call, so any event since it was sent counts as one. */
 function Tally({ source, since }: { source: SourceId; since: number }): ReactNode {
   const agents = useRows('agents', { everyMs: SORT_EVERY_MS }).filter(
     (agent) => agent.source === source,

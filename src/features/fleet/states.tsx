@@ -19,7 +19,7 @@ export function PresenceStatus({ presence }: { presence: Presence }): ReactNode 
   return <Status signal={signal}>{label}</Status>;
 }
 
-/** In a list, "Live" would pass over an agent that is getting nowhere. */
+/** In a list, "Live" would hide that an agent is making no progress. */
 export function AgentStatus({ agent, presence }: { agent: Agent; presence: Presence }): ReactNode {
   const holdUp = holdUpOf(agent, presence);
 

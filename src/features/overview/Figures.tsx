@@ -3,7 +3,7 @@ import { blindSpotsOf, type Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
-import { useTense } from '../../store/travel.ts';
+import { useViewMode } from '../../store/travel.ts';
 import { Figure, FigureRow } from '../../ui/Figure.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
@@ -26,8 +26,8 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const underWay = tasks.filter((task) => isUnderWay(task.status));
   const blocked = tasks.filter((task) => task.status === 'blocked');
 
-  // Spend is asked of its backend on demand, so it has no past.
-  const showsSpend = useTense() === 'live' && hasDaemon();
+  // Spend is fetched on demand, so time travel cannot show it.
+  const showsSpend = useViewMode() === 'live' && hasDaemon();
 
   return (
     <FigureRow>

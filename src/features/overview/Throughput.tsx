@@ -7,7 +7,7 @@ import { Sparkline } from '../../ui/Sparkline.tsx';
 
 const LAST_TEN_MINUTES = { buckets: 60, lastMs: 600_000 };
 
-/** Unless some source is `heard`, a silence says nothing about the swarm. */
+/** `heard` says whether any source is connected. If none is, no events does not mean no activity. */
 export function Throughput({ heard }: { heard: boolean }): ReactNode {
   const query = { filter: {}, offset: 0, limit: 0, histogram: LAST_TEN_MINUTES };
   const histogram = useActivity(query)?.histogram;
@@ -26,7 +26,7 @@ export function Throughput({ heard }: { heard: boolean }): ReactNode {
   );
 }
 
-/** From the newest whole bar when it is busy. A trickle is better told as a count. */
+/** Uses the newest complete bar when busy. A low rate is shown as a count. */
 function describeRate({ counts, bucketMs }: Histogram): string {
   const perSecond = (counts.at(-2) ?? 0) / (bucketMs / 1000);
   if (perSecond >= 2) return `${formatCount(Math.round(perSecond))} a second`;

@@ -2,7 +2,7 @@ import { type Agent, isLive, shownPresence } from '../../model/agent.ts';
 import type { Link } from '../../model/link.ts';
 
 export interface Counted {
-  /** Null when no source that could tell is being heard. */
+  /** Null when no source that provides this count is connected. */
   of: number | null;
   /** There may be more than the console can see. */
   atLeast?: boolean;

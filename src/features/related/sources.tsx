@@ -4,7 +4,7 @@ import { isCurrent } from '../../model/link.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { Caution, Empty, Loading } from '../../ui/states.tsx';
 
-/** Names each source that cannot be heard, and what that means for the list below. */
+/** Names each source that is not connected, and what that means for the list below. */
 export function StaleSources({ consequence }: { consequence: string }): ReactNode {
   return useRows('links')
     .filter(({ state }) => state !== 'live' && state !== 'connecting')
@@ -18,7 +18,7 @@ export function StaleSources({ consequence }: { consequence: string }): ReactNod
     ));
 }
 
-/** Stands in for an empty table. It claims that there are none only if every source can be heard. */
+/** Shown for an empty table. It says that there are none only if every source is connected. */
 export function NothingYet({
   of,
   children,

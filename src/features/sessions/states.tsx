@@ -15,7 +15,7 @@ export const STATES: Record<ShownState, { label: string; signal: Signal }> = {
   unknown: { label: 'Unknown', signal: 'unknown' },
 };
 
-/** While the daemon cannot be heard, a session may have done anything. */
+/** While the daemon is not connected, a session's state is unknown. */
 export function shownState(session: Session, link: Link | undefined): ShownState {
   return link?.state === 'live' ? session.state : 'unknown';
 }

@@ -3,7 +3,7 @@ import { Link as RouteLink } from 'wouter';
 import type { Link } from '../../model/link.ts';
 import { useAction } from '../../store/mutations.ts';
 import { useRows } from '../../store/rows.ts';
-import { useTense } from '../../store/travel.ts';
+import { useViewMode } from '../../store/travel.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/fields.tsx';
@@ -13,7 +13,7 @@ import { withQuery } from '../../ui/url.ts';
 /** The link on which a workflow's own topic can be followed, if there is one. */
 export function useWorkflowLink(): Link | undefined {
   const link = useRows('links').find(({ offers }) => offers.includes('follow-workflow'));
-  return useTense() === 'live' ? link : undefined;
+  return useViewMode() === 'live' ? link : undefined;
 }
 
 /** Follows any workflow by its id, and lists those that are followed. */

@@ -5,7 +5,7 @@ import { isCurrent } from '../../model/link.ts';
 import type { Note, SettingChange, Thread, ThreadSettings } from '../../model/thread.ts';
 import { act, type Done } from '../../store/actions.ts';
 import { useLink, useLoaded, useRow, useRows } from '../../store/rows.ts';
-import { useTense } from '../../store/travel.ts';
+import { useViewMode } from '../../store/travel.ts';
 
 /** Lists are sorted and counted at this pace. Each mounted note follows its own row at once. */
 export const PACED = { everyMs: 250 };
@@ -20,7 +20,7 @@ export function useThreadSettings(): ThreadSettings {
 }
 
 export function useChangeSetting(): UseMutationResult<Done, Error, SettingChange> {
-  const past = useTense() === 'past';
+  const past = useViewMode() === 'past';
 
   return useMutation({
     async mutationFn(change: SettingChange) {

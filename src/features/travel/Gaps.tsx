@@ -3,7 +3,7 @@ import type { Travel } from '../../store/travel.ts';
 import { plural } from '../../ui/format.ts';
 import { Caution } from '../../ui/states.tsx';
 
-// The status bar always tells of the present, so the past's gaps are shown here.
+// The status bar always shows live state, so a replay's gaps are shown here.
 
 /** Lies over the scrubber's picture of the span. */
 export function GapShading({ span: { from, to, gaps } }: Pick<Travel, 'span'>): ReactNode {

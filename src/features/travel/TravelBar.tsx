@@ -67,18 +67,18 @@ export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
 
 function Scrubber({ travel, onGrab }: { travel: Travel; onGrab: () => void }): ReactNode {
   const { from, to, density } = travel.span;
-  // The thumb follows the hand at once. The views follow as fast as the engine can build them.
+  // The slider moves at once. The views follow as fast as the engine can build them.
   const [wanted, setWanted] = useState<number | null>(null);
 
   const seconds = Math.ceil((to - from) / 1000);
   const at = wanted ?? travel.at;
 
   async function moveTo(second: number): Promise<void> {
-    const moment = Math.min(to, from + second * 1000);
+    const replayAt = Math.min(to, from + second * 1000);
 
     onGrab();
-    setWanted(moment);
-    await seek(moment);
+    setWanted(replayAt);
+    await seek(replayAt);
     setWanted(null);
   }
 

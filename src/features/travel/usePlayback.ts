@@ -8,7 +8,7 @@ export interface Playback {
   setPlaying: (playing: boolean) => void;
 }
 
-/** Moves the moment on at a multiple of real time, and stops at the span's end. */
+/** Advances the replay at a multiple of real time, and stops at the span's end. */
 export function usePlayback(speed: number): Playback {
   const [playing, setPlaying] = useState(false);
 

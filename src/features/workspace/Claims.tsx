@@ -110,7 +110,7 @@ function ClaimRow({ project, ...props }: ClaimProps & { project: string }): Reac
   );
 }
 
-/** Force is offered only once the daemon has said what it would cost. */
+/** Force is offered only after the daemon has said what work would be lost. */
 function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
   const { claim, worktree, occupants, onClose } = props;
   const release = useReleaseClaim(claim);

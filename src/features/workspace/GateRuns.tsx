@@ -4,7 +4,7 @@ import { Evidence } from '../../ui/Evidence.tsx';
 import { Fetched } from '../../ui/Fetched.tsx';
 import { plural } from '../../ui/format.ts';
 import { Status } from '../../ui/Status.tsx';
-import { type GateStanding, gatesOf } from './gates.ts';
+import { type GateStatus, gatesOf } from './gates.ts';
 import { Part } from './layout/Part.tsx';
 import { Row, Rows } from './layout/Rows.tsx';
 import { Details, When } from './layout/words.tsx';
@@ -56,7 +56,7 @@ export function GateRuns({ workspace, scope }: PartProps): ReactNode {
   );
 }
 
-function GateLine({ task, gate }: { task: string; gate: GateStanding }): ReactNode {
+function GateLine({ task, gate }: { task: string; gate: GateStatus }): ReactNode {
   const { name, latest, earlierFailures } = gate;
   const verdict = latest?.verdict ?? 'none';
   const { word, signal } = VERDICTS[verdict];

@@ -1,6 +1,6 @@
 import type { GateRun, Gates } from '../../store/daemon/workspace.ts';
 
-export interface GateStanding {
+export interface GateStatus {
   name: string;
   /** The run that decides it, or null for a required gate that has not been run. */
   latest: GateRun | null;
@@ -8,7 +8,7 @@ export interface GateStanding {
 }
 
 /** The required gates of a task, and then any other that has been run on it. */
-export function gatesOf({ required, runs }: Gates, task: string): GateStanding[] {
+export function gatesOf({ required, runs }: Gates, task: string): GateStatus[] {
   const own = runs.filter((run) => run.task === task);
   const names = new Set([...required, ...own.map(({ gate }) => gate)]);
 

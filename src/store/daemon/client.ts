@@ -10,10 +10,10 @@ import { daemon, hasDaemon } from './connection.ts';
 /** The first part of every query key here. */
 export const DAEMON = 'swarmd';
 
-/** How often a list on show is read again. Most of them change with no event. */
+/** How often a visible list is fetched again. Most of them change with no event. */
 export const REFRESH_MS = 5_000;
 
-/** A route that is read again for as long as it is on show. It has no data if there is no daemon. */
+/** Query options that poll a route while it is displayed. It has no data if there is no daemon. */
 export function polled<Data>(
   path: string,
   schema: GenericSchema<unknown, Data>,
@@ -29,41 +29,41 @@ export function polled<Data>(
 export type DaemonAction<Input, Output = unknown> = UseMutationResult<Output, Error, Input>;
 
 /**
- * An action that is sent once. Nothing on screen changes on its say-so: it stays pending until
+ * An action that is sent once, with no optimistic update: it stays pending until
  * the lists have been read again. `error.message` is the daemon's reason.
  */
 export function useDaemonAction<Input, Output>(
   send: (client: DaemonClient, input: Input) => Promise<Output>,
 ): DaemonAction<Input, Output> {
-  const onShow = useRef(true);
+  const isMounted = useRef(true);
 
   useEffect(() => {
-    onShow.current = true;
+    isMounted.current = true;
 
     return () => {
-      onShow.current = false;
+      isMounted.current = false;
     };
   }, []);
 
   return useMutation({
-    mutationFn: (input: Input) => send(daemon(), input).catch(doubt),
-    onSuccess: readAgain,
+    mutationFn: (input: Input) => send(daemon(), input).catch(explainIfUncertain),
+    onSuccess: refetchAll,
     onError(error) {
       // Its dialog may have been closed, or its view left, while the daemon worked.
-      if (!onShow.current) showFailure('An earlier action failed', error);
+      if (!isMounted.current) showFailure('An earlier action failed', error);
     },
   });
 }
 
 /** A merge whose reply was lost must not read as a merge that failed. */
-async function doubt(error: Error): Promise<never> {
+async function explainIfUncertain(error: Error): Promise<never> {
   if (!isUncertain(error)) throw error;
 
-  void readAgain();
+  void refetchAll();
   throw new Error(`${error.message} It may have taken effect: look before you try again.`);
 }
 
-async function readAgain(): Promise<void> {
+async function refetchAll(): Promise<void> {
   // The engine polls anyway, so a failure to hurry it is no failure of the action.
   act('swarmd', { type: 'refresh' }).catch(() => {});
 

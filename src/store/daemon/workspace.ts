@@ -97,12 +97,12 @@ export function useReleaseClaim({ projectId, task }: TaskClaim): DaemonAction<{ 
   );
 }
 
-/** The work that a release was refused for the sake of: "dirty" or "unpushed". */
+/** The work that made the daemon refuse a release: "dirty" or "unpushed". */
 export function workAtRisk(error: Error | null): string | null {
   return error instanceof DaemonError ? error.refused : null;
 }
 
-/** Names the owner that was on show, so that it is refused if the resource has changed hands. */
+/** Sends the owner that was displayed, so that the daemon refuses if the owner has changed. */
 export function useReleaseResource({ name, projectId, owner }: Resource): DaemonAction<void> {
   return useDaemonAction((client) =>
     client.send('DELETE', route(['resources', name], { project: projectId, owner })),

@@ -52,7 +52,7 @@ function Row({ branch, ...list }: ListProps & { branch: Branch }): ReactElement 
   const { node, depth, descendants, incoming } = branch;
   const { outline, selection, onSelect, selectableEdges } = list;
 
-  // The indent already tells of a plain edge from the parent.
+  // The indent already shows a plain edge from the parent.
   const told = incoming.filter(
     (edge) =>
       selectableEdges || edge.label || edge.from !== branch.parent?.node.id || depth > MAX_INDENT,

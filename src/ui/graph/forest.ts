@@ -12,7 +12,7 @@ export interface Branch {
   descendants: number;
 }
 
-/** Any graph, hung as trees so that it can be folded and listed. Nothing here recurses. */
+/** Any graph, arranged as trees so that it can be folded and listed. Nothing here recurses. */
 export interface Forest {
   roots: Branch[];
   branches: Map<string, Branch>;
@@ -54,7 +54,7 @@ function hang(forest: Forest, edges: readonly GraphEdge[]): void {
     forest.edges.set(edge.id, edge);
     to.incoming.push(edge);
 
-    // An edge within one tree would close a cycle, so it is drawn but nothing hangs from it.
+    // An edge within one tree would close a cycle, so it is drawn but is not a parent link.
     if (to.parent === null && trees.join(to, from)) {
       to.parent = from;
       from.children.push(to);

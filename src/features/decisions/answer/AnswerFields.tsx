@@ -29,7 +29,7 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
     <>
       {form.map((question, index) => (
         <QuestionField
-          // biome-ignore lint/suspicious/noArrayIndexKey: within one revision, a question is its place
+          // biome-ignore lint/suspicious/noArrayIndexKey: within one revision, questions keep their order
           key={`${revision} ${index}`}
           question={question}
           onPick={(picked) => pick(index, picked)}

@@ -40,8 +40,8 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
     choices.includes('approve') &&
     lacksAuthority(identity, guardrails) === null;
 
-  function press(choice: Choice, meant: boolean): void {
-    const lacking = buttons.press(choice, meant);
+  function press(choice: Choice, deliberate: boolean): void {
+    const lacking = buttons.press(choice, deliberate);
     if (lacking) focusWithin(bar.current, `[name="${lacking}"]`);
   }
 
@@ -50,7 +50,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
       value: choice,
       'aria-disabled': !guard.armed || answering.isPending || buttons.offBecause(choice) !== null,
       'aria-describedby': statusId,
-      ...guard.handlers((meant) => press(choice, meant)),
+      ...guard.handlers((deliberate) => press(choice, deliberate)),
     };
   }
 
@@ -106,7 +106,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
             decision={decision}
             proof={proof}
             error={answering.error}
-            setback={buttons.setback}
+            blockedReason={buttons.blockedReason}
             revised={revised}
             offBecause={buttons.offBecause(affirmative ?? 'deny')}
           />

@@ -11,7 +11,7 @@ interface AnswerStatusProps {
   decision: Decision;
   proof: ProofEvidence | null;
   error: Error | null;
-  setback: BlockedReason | null;
+  blockedReason: BlockedReason | null;
   revised: boolean;
   offBecause: string | null;
 }
@@ -28,22 +28,28 @@ export function AnswerStatus(props: AnswerStatusProps): ReactNode {
   );
 }
 
-function Message({ decision, proof, error, setback, offBecause }: AnswerStatusProps): ReactNode {
+function Message({
+  decision,
+  proof,
+  error,
+  blockedReason,
+  offBecause,
+}: AnswerStatusProps): ReactNode {
   const { delivery, choices } = decision;
 
   // After a refusal the buttons are back, and what stops the next answer matters more.
-  if (delivery && !(delivery.state === 'refused' && setback)) {
+  if (delivery && !(delivery.state === 'refused' && blockedReason)) {
     return <DeliveryLine decision={decision} />;
   }
 
-  if (setback === 'too-soon') {
+  if (blockedReason === 'too-soon') {
     return <Status signal="warning">Not sent: that press came too soon.</Status>;
   }
 
-  if (setback) {
+  if (blockedReason) {
     return (
       <Status signal="warning">
-        <Revealed text={setback.message} />
+        <Revealed text={blockedReason.message} />
       </Status>
     );
   }

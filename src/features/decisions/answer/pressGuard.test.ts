@@ -40,12 +40,12 @@ it('ignores a press that began too early, however long it is held', () => {
 it('ignores a press during which the request changed', () => {
   vi.advanceTimersByTime(SETTLE_MS);
 
-  const meant = press(() => {
+  const deliberate = press(() => {
     guard.disturb();
     vi.advanceTimersByTime(5_000);
   });
 
-  expect(meant).toBe(false);
+  expect(deliberate).toBe(false);
 });
 
 it('takes the bare click of a screen reader, after the same wait', () => {

@@ -2,7 +2,7 @@
 export const SETTLE_MS = 500;
 
 /**
- * Decides whether a press was meant. It was if the button had stood undisturbed for `SETTLE_MS`
+ * Decides whether a press was deliberate. It was if the button had been unchanged for `SETTLE_MS`
  * when the press began, and stayed so until it ended.
  */
 export class PressGuard {
@@ -33,10 +33,10 @@ export class PressGuard {
 
   /** Assistive technology may click with no press before it: pass `begun: false` for that. */
   endPress({ begun }: { begun: boolean }): boolean {
-    const meant = this.#armed && !(begun && this.#pressSpoiled);
+    const deliberate = this.#armed && !(begun && this.#pressSpoiled);
     this.#pressSpoiled = true;
 
-    return meant;
+    return deliberate;
   }
 
   #setArmed(armed: boolean): void {

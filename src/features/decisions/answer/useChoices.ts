@@ -8,7 +8,7 @@ import {
 import type { Answer, Choice, Decision } from '../../../model/decision.ts';
 import type { Answering } from './useAnswer.ts';
 
-/** Approve looks off until these are met. A name, a reason or a reply is asked for at the press. */
+/** Approve is disabled until these are met. Other missing fields are reported when it is pressed. */
 const SAFEGUARDS: ReadonlySet<Omission['field']> = new Set([
   'acceptsClipped',
   'typedTarget',
@@ -20,11 +20,11 @@ export type BlockedReason = Omission | 'too-soon';
 
 interface Choices {
   offBecause: (choice: Choice) => string | null;
-  /** Sends the answer if the press was meant, or returns the field that it still lacks. */
-  press: (choice: Choice, meant: boolean) => Omission['field'] | null;
-  /** The choice that was pressed and now waits for what it lacked. */
+  /** Sends the answer if the press was deliberate, or returns the field that is missing. */
+  press: (choice: Choice, deliberate: boolean) => Omission['field'] | null;
+  /** The choice that was pressed while a required field was missing. */
   begun: Choice | null;
-  setback: BlockedReason | null;
+  blockedReason: BlockedReason | null;
 }
 
 /** What each of a card's buttons would do with all that has been `supplied` so far. */
@@ -34,7 +34,7 @@ export function useChoices(
   context: AnswerContext,
   answering: Answering,
 ): Choices {
-  const [unsent, setUnsent] = useState<{ choice: Choice; meant: boolean } | null>(null);
+  const [unsent, setUnsent] = useState<{ choice: Choice; deliberate: boolean } | null>(null);
 
   function answerOf(choice: Choice): Answer {
     return { ...supplied, decisionKey: decision.key, revision: decision.revision, choice };
@@ -51,22 +51,22 @@ export function useChoices(
     return unavailableBecause(decision, choice, context) ?? unmet;
   }
 
-  function press(choice: Choice, meant: boolean): Omission['field'] | null {
+  function press(choice: Choice, deliberate: boolean): Omission['field'] | null {
     if (answering.isPending || unavailableBecause(decision, choice, context)) return null;
 
     const omission = omissionOf(choice);
-    const goesOut = meant && omission === null;
+    const goesOut = deliberate && omission === null;
 
-    setUnsent(goesOut ? null : { choice, meant });
+    setUnsent(goesOut ? null : { choice, deliberate });
     if (goesOut) answering.send(answerOf(choice));
 
-    return meant && omission ? omission.field : null;
+    return deliberate && omission ? omission.field : null;
   }
 
   return {
     offBecause,
     press,
-    begun: unsent?.meant ? unsent.choice : null,
-    setback: unsent && (unsent.meant ? omissionOf(unsent.choice) : 'too-soon'),
+    begun: unsent?.deliberate ? unsent.choice : null,
+    blockedReason: unsent && (unsent.deliberate ? omissionOf(unsent.choice) : 'too-soon'),
   };
 }

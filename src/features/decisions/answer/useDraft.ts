@@ -3,7 +3,7 @@ import type { Answer, Decision } from '../../../model/decision.ts';
 
 export type Draft = Pick<Answer, 'text' | 'picks' | 'typedTarget' | 'acceptsClipped'>;
 
-/** What a person vouched for in one version of a request says nothing of the next. */
+/** Confirmations apply to one revision of a request, so a new revision clears them. */
 const UNCONFIRMED: Omit<Draft, 'text'> = { picks: [], typedTarget: '', acceptsClipped: false };
 
 export interface Drafting {

@@ -18,8 +18,8 @@ type PressHandlers = Pick<
 
 interface GuardedPress {
   armed: boolean;
-  /** A button's handlers. `onPress` is told whether the press was meant. */
-  handlers(onPress: (meant: boolean) => void): PressHandlers;
+  /** A button's handlers. `onPress` is told whether the press was deliberate. */
+  handlers(onPress: (deliberate: boolean) => void): PressHandlers;
 }
 
 /**

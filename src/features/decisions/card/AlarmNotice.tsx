@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { useAction } from '../../../store/mutations.ts';
-import { useTense } from '../../../store/travel.ts';
+import { useViewMode } from '../../../store/travel.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
 import { Status } from '../../../ui/Status.tsx';
@@ -12,7 +12,7 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
   const { alarm, key, source } = decision;
   const acknowledge = useAction(source);
-  const live = useTense() === 'live';
+  const live = useViewMode() === 'live';
 
   if (alarm === null) return null;
 

@@ -6,7 +6,7 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 
 const ThreadEvents = lazy(() => import('./ThreadEvents.tsx'));
 
-/** The limits of what an answer means, and the ways to what led here. */
+/** Caveats about what an answer does, and links to the request's context. */
 export function Background({
   decision,
   dense,

@@ -25,8 +25,8 @@ import { RequestBody } from '../request/RequestBody.tsx';
 import { STATE_WORDS } from '../wording.ts';
 import { AlarmNotice } from './AlarmNotice.tsx';
 import { Background } from './Background.tsx';
+import { DecisionStatus } from './DecisionStatus.tsx';
 import { Outcome } from './Outcome.tsx';
-import { Standing } from './Standing.tsx';
 import { Unanswerable } from './Unanswerable.tsx';
 import { type Phase, useHeldHeight } from './useHeldHeight.ts';
 import { useLeaving } from './useLeaving.ts';
@@ -68,7 +68,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       )}
     >
       <div>
-        <Standing decision={decision} />
+        <DecisionStatus decision={decision} />
         <h3 id={titleId} className="wrap-anywhere font-bold">
           {decision.productionTarget !== null && (
             <>

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
-import { useTense } from '../../../store/travel.ts';
+import { useViewMode } from '../../../store/travel.ts';
 import { DeliveryLine } from '../answer/DeliveryLine.tsx';
 import { AskedQuestions } from '../request/AskedQuestions.tsx';
 
 /** Stands in for the buttons of an open request that cannot be answered from here. */
 export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
-  const past = useTense() === 'past';
+  const past = useViewMode() === 'past';
 
   function reason(): string {
     if (decision.choices.length === 0) {

@@ -44,7 +44,7 @@ export const HistoryEntry = memo(function HistoryEntry(props: {
   );
 });
 
-/** A request has one state, so a ruling that no longer stands must not pass for it. */
+/** A superseded ruling must not be mistaken for the request's current state. */
 function attributesOf({ id, source, state, delivery, isOvertaken }: DecisionRecord): object {
   return isOvertaken
     ? { 'data-overtaken': id }

@@ -11,7 +11,7 @@ interface ExportedDecision {
   askedAt: string | null;
   decidedAt: string | null;
   decidedBy: string | null;
-  /** The name is only the sender's own word. */
+  /** The name comes from the sender and is not verified. */
   claimed: boolean;
   reason: string | null;
   /** The request changed after the decision, which was on the version given here. */
@@ -91,7 +91,7 @@ function exportDecision(decision: DecisionRecord): ExportedDecision {
   };
 }
 
-/** Field by field, because a whole `Decision` also passes for a `Request`. */
+/** Copies each field, because the argument may be a whole `Decision` with more fields. */
 function exportRequest(request: RequestCard): ExportedRequest {
   const claim = request.proofClaim;
 

@@ -7,12 +7,12 @@ import { formatCount } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
-import { Standing } from '../card/Standing.tsx';
+import { DecisionStatus } from '../card/DecisionStatus.tsx';
 
 const TITLE = 'In the queue';
 const SHOWN_ROWS = 12;
 
-/** All that waits, at a glance: one card can fill the screen. It needs a column of its own. */
+/** A compact list of open requests, since one card can fill the screen. It needs its own column. */
 export function QueueIndex({ open }: { open: Decision[] }): ReactNode {
   if (open.length < 2) return null;
 
@@ -71,7 +71,7 @@ function Lines({ open, onGo }: { open: Decision[]; onGo?: () => void }): ReactNo
                 )}
                 <Revealed text={decision.title} />
               </span>
-              <Standing decision={decision} />
+              <DecisionStatus decision={decision} />
             </Link>
           </li>
         ))}

@@ -5,7 +5,7 @@ import { formatCount } from '../../../ui/format.ts';
 import { MoreButton } from '../../../ui/MoreButton.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { DecisionCard } from '../card/DecisionCard.tsx';
-import { useBlindSpots } from './useBlindSpots.ts';
+import { useCoverageGaps } from './useCoverageGaps.ts';
 import type { Queue } from './useQueue.ts';
 import { useQueueKeys } from './useQueueKeys.ts';
 
@@ -45,13 +45,13 @@ export function QueueList({ queue, dense, linkedId }: QueueListProps): ReactNode
 
 function NothingWaits(): ReactNode {
   const loaded = useLoaded('decisions');
-  const partlyBlind = useBlindSpots().length > 0;
+  const mayBeIncomplete = useCoverageGaps().length > 0;
 
   if (!loaded) return <Loading />;
 
   return (
     <Empty>
-      {partlyBlind ? 'Nothing that this console can see is waiting.' : 'Nothing is waiting.'}{' '}
+      {mayBeIncomplete ? 'Nothing that this console can see is waiting.' : 'Nothing is waiting.'}{' '}
       Deploys, permission asks and questions appear here as agents raise them.
     </Empty>
   );

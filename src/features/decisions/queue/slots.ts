@@ -55,7 +55,7 @@ export function mayLeave({ decision, settledAt }: Slot, now: number): boolean {
 
   if (decision.delivery === null) return true;
 
-  // An agent owes no reply to a denial.
+  // Agents do not acknowledge a denial.
   const { state, choice } = decision.delivery;
   return state === 'accepted' || state === 'completed' || (state === 'sent' && choice === 'deny');
 }

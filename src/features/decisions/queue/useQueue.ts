@@ -1,22 +1,22 @@
 import { type RefObject, useCallback, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
-import { useTense } from '../../../store/travel.ts';
+import { useViewMode } from '../../../store/travel.ts';
 import { longestWaitFirst, mayLeave, type Slot, withDecisions } from './slots.ts';
-import { useSourcesArriving } from './useSourcesArriving.ts';
+import { useSourcesLoading } from './useSourcesLoading.ts';
 
 /** How long the queue's order stays open after the sources have reported, and while they have not. */
 const OPENING_MS = { reported: 400, arriving: 3_000 };
 
 const SWEEP_EVERY_MS = 1_000;
 
-/** A hand is taken to be off the queue after this long without a move, a touch or a key. */
+/** The user counts as idle after this long without a pointer move, a touch or a key. */
 const IDLE_MS = 60_000;
 
 /** The slots, and the rows that they were last brought up to date with. */
 interface Placed {
   decisions: readonly Decision[];
-  tense: ReturnType<typeof useTense>;
+  mode: ReturnType<typeof useViewMode>;
   slots: Slot[];
 }
 
@@ -27,23 +27,23 @@ export interface Queue {
   dismiss: (key: string) => void;
 }
 
-/** The queue's cards. Settled ones go to history, but never from under a hand. */
+/** The queue's cards. Closed ones move to history, but only while the user is idle. */
 export function useQueue(): Queue {
   const decisions = useRows('decisions');
-  const tense = useTense();
+  const mode = useViewMode();
   const opening = useOpening();
   const list = useRef<HTMLDivElement>(null);
 
   // One state, because React may replay a sweep over an update made while rendering and so undo
   // it. The rows then no longer match, and the slots are worked out again.
-  const [placed, setPlaced] = useState<Placed>({ decisions: [], tense, slots: [] });
+  const [placed, setPlaced] = useState<Placed>({ decisions: [], mode, slots: [] });
 
   if (placed.decisions !== decisions) {
-    // The past has no buttons to keep still, and must show only what waited at that moment.
-    const kept = tense === 'live' && placed.tense === 'live' ? placed.slots : [];
+    // A replay has no buttons to keep in place, and shows only the requests open at that time.
+    const kept = mode === 'live' && placed.mode === 'live' ? placed.slots : [];
     const slots = withDecisions(kept, decisions, performance.now());
 
-    setPlaced({ decisions, tense, slots: opening ? longestWaitFirst(slots) : slots });
+    setPlaced({ decisions, mode, slots: opening ? longestWaitFirst(slots) : slots });
   }
 
   const remove = useCallback((leaves: (slot: Slot) => boolean): void => {
@@ -58,14 +58,14 @@ export function useQueue(): Queue {
     [remove],
   );
 
-  useEffect(() => whileLeftAlone(list, (now) => remove((slot) => mayLeave(slot, now))), [remove]);
+  useEffect(() => whileIdle(list, (now) => remove((slot) => mayLeave(slot, now))), [remove]);
 
   return { list, slots: placed.slots, dismiss };
 }
 
 /** True as the page loads. Without it, the order would be that in which the sources connected. */
 function useOpening(): boolean {
-  const arriving = useSourcesArriving();
+  const arriving = useSourcesLoading();
   const [opening, setOpening] = useState(arriving);
 
   useEffect(() => {
@@ -79,7 +79,7 @@ function useOpening(): boolean {
 }
 
 /** Calls `sweep` at intervals, except while a pointer or the keyboard is at work in `list`. */
-function whileLeftAlone(list: Queue['list'], sweep: (now: number) => void): () => void {
+function whileIdle(list: Queue['list'], sweep: (now: number) => void): () => void {
   const watching = new AbortController();
   let activeAt = performance.now();
 

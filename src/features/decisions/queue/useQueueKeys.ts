@@ -13,19 +13,20 @@ export function useQueueKeys(queue: RefObject<HTMLElement | null>): void {
 
   useKeys((event) => {
     const command = QUEUE_KEYS.get(event.key);
-    if (command && queue.current) obey(command, [...queue.current.querySelectorAll('article')]);
+    if (command && queue.current)
+      runCommand(command, [...queue.current.querySelectorAll('article')]);
   }, enabled);
 }
 
-function obey(command: QueueCommand, cards: HTMLElement[]): void {
+function runCommand(command: QueueCommand, cards: HTMLElement[]): void {
   const position = cards.findIndex((card) => card.contains(document.activeElement));
 
   if (command === 'next') reveal(cards[position + 1]);
   else if (command === 'previous') reveal(cards[Math.max(position - 1, 0)]);
-  else leadToButton(cards[position], command);
+  else focusButton(cards[position], command);
 }
 
-function leadToButton(card: HTMLElement | undefined, choice: QueueCommand): void {
+function focusButton(card: HTMLElement | undefined, choice: QueueCommand): void {
   const button = card?.querySelector<HTMLElement>(`button[value="${choice}"]`);
 
   // Otherwise a sentence that begins with "a " would press the button with its space.

@@ -5,7 +5,7 @@ import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { type Change, lineByLine } from './changes.ts';
 
-/** A sign and the style of an edge carry the fate too, for those who cannot tell red from green. */
+/** A sign and a border style also mark the change, for those who cannot tell red from green. */
 const FATES: Record<Change['fate'], { sign: string; spoken: string; look: string }> = {
   kept: { sign: '', spoken: 'Unchanged:', look: 'border-panel text-muted' },
   removed: { sign: '−', spoken: 'Removed:', look: 'border-bad border-dotted bg-bad/15' },

@@ -3,7 +3,7 @@ export interface Edit {
   after: string;
 }
 
-/** A run of whole lines that share one fate. */
+/** Consecutive lines that were all added, all removed or all kept. */
 export interface Change {
   fate: 'kept' | 'removed' | 'added';
   text: string;

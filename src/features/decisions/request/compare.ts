@@ -8,10 +8,10 @@ const MAX_CHANGED_LINES = 1_000;
 export function compareLines(edit: Edit): Change[] {
   const runs = diffLines(edit.before, edit.after, { maxEditLength: MAX_CHANGED_LINES });
 
-  return runs?.map((run) => ({ fate: fateOf(run), text: run.value })) ?? wholeReplacement(edit);
+  return runs?.map((run) => ({ fate: editOf(run), text: run.value })) ?? wholeReplacement(edit);
 }
 
-function fateOf({ added, removed }: ChangeObject<string>): Change['fate'] {
+function editOf({ added, removed }: ChangeObject<string>): Change['fate'] {
   if (added) return 'added';
   return removed ? 'removed' : 'kept';
 }

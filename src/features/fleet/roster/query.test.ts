@@ -23,9 +23,9 @@ const DECISIONS = [
 
 function listed(search, link = aLink()) {
   const params = new URLSearchParams(search);
-  const surroundings = { links: new Map([[link.key, link]]), waits: indexWaits(DECISIONS) };
+  const deps = { links: new Map([[link.key, link]]), waits: indexWaits(DECISIONS) };
 
-  const listings = selectRoster(orderByName(AGENTS), parseRosterQuery(params), surroundings);
+  const listings = selectRoster(orderByName(AGENTS), parseRosterQuery(params), deps);
 
   return searchRoster(listings, params.get('q') ?? '').map((key) => key.split(':')[1]);
 }

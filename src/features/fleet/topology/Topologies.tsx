@@ -84,7 +84,7 @@ function everyNode({ nodes, edges }: Topology): TopologyNode[] {
   return [...all.values()];
 }
 
-/** The roster's own evidence is fresher than the snapshot's word for a state. */
+/** The roster's state is more recent than the snapshot's. */
 function agentNode(agent: Agent, link: Link | undefined, request: Decision | undefined): GraphNode {
   const presence = shownPresence(agent, link);
   const needsAgent = agent.directory?.state === 'needs-agent';

@@ -7,7 +7,7 @@ import { Fetched } from '../../../ui/Fetched.tsx';
 import { useOpenAtTop } from '../../../ui/ScrollArea.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { OpenRequests, useWaits } from '../../related/index.ts';
-import { DaemonTrouble } from '../DaemonTrouble.tsx';
+import { DaemonOfflineNotice } from '../DaemonOfflineNotice.tsx';
 import { SessionStatus, shownState } from '../states.tsx';
 import { Conversation } from './Conversation.tsx';
 import { SessionFacts, SessionFigures } from './SessionFacts.tsx';
@@ -39,7 +39,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
         {session && <SessionFigures session={session} />}
       </header>
 
-      <DaemonTrouble consequence="this session may have moved on" />
+      <DaemonOfflineNotice consequence="this session may have moved on" />
 
       {transcript.data && <TimeAxis entries={transcript.data.entries} isLive={isLive} />}
 

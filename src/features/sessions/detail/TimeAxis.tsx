@@ -6,7 +6,7 @@ import { Section } from '../../../ui/Section.tsx';
 import { Tabs } from '../../../ui/Tabs.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
 import { CALL_STATES, formatDuration, revealEntry, shownCallState } from './calls.ts';
-import { type Lane, lanesOf, lastMoment } from './lanes.ts';
+import { type Lane, lanesOf, lastEventAt } from './lanes.ts';
 
 const SPANS = [
   { value: 'all', label: 'All' },
@@ -42,7 +42,7 @@ export const TimeAxis = memo(function TimeAxis({ entries, isLive }: TimeAxisProp
 
   const shown = entries.filter(({ at }) => at >= from);
   const lanes = lanesOf(shown);
-  const to = Math.max(lastMoment(shown), from + 1);
+  const to = Math.max(lastEventAt(shown), from + 1);
   const calls = lanes.flatMap(({ tracks }) => tracks.flat()).length;
 
   if (span === 'all' && calls === 0 && lanes.length === 1) return null;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { lanesOf, lastMoment } from './lanes.ts';
+import { lanesOf, lastEventAt } from './lanes.ts';
 
 const call = (key, at, endedAt) => ({ kind: 'call', key, at, endedAt });
 
@@ -19,6 +19,6 @@ describe('the time axis', () => {
   });
 
   it('ends with the last thing that any agent did', () => {
-    expect(lastMoment(entries)).toBe(30);
+    expect(lastEventAt(entries)).toBe(30);
   });
 });

@@ -41,10 +41,10 @@ function tracksOf(entries: Entry[]): CallEntry[][] {
 }
 
 /** The newest moment at which anything is known to have happened. */
-export function lastMoment(entries: Entry[]): number {
+export function lastEventAt(entries: Entry[]): number {
   return entries.reduce((latest, entry) => {
     const endedAt = 'endedAt' in entry ? entry.endedAt : null;
-    const within = entry.kind === 'subagent' ? lastMoment(entry.steps) : 0;
+    const within = entry.kind === 'subagent' ? lastEventAt(entry.steps) : 0;
 
     return Math.max(latest, entry.at, endedAt ?? 0, within);
   }, 0);

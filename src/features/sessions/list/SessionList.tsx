@@ -8,7 +8,7 @@ import { Empty, Loading } from '../../../ui/states.tsx';
 import { useQueryString } from '../../../ui/url.ts';
 import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { useWaits } from '../../related/index.ts';
-import { DaemonTrouble } from '../DaemonTrouble.tsx';
+import { DaemonOfflineNotice } from '../DaemonOfflineNotice.tsx';
 import { describeCost } from '../usage.ts';
 import { byProject, linesOf, matching, type ProjectGroup } from './lines.ts';
 import { SessionFilters } from './SessionFilters.tsx';
@@ -41,7 +41,7 @@ export function SessionList(): ReactNode {
   return (
     <>
       <SessionFilters projects={projects} />
-      <DaemonTrouble consequence="the state of each session is unknown" />
+      <DaemonOfflineNotice consequence="the state of each session is unknown" />
       {lines.length > 0 && <ColumnHeadings />}
 
       <VirtualList

@@ -31,7 +31,7 @@ export function TaskDetail({ taskKey }: { taskKey: string }): ReactNode {
     <>
       <Heading task={task} />
       <OpenRequests requests={waits.tasks.get(taskKey)} />
-      <Particulars task={task} />
+      <TaskFacts task={task} />
 
       {task.command && (
         <Section title="Command" level={3}>
@@ -78,7 +78,7 @@ function Heading({ task }: { task: Task }): ReactNode {
   );
 }
 
-function Particulars({ task }: { task: Task }): ReactNode {
+function TaskFacts({ task }: { task: Task }): ReactNode {
   const link = useLink(task.source);
 
   return (

@@ -1,7 +1,7 @@
 import { createContext } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 
-/** What a person has set out to write. `noteId` is the note that it hangs on. */
+/** The kind of note being written. `noteId` is the note that it refers to. */
 export type Intent =
   | { kind: 'thread' }
   | { kind: 'side-thread' | 'reply' | 'review' | 'accept' | 'roster'; noteId: string }

@@ -84,7 +84,7 @@ function ProfileLine({ profile }: { profile: Profile }): ReactNode {
 /** A whole key finds its holder even if nothing is known of them, so that it can be trusted. */
 function matching(profiles: Profile[], search: string): Profile[] {
   const key = parseKey(search);
-  if (key.ok) return [profiles.find(({ id }) => id === key.value) ?? stranger(key.value)];
+  if (key.ok) return [profiles.find(({ id }) => id === key.value) ?? unknownProfile(key.value)];
 
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
 
@@ -96,7 +96,7 @@ function matching(profiles: Profile[], search: string): Profile[] {
     .sort((a, b) => b.threadCount - a.threadCount || (a.id < b.id ? -1 : 1));
 }
 
-function stranger(id: string): Profile {
+function unknownProfile(id: string): Profile {
   return {
     key: id,
     id,

@@ -6,7 +6,7 @@ import { Tag } from '../../../ui/Tag.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { useThreadSettings } from '../data.ts';
 
-/** A name is anyone's to take, so it stands beside its key, and badges go by the key alone. */
+/** Anyone can use any name, so the key is shown too, and badges depend only on the key. */
 export function Person({ id }: { id: string }): ReactNode {
   const name = useRow('profiles', keyOf('didactyl', id))?.name;
   const { admins, queens, viewer } = useThreadSettings();

@@ -98,7 +98,7 @@ function draw(
       id: author,
       title,
       detail: shortKey(author),
-      status: deedsOf(participant),
+      status: contributionsOf(participant),
       tone: 'control',
     });
     join(current.id, author);
@@ -124,7 +124,7 @@ function draw(
   return drawing;
 }
 
-function deedsOf({ role, notes, claims, results, syntheses }: Participant): string {
+function contributionsOf({ role, notes, claims, results, syntheses }: Participant): string {
   const deeds = [
     claims > 0 && plural(claims, role === 'lead' ? 'plan' : 'claim'),
     results > 0 && plural(results, 'result'),

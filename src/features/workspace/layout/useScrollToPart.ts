@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useRef } from 'react';
 import { partId } from './Part.tsx';
 
-/** Any of these means that the reader has taken over. */
+/** Any of these means that the user is scrolling or interacting. */
 const TAKING_OVER = ['wheel', 'pointerdown', 'keydown'];
 
 /** Brings a part into view, and holds it there while the lists above it load. */

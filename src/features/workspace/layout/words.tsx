@@ -5,7 +5,7 @@ import { useNow } from '../../../store/clock.ts';
 import { formatAge, formatDateTime } from '../../../ui/format.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 
-/** A quiet line of facts, less those that are missing. */
+/** A muted line of facts. Missing ones are left out. */
 export function Details({ items }: { items: ReactNode[] }): ReactNode {
   return (
     <p className="text-muted">

@@ -8,7 +8,7 @@ import { Confirm } from '../../../ui/Dialog.tsx';
 import { Check } from '../../../ui/fields.tsx';
 import { Caution, Loading } from '../../../ui/states.tsx';
 import { Code } from '../layout/words.tsx';
-import { doubtsAbout } from './doubts.ts';
+import { mergeWarnings } from './warnings.ts';
 
 interface MergeProps {
   pull: PullRequest;
@@ -23,11 +23,11 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
   const merge = useMergePullRequest();
   const gates = useFreshGates(pull.projectId);
   const reading = task !== null && gates.isPending;
-  const doubts = reading ? [] : doubtsAbout(pull, task, gates.isSuccess ? gates.data : null);
+  const warnings = reading ? [] : mergeWarnings(pull, task, gates.isSuccess ? gates.data : null);
 
-  // Held as the doubts that were accepted, so that a new one needs accepting afresh.
+  // Stores the warnings that were accepted, so that a new warning must be accepted too.
   const [accepted, setAccepted] = useState<string[]>([]);
-  const overruled = doubts.every((doubt) => accepted.includes(doubt));
+  const overruled = warnings.every((warning) => accepted.includes(warning));
 
   function offBecause(): string | null {
     if (reading) return 'Reading its gates.';
@@ -37,7 +37,7 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
 
   return (
     <Confirm
-      destructive={doubts.length > 0}
+      destructive={warnings.length > 0}
       title="Merge this pull request?"
       action="Squash and merge"
       error={merge.error?.message}
@@ -56,15 +56,15 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
       <p className="text-muted">The daemon's word on its checks can be two minutes old.</p>
 
       {reading && <Loading>Reading its gates</Loading>}
-      {doubts.length > 0 && (
+      {warnings.length > 0 && (
         <div>
-          {doubts.map((doubt) => (
-            <Caution key={doubt}>{doubt}</Caution>
+          {warnings.map((warning) => (
+            <Caution key={warning}>{warning}</Caution>
           ))}
           <Check
             label="Merge it despite this"
             checked={overruled}
-            onChange={({ target }) => setAccepted(target.checked ? doubts : [])}
+            onChange={({ target }) => setAccepted(target.checked ? warnings : [])}
           />
         </div>
       )}

@@ -8,8 +8,8 @@ import { Part } from '../layout/Part.tsx';
 import { Row, Rows } from '../layout/Rows.tsx';
 import { Code, Details, When } from '../layout/words.tsx';
 import type { PartProps } from '../scope.ts';
-import { taskOf } from './doubts.ts';
 import { Merge } from './Merge.tsx';
+import { taskOf } from './warnings.ts';
 
 const CHECKS = {
   pass: <Status signal="done">Checks passed</Status>,

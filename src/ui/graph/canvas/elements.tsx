@@ -47,7 +47,7 @@ function Card({ id, data }: NodeProps<CardNode>): ReactElement {
   const actions = useContext(CardActionsContext);
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: only hears of focus on the buttons within
+    // biome-ignore lint/a11y/noStaticElementInteractions: only listens for focus on the buttons within
     <div
       className="h-full text-[15px] [--spacing:4px]"
       onFocus={({ target }) => target.matches(':focus-visible') && actions?.show(id)}

@@ -4,7 +4,7 @@ import { placeInWorker } from '../layout/client.ts';
 import { emptyLayout, type Layout, paste } from '../layout/geometry.ts';
 import type { LayoutRequest } from '../layout/place.ts';
 
-/** The user's wish for a new layout, in which the anchor, if there is one, stays where it is. */
+/** The user's request for a new layout, in which the anchor, if there is one, stays where it is. */
 interface Tidying {
   anchorId: string | null;
 }
@@ -20,14 +20,14 @@ interface Placed extends Placement {
 }
 
 /**
- * A view's data comes in several pieces, and fitting each around the last makes a tangle. So for
+ * A view's data comes in several pieces, and placing each around the last gives a poor layout. So for
  * this long after its first layout, a graph that nobody has touched is laid out afresh.
  */
 const SETTLING_MS = 3000;
 
 export interface LayoutControls {
   tidy(anchorId: string | null): void;
-  /** Ends the settling at once: the user is at the graph. */
+  /** Pins the layout at once, because the user has started to use the graph. */
   settle(): void;
 }
 

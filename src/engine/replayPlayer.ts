@@ -1,45 +1,45 @@
 import type { EngineBoard } from './board.ts';
 import { excerptOf } from './excerpt.ts';
 import type { Recording } from './journal/recording.ts';
-import type { PastGap, PastSpan } from './protocol.ts';
-import { type Loaded, Replay } from './replay.ts';
+import type { ReplayGap, ReplaySpan } from './protocol.ts';
+import { type LoadedSource, Replay } from './replay.ts';
 import type { Registration } from './sources.ts';
 
 const DENSITY_BARS = 120;
 
-/** A journal or a recording that one tab is studying. */
-export class Past {
+/** Lets one tab seek through a journal or a recording. */
+export class ReplayPlayer {
   readonly #recording: Recording;
-  readonly #sources: Loaded[];
-  #moment: Replay;
+  readonly #sources: LoadedSource[];
+  #replay: Replay;
 
-  private constructor(recording: Recording, sources: Loaded[]) {
+  private constructor(recording: Recording, sources: LoadedSource[]) {
     this.#recording = { ...recording, entries: recording.entries.toSorted((a, b) => a.at - b.at) };
     this.#sources = sources;
-    this.#moment = new Replay(this.#recording, sources);
-    this.#moment.advanceTo(recording.to);
+    this.#replay = new Replay(this.#recording, sources);
+    this.#replay.advanceTo(recording.to);
   }
 
-  /** Opens at its last moment. */
-  static async open(recording: Recording, registrations: Registration[]): Promise<Past> {
+  /** Opens positioned at the end. */
+  static async open(recording: Recording, registrations: Registration[]): Promise<ReplayPlayer> {
     const used = registrations.filter((each) => each.backend(recording.config) !== undefined);
     const loading = used.map(async (registration) => ({
       registration,
       source: await registration.load(),
     }));
 
-    return new Past(recording, await Promise.all(loading));
+    return new ReplayPlayer(recording, await Promise.all(loading));
   }
 
   get board(): EngineBoard {
-    return this.#moment.board;
+    return this.#replay.board;
   }
 
   get at(): number {
-    return this.#moment.at;
+    return this.#replay.at;
   }
 
-  span(): PastSpan {
+  span(): ReplaySpan {
     const { from, to, entries } = this.#recording;
     const density = new Array<number>(DENSITY_BARS).fill(0);
 
@@ -48,20 +48,20 @@ export class Past {
       density[bar] = (density[bar] ?? 0) + 1;
     }
 
-    return { from, to, density, gaps: this.#gaps(), unreadable: this.#moment.unreadable };
+    return { from, to, density, gaps: this.#gaps(), unreadable: this.#replay.unreadable };
   }
 
   /** Going forward plays only the entries in between. Going back starts again, on a new board. */
   seek(at: number): void {
-    if (at < this.#moment.at) this.#moment = new Replay(this.#recording, this.#sources);
-    this.#moment.advanceTo(at);
+    if (at < this.#replay.at) this.#replay = new Replay(this.#recording, this.#sources);
+    this.#replay.advanceTo(at);
   }
 
   excerpt(from: number, to: number): Recording {
     return excerptOf(this.#recording, this.#sources, from, to);
   }
 
-  #gaps(): PastGap[] {
+  #gaps(): ReplayGap[] {
     const { from, to } = this.#recording;
 
     return this.board.links.all().flatMap(({ name, gaps }) =>

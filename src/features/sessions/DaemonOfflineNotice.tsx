@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useLink } from '../../store/rows.ts';
 import { Caution } from '../../ui/states.tsx';
 
-/** Says why the daemon cannot be heard, when it cannot, and what that means for the view. */
-export function DaemonTrouble({ consequence }: { consequence: string }): ReactNode {
+/** While the daemon is not connected, says why, and what that means for the view. */
+export function DaemonOfflineNotice({ consequence }: { consequence: string }): ReactNode {
   const link = useLink('swarmd');
   if (!link || link.state === 'live' || link.state === 'connecting') return null;
 

@@ -25,7 +25,7 @@ function isOfBackend(name: string, sources: Registration[], network: Network): b
 }
 
 /** Also those of people who left without signing out. */
-export function removeEveryonesJournals(
+export function removeAllUsersJournals(
   chunks: ChunkStore,
   sources: Registration[],
   network: Network,

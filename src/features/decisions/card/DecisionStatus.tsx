@@ -8,7 +8,7 @@ import { STATE_WORDS } from '../wording.ts';
 const HOUR_MS = 3_600_000;
 
 /** The time left or waited, and later the outcome. It has room to spare, so no title rewraps. */
-export function Standing({ decision }: { decision: Decision }): ReactNode {
+export function DecisionStatus({ decision }: { decision: Decision }): ReactNode {
   const { signal, text } = STATE_WORDS[decision.state];
 
   return (

@@ -5,16 +5,16 @@ import { useLiveRows } from '../../store/rows.ts';
 import { useStorageStatus } from '../../store/storage.ts';
 import { Status } from '../../ui/Status.tsx';
 
-/** Why a source is not being heard. It stands below the view, so that its arrival moves nothing. */
-export function Trouble(): ReactNode {
+/** Connection and storage problems. It is below the view, so that it moves nothing when it appears. */
+export function ProblemBanner(): ReactNode {
   const storageProblem = useStorageStatus((status) => status.problem);
-  const troubled = useLiveRows('links').filter(isTroubled);
+  const failing = useLiveRows('links').filter(hasProblem);
 
-  if (troubled.length === 0 && storageProblem === null) return null;
+  if (failing.length === 0 && storageProblem === null) return null;
 
   return (
     <RouteLink to="/settings" className="mx-2 block border-rule border-t py-1 sm:mr-1 sm:ml-8">
-      {troubled.map((link) => (
+      {failing.map((link) => (
         <Line key={link.key} failed={link.state === 'down'}>
           {link.name}: {link.problems[0]?.cause ?? 'not connected.'}{' '}
           <span className="text-text">{link.problems[0]?.remedy}</span>
@@ -25,7 +25,7 @@ export function Trouble(): ReactNode {
   );
 }
 
-function isTroubled({ state, offers }: Link): boolean {
+function hasProblem({ state, offers }: Link): boolean {
   return (
     state === 'down' || state === 'stalled' || (state === 'sign-in' && !offers.includes('sign-in'))
   );

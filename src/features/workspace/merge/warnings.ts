@@ -9,19 +9,23 @@ export function taskOf({ projectId, branch }: PullRequest, claims: TaskClaim[]):
   return claim?.task ?? TASK_BRANCH.exec(branch)?.[1] ?? null;
 }
 
-/** Every reason to think twice before merging. `gates` is null if they could not be read. */
-export function doubtsAbout(pull: PullRequest, task: string | null, gates: Gates | null): string[] {
-  const doubts = [
+/** The warnings to show before a merge. `gates` is null if they could not be read. */
+export function mergeWarnings(
+  pull: PullRequest,
+  task: string | null,
+  gates: Gates | null,
+): string[] {
+  const warnings = [
     pull.checks === 'fail' && 'Its checks have failed.',
     pull.checks === 'pending' && 'Its checks have not finished.',
     pull.checks === null && 'The state of its checks is unknown.',
     pull.review === 'changes' && 'A reviewer has asked for changes.',
     pull.draft && 'It is a draft.',
     !pull.mergeable && 'The forge says that it has conflicts.',
-  ].filter((doubt) => doubt !== false);
+  ].filter((warning) => warning !== false);
 
-  if (task === null) return doubts;
-  if (gates === null) return [...doubts, `The gates of ${task} could not be read.`];
+  if (task === null) return warnings;
+  if (gates === null) return [...warnings, `The gates of ${task} could not be read.`];
 
   const unpassed = gatesOf(gates, task)
     .filter(({ latest }) => latest?.verdict !== 'pass')
@@ -29,5 +33,5 @@ export function doubtsAbout(pull: PullRequest, task: string | null, gates: Gates
       ({ name, latest }) => `Gate ${name} ${latest ? 'failed' : 'has not been run'} on ${task}.`,
     );
 
-  return [...doubts, ...unpassed];
+  return [...warnings, ...unpassed];
 }

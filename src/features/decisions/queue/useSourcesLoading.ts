@@ -1,7 +1,7 @@
 import { useLoaded, useRows } from '../../../store/rows.ts';
 
-/** Whether some source has yet to hand over the requests that already wait. */
-export function useSourcesArriving(): boolean {
+/** Whether any source is still loading its open requests. */
+export function useSourcesLoading(): boolean {
   const loaded = useLoaded('decisions');
   const links = useRows('links');
 

@@ -3,7 +3,7 @@ import { type Decision, hasAlarm, lagOfLateArrival } from '../../model/decision.
 import { escapeHidden } from '../../ui/hiddenCharacters.ts';
 
 /** Something that a person should be told once. */
-export interface News {
+export interface Notice {
   /** The same in every tab, so that one of them can claim it. */
   id: string;
   kind: 'request' | 'late' | 'alarm';
@@ -11,10 +11,10 @@ export interface News {
 }
 
 /**
- * All that is worth telling as things stand. A request that came too late is news only if it came
- * at or after `since`: otherwise each reload would tell of it again.
+ * The notices for the current decisions. A request that came too late gets one only if it came
+ * at or after `since`: otherwise each reload would announce it again.
  */
-export function newsIn(decisions: readonly Decision[], since: number): News[] {
+export function noticesIn(decisions: readonly Decision[], since: number): Notice[] {
   return decisions.flatMap((decision) => {
     const kind = kindOf(decision, since);
 
@@ -22,7 +22,7 @@ export function newsIn(decisions: readonly Decision[], since: number): News[] {
   });
 }
 
-function kindOf(decision: Decision, since: number): News['kind'] | null {
+function kindOf(decision: Decision, since: number): Notice['kind'] | null {
   if (hasAlarm(decision)) return 'alarm';
   if (decision.open) return 'request';
 
@@ -30,7 +30,7 @@ function kindOf(decision: Decision, since: number): News['kind'] | null {
 }
 
 /** Names the agent and the action. Never the command: a notification outlives the page. */
-export function describeNews({ kind, decision }: News): { headline: string; detail: string } {
+export function describeNotice({ kind, decision }: Notice): { headline: string; detail: string } {
   const asker = escapeHidden(decision.asker.name);
   const title = escapeHidden(decision.title);
 
