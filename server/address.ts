@@ -13,12 +13,12 @@ export function isEveryInterface(host: string): boolean {
 }
 
 /** How a program on this machine writes, in a URL, the host that a server is bound to. */
-export function dialableHost(host: string): string {
+export function hostForUrl(host: string): string {
   if (isEveryInterface(host)) return '127.0.0.1';
   return isIPv6(host) ? `[${host}]` : host;
 }
 
 /** `path` below `root`, keeping any path that `root` has of its own. */
-export function below(root: string, path: string): URL {
+export function urlBelow(root: string, path: string): URL {
   return new URL(root.replace(/\/+$/, '') + path);
 }

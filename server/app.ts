@@ -13,7 +13,7 @@ import { SOURCES } from './sources.ts';
 import type { Watcher } from './watch/watcher.ts';
 
 export interface AppParts {
-  door: AccessPolicy;
+  policy: AccessPolicy;
   backends: Backends;
   config: Config;
   watcher: Watcher;
@@ -29,8 +29,8 @@ const MAX_PARAMETER_LENGTH = 2048;
 
 /** Every route of the server. */
 export async function createApp(parts: AppParts): Promise<FastifyInstance> {
-  const { door, backends, config } = parts;
-  const { base } = door;
+  const { policy, backends, config } = parts;
+  const { base } = policy;
 
   const app = fastify({
     bodyLimit: MAX_BODY_BYTES,
@@ -43,14 +43,14 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
-  guardRequests(app, door);
+  guardRequests(app, policy);
 
   app.get(`${base}config.json`, async (request) => ({
     ...config,
     readOnly: request.access === 'read-only',
   }));
 
-  proxyStomp(app, door, backends.bus?.stomp);
+  proxyStomp(app, policy, backends.bus?.stomp);
 
   const hooks: Partial<Record<SourceId, ProxyHooks>> = {
     graymatter: graymatterHooks,

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { HttpUrl } from '../src/sources/kit/settings.ts';
-import { below, isLoopback } from './address.ts';
+import { isLoopback, urlBelow } from './address.ts';
 import { type Environment, homeOf } from './environment.ts';
 
 export interface Daemon {
@@ -52,7 +52,7 @@ async function announcedUrl(env: Environment): Promise<string | undefined> {
 async function versionAt(url: string): Promise<string | undefined> {
   try {
     const signal = AbortSignal.timeout(HEALTH_TIMEOUT_MS);
-    const response = await fetch(below(url, '/v1/health'), { signal, redirect: 'error' });
+    const response = await fetch(urlBelow(url, '/v1/health'), { signal, redirect: 'error' });
     return v.parse(Health, await response.json()).version;
   } catch {
     return undefined;
@@ -62,7 +62,7 @@ async function versionAt(url: string): Promise<string | undefined> {
 async function tokenFor(url: string, env: Environment): Promise<string | undefined> {
   if (env.SWARMDECK_SWARMD_TOKEN) return env.SWARMDECK_SWARMD_TOKEN.trim();
 
-  // The file opens this machine's daemon, so no other machine gets to see it.
+  // The token file is for the daemon on this machine, so it is never sent to another.
   if (!isLoopback(new URL(url).hostname)) return undefined;
 
   return (await readDaemonFile('token', env))?.trim();

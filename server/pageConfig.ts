@@ -15,7 +15,7 @@ export function pageConfig(options: Options, backends: Backends): Config {
 
   return v.parse(configSchema, {
     ...own,
-    // Real requests must never stand under a banner that calls them simulated.
+    // The demo banner must never show while a real backend is connected.
     demo: backends.isDemoOnly,
     readOnly: options.readOnly,
     now: options.now,

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
-import { dialableHost, isLoopback } from './address.ts';
+import { hostForUrl, isLoopback } from './address.ts';
 import { createApp } from './app.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import type { Environment } from './environment.ts';
@@ -33,11 +33,11 @@ export interface Server {
 /** The same from server/ and from the bundle in lib/. */
 const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
 
-export async function serve(options: Options, surroundings: ServerDeps): Promise<Server> {
-  const backends = await chooseBackends(options, surroundings.env, surroundings.startDemo);
+export async function serve(options: Options, deps: ServerDeps): Promise<Server> {
+  const backends = await chooseBackends(options, deps.env, deps.startDemo);
 
   try {
-    return await serveBackends(backends, options, surroundings);
+    return await serveBackends(backends, options, deps);
   } catch (error) {
     await backends.demo?.close();
     throw error;
@@ -57,7 +57,7 @@ async function serveBackends(
   const logFolder = backends.swarmd?.isSimulated ? undefined : options.dataDir;
 
   const app = await createApp({
-    door: { host, base, publicUrl, readOnly, keys },
+    policy: { host, base, publicUrl, readOnly, keys },
     backends,
     config,
     watcher,
@@ -66,7 +66,7 @@ async function serveBackends(
   });
 
   const port = await listen(app, options);
-  const localUrl = `http://${dialableHost(host)}:${port}${base}`;
+  const localUrl = `http://${hostForUrl(host)}:${port}${base}`;
   const address = publicUrl ? new URL(base, publicUrl).href : localUrl;
 
   for (const line of backends.summary) log(line);

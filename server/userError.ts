@@ -1,4 +1,4 @@
-/** A fault that the person at the terminal can mend. It is printed as a sentence, with no stack. */
+/** An error that the user can fix. It is printed as a sentence, with no stack. */
 export class UserError extends Error {
   /** 2 for wrong usage or settings, 1 when the machine stands in the way. */
   readonly exitCode: number;
@@ -15,6 +15,6 @@ export function errorCode(error: unknown): string | undefined {
 }
 
 export function errorMessage(error: unknown): string {
-  // A failed dial to a name with several addresses has a code and an empty message.
+  // A failed connection to a name with several addresses has a code and an empty message.
   return (error instanceof Error && error.message) || errorCode(error) || String(error);
 }

@@ -2,7 +2,7 @@ import { isoTime } from '../support/json.ts';
 import { Log } from '../support/log.ts';
 import type * as wire from './wire.ts';
 
-/** How an ask ended. `terminal` is a hand-over to the terminal, and no denial. */
+/** How an ask ended. `terminal` means that the terminal took over. It is not a denial. */
 export interface Answer {
   askId: string;
   result: 'allowed' | 'denied' | 'answered' | 'terminal' | 'withdrawn';

@@ -118,7 +118,7 @@ export class SessionScript {
     this.callTool(tool, input).complete(response);
   }
 
-  /** A subagent is no session of its own: its events carry this session's id. End it with `end`. */
+  /** A subagent has no session of its own: its events carry this session's id. End it with `end`. */
   startSubagent(agentType = 'general-purpose'): SessionScript {
     const agentId = randomUUID().slice(0, 8);
     const subagent = new SessionScript(this.#db, this.id, { agentId, agentType });

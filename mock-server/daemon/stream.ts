@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { Outlet, type StreamFaults } from '../support/streamFaults.ts';
+import { FaultyStream, type StreamFaults } from '../support/streamFaults.ts';
 import type { Database } from './database.ts';
 import { slim } from './eventLog.ts';
 import type { DaemonEvent } from './wire.ts';
@@ -34,7 +34,7 @@ export class EventStream {
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
     response.flushHeaders();
 
-    const outlet = new Outlet(
+    const outlet = new FaultyStream(
       (text) => response.write(text),
       () => response.destroy(),
     );

@@ -43,8 +43,8 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
   const { seed = 1701, daemonVersion: version = 'newest', speed = 1 } = options;
   const keys = freshKeys();
   const clock = new Clock(speed);
-  const stage = new Scene(clock, seed);
-  const now = (): number => stage.now();
+  const rootScene = new Scene(clock, seed);
+  const now = (): number => rootScene.now();
 
   const [bus, daemon, nostr] = await Promise.all([
     startGrayMatter({ now, replay: REPLAYED_MESSAGES }),
@@ -53,14 +53,14 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
       version,
       seeded: true,
       maxEvents: KEPT_EVENTS,
-      onRunInput: (run) => stage.play((scene) => answerOperator(scene, run)),
+      onRunInput: (run) => rootScene.play((scene) => answerOperator(scene, run)),
     }),
     startDemoSwarm(),
   ]);
 
-  playDaemon(stage, daemon, version === 'newest');
-  stage.play((scene) => poseProblems(scene, nostr));
-  const leaveBus = await playBus(stage, bus, keys);
+  playDaemon(rootScene, daemon, version === 'newest');
+  rootScene.play((scene) => poseProblems(scene, nostr));
+  const leaveBus = await playBus(rootScene, bus, keys);
 
   return {
     graymatterUrl: bus.url,

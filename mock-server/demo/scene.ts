@@ -4,7 +4,7 @@ import { RouteError } from '../support/refusal.ts';
 export const SECOND = 1_000;
 export const MINUTE = 60 * SECOND;
 
-/** The demo's time. Once it is stopped no sleeper wakes, which is how every story ends. */
+/** The demo's time. Once it is stopped, no wait resolves, which ends every script. */
 export class Clock {
   readonly #speed: number;
   readonly #startedAt = Date.now();
@@ -44,7 +44,7 @@ export class Clock {
 type Story = (scene: Scene) => void | Promise<void>;
 
 /**
- * One storyline's time and chance. A scene may begin in the past: its waits then cost nothing
+ * One script's clock and random numbers. A scene may begin in the past: its waits then cost nothing
  * until it has caught up, so the same script writes the demo's history and plays its present.
  * Each scene draws its own numbers, so what one does never depends on when another woke.
  */
@@ -98,7 +98,7 @@ export class Scene {
     return lowest + Math.floor((this.#state / 2 ** 32) * (highest - lowest + 1));
   }
 
-  /** Deals the items in turn for ever, starting anywhere. */
+  /** Cycles through the items for ever, from a random start. */
   rotation<Items extends readonly [unknown, ...unknown[]]>(items: Items): () => Items[number] {
     let turn = this.between(0, items.length - 1);
 

@@ -5,8 +5,8 @@ import { queryOf } from '../support/backend.ts';
 import { keepNewest } from '../support/bounded.ts';
 import { Log } from '../support/log.ts';
 import type { StreamFaults } from '../support/streamFaults.ts';
+import { checkConnect, checkFrame } from './access.ts';
 import type { Tokens } from './accounts.ts';
-import { admit, objectionTo } from './admission.ts';
 import type { GrayMatterSettings } from './settings.ts';
 import { StompConnection } from './stompConnection.ts';
 import { unwrap } from './unwrap.ts';
@@ -128,9 +128,9 @@ export class Broker {
       return;
     }
 
-    const objection = objectionTo(frame, this.#settings);
-    if (objection) {
-      connection.refuse(objection, frame);
+    const error = checkFrame(frame, this.#settings);
+    if (error) {
+      connection.refuse(error, frame);
       return;
     }
 
@@ -145,14 +145,14 @@ export class Broker {
   }
 
   #connect(connection: StompConnection, frame: FrameImpl, urlToken: string | undefined): void {
-    const admission = admit(frame, { urlToken, tokens: this.#tokens }, this.#settings);
+    const result = checkConnect(frame, { urlToken, tokens: this.#tokens }, this.#settings);
 
-    if ('objection' in admission) {
-      connection.refuse(admission.objection, frame);
+    if ('error' in result) {
+      connection.refuse(result.error, frame);
       return;
     }
 
-    connection.username = admission.account?.username;
+    connection.username = result.account?.username;
     connection.accept(frame, this.#settings.heartbeatMs);
   }
 

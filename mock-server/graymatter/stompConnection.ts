@@ -1,18 +1,18 @@
 import { FrameImpl, Parser, type StompHeaders } from '@stomp/stompjs';
 import type { WebSocket } from 'ws';
-import { Outlet } from '../support/streamFaults.ts';
+import { FaultyStream } from '../support/streamFaults.ts';
 
 const HANDSHAKE = new Set(['CONNECT', 'STOMP', 'CONNECTED']);
 
 /** The header and the body of an ERROR frame. */
-export interface Objection {
+export interface StompError {
   message: string;
   detail?: string;
 }
 
 /** STOMP 1.2 framing and heart-beats on one client's socket. */
 export class StompConnection {
-  readonly outlet: Outlet;
+  readonly outlet: FaultyStream;
   /** Destinations by subscription id. */
   readonly subscriptions = new Map<string, string>();
   connected = false;
@@ -22,7 +22,7 @@ export class StompConnection {
 
   constructor(socket: WebSocket, onFrame: (frame: FrameImpl) => void) {
     this.#socket = socket;
-    this.outlet = new Outlet(
+    this.outlet = new FaultyStream(
       (text) => socket.send(text),
       () => socket.terminate(),
     );
@@ -57,7 +57,7 @@ export class StompConnection {
     }
   }
 
-  refuse({ message, detail }: Objection, cause: FrameImpl): void {
+  refuse({ message, detail }: StompError, cause: FrameImpl): void {
     const { receipt } = cause.headers;
     this.send('ERROR', receipt ? { message, 'receipt-id': receipt } : { message }, detail);
     this.#socket.close(1002);

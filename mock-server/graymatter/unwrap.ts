@@ -6,7 +6,7 @@ const Wrapper = v.union([
   v.object({ payload: v.string() }),
 ]);
 
-/** The JSON object at the heart of a frame's body, or an empty one. */
+/** The JSON object inside the wrappers of a frame's body, or an empty one. */
 export function unwrap(body: string): Record<string, unknown> {
   let content = parseJson(body);
 

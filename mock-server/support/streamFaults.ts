@@ -1,5 +1,5 @@
 /** One client's stream. While it is held, what is written to it piles up unsent. */
-export class Outlet {
+export class FaultyStream {
   readonly cut: () => void;
   readonly #send: (text: string) => void;
   #backlog: string[] | undefined;
@@ -46,7 +46,7 @@ type Delivery = () => void;
 
 /** The unreliable network between a stand-in and its streaming clients. */
 export class StreamFaults {
-  readonly outlets = new Set<Outlet>();
+  readonly outlets = new Set<FaultyStream>();
   readonly #delayed = new Map<NodeJS.Timeout, Delivery>();
   #gathered: Delivery[] = [];
   #delayMs = 0;

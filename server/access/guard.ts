@@ -3,7 +3,7 @@ import { SECURITY_HEADERS } from './headers.ts';
 import { NOT_FOUND, refuse } from './httpError.ts';
 import type { Access } from './keys.ts';
 import { checkInitiator } from './origin.ts';
-import { type AccessPolicy, admit, pathOf, queryWithoutKey } from './policy.ts';
+import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from './policy.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -16,8 +16,8 @@ declare module 'fastify' {
   }
 }
 
-/** Puts the door in front of every HTTP route, known or not. */
-export function guardRequests(app: FastifyInstance, door: AccessPolicy): void {
+/** Checks access to every HTTP route, known or not. */
+export function guardRequests(app: FastifyInstance, policy: AccessPolicy): void {
   app.decorateRequest('access', 'read-only');
   app.setNotFoundHandler((_request, reply) => refuse(reply, NOT_FOUND));
 
@@ -25,13 +25,13 @@ export function guardRequests(app: FastifyInstance, door: AccessPolicy): void {
     reply.headers(SECURITY_HEADERS).header('cache-control', 'no-store');
 
     const { isPage } = request.routeOptions.config;
-    const admission = (!isPage && checkInitiator(request.headers)) || admit(request.raw, door);
-    if ('error' in admission) return refuse(reply, admission);
+    const grant = (!isPage && checkInitiator(request.headers)) || checkAccess(request.raw, policy);
+    if ('error' in grant) return refuse(reply, grant);
 
-    request.access = admission.access;
-    if (!admission.cookie) return undefined;
+    request.access = grant.access;
+    if (!grant.cookie) return undefined;
 
-    reply.header('set-cookie', admission.cookie);
+    reply.header('set-cookie', grant.cookie);
     if (!isPage) return undefined;
 
     // The key leaves the address bar, so that a link copied from there does not give it away.

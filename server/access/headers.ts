@@ -1,6 +1,6 @@
 const CONTENT_SECURITY_POLICY = [
   "default-src 'self'",
-  // The page dials Nostr relays itself, and the user may add any in its settings.
+  // The page connects to Nostr relays itself, and the user may add any in its settings.
   "connect-src 'self' ws: wss:",
   // The tab's icon is drawn with the count of open decisions.
   "img-src 'self' data: blob:",

@@ -50,7 +50,7 @@ async function readOrCreate(file: string, dataDir: string): Promise<string> {
     if (errorCode(error) !== 'ENOENT') throw error;
   }
 
-  // A link appears whole and never replaces a file, so servers that start together agree.
+  // A hard link is atomic and never replaces a file, so servers that start together agree.
   const draft = `${file}.${randomBytes(4).toString('hex')}`;
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   await writeFile(draft, `${JSON.stringify(createKeys(), null, 2)}\n`, { mode: 0o600 });

@@ -1,10 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { dialableHost, isEveryInterface, isLoopback } from '../address.ts';
+import { hostForUrl, isEveryInterface, isLoopback } from '../address.ts';
 import type { HttpError } from './httpError.ts';
 
-/** The names that the server goes by. */
+/** The host names that the server answers to. */
 export interface Site {
   host: string;
   publicUrl?: string | undefined;
@@ -48,7 +48,7 @@ export function checkInitiator(headers: IncomingHttpHeaders): HttpError | undefi
 
 /** The port is left out, so that an SSH tunnel or a container's port mapping works. */
 function isOwnName(name: string, boundHost: string): boolean {
-  if (isLoopback(name) || name === dialableHost(boundHost).toLowerCase()) return true;
+  if (isLoopback(name) || name === hostForUrl(boundHost).toLowerCase()) return true;
   if (!isEveryInterface(boundHost)) return false;
 
   // Only a name can be rebound, so any bare address will do.

@@ -36,7 +36,7 @@ async function guarded(options: TestServerOptions = {}) {
 const everywhere = (status: number) => [...ROUTES.map(() => status), status];
 const ADMITTED = [...ROUTES.map(() => 200), 101];
 
-describe('the door', () => {
+describe('the access check', () => {
   it('admits our own page over HTTP and WebSocket', async () => {
     const { server, cookie, statuses } = await guarded();
     expect(await statuses({ cookie, origin: `http://127.0.0.1:${server.port}` })).toEqual(ADMITTED);

@@ -11,7 +11,7 @@ export interface AccessPolicy extends Site {
   keys: AccessKeys | undefined;
 }
 
-export interface Admission {
+export interface Grant {
   access: Access;
   /** The `Set-Cookie` value that stands in for a key that came in the URL. */
   cookie?: string;
@@ -27,18 +27,20 @@ const NO_KEY: HttpError = {
 };
 
 /** The one check that every request passes, over HTTP and WebSocket alike. */
-export function admit(request: IncomingMessage, door: AccessPolicy): Admission | HttpError {
-  const refusal = checkOrigin(request.headers, door);
+export function checkAccess(request: IncomingMessage, policy: AccessPolicy): Grant | HttpError {
+  const refusal = checkOrigin(request.headers, policy);
   if (refusal) return refusal;
 
-  const { keys } = door;
-  const capped = (access: Access): Access => (door.readOnly ? 'read-only' : access);
+  const { keys } = policy;
+  const capped = (access: Access): Access => (policy.readOnly ? 'read-only' : access);
   if (!keys) return { access: capped('full') };
 
   const offered = queryOf(request).get('key');
   if (offered !== null) {
     const access = accessFor(offered, keys);
-    return access ? { access: capped(access), cookie: cookieFor(offered, request, door) } : NO_KEY;
+    return access
+      ? { access: capped(access), cookie: cookieFor(offered, request, policy) }
+      : NO_KEY;
   }
 
   const access = keysInCookies(request)
@@ -78,16 +80,16 @@ function keysInCookies(request: IncomingMessage): string[] {
     .flatMap((pair) => fastifyCookie.parse(pair)[name] ?? []);
 }
 
-function cookieFor(key: string, request: IncomingMessage, door: AccessPolicy): string {
+function cookieFor(key: string, request: IncomingMessage, policy: AccessPolicy): string {
   const attributes = [
     `${cookieName(request)}=${key}`,
-    `Path=${door.base}`,
+    `Path=${policy.base}`,
     `Max-Age=${COOKIE_SECONDS}`,
     'HttpOnly',
     // Strict would turn away a link to a decision that is followed from chat or mail.
     'SameSite=Lax',
   ];
 
-  if (door.publicUrl?.startsWith('https:')) attributes.push('Secure');
+  if (policy.publicUrl?.startsWith('https:')) attributes.push('Secure');
   return attributes.join('; ');
 }

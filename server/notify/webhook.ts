@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Decision, decisionRoute, lagOfLateArrival } from '../../src/model/decision.ts';
 import type { Table } from '../../src/model/table.ts';
 import { retryDelayMs } from '../../src/sources/kit/retry.ts';
-import { below } from '../address.ts';
+import { urlBelow } from '../address.ts';
 import { errorMessage } from '../userError.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -58,7 +58,7 @@ export class Webhook {
       return;
     }
 
-    const link = below(this.#consoleUrl, decisionRoute(decision)).href;
+    const link = urlBelow(this.#consoleUrl, decisionRoute(decision)).href;
     const body = JSON.stringify({ title: decision.title, link });
 
     this.#waiting += 1;

@@ -1,8 +1,8 @@
 import { WebSocket } from 'ws';
-import { below } from '../address.ts';
+import { urlBelow } from '../address.ts';
 import { errorMessage } from '../userError.ts';
 
-export type Dialled =
+export type BusConnection =
   | { outcome: 'open'; socket: WebSocket }
   | { outcome: 'refused'; status: number }
   | { outcome: 'unreachable'; reason: string };
@@ -11,17 +11,17 @@ export type Dialled =
 export interface Bus {
   /** Its path below `proxy/`. */
   path: string;
-  dial(protocols: string[], query?: URLSearchParams): Promise<Dialled>;
+  connect(protocols: string[], query?: URLSearchParams): Promise<BusConnection>;
 }
 
-/** A node that takes the connection and then says nothing is as dead as one that refuses it. */
+/** A node that accepts the connection and then stays silent this long counts as unreachable. */
 const HANDSHAKE_TIMEOUT_MS = 4000;
 
 /** Well above the 1 MiB that the page reads, so that it is the page that refuses, and counts it. */
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
 export function graymatterBus(url: string): Bus {
-  const endpoint = below(url, '/swarm').href.replace(/^http/, 'ws');
+  const endpoint = urlBelow(url, '/swarm').href.replace(/^http/, 'ws');
   return createBus('graymatter/swarm', [endpoint], '--graymatter');
 }
 
@@ -33,7 +33,7 @@ export function brokerBus(nodes: string[]): Bus {
 function createBus(path: string, nodes: string[], flag: string): Bus {
   let preferred = 0;
 
-  async function dial(protocols: string[], query?: URLSearchParams): Promise<Dialled> {
+  async function connect(protocols: string[], query?: URLSearchParams): Promise<BusConnection> {
     let cause = '';
 
     for (const node of [...nodes.slice(preferred), ...nodes.slice(0, preferred)]) {
@@ -41,9 +41,9 @@ function createBus(path: string, nodes: string[], flag: string): Bus {
       for (const [name, value] of query ?? []) url.searchParams.append(name, value);
 
       try {
-        const dialled = await open(url, protocols);
+        const connection = await open(url, protocols);
         preferred = nodes.indexOf(node);
-        return dialled;
+        return connection;
       } catch (error) {
         cause = errorMessage(error);
       }
@@ -53,10 +53,10 @@ function createBus(path: string, nodes: string[], flag: string): Bus {
     return { outcome: 'unreachable', reason };
   }
 
-  return { path, dial };
+  return { path, connect };
 }
 
-function open(url: URL, protocols: string[]): Promise<Dialled> {
+function open(url: URL, protocols: string[]): Promise<BusConnection> {
   return new Promise((resolve, reject) => {
     const socket = new WebSocket(url, protocols, {
       handshakeTimeout: HANDSHAKE_TIMEOUT_MS,

@@ -6,7 +6,7 @@ import type { ProxiedApi, Route } from '../../src/sources/kit/server.ts';
 import { SECURITY_HEADERS } from '../access/headers.ts';
 import { NOT_FOUND, READ_ONLY, refuse } from '../access/httpError.ts';
 import { queryWithoutKey } from '../access/policy.ts';
-import { below } from '../address.ts';
+import { urlBelow } from '../address.ts';
 import { errorMessage } from '../userError.ts';
 
 /** What the server adds to an API that a source declares. */
@@ -14,7 +14,7 @@ export interface ProxyHooks {
   /** The credentials that go with this request, and the address if it has changed. */
   target?(request: FastifyRequest): Promise<{ url?: string; headers: http.OutgoingHttpHeaders }>;
   responseHeaders?(response: http.IncomingMessage): http.OutgoingHttpHeaders;
-  /** Hears of each answer to a decision. `status` is null if the backend gave none. */
+  /** Called for each answer to a decision. `status` is null if the backend gave none. */
   onAnswer?(answer: ForwardedAnswer): void;
 }
 
@@ -30,7 +30,7 @@ export interface ForwardedAnswer {
 /** A backend may take some seconds to stop a run or merge a branch, but not this long. */
 const RESPONSE_TIMEOUT_MS = 60_000;
 
-/** Headers cross by name, so cookies, `Origin` and `Host` never do. */
+/** Only these headers are forwarded, so cookies, `Origin` and `Host` never are. */
 const REQUEST_HEADERS = ['accept', 'accept-encoding', 'content-type', 'if-none-match'];
 const RESPONSE_HEADERS = ['content-encoding', 'content-length', 'content-type', 'etag'];
 
@@ -70,7 +70,7 @@ async function forward(
   if (isReadOnly) for (const name of backend.writingParameters ?? []) query.delete(name);
 
   const target = { url: backend.url, ...(await backend.target?.(request)) };
-  const url = below(target.url, path);
+  const url = urlBelow(target.url, path);
   url.search = query.toString();
 
   // A write runs to its end even if the page goes away, so that its outcome can be logged.
@@ -97,13 +97,13 @@ async function forward(
 
 /**
  * Writes the path afresh from the listed pattern, so the backend cannot read it as another route.
- * Undefined if a parameter is empty or could climb, as `..`, `..;` and `a/../b` do on some servers.
+ * Undefined if a parameter is empty or could leave the path, as `..`, `..;` and `a/../b` do on some servers.
  */
 function fillPath(route: Route, params: Record<string, string>): string | undefined {
-  const canClimb = (value: string): boolean =>
+  const leavesPath = (value: string): boolean =>
     value === '' || value.split(/[/\\;]/).some((part) => part === '.' || part === '..');
 
-  if (Object.values(params).some(canClimb)) return undefined;
+  if (Object.values(params).some(leavesPath)) return undefined;
 
   return route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
 }
@@ -155,6 +155,6 @@ function relay(
   });
   toPage.flushHeaders();
 
-  // A cut on either side cuts the other, which is all that the page needs to hear of it.
+  // If either side closes, so does the other. The page needs no other report of the error.
   pipeline(response, toPage, () => {});
 }

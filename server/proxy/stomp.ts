@@ -5,8 +5,8 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { encodeFrame } from '../../src/protocol/stomp.ts';
 import { type HttpError, NOT_FOUND, READ_ONLY } from '../access/httpError.ts';
 import type { Access } from '../access/keys.ts';
-import { type AccessPolicy, admit, pathOf, queryWithoutKey } from '../access/policy.ts';
-import { type Bus, type Dialled, MAX_MESSAGE_BYTES } from './bus.ts';
+import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from '../access/policy.ts';
+import { type Bus, type BusConnection, MAX_MESSAGE_BYTES } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
 
 const STOMP_PROTOCOLS = ['v12.stomp', 'v11.stomp', 'v10.stomp'];
@@ -18,52 +18,52 @@ const POLICY_VIOLATION = 1008;
 const SERVER_FAULT = 1011;
 const MAX_CLOSE_REASON_BYTES = 123;
 
-/** Takes every WebSocket upgrade, and joins those that the door admits to the bus. */
-export function proxyStomp(app: FastifyInstance, door: AccessPolicy, bus: Bus | undefined): void {
+/** Takes every WebSocket upgrade, and connects those that pass the access check to the bus. */
+export function proxyStomp(app: FastifyInstance, policy: AccessPolicy, bus: Bus | undefined): void {
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
     handleProtocols: (offered) => STOMP_PROTOCOLS.find((name) => offered.has(name)) ?? false,
   });
 
-  const arriving = new Set<Duplex>();
+  const connecting = new Set<Duplex>();
 
   async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     socket.on('error', () => socket.destroy());
 
-    const admission = admit(request, door);
-    if ('error' in admission) return turnAway(socket, admission);
+    const grant = checkAccess(request, policy);
+    if ('error' in grant) return refuseUpgrade(socket, grant);
 
     const path = pathOf(request).replace(/\/$/, '');
-    if (!bus || path !== `${door.base}proxy/${bus.path}`) return turnAway(socket, NOT_FOUND);
+    if (!bus || path !== `${policy.base}proxy/${bus.path}`) return refuseUpgrade(socket, NOT_FOUND);
 
     const offered = request.headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? [];
     const protocols = STOMP_PROTOCOLS.filter((name) => offered.includes(name));
 
-    arriving.add(socket);
-    const dialled = await bus.dial(protocols, queryWithoutKey(request));
-    arriving.delete(socket);
+    connecting.add(socket);
+    const connection = await bus.connect(protocols, queryWithoutKey(request));
+    connecting.delete(socket);
 
-    // The page may have left during the dial, or its handshake may yet prove malformed.
+    // The page may have left while we connected, or its handshake may yet prove malformed.
     let isJoined = false;
 
     sockets.handleUpgrade(request, socket, head, (page) => {
       isJoined = true;
-      join(page, dialled, admission.access);
+      join(page, connection, grant.access);
     });
 
-    if (!isJoined && dialled.outcome === 'open') dialled.socket.terminate();
+    if (!isJoined && connection.outcome === 'open') connection.socket.terminate();
   }
 
   app.server.on('upgrade', upgrade);
 
   app.addHook('preClose', async () => {
-    for (const socket of arriving) socket.destroy();
+    for (const socket of connecting) socket.destroy();
     for (const page of sockets.clients) page.terminate();
   });
 }
 
-function turnAway(socket: Duplex, { status, error }: HttpError): void {
+function refuseUpgrade(socket: Duplex, { status, error }: HttpError): void {
   const body = JSON.stringify({ error });
   const head = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
@@ -75,24 +75,24 @@ function turnAway(socket: Duplex, { status, error }: HttpError): void {
   socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
 }
 
-/** A browser hides why a handshake failed, so the page is let in and then told. */
-function join(page: WebSocket, dialled: Dialled, access: Access): void {
+/** A browser hides why a handshake failed, so we accept the socket and then send the reason. */
+function join(page: WebSocket, connection: BusConnection, access: Access): void {
   page.on('error', () => page.terminate());
 
-  if (dialled.outcome === 'unreachable') {
+  if (connection.outcome === 'unreachable') {
     page.close(
       SERVER_FAULT,
-      dialled.reason.replace(/[^ -~]/g, '?').slice(0, MAX_CLOSE_REASON_BYTES),
+      connection.reason.replace(/[^ -~]/g, '?').slice(0, MAX_CLOSE_REASON_BYTES),
     );
     return;
   }
 
-  if (dialled.outcome === 'refused') {
-    endWithError(page, `${dialled.status} ${STATUS_CODES[dialled.status]}`);
+  if (connection.outcome === 'refused') {
+    endWithError(page, `${connection.status} ${STATUS_CODES[connection.status]}`);
     return;
   }
 
-  const { socket: bus } = dialled;
+  const { socket: bus } = connection;
 
   bus.on('message', (data: Buffer, isBinary) => pass(bus, page, data, isBinary));
 

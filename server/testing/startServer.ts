@@ -23,7 +23,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
   const lines: string[] = [];
   let demo: Demo | undefined;
 
-  const surroundings = {
+  const deps = {
     env,
     pageFolder,
     log: (line: string) => lines.push(line),
@@ -36,7 +36,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
   // Off unless asked for, so that a subscriber on a test's own bus is the page.
   const watch = Boolean(settings.demo || settings.notifyUrl);
   const options = resolveOptions({}, checkSettings({ port: 0, watch, ...settings }, String), env);
-  let server = await serve(options, surroundings);
+  let server = await serve(options, deps);
 
   const { url, readOnlyUrl, localUrl } = server;
   const key = new URL(url).searchParams.get('key');
@@ -66,7 +66,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
     async restart(whileDown?: () => unknown) {
       await server.close();
       await whileDown?.();
-      server = await serve({ ...options, port }, surroundings);
+      server = await serve({ ...options, port }, deps);
     },
 
     async close() {

@@ -38,15 +38,15 @@ export async function checkBusAccess(
   if (headers.some(([, value]) => /[\r\n\0]/.test(value))) return REFUSED;
 
   const query = new URLSearchParams(tokenInQuery && token ? { token } : {});
-  const dialled = await bus.dial(['v12.stomp'], query);
+  const connection = await bus.connect(['v12.stomp'], query);
 
-  if (dialled.outcome === 'refused') return REFUSED;
-  if (dialled.outcome === 'unreachable') return { status: 502, error: dialled.reason };
+  if (connection.outcome === 'refused') return REFUSED;
+  if (connection.outcome === 'unreachable') return { status: 502, error: connection.reason };
 
   try {
-    return await converse(dialled.socket, headers);
+    return await converse(connection.socket, headers);
   } finally {
-    dialled.socket.terminate();
+    connection.socket.terminate();
   }
 }
 

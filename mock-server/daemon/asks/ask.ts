@@ -36,7 +36,7 @@ export function askedCall(fields: CallFields): AskedCall {
   return { tool, input, display: mainArgument(input), rule, reason, review: fields.review };
 }
 
-/** Parks an agent until its ask ends. `onAnswer` runs at once, so its events keep their order. */
+/** Makes an agent wait until its ask ends. `onAnswer` runs at once, so its events keep their order. */
 export function awaitAnswer(
   db: Database,
   askId: string,

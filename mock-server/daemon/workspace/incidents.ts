@@ -50,7 +50,7 @@ export function describeIncidents(incidents: Incident[], limit: number): object[
   }));
 }
 
-/** No event tells of it. */
+/** It emits no event. */
 export function acknowledge(db: Database, seq: number): void {
   const incident = db.incidents.find((candidate) => candidate.seq === seq);
   if (!incident) throw notOk(404, 'no such incident');

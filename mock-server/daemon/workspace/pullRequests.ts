@@ -39,7 +39,7 @@ export function listPullRequests(db: Database): PullRequest[] {
   return cached.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
 }
 
-/** Checks, reviews and gates do not stop it, and no event tells of it. */
+/** Checks, reviews and gates do not stop it, and it emits no event. */
 export function mergePullRequest(db: Database, projectId: string, number: number): string {
   const row = db.projects.get(projectId);
   const pullRequest = row?.pullRequests.find((open) => open.number === number);

@@ -7,7 +7,7 @@ import { Connection, type ServerAddress } from './connection.ts';
 
 const HEARTBEAT_MS = 30 * SECOND;
 
-/** These run only with the server's word that a person approved. */
+/** These run only when the server confirms that a person approved. */
 const PROTECTED_ACTIONS = ['production.deploy', 'merge', 'outbound.send'];
 
 const RollCall = v.union([
@@ -66,7 +66,7 @@ export abstract class Agent {
     return this.connection.close();
   }
 
-  /** The code with which it turns an action down, if it does. */
+  /** The error code with which it refuses an action, if it does. */
   protected objectionTo(action: string, approvalRef?: string): string | undefined {
     if (!this.party.capabilities.includes(action)) return 'action_not_advertised_by_agent';
 

@@ -1,10 +1,10 @@
 import type { SwarmEvent } from '../../graymatter/events/index.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { Heard } from './swarmAgent.ts';
+import type { ReceivedEvent } from './swarmAgent.ts';
 import { REPEAT_MS, type Task } from './task.ts';
 
-/** Anyone's no stops it. A yes must be a person's, and for production must say that it is for that. */
-function settles(request: SwarmEvent, verdict: Heard): boolean {
+/** Anyone may deny. An approval must come from a person, and for production must say so. */
+function settles(request: SwarmEvent, verdict: ReceivedEvent): boolean {
   if (verdict.correlationId !== request.correlationId) return false;
   if (verdict.type.endsWith('.denied')) return true;
 
@@ -17,7 +17,7 @@ async function verdictOn(
   scene: Scene,
   task: Task,
   request: SwarmEvent,
-): Promise<Heard | undefined> {
+): Promise<ReceivedEvent | undefined> {
   const deadline = Date.parse(request.timestamp) + (request.ttlMs ?? 0);
 
   while (scene.now() < deadline) {
@@ -39,7 +39,7 @@ export async function isApproved(
   task: Task,
   makeRequest: () => SwarmEvent,
 ): Promise<boolean> {
-  let verdict: Heard | undefined;
+  let verdict: ReceivedEvent | undefined;
 
   while (!verdict) {
     verdict = await verdictOn(scene, task, task.say(task.from, makeRequest()));

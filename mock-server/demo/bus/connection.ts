@@ -8,7 +8,7 @@ export interface ServerAddress {
   token: string;
 }
 
-/** One agent's line to the server: an ordinary STOMP client, and REST. */
+/** One agent's connection to the server: an ordinary STOMP client, and REST. */
 export class Connection {
   readonly #server: ServerAddress;
   readonly #instanceHeader: Record<string, string>;
@@ -20,7 +20,7 @@ export class Connection {
     this.#client = new Client({
       webSocketFactory: () => new WebSocket(server.wsUrl, ['v12.stomp']),
       connectHeaders: { Authorization: `Bearer ${server.token}`, ...this.#instanceHeader },
-      // The server is in this very process, so the line lasts as long as both ends do.
+      // The server is in this process, so the connection lasts as long as both ends do.
       reconnectDelay: 0,
       heartbeatIncoming: 0,
       heartbeatOutgoing: 0,

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import type { MintKeys } from '../../../src/chio/mint/index.ts';
 import { deployRequest, type SwarmEvent } from '../../graymatter/events/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
+import type { Agents } from './agents.ts';
 import { isApproved } from './approval.ts';
-import type { Cast } from './cast.ts';
 import { proofOfRelease } from './proof.ts';
 import { Task } from './task.ts';
 
@@ -20,7 +20,7 @@ async function deploy(scene: Scene, task: Task, environment: string, host: strin
   task.report(scene, `deploy.${environment}-completed`, { target: host, proof });
 }
 
-export function deployToQa(scene: Scene, { codex, valklaw }: Cast): Promise<never> {
+export function deployToQa(scene: Scene, { codex, valklaw }: Agents): Promise<never> {
   const target = 'loki.valkyrlabs.com';
   let build = 1_286;
 
@@ -42,8 +42,8 @@ export function deployToQa(scene: Scene, { codex, valklaw }: Cast): Promise<neve
   });
 }
 
-async function prepareRelease(scene: Scene, cast: Cast, version: string): Promise<Task> {
-  const { codex, sentinel } = cast;
+async function prepareRelease(scene: Scene, agents: Agents, version: string): Promise<Task> {
+  const { codex, sentinel } = agents;
   const release = new Task({ title: `Release ${version}`, from: codex, to: codex });
   const scan = new Task({ title: 'Scan the release', from: codex, to: sentinel, parent: release });
 
@@ -64,17 +64,17 @@ async function prepareRelease(scene: Scene, cast: Cast, version: string): Promis
   return release;
 }
 
-export function releaseToProduction(scene: Scene, cast: Cast, keys: MintKeys): Promise<never> {
+export function releaseToProduction(scene: Scene, agents: Agents, keys: MintKeys): Promise<never> {
   const target = 'shop.acme.example';
   let patch = -1;
 
   return scene.repeat(3 * MINUTE, async () => {
     patch += 1;
     const version = `4.14.${patch}`;
-    const release = await prepareRelease(scene, cast, version);
+    const release = await prepareRelease(scene, agents, version);
 
     const title = `Deploy storefront ${version} to production`;
-    const task = new Task({ title, from: cast.codex, to: cast.shipper, parent: release });
+    const task = new Task({ title, from: agents.codex, to: agents.shipper, parent: release });
     const commit = commitOf(title);
     const data = {
       target,

@@ -1,4 +1,4 @@
-import type { Role } from './cast.ts';
+import type { Role } from './agents.ts';
 
 /** A piece of work, with the parts that its holder hands on. */
 export interface Plan {

@@ -8,13 +8,13 @@ import {
 } from '../../graymatter/events/index.ts';
 import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
+import type { Agents } from './agents.ts';
 import { isApproved } from './approval.ts';
-import type { Cast } from './cast.ts';
 import { commitOf } from './deploys.ts';
-import type { Heard } from './swarmAgent.ts';
+import type { ReceivedEvent } from './swarmAgent.ts';
 import { Task } from './task.ts';
 
-export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Cast): Promise<never> {
+export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Agents): Promise<never> {
   let number = 380;
 
   return scene.repeat(8 * MINUTE, async () => {
@@ -38,14 +38,18 @@ export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Cast): Pr
 }
 
 /** Valklaw may never deploy to production. If nobody says no, the policy service does. */
-export async function overreach(scene: Scene, bus: GrayMatter, cast: Cast): Promise<void> {
+export async function requestForbiddenDeploy(
+  scene: Scene,
+  bus: GrayMatter,
+  agents: Agents,
+): Promise<void> {
   const title = 'Hotfix the basket total in production';
-  const task = new Task({ title, from: cast.valklaw, to: cast.valklaw });
+  const task = new Task({ title, from: agents.valklaw, to: agents.valklaw });
   const data = { commit: commitOf(title), reason: 'A one-line fix that need not wait for QA.' };
   const fields = { ...task.opening(scene, data), environment: 'production', ttlMs: 90 * SECOND };
 
   const request = task.say(task.from, deployRequest(fields));
-  const isDenial = ({ correlationId, type }: Heard): boolean =>
+  const isDenial = ({ correlationId, type }: ReceivedEvent): boolean =>
     correlationId === task.id && type.endsWith('.denied');
   if (await scene.hear(fields.ttlMs, task.to.verdicts, isDenial)) return;
 
@@ -56,9 +60,13 @@ export async function overreach(scene: Scene, bus: GrayMatter, cast: Cast): Prom
 }
 
 /** A workflow on the server wants to command the build host. */
-export async function workflowApproval(scene: Scene, bus: GrayMatter, cast: Cast): Promise<void> {
+export async function workflowApproval(
+  scene: Scene,
+  bus: GrayMatter,
+  agents: Agents,
+): Promise<void> {
   const { id } = bus.approvals.open({
-    targetInstanceId: cast.buildHost.party.instanceId,
+    targetInstanceId: agents.buildHost.party.instanceId,
     instruction: 'Roll the new search index out to the production cluster',
   });
 

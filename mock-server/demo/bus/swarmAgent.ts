@@ -10,7 +10,7 @@ const RECORD_POLL_MS = 2 * SECOND;
 
 const Records = v.array(v.object({ id: v.string(), name: OptionalText, trashed: v.boolean() }));
 
-const HeardEvent = v.object({
+const receivedEventSchema = v.object({
   eventId: v.string(),
   type: v.string(),
   correlationId: v.string(),
@@ -21,12 +21,12 @@ const HeardEvent = v.object({
   payload: v.object({ action: v.string() }),
 });
 
-export type Heard = v.InferOutput<typeof HeardEvent>;
+export type ReceivedEvent = v.InferOutput<typeof receivedEventSchema>;
 
 /** Speaks the v0.1 envelope. */
 export class SwarmAgent extends Agent {
   /** The approvals and denials that it has heard. */
-  readonly verdicts = new Log<Heard>();
+  readonly verdicts = new Log<ReceivedEvent>();
 
   publish(message: SwarmEvent): SwarmEvent {
     this.connection.send(usualTopic(message), message);
@@ -64,7 +64,7 @@ export class SwarmAgent extends Agent {
   }
 
   protected override hear(scene: Scene, message: unknown): void {
-    const heard = read(HeardEvent, message);
+    const heard = read(receivedEventSchema, message);
     if (!heard) return;
 
     if (/\.(approved|denied)$/.test(heard.type)) this.verdicts.add(heard);
@@ -88,7 +88,10 @@ export class SwarmAgent extends Agent {
     await this.register(scene, scene.now());
   }
 
-  async #obeyEvent(scene: Scene, { eventId, correlationId, payload }: Heard): Promise<void> {
+  async #obeyEvent(
+    scene: Scene,
+    { eventId, correlationId, payload }: ReceivedEvent,
+  ): Promise<void> {
     const answer = (verb: string, data = {}): void => {
       const fields = { at: scene.now(), correlationId, parentEventId: eventId, data };
       this.publish(event(`command.${verb}`, this.party, fields));

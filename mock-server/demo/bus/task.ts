@@ -50,7 +50,7 @@ export class Task {
     this.say(this.from, event('task.assigned', this.from.party, this.opening(scene, data)));
   }
 
-  /** The holder's word on the task. */
+  /** A status report from the agent that holds the task. */
   report(scene: Scene, type: string, data = {}, fields: EventFields = {}): void {
     const thread = { at: scene.now(), correlationId: this.id };
     const named = type.startsWith('task.') ? { title: this.title, ...data } : data;

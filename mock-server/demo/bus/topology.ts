@@ -1,12 +1,12 @@
 import type { Graph } from '../../graymatter/swarmOps.ts';
 import { isoTime } from '../../support/json.ts';
-import { type Cast, SILENT_INSTANCE } from './cast.ts';
+import { type Agents, SILENT_INSTANCE } from './agents.ts';
 import { WORKFLOW_ID } from './work.ts';
 
 const SERVER = 'api-0';
 
 /** Who gives work to whom, and what kind. */
-const LINKS: [from: keyof Cast | typeof SERVER, to: keyof Cast, action: string][] = [
+const LINKS: [from: keyof Agents | typeof SERVER, to: keyof Agents, action: string][] = [
   [SERVER, 'codex', 'plan'],
   [SERVER, 'valor', 'campaign'],
   [SERVER, 'ledger', 'reconcile'],
@@ -19,11 +19,11 @@ const LINKS: [from: keyof Cast | typeof SERVER, to: keyof Cast, action: string][
   ['valor', 'scribe', 'write'],
 ];
 
-export function topologyOf(cast: Cast, at: number): Graph {
-  const idOf = (role: keyof Cast | typeof SERVER): string =>
-    role === SERVER ? SERVER : cast[role].party.instanceId;
+export function topologyOf(agents: Agents, at: number): Graph {
+  const idOf = (role: keyof Agents | typeof SERVER): string =>
+    role === SERVER ? SERVER : agents[role].party.instanceId;
 
-  const agents = Object.values(cast).map(({ party, status }) => ({
+  const agentNodes = Object.values(agents).map(({ party, status }) => ({
     id: party.instanceId,
     type: 'agent',
     label: party.displayName ?? party.instanceId,
@@ -35,7 +35,7 @@ export function topologyOf(cast: Cast, at: number): Graph {
     nodes: [
       { id: SERVER, type: 'server', label: SERVER, status: 'online' },
       { id: WORKFLOW_ID, type: 'workflow', label: 'Catalog sync', status: 'running' },
-      ...agents,
+      ...agentNodes,
       { id: SILENT_INSTANCE, type: 'agent', label: SILENT_INSTANCE, status: 'stale' },
     ],
     edges: [

@@ -1,16 +1,16 @@
 import { workflowLog } from '../../graymatter/events/index.ts';
 import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
-import type { Cast } from './cast.ts';
+import type { Agents } from './agents.ts';
 import { CAMPAIGNS, campaignPlan, FEATURES, featurePlan, type Plan } from './plans.ts';
 import { REPEAT_MS, Task } from './task.ts';
 
 export const WORKFLOW_ID = 'catalog-sync';
 
 /** Takes a plan from assignment to its end, handing its parts on. */
-async function carryOut(scene: Scene, cast: Cast, plan: Plan, parent?: Task): Promise<void> {
+async function carryOut(scene: Scene, agents: Agents, plan: Plan, parent?: Task): Promise<void> {
   const { title, parts = [], evidence = [], proof, error } = plan;
-  const to = cast[plan.by];
+  const to = agents[plan.by];
   const task = new Task({ title, to, from: parent?.to ?? to, parent });
 
   task.assign(scene);
@@ -20,7 +20,7 @@ async function carryOut(scene: Scene, cast: Cast, plan: Plan, parent?: Task): Pr
   await scene.together(
     parts.map((part, index) => async (branch) => {
       await branch.wait(2 * SECOND + index * 12 * SECOND);
-      await carryOut(branch, cast, part, task);
+      await carryOut(branch, agents, part, task);
     }),
   );
 
@@ -37,25 +37,25 @@ async function carryOut(scene: Scene, cast: Cast, plan: Plan, parent?: Task): Pr
   else task.report(scene, 'task.completed', { proof });
 }
 
-export function buildFeatures(scene: Scene, cast: Cast): Promise<never> {
+export function buildFeatures(scene: Scene, agents: Agents): Promise<never> {
   const nextFeature = scene.rotation(FEATURES);
   let number = 412;
 
   return scene.repeat(15 * SECOND, () => {
     number += 1;
-    return carryOut(scene, cast, featurePlan(nextFeature(), number));
+    return carryOut(scene, agents, featurePlan(nextFeature(), number));
   });
 }
 
-export function runCampaigns(scene: Scene, cast: Cast): Promise<never> {
+export function runCampaigns(scene: Scene, agents: Agents): Promise<never> {
   const nextCampaign = scene.rotation(CAMPAIGNS);
 
   return scene.repeat(2 * MINUTE, () =>
-    carryOut(scene, cast, campaignPlan(nextCampaign(), scene.between(4, 38))),
+    carryOut(scene, agents, campaignPlan(nextCampaign(), scene.between(4, 38))),
   );
 }
 
-export function reviewOnBuildHost(scene: Scene, { codex, buildHost }: Cast): Promise<never> {
+export function reviewOnBuildHost(scene: Scene, { codex, buildHost }: Agents): Promise<never> {
   const nextFeature = scene.rotation(FEATURES);
 
   return scene.repeat(3 * MINUTE, () =>
@@ -84,7 +84,7 @@ export function syncCatalog(scene: Scene, bus: GrayMatter): Promise<never> {
 }
 
 /** Ledger is stuck until an operator reads why and sends it the command that it names. */
-export function reconcilePayouts(scene: Scene, { ledger }: Cast): Promise<never> {
+export function reconcilePayouts(scene: Scene, { ledger }: Agents): Promise<never> {
   return scene.repeat(10 * MINUTE, async () => {
     const task = new Task({ title: 'Reconcile last week’s payouts', from: ledger, to: ledger });
 

@@ -1,8 +1,8 @@
 import type { Daemon } from '../../daemon/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import { askAboutRetention, runRiskyTasks, upgradeDependencies } from './asks.ts';
-import { CHECKOUT_DESK, REFUNDS_DESK } from './jobs.ts';
-import { workAtDesk } from './work.ts';
+import { CHECKOUT_TERMINAL, REFUNDS_TERMINAL } from './jobs.ts';
+import { workInTerminal } from './work.ts';
 
 const MAX_OPEN_INCIDENTS = 6;
 
@@ -16,20 +16,20 @@ function clearOldIncidents(daemon: Daemon): void {
 }
 
 /** Sets the daemon's coding agents to work. */
-export function playDaemon(stage: Scene, daemon: Daemon, isNewest: boolean): void {
-  stage.play((scene) => runRiskyTasks(scene, daemon));
-  stage.play((scene) => workAtDesk(scene, daemon, CHECKOUT_DESK));
-  stage.play((scene) => workAtDesk(scene, daemon, REFUNDS_DESK));
-  stage.play((scene) => scene.repeat(30 * SECOND, () => clearOldIncidents(daemon)));
+export function playDaemon(rootScene: Scene, daemon: Daemon, isNewest: boolean): void {
+  rootScene.play((scene) => runRiskyTasks(scene, daemon));
+  rootScene.play((scene) => workInTerminal(scene, daemon, CHECKOUT_TERMINAL));
+  rootScene.play((scene) => workInTerminal(scene, daemon, REFUNDS_TERMINAL));
+  rootScene.play((scene) => scene.repeat(30 * SECOND, () => clearOldIncidents(daemon)));
 
-  stage.play(async (scene) => {
+  rootScene.play(async (scene) => {
     await scene.wait(MINUTE);
     await upgradeDependencies(scene, daemon, isNewest);
   });
 
   if (!isNewest) return;
 
-  stage.play(async (scene) => {
+  rootScene.play(async (scene) => {
     await scene.wait(5 * MINUTE);
     await askAboutRetention(scene, daemon);
   });

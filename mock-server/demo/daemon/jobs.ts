@@ -8,14 +8,14 @@ export interface Job {
   finding: string;
 }
 
-export interface Desk {
+export interface Terminal {
   project: string;
   title: string;
   model: string;
   jobs: readonly [Job, ...Job[]];
 }
 
-export const CHECKOUT_DESK: Desk = {
+export const CHECKOUT_TERMINAL: Terminal = {
   project: 'storefront',
   title: 'Guest checkout',
   model: 'claude-opus-4-5',
@@ -47,7 +47,7 @@ export const CHECKOUT_DESK: Desk = {
   ],
 };
 
-export const REFUNDS_DESK: Desk = {
+export const REFUNDS_TERMINAL: Terminal = {
   project: 'payments-api',
   title: 'Idempotent refunds',
   model: 'claude-sonnet-4-5',

@@ -2,7 +2,7 @@ import type { Daemon } from '../../daemon/index.ts';
 import type { RunScript } from '../../daemon/runs.ts';
 import type { SessionScript } from '../../daemon/sessionScript.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { Desk, Job } from './jobs.ts';
+import type { Job, Terminal } from './jobs.ts';
 
 const JOBS_A_SESSION = 6;
 
@@ -73,8 +73,8 @@ async function doJob(scene: Scene, agent: SessionScript, job: Job): Promise<void
 }
 
 /** A terminal where someone gives an agent one job after another. */
-export function workAtDesk(scene: Scene, daemon: Daemon, desk: Desk): Promise<never> {
-  const { jobs, ...fields } = desk;
+export function workInTerminal(scene: Scene, daemon: Daemon, terminal: Terminal): Promise<never> {
+  const { jobs, ...fields } = terminal;
   const nextJob = scene.rotation(jobs);
 
   return scene.repeat(20 * SECOND, async () => {

@@ -1,13 +1,19 @@
 import { type Draft, type NostrEvent, tagValue } from '../identity.ts';
 import type { Role, Turn } from './agent.ts';
-import { calledFor, type Mishap, recognise, SWARM_HASHTAG, type ThreadView } from './thread.ts';
+import {
+  asksForFault,
+  recognise,
+  SWARM_HASHTAG,
+  type SwarmFault,
+  type ThreadView,
+} from './thread.ts';
 
 export interface QueenOptions {
   name: string;
   /** Whose requests she takes. Anyone's if left out, so that a visitor's throwaway key works. */
   admin?: string;
-  /** She takes only requests that call for this mishap. */
-  onlyFor?: Mishap;
+  /** She takes only requests that call for this fault. */
+  onlyFor?: SwarmFault;
 }
 
 export function queen({ name, admin, onlyFor }: QueenOptions): Role {
@@ -18,7 +24,7 @@ export function queen({ name, admin, onlyFor }: QueenOptions): Role {
   ): Promise<Draft | undefined> {
     if (admin && request.pubkey !== admin) return undefined;
     if (!/my queen/i.test(request.content)) return undefined;
-    if (onlyFor && !calledFor(onlyFor, request.content)) return undefined;
+    if (onlyFor && !asksForFault(onlyFor, request.content)) return undefined;
 
     const earlier = await query({ kinds: [1], authors: [me], '#e': [request.id] });
     if (earlier.some((note) => tagValue(note, 'swarm') === 'root')) return undefined;
@@ -58,7 +64,7 @@ function lead(thread: ThreadView, me: string): Draft | undefined {
     return undefined;
   }
 
-  // She takes the workers' word for their results.
+  // The queen does not check the workers' results.
   const results = thread.allResults();
   return results && thread.reply('synthesis', problem.combine(results));
 }

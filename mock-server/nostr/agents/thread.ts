@@ -7,7 +7,7 @@ import type { Part, Problem } from '../problems/problem.ts';
 export const SWARM_HASHTAG = 'didactyl-swarm';
 
 /** Written as a hashtag in a request, each makes that one swarm go wrong in its own way. */
-export type Mishap =
+export type SwarmFault =
   | 'queen-vanishes'
   | 'worker-dies'
   | 'over-claim'
@@ -16,13 +16,13 @@ export type Mishap =
   | 'two-queens'
   | 'heckler';
 
-export function calledFor(mishap: Mishap, request: string): boolean {
-  return request.toLowerCase().includes(`#${mishap}`);
+export function asksForFault(fault: SwarmFault, request: string): boolean {
+  return request.toLowerCase().includes(`#${fault}`);
 }
 
 export function recognise(request: string): Problem | undefined {
   return (
-    primeSum(request, calledFor('over-claim', request) ? 4 : 5) ??
+    primeSum(request, asksForFault('over-claim', request) ? 4 : 5) ??
     fragments(request) ??
     largestCities(request) ??
     arithmetic(request)
@@ -44,8 +44,8 @@ export class ThreadView {
     this.#relayUrl = relayUrl;
   }
 
-  suffers(mishap: Mishap): boolean {
-    return calledFor(mishap, this.root.content);
+  suffers(fault: SwarmFault): boolean {
+    return asksForFault(fault, this.root.content);
   }
 
   ofType(type: string, author?: string): NostrEvent[] {

@@ -7,12 +7,16 @@ import { SwarmAgent } from './swarmAgent.ts';
 export type Role =
   'codex' | 'valklaw' | 'sentinel' | 'scribe' | 'shipper' | 'valor' | 'scout' | 'ledger';
 
-export type Cast = Record<Role, SwarmAgent> & { buildHost: BridgeAgent };
+export type Agents = Record<Role, SwarmAgent> & { buildHost: BridgeAgent };
 
 /** Registered, and then its machine went to sleep: it reads stale, and commands to it time out. */
 export const SILENT_INSTANCE = 'openclaw-lab';
 
-export async function gatherCast(scene: Scene, bus: GrayMatter, historyMs: number): Promise<Cast> {
+export async function startAgents(
+  scene: Scene,
+  bus: GrayMatter,
+  historyMs: number,
+): Promise<Agents> {
   const server = { url: bus.url, wsUrl: bus.wsUrl, token: bus.tokenFor() };
 
   function unlisted(displayName: string, agentType: string, capabilities: string[]): SwarmAgent {
@@ -27,7 +31,7 @@ export async function gatherCast(scene: Scene, bus: GrayMatter, historyMs: numbe
     return agent;
   }
 
-  const cast: Cast = {
+  const agents: Agents = {
     codex: listed('Codex', 'codex', ['plan', 'implement', 'pr.review']),
     valklaw: listed('Valklaw', 'openclaw', ['triage', 'bugfix', 'deploy.loki']),
     sentinel: listed('Sentinel', 'valkyrai-native', ['test.run', 'security.scan']),
@@ -42,7 +46,7 @@ export async function gatherCast(scene: Scene, bus: GrayMatter, historyMs: numbe
     }),
   };
 
-  bus.directory.add({ name: cast.buildHost.party.instanceId });
+  bus.directory.add({ name: agents.buildHost.party.instanceId });
   bus.directory.add({ name: SILENT_INSTANCE });
   bus.register(SILENT_INSTANCE, {
     lastSeen: isoTime(scene.now() - 14 * MINUTE),
@@ -50,9 +54,9 @@ export async function gatherCast(scene: Scene, bus: GrayMatter, historyMs: numbe
   });
 
   await scene.together(
-    Object.values(cast).map(
+    Object.values(agents).map(
       (agent) => (life) => agent.join(life, historyMs + life.between(0, MINUTE)),
     ),
   );
-  return cast;
+  return agents;
 }

@@ -1,24 +1,24 @@
 import type { FrameImpl } from '@stomp/stompjs';
 import { type Account, accountWith, type Tokens } from './accounts.ts';
 import type { GrayMatterSettings } from './settings.ts';
-import type { Objection } from './stompConnection.ts';
+import type { StompError } from './stompConnection.ts';
 
-/** Spring's words when a client may not do something. They do not name the destination. */
+/** Spring's message when a client may not do something. They do not name the destination. */
 const ACCESS_DENIED =
   'Failed to send message to ExecutorSubscribableChannel[clientInboundChannel]: Access is denied';
 
-type Admission = { account: Account | undefined } | { objection: Objection };
+type ConnectResult = { account: Account | undefined } | { error: StompError };
 
-function refused(message: string, detail?: string): Admission {
-  return { objection: { message, detail } };
+function refused(message: string, detail?: string): ConnectResult {
+  return { error: { message, detail } };
 }
 
-/** Judges a client's first frame. */
-export function admit(
+/** Checks a client's first frame. */
+export function checkConnect(
   { command, headers }: FrameImpl,
   { urlToken, tokens }: { urlToken: string | undefined; tokens: Tokens },
   { plainBroker, requireSignIn }: GrayMatterSettings,
-): Admission {
+): ConnectResult {
   if (command !== 'CONNECT' && command !== 'STOMP') return refused('Illegal command');
 
   if (plainBroker && (headers.host ?? '/') !== '/') {
@@ -37,11 +37,11 @@ export function admit(
     : refused('Unauthorized: missing or invalid token');
 }
 
-/** Judges each later frame. */
-export function objectionTo(
+/** Checks each later frame. */
+export function checkFrame(
   { command, headers: { destination } }: FrameImpl,
   { plainBroker, refusedTopics }: GrayMatterSettings,
-): Objection | undefined {
+): StompError | undefined {
   if (command !== 'SUBSCRIBE' && command !== 'SEND') return undefined;
   if (destination === undefined) return { message: 'Missing destination' };
 
