@@ -2,6 +2,7 @@ import { defineSource } from '../../model/source.ts';
 import { fields } from '../../protocol/json.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
+import { signIn } from './link/signIn.ts';
 import { BusReducer } from './reducer.ts';
 
 /** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */
@@ -9,7 +10,7 @@ export const graymatter = defineSource({
   inputSchema,
   createReducer: (config, board) => new BusReducer(config, board),
   connect,
-  signIn: async (...account) => (await import('./link/signIn.ts')).signIn(...account),
+  signIn,
 });
 
 /**

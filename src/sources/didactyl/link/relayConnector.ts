@@ -41,22 +41,13 @@ export class RelayConnector {
     }
 
     const socket = this.#socket;
-    const ifCurrent = (act: () => void) => (): void => {
-      if (this.#socket === socket) act();
+    const onLost = (): void => {
+      if (this.#socket === socket) this.drop('down');
     };
 
-    socket.addEventListener(
-      'open',
-      ifCurrent(() => this.#opened(socket)),
-    );
-    socket.addEventListener(
-      'close',
-      ifCurrent(() => this.drop('down')),
-    );
-    socket.addEventListener(
-      'error',
-      ifCurrent(() => this.drop('down')),
-    );
+    socket.addEventListener('open', () => this.#socket === socket && this.#opened(socket));
+    socket.addEventListener('close', onLost);
+    socket.addEventListener('error', onLost);
     this.#wait(REPLY_WITHIN_MS, () => this.drop('down'));
   }
 

@@ -13,9 +13,7 @@ export function isAgent(party: BusParty): boolean {
   return party.key !== SERVER.key && !NOT_AGENTS.has(party.type ?? '');
 }
 
-/**
- * What is known of one party key. Each field holds its newest value, whatever the arrival order.
- */
+/** What is known of one party key. Each field keeps its newest value, in any order of arrival. */
 export class AgentState {
   readonly key: string;
   /** False while the key has been seen only as an agent id, which may have instances of its own. */

@@ -35,17 +35,9 @@ export async function pollRegistry(deps: RestDeps): Promise<void> {
   const listing = await rest.get('v1/swarm-ops/agents');
   const reply = listing.ok ? listing : await rest.get('v1/swarm/agents/snapshot');
 
-  takeSnapshot(
-    deps,
-    'roster',
-    'The live registry',
-    reply.ok || isMissing(listing) ? reply : listing,
-  );
-}
-
-/** When both routes fail, a refusal is reported in preference to a missing route. */
-function isMissing(reply: Reply): boolean {
-  return !reply.ok && isNotOffered(reply);
+  // When both routes fail, a refusal is reported in preference to a missing route.
+  const refused = !reply.ok && !listing.ok && !isNotOffered(listing);
+  takeSnapshot(deps, 'roster', 'The live registry', refused ? listing : reply);
 }
 
 export async function pollGraph(deps: RestDeps): Promise<void> {

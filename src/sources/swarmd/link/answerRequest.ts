@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import { isFields } from '../../../protocol/json.ts';
 import type { Ask, GivenAnswer } from '../inputs.ts';
 import { formOf } from '../reduce/exhibits.ts';
 import { route } from '../rest/client.ts';
-import { isRecord } from '../rest/fields.ts';
 
 const deliveredSchema = v.object({ question: v.object({ deliveredAt: v.string() }) });
 
@@ -50,7 +50,7 @@ function verdictBody(ask: Ask, { choice, text, picks }: GivenAnswer, unmasked: u
 /** The person picked from masked text. The agent knows its questions and labels as it wrote them. */
 function formAnswers(ask: Ask, picks: string[][], unmasked: unknown): Record<string, string> {
   const shown = formOf(ask.tool, ask.input);
-  const written = formOf(ask.tool, isRecord(unmasked) ? unmasked.input : null);
+  const written = formOf(ask.tool, isFields(unmasked) ? unmasked.input : null);
 
   return Object.fromEntries(
     written.map(({ question, options }, index) => {

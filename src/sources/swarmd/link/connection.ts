@@ -81,11 +81,11 @@ export class DaemonConnection implements Connection {
     const ending = await attempt.run(wakeTimeout).catch(endingOf);
     if (attempt !== this.#attempt) return;
 
+    const isFresh = attempt.wasLive || wakeTimeout !== null;
+
     // After a stall the delay stays short: time has passed already, and polling should go on.
-    this.#retry.backOff((failures) =>
-      retryDelayMs(attempt.wasLive || wakeTimeout || ending.state === 'stalled' ? 0 : failures + 1),
-    );
-    if (attempt.wasLive || wakeTimeout) this.#retry.reset();
+    this.#retry.backOff((n) => retryDelayMs(isFresh || ending.state === 'stalled' ? 0 : n + 1));
+    if (isFresh) this.#retry.reset();
 
     this.#context.report({ ...ending, catchingUp: true });
   }

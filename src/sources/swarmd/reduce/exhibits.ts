@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Exhibit, FormQuestion } from '../../../model/decision.ts';
-import { flag, isRecord, textOrNull } from '../rest/fields.ts';
+import { isFields } from '../../../protocol/json.ts';
+import { flag, textOrNull } from '../rest/fields.ts';
 import { clipSchema } from '../rest/sessions.ts';
 
 const replacement = v.object({ old_string: v.string(), new_string: v.string() });
@@ -76,7 +77,7 @@ export function exhibitsOf(tool: string | null, input: unknown, display: string)
   }
 
   // With no input, the one-line display is all there is, and it may leave anything out.
-  return isRecord(input)
+  return isFields(input)
     ? [{ kind: 'json', label: 'Input', text: JSON.stringify(input, null, 2), clipped: false }]
     : [{ kind: 'command', label: 'Call', text: display, clipped: true }];
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { isRecord, sequenceNumber, text, textOrNull } from './fields.ts';
+import { isFields } from '../../../protocol/json.ts';
+import { sequenceNumber, text, textOrNull } from './fields.ts';
 
 /** Loose, so that the feed can show an event as it came. Anyone may post any type and payload. */
 export const eventSchema = v.looseObject({
@@ -14,7 +15,7 @@ export const eventSchema = v.looseObject({
 export type DaemonEvent = v.InferOutput<typeof eventSchema>;
 
 export function fieldOf({ payload }: DaemonEvent, name: string): unknown {
-  return isRecord(payload) ? payload[name] : undefined;
+  return isFields(payload) ? payload[name] : undefined;
 }
 
 /** A field of the payload as text, or null if it is absent, empty or a structure. */

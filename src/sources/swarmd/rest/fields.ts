@@ -14,7 +14,3 @@ export const sequenceNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 /** Epoch milliseconds, from the daemon's ISO text or from our own journal. */
 export const time = v.union([v.number(), v.pipe(v.string(), v.transform(Date.parse), v.number())]);
 export const timeOrNull = v.fallback(v.nullable(time), null);
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

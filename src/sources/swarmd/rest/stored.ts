@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { isFields } from '../../../protocol/json.ts';
 import { type DaemonEvent, fieldOf } from './event.ts';
-import { isRecord } from './fields.ts';
 import { clipSchema } from './sessions.ts';
 
 /** A prompt, or a tool's input or output, laid out for reading. */
@@ -36,7 +36,7 @@ function layOut(value: unknown): StoredValue | null {
     };
   }
 
-  const fields = isRecord(value) ? Object.entries(value) : [];
+  const fields = isFields(value) ? Object.entries(value) : [];
   const parts = fields.map(([name, field]) => ({ name, text: asText(field) }));
 
   return {
