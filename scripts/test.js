@@ -2,7 +2,15 @@ import { buildIfNeeded } from './lib/build.js';
 import { installIfNeeded } from './lib/install.js';
 import { attempt } from './lib/run.js';
 
-const CHECKS = ['lint', 'check:types', 'check:imports', 'check:size', 'test:unit', 'test:browser'];
+const CHECKS = [
+  'lint',
+  'check:types',
+  'check:imports',
+  'check:unused',
+  'check:size',
+  'test:unit',
+  'test:browser',
+];
 
 installIfNeeded();
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const BUILT_COMMAND = fileURLToPath(new URL('../../lib/swarmdeck.js', import.meta.url));
+const BUILT_COMMAND = fileURLToPath(new URL('../../lib/swarmdeck.js', import.meta.url));
 
 /** A folder to work in and to call home, so that a command finds nothing of the user's. */
 export async function scratchHome() {

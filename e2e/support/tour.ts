@@ -70,6 +70,6 @@ export const test = base.extend<Fixtures>({
 });
 
 /** As a link would, without a reload. */
-export function go(page: Page, route: string) {
+function go(page: Page, route: string) {
   return page.evaluate((to) => history.pushState(null, '', to), route);
 }

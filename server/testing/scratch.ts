@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { startServer, type TestServerOptions } from './startServer.ts';
 
-export const PAGE = '<!doctype html><base href="/" /><title>Swarmdeck</title>';
+const PAGE = '<!doctype html><base href="/" /><title>Swarmdeck</title>';
 export const OUTSIDE_THE_PAGE = 'a secret beside the served folder';
 
 /** A folder that holds `files` until the test ends. */

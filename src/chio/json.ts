@@ -16,7 +16,7 @@ export interface JsonObject {
 
 export class JsonError extends Error {}
 
-export const MAX_JSON_DEPTH = 127;
+const MAX_JSON_DEPTH = 127;
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const INTEGER = /^\d{1,20}$/;

@@ -1,7 +1,7 @@
 export type Piece = { kind: 'text' | 'hidden' | 'mask'; text: string; start: number };
 
 /** What the sources put in place of a secret. */
-export const MASK = '‹masked›';
+const MASK = '‹masked›';
 
 /**
  * Characters that draw nothing, reorder their neighbours or pass for a space: controls, format

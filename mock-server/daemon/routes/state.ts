@@ -24,7 +24,7 @@ function listProjects(db: Database): Project[] {
   return [...db.projects.values()].map((row) => row.project);
 }
 
-export function snapshot(db: Database): object {
+function snapshot(db: Database): object {
   const open = openIncidents(db);
   const worktrees = [...db.projects].map(([id, row]) => [id, row.worktrees]);
 

@@ -51,7 +51,7 @@ export async function findBundles(
     .sort((left, right) => byCodePoint(left.path, right.path));
 }
 
-export function nameOf(path: string): string {
+function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 

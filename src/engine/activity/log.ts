@@ -8,7 +8,7 @@ export interface LogCaps {
 }
 
 /** Together these hold the log to about a third of the 150 MB that the whole console may use. */
-export const LOG_CAPS: LogCaps = { events: 56_000, characters: 40_000_000 };
+const LOG_CAPS: LogCaps = { events: 56_000, characters: 40_000_000 };
 
 /** Trimming a tenth at a time keeps the cost per event constant. */
 const KEPT_SHARE = 0.9;

@@ -107,7 +107,7 @@ export const credentialOf = (username: string) => ({
   identity: { username, displayName: username, principalId: null, roles: [] },
 });
 
-export const statesOf = (decisions: { id: string; state: string }[]) =>
+const statesOf = (decisions: { id: string; state: string }[]) =>
   Object.fromEntries(decisions.map(({ id, state }) => [id, state]));
 
 /** A tab that mirrors the decisions table, and that can stop drawing as a frozen one does. */

@@ -7,7 +7,7 @@ import { escapeHidden } from '../../ui/hiddenCharacters.ts';
 import { Shape } from '../../ui/Status.tsx';
 import { useActorName } from './useActorName.ts';
 
-export function eventRoute(key: string): string {
+function eventRoute(key: string): string {
   return `/activity/${encodeURIComponent(key)}`;
 }
 

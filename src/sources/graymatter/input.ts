@@ -214,7 +214,6 @@ export type Input = v.InferOutput<typeof inputSchema>;
 export type BusEvent = v.InferOutput<typeof eventSchema>;
 export type BusParty = v.InferOutput<typeof partySchema>;
 export type Traits = v.InferOutput<typeof traitsSchema>;
-export type Ask = v.InferOutput<typeof askSchema>;
 export type BusRequest = v.InferOutput<typeof requestSchema>;
 export type Sighting = v.InferOutput<typeof sightingSchema>;
 export type RosterInput = v.InferOutput<typeof rosterSchema>;

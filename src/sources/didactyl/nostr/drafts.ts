@@ -6,7 +6,7 @@ import { holdsSecretKey } from './identifiers.ts';
 export const SWARM_HASHTAG = 'didactyl-swarm';
 
 /** Well below what common relays take in one event, even at three bytes a character. */
-export const MAX_NOTE_LENGTH = 16_000;
+const MAX_NOTE_LENGTH = 16_000;
 
 const HASHTAG = ['t', SWARM_HASHTAG];
 

@@ -7,7 +7,7 @@ const wasm = await initNostrWasm();
 /** Seconds. Notes are dated here unless a test says otherwise. */
 export const T0 = 1_800_000_000;
 
-export const HASHTAG = ['t', 'didactyl-swarm'];
+const HASHTAG = ['t', 'didactyl-swarm'];
 
 /** Someone who writes notes. With `unsigned` they are far quicker, and good only for a reducer. */
 export function author(name: string, { unsigned = false } = {}) {

@@ -14,7 +14,7 @@ import type { Directory } from './directory.ts';
 import type { Roster } from './roster.ts';
 
 /** Three missed heartbeats at the usual pace, and the time after which real peers give up. */
-export const STALE_AFTER_MS = 90_000;
+const STALE_AFTER_MS = 90_000;
 
 const MARKS = {
   legacy: {
