@@ -45,7 +45,7 @@ module.exports = {
       '^src/engine/client\\.ts$',
       '^src/sources/(config\\.ts$|[^/]+/rest/)',
     ]),
-    only('ui', ui, []),
+    only('ui', ui, ['^src/protocol/mask/marks\\.ts$']),
     only('feature', '^src/features/([^/]+)/', [...pure, store, ui, chio, featureIndex]),
     only('app', '^src/app/', [...pure, featureIndex, store, ui]),
     only('server', server, [protocol, model, decisions, sources, chio, engine]),

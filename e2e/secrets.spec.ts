@@ -104,7 +104,7 @@ test('a token planted on every source is masked wherever the console shows, stor
   }
 
   for (const [name, text] of Object.entries(outlets)) {
-    expect(text, name).toContain('‹masked›');
+    expect(text, name).toMatch(/‹masked \d+›/);
     expect(text.match(/.{0,80}PLANTED/)?.[0], name).toBeUndefined();
   }
 

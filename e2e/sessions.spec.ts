@@ -106,8 +106,8 @@ test('a session follows its agent live, with markup as text and secrets masked',
   await expect(call).toHaveAttribute('data-state', 'done');
   await call.getByRole('button').click();
 
-  await expect(call).toContainText("echo '<img src=x>' ‹masked›");
-  await expect(call).toContainText('token is ‹masked›');
+  await expect(call).toContainText("echo '<img src=x>' ‹masked 1›");
+  await expect(call).toContainText('token is ‹masked 1›');
   expect(await page.content()).not.toContain(TOKEN);
 });
 

@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { maskJson } from '../../src/protocol/mask.ts';
+import { maskJson } from '../../src/protocol/mask/index.ts';
 import type { ForwardedAnswer } from '../proxy/http.ts';
 import { errorMessage } from '../userError.ts';
 

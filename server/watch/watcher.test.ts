@@ -260,7 +260,7 @@ describe('the answer log', () => {
 
     expect(linesOf(join(server.dataDir, 'answers.jsonl'))).toMatchObject([
       { path: '/v1/runs/r/permissions/p', answer: { allow: true }, status: 200, from: '127.0.0.1' },
-      { path: '/v1/questions/7/answer', answer: { text: 'use ‹masked›' }, status: null },
+      { path: '/v1/questions/7/answer', answer: { text: 'use ‹masked 1›' }, status: null },
     ]);
   });
 

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
-import { MAX_JSON_DEPTH } from './mask.ts';
+import { ExactNumber, MAX_JSON_DEPTH } from './json.ts';
 
 // Neither function uses `crypto.subtle` or `randomUUID`, which a plain-HTTP origin lacks.
 
@@ -18,6 +18,7 @@ export function digestOf(value: unknown): string {
 }
 
 function canonical(value: unknown, depth: number): string {
+  if (value instanceof ExactNumber) return value.digits;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
   if (depth >= MAX_JSON_DEPTH) throw new RangeError(`nested more than ${MAX_JSON_DEPTH} deep`);
   if (Array.isArray(value)) return `[${value.map((element) => canonical(element, depth + 1))}]`;

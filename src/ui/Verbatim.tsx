@@ -8,12 +8,12 @@ export function Revealed({ text }: { text: string }): ReactNode {
   return useMemo(() => splitHidden(text).map(drawPiece), [text]);
 }
 
-function drawPiece({ kind, text, start }: Piece): ReactNode {
+function drawPiece({ kind, text }: Piece, index: number): ReactNode {
   if (kind === 'text') return text;
 
   return (
     <mark
-      key={start}
+      key={index}
       data-mark={kind}
       title={kind === 'mask' ? 'A secret was removed here' : 'An invisible character'}
       className={clsx('px-0.5 text-ground', kind === 'mask' ? 'bg-muted' : 'bg-attention')}

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MASK as SOURCE_MASK } from '../protocol/mask.ts';
 import { escapeHidden, hasHiddenCharacters, splitHidden } from './hiddenCharacters.ts';
 
 const drawn = (text: string) =>
@@ -39,7 +38,7 @@ describe('hidden characters', () => {
   });
 
   it('are told apart from the mask that the sources write', () => {
-    const kinds = splitHidden(`token=${SOURCE_MASK}\u200b`).map((piece) => piece.kind);
-    expect(kinds).toEqual(['text', 'mask', 'hidden']);
+    const kinds = splitHidden('token=‹masked 1›\u200b‹masked›').map((piece) => piece.kind);
+    expect(kinds).toEqual(['text', 'mask', 'hidden', 'mask']);
   });
 });

@@ -1,15 +1,17 @@
-export type Piece = { kind: 'text' | 'hidden' | 'mask'; text: string; start: number };
+import { splitAtMasks } from '../protocol/mask/marks.ts';
 
-/** What the sources put in place of a secret. */
-const MASK = '‹masked›';
+export interface Piece {
+  kind: 'text' | 'hidden' | 'mask';
+  text: string;
+}
 
 /**
  * Characters that draw nothing, reorder their neighbours or pass for a space: controls, format
- * characters, fillers, odd spaces and lone surrogates. Tabs and line ends are left alone.
+ * characters, fillers, odd spaces and lone surrogates. Tabs and line ends are left to `blankSpace`.
  */
 const HIDDEN = /(?![ \t\n]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
 
-const SPECIAL = new RegExp(`${MASK}|(?:${HIDDEN.source}){1,256}`, 'gu');
+const HIDDEN_RUN = new RegExp(`((?:${HIDDEN.source}){1,256})`, 'gu');
 
 /** Past this many marks, the rest is escaped in plain text, to bound the elements on the page. */
 const MAX_PIECES = 2000;
@@ -20,31 +22,33 @@ export function hasHiddenCharacters(text: string): boolean {
 
 /** Splits text so that masks can be marked, and writes each hidden character as its escape. */
 export function splitHidden(text: string): Piece[] {
-  const pieces: Piece[] = [];
-  let start = 0;
+  const pieces = splitAtMasks(text).flatMap((part): Piece[] =>
+    part.isMask ? [{ kind: 'mask', text: part.text }] : splitAtHidden(part.text),
+  );
 
-  for (const { 0: found, index } of text.matchAll(SPECIAL)) {
-    if (pieces.length >= MAX_PIECES) break;
-    if (index > start) pieces.push({ kind: 'text', text: text.slice(start, index), start });
+  if (pieces.length <= MAX_PIECES) return pieces;
 
-    pieces.push({ kind: found === MASK ? 'mask' : 'hidden', text: shown(found), start: index });
-    start = index + found.length;
-  }
+  const rest = pieces.splice(MAX_PIECES).map((piece) => piece.text);
+  return [...pieces, { kind: 'text', text: rest.join('') }];
+}
 
-  if (start < text.length) {
-    pieces.push({ kind: 'text', text: escapeHidden(text.slice(start)), start });
-  }
-
-  return pieces;
+function splitAtHidden(text: string): Piece[] {
+  return text
+    .split(HIDDEN_RUN)
+    .map(
+      (part, index): Piece =>
+        index % 2 === 1 ? { kind: 'hidden', text: escapesOf(part) } : { kind: 'text', text: part },
+    )
+    .filter((piece) => piece.text !== '');
 }
 
 /** For places that hold plain text only, such as a notification. */
 export function escapeHidden(text: string): string {
-  return text.replace(SPECIAL, shown);
+  return text.replace(HIDDEN_RUN, escapesOf);
 }
 
-function shown(found: string): string {
-  return found === MASK ? found : Array.from(found, escapeOf).join('');
+function escapesOf(run: string): string {
+  return Array.from(run, escapeOf).join('');
 }
 
 function escapeOf(character: string): string {

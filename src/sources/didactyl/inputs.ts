@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { KEY_LISTS, POLICIES } from '../../model/thread.ts';
-import { maskText } from '../../protocol/mask.ts';
+import { maskText } from '../../protocol/mask/index.ts';
 import { eventSchema, hexId, type NostrEvent } from './nostr/event.ts';
 
 export const OUTBOX_VERSION = 1;

@@ -3,7 +3,7 @@ import { type Action, failure, messageOf, type Outcome } from '../../../model/ac
 import type { Answer } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Connection, SourceContext } from '../../../model/source.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import { ALREADY_ANSWERED } from '../../kit/answerTracker.ts';
 import { type Input, masked, OUTBOX_VERSION, settingChangeSchema } from '../inputs.ts';
 import { unpublishableBecause } from '../nostr/drafts.ts';

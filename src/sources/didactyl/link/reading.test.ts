@@ -172,7 +172,7 @@ describe('reading from relays', () => {
     const run = watch([await relayWith([root, leak])]);
     await run.caughtUp();
 
-    expect(run.note(leak).text).toBe('My key is ‹masked›');
+    expect(run.note(leak).text).toBe('My key is ‹masked 1›');
     expect(JSON.stringify([run.journal, [...run.look().events.values()]])).not.toContain('nsec1');
   });
 

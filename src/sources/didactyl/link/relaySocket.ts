@@ -1,6 +1,6 @@
 import type { Filter } from 'nostr-tools/filter';
 import type { Socket } from '../../../model/source.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import type { NostrEvent } from '../nostr/event.ts';
 import { type Frame, MAX_FRAME_CHARACTERS, parseFrame } from './frames.ts';
 import { parseEvent, REJECTIONS } from './verify.ts';

@@ -1,5 +1,5 @@
 import type { Note, Policy } from '../../../model/thread.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import { type Draft, KIND } from './event.ts';
 import { holdsSecretKey } from './identifiers.ts';
 

@@ -2,7 +2,7 @@ import { failure, type Outcome } from '../../../model/action.ts';
 import type { Answer, Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { newId } from '../../../protocol/digest.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import {
   ALREADY_ANSWERED,
   AnswerTracker,

@@ -8,7 +8,7 @@ import {
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
 import type { CommandDraft } from '../../../model/action.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import type { BusContext } from '../link/context.ts';
 import { MAX_OUTGOING_LENGTH } from './outgoing.ts';
 

@@ -3,7 +3,7 @@ import type { Check, Choice, Decision, RequestCard } from '../../../model/decisi
 import { decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
-import { MASK } from '../../../protocol/mask.ts';
+import { countMasks } from '../../../protocol/mask/index.ts';
 import { isAgent } from '../agents/agentState.ts';
 import type { AnswerRecord } from '../input.ts';
 import { hasFlag, isApproval, type Step } from '../tasks/step.ts';
@@ -71,9 +71,10 @@ export function busDecision(
     deadline: { at: deadline, outcome: 'expires' },
     open,
     choices: open && answerable ? choicesFor(card) : [],
-    heldBecause: `${thread.id}${request.id}`.includes(MASK)
-      ? 'Its id looks like a secret and was masked, so no answer can be addressed to it.'
-      : null,
+    heldBecause:
+      countMasks(`${thread.id}${request.id}`) > 0
+        ? 'Its id looks like a secret and was masked, so no answer can be addressed to it.'
+        : null,
     needsName: answerable,
     checks: [...card.checks, ...voidApprovals(request, steps, context)],
     caveats: [

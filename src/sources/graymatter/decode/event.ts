@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { digestOf, newId } from '../../../protocol/digest.ts';
 import { type Fields, fields, text, texts } from '../../../protocol/json.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
 import { type BusEvent, proofEvidenceSchema, type Traits } from '../input.ts';
 import { type Envelope, identifier, shortText } from './envelope.ts';

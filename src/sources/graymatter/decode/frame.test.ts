@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
-import { MASK } from '../../../protocol/mask.ts';
 import { readTime } from '../../../protocol/time.ts';
 import { inputSchema } from '../input.ts';
 import { agent, deploy, event, legacy, reply, wrapped } from '../testing/events.ts';
@@ -145,7 +144,7 @@ describe('a secret', () => {
     bus.feed(deploy(0, { data: { command: `API_TOKEN=${SECRET} ./deploy.sh && rm -rf /tmp/x` } }));
 
     expect(bus.decision('thread').exhibits[0].text).toBe(
-      `API_TOKEN=${MASK} ./deploy.sh && rm -rf /tmp/x`,
+      `API_TOKEN=‹masked 1› ./deploy.sh && rm -rf /tmp/x`,
     );
   });
 

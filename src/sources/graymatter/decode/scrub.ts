@@ -1,5 +1,5 @@
 import { type Fields, fields, isFields, isOn, unpacked } from '../../../protocol/json.ts';
-import { maskJson, mayHoldSecret } from '../../../protocol/mask.ts';
+import { maskJson, mayHoldSecret } from '../../../protocol/mask/index.ts';
 import { userNameOf } from './notices.ts';
 import { MAX_LAYERS, unwrap } from './shapes.ts';
 

@@ -1,5 +1,5 @@
 import { fields, text } from '../../../protocol/json.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import { identifier } from '../decode/envelope.ts';
 import { decode } from '../decode/frame.ts';
 import type { DirectoryInput } from '../input.ts';

@@ -1,6 +1,6 @@
 import type { Credential, Network } from '../../../model/source.ts';
 import { clip, fields, parseJson, text } from '../../../protocol/json.ts';
-import { maskText } from '../../../protocol/mask.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
 import { settingsOf } from './context.ts';
 
 const TIMEOUT_MS = 15_000;

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { MASK } from '../../../protocol/mask.ts';
 import { connect, connectLive, standIn, until } from '../testing/daemon.ts';
 
 const ANSWERS = /^POST .*permissions/;
@@ -157,7 +156,7 @@ describe.concurrent("a run's permission", () => {
     const card = await page.sees(ask.id);
     await page.answer(card, { choice: 'deny', text: `Rotate ${TOKEN}` });
 
-    expect(card.exhibits[0].text).toBe(`GH_TOKEN=${MASK} gh repo delete`);
+    expect(card.exhibits[0].text).toBe(`GH_TOKEN=‹masked 1› gh repo delete`);
     expect(JSON.stringify([page.journal, [...page.look().events.values()]])).not.toContain(TOKEN);
   });
 });

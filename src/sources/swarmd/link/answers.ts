@@ -1,6 +1,6 @@
 import { failure, messageOf, type Outcome } from '../../../model/action.ts';
 import type { Answer } from '../../../model/decision.ts';
-import { MASK, maskText } from '../../../protocol/mask.ts';
+import { countMasks, maskText } from '../../../protocol/mask/index.ts';
 import {
   ALREADY_ANSWERED,
   AnswerTracker,
@@ -47,7 +47,7 @@ export class Answers {
 
     const { choice, text, picks, name, revision } = record.answer;
 
-    if ([text, ...picks.flat()].some((words) => words.includes(MASK))) {
+    if ([text, ...picks.flat()].some((words) => countMasks(words) > 0)) {
       const reason = 'Your answer held a secret, which was not kept. Give it again.';
       return this.#finish(record.ref, ['refused', reason]);
     }

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import * as v from 'valibot';
-import { MAX_JSON_DEPTH, maskJson } from '../../../protocol/mask.ts';
+import { MAX_JSON_DEPTH, maskJson } from '../../../protocol/mask/index.ts';
 import { type DaemonEvent, eventSchema } from '../rest/event.ts';
 
 /** Tool input and output are not on the stream, so real frames are a few hundred characters. */

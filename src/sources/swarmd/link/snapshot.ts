@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
-import { maskJson } from '../../../protocol/mask.ts';
+import { maskJson } from '../../../protocol/mask/index.ts';
 import { type Ask, reviewSchema } from '../inputs.ts';
 import { type DaemonClient, jsonOf, parseUnmasked, route } from '../rest/client.ts';
 import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from '../rest/fields.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Network } from '../../../model/source.ts';
-import { maskJson } from '../../../protocol/mask.ts';
+import { maskJson } from '../../../protocol/mask/index.ts';
 import { textOrNull } from './fields.ts';
 
 const READ_TIMEOUT_MS = 10_000;
