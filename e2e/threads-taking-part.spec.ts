@@ -49,7 +49,10 @@ test('a queued note outlives a reload, and the secret key stays in the page', as
   await page.getByLabel('Request').fill(`My queen, sign with nsec1${'q'.repeat(58)}`);
   await expect(page.getByRole('alert')).toContainText('secret key');
 
-  await page.getByLabel('Request').fill('My queen, are you there?');
+  await page.getByLabel('Request').fill('My queen, is PASSWORD=changeme still the default?');
+  await expect(page.getByText('“changeme” looks like a secret')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Ask', exact: true })).toBeDisabled();
+  await page.getByLabel('Not a secret').check();
   await expect(page.getByText('a queen listens only to her own admin')).toBeVisible();
   await page.getByRole('button', { name: 'Ask', exact: true }).click();
 

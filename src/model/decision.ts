@@ -42,7 +42,7 @@ export interface Delivery {
 
 /** What is being asked for, whole. `clipped` means that only a part could be had. */
 export type Exhibit =
-  | { kind: 'command' | 'text' | 'json'; label: string; text: string; clipped: boolean }
+  | { kind: 'command' | 'text' | 'json' | 'patch'; label: string; text: string; clipped: boolean }
   | { kind: 'diff'; path: string; before: string; after: string };
 
 export interface Check {

@@ -1,21 +1,19 @@
-import * as v from 'valibot';
 import type { Activity, ActivityFilter } from '../../model/activity.ts';
+import { parseJson, stringifyJson } from '../../protocol/json.ts';
 import type { ActivityLog } from './log.ts';
 import { Search } from './search.ts';
-
-const jsonText = v.pipe(v.string(), v.parseJson());
 
 /** The events that match, oldest first, as JSON Lines. */
 export function exportActivity(log: ActivityLog, filter: ActivityFilter): Blob {
   const search = new Search(log, { filter, offset: 0, limit: 0 }, () => {});
-  const lines = search.all(filter).map((event) => `${JSON.stringify(recordOf(event))}\n`);
+  const lines = search.all(filter).map((event) => `${stringifyJson(recordOf(event))}\n`);
   search.close();
 
   return new Blob(lines, { type: 'application/jsonl' });
 }
 
 function recordOf(event: Activity): object {
-  const original = v.safeParse(jsonText, event.original);
+  const original = parseJson(event.original);
 
   return {
     time: new Date(event.at).toISOString(),
@@ -30,6 +28,6 @@ function recordOf(event: Activity): object {
     evidence: event.evidence,
     flags: event.flags,
     shape: event.shape,
-    original: original.success ? original.output : event.original,
+    original: original === undefined ? event.original : original,
   };
 }

@@ -19,6 +19,8 @@ const askSchema = v.object({
   /** Null for a question. */
   tool: textOrNull,
   input: v.unknown(),
+  /** The input as JSON text, where it holds a number that would not survive being stored. */
+  exactInput: v.optional(v.string()),
   /** The call in one line, or the text of a question. */
   display: text,
   options: texts,

@@ -5,6 +5,7 @@ import { getNow } from '../clock.ts';
 import { engine } from '../connection.ts';
 import { mirrors } from '../mirror.ts';
 import type { SigningMethod } from './keys.ts';
+import { unclearedBecause } from './secretCheck.ts';
 import { publicKey, sign, signingMethod } from './sign.ts';
 
 /** Makes a method's key the viewer's, so that the viewer's own notes count under every policy. */
@@ -14,7 +15,8 @@ export async function becomeViewer(method: SigningMethod): Promise<void> {
 
 export async function signAsViewer(draft: Draft, method = signingMethod()): Promise<NostrEvent> {
   // Checked before signing, so that a pasted secret is not shown to an extension either.
-  const objection = draft.kind === KIND.note && unpublishableBecause(draft);
+  const objection =
+    draft.kind === KIND.note && (unpublishableBecause(draft) ?? unclearedBecause(draft));
   if (objection) throw new Error(objection);
 
   const event = await sign(draft, method, getNow());

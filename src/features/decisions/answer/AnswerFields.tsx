@@ -1,10 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { isClipped } from '../../../decisions/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { SecretWarning } from '../../threads/index.ts';
 import { QuestionField } from './QuestionField.tsx';
 import type { Drafting } from './useDraft.ts';
 
@@ -38,6 +39,12 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
 
       {isFreeReply(decision) && (
         <Reply decision={decision} text={draft.text} onChange={(text) => edit({ text })} />
+      )}
+
+      {decision.toSign && (
+        <Suspense>
+          <SecretWarning draft={{ ...decision.toSign, content: draft.text }} />
+        </Suspense>
       )}
 
       {approvable && isClipped(decision) && (

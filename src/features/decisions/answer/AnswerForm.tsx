@@ -60,7 +60,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
     <>
       <AnswerFields decision={decision} signedIn={identity !== null} draft={draft} edit={edit} />
 
-      <PinnedBar ref={bar}>
+      <PinnedBar ref={bar} request={decision}>
         {asksForTarget && (
           <TextField
             mono

@@ -1,16 +1,17 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import type { Exhibit } from '../../../model/decision.ts';
+import { lineEndWarning } from '../../../ui/blankSpace.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed, Verbatim } from '../../../ui/Verbatim.tsx';
 import { ChangeList } from './ChangeList.tsx';
-import { wholeReplacement } from './changes.ts';
+import { changesInPatch, wholeReplacement } from './changes.ts';
 
 const Diff = lazy(() => import('./Diff.tsx'));
 
 export function Exhibits({ exhibits }: { exhibits: Exhibit[] }): ReactNode {
   return exhibits.map((exhibit, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: labels may repeat, and exhibits hold no state
-    <figure key={index} className="flex min-w-0 flex-col gap-1">
+    <figure key={index} data-exhibit={exhibit.kind} className="flex min-w-0 flex-col gap-1">
       <figcaption
         className={
           index === 0 && exhibit.kind === 'command' ? 'sr-only' : 'wrap-anywhere text-muted'
@@ -33,9 +34,18 @@ function Content({ exhibit }: { exhibit: Exhibit }): ReactNode {
     );
   }
 
+  const { kind, text } = exhibit;
+  const warning = kind === 'command' && lineEndWarning(text);
+
   return (
     <>
-      <Verbatim text={exhibit.text} />
+      {kind === 'patch' ? (
+        <ChangeList changes={changesInPatch(text)} />
+      ) : (
+        // Opening an address that a command would call might do what the command does.
+        <Verbatim text={text} linked={kind !== 'command'} />
+      )}
+      {warning && <Caution>{warning}</Caution>}
       {exhibit.clipped && <Caution>Clipped: the source gave only this part of the text.</Caution>}
     </>
   );

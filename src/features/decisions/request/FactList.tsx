@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { Fact } from '../../../model/item.ts';
 import { Status } from '../../../ui/Status.tsx';
-import { Revealed } from '../../../ui/Verbatim.tsx';
+import { Exact, Revealed } from '../../../ui/Verbatim.tsx';
 
 /** A value up to this long shares its line with another, where the card is wide. */
 const SHORT_VALUE = 22;
@@ -30,7 +30,7 @@ export function FactList({ facts, dense }: { facts: Fact[]; dense?: boolean }): 
           </dt>
           <dd className="min-w-0 whitespace-pre-wrap">
             <bdi className={clsx(mono && 'font-mono', warning && 'mr-3')}>
-              <Revealed text={value} />
+              <Exact text={value} linked />
             </bdi>
             {warning && (
               <Status signal="warning" className="align-top">

@@ -1,10 +1,13 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { Check, RequestCard } from '../../../model/decision.ts';
+import { lookAlikeWarnings } from '../../../ui/lookAlikes.ts';
 import { type Signal, Status } from '../../../ui/Status.tsx';
+import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { arrange } from './arrange.ts';
 import { Exhibits } from './Exhibits.tsx';
 import { FactList } from './FactList.tsx';
+import { requestText } from './requestText.ts';
 
 /** What is asked, whole. A card and the history draw it with the same code. */
 export function RequestBody({
@@ -16,10 +19,14 @@ export function RequestBody({
 }): ReactNode {
   const { exhibits, facts } = arrange(request);
   const { checks } = request;
+  const lookAlikes = useMemo(() => lookAlikeWarnings(requestText(request)), [request]);
 
   return (
     <>
       <Exhibits exhibits={exhibits} />
+      {lookAlikes.map((warning) => (
+        <Caution key={warning}>{warning}</Caution>
+      ))}
       <FactList facts={facts} dense={dense} />
       {checks.length > 0 && (
         <ul aria-label="Guardrails" className="flex flex-col gap-0.5">

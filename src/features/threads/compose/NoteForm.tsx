@@ -3,11 +3,13 @@ import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'reac
 import { addressesQueen, unpublishableBecause } from '../../../sources/didactyl/nostr/drafts.ts';
 import type { Draft } from '../../../sources/didactyl/nostr/event.ts';
 import { act } from '../../../store/actions.ts';
+import { unclearedBecause, useClearedWords } from '../../../store/nostr/secretCheck.ts';
 import { signAsViewer } from '../../../store/nostr/signer.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextArea } from '../../../ui/fields.tsx';
 import { Caution, Problem } from '../../../ui/states.tsx';
 import { useThreadSettings } from '../data.ts';
+import SecretWarning from './SecretWarning.tsx';
 import { SignWith, useSigningMethod } from './SignWith.tsx';
 
 interface NoteFormProps {
@@ -45,7 +47,10 @@ export function NoteForm(props: NoteFormProps): ReactNode {
   });
 
   const objection = unpublishableBecause(draft);
-  const offBecause = publish.isPending ? 'Waiting for the signer.' : incomplete || objection;
+  const uncleared = useClearedWords((cleared) => unclearedBecause(draft, cleared));
+  const offBecause = publish.isPending
+    ? 'Waiting for the signer.'
+    : incomplete || objection || uncleared;
 
   function submit(event: FormEvent | KeyboardEvent): void {
     event.preventDefault();
@@ -73,6 +78,7 @@ export function NoteForm(props: NoteFormProps): ReactNode {
       {draft.content.trim() !== '' && (objection || incomplete) && (
         <Problem>{objection || incomplete}</Problem>
       )}
+      {!objection && <SecretWarning draft={draft} />}
       {warning && <Caution>{warning}</Caution>}
       {draft.tags.length > 0 && addressesQueen(draft.content) && (
         <Caution>

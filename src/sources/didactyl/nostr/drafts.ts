@@ -1,5 +1,5 @@
 import type { Note, Policy } from '../../../model/thread.ts';
-import { maskText } from '../../../protocol/mask/index.ts';
+import { findSecrets } from '../../../protocol/mask/index.ts';
 import { type Draft, KIND } from './event.ts';
 import { holdsSecretKey } from './identifiers.ts';
 
@@ -25,9 +25,16 @@ export function unpublishableBecause({ content, tags }: Draft): string | null {
   }
   if (holdsSecretKey(text)) return 'This holds a secret key (nsec). Notes are public: remove it.';
 
-  return maskText(text) === text
-    ? null
-    : 'This seems to hold a token or password. Notes are public: remove or reword it.';
+  return null;
+}
+
+/** What in a note looks like a token or a password. Only its writer knows whether it is one. */
+export function suspectWords({ content, tags }: Draft): string[] {
+  const words = [content, ...tags.flat()].flatMap((text) =>
+    findSecrets(text).map(({ start, end }) => text.slice(start, end)),
+  );
+
+  return [...new Set(words)];
 }
 
 export function requestDraft(content: string): Draft {

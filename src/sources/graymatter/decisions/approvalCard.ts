@@ -1,3 +1,4 @@
+import { exhibitsOf } from '../../../decisions/exhibits.ts';
 import {
   guardrailChecks,
   isProduction,
@@ -5,6 +6,7 @@ import {
   type Proposal,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
+import { proofClaimOf } from '../../../decisions/requestData.ts';
 import type { Check, RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import { knownFacts } from '../../../model/item.ts';
@@ -21,7 +23,6 @@ import { readInstance } from '../decode/envelope.ts';
 import { readTerms } from '../decode/request.ts';
 import type { Approval } from '../input.ts';
 import type { CardContext } from './card.ts';
-import { json, proofClaimOf } from './exhibits.ts';
 
 /** A command that a workflow will send once it is approved. */
 interface Dispatch {
@@ -62,7 +63,7 @@ export function approvalCard(approval: Approval, context: CardContext): RequestC
       ...instructions.map(
         (said) => ({ kind: 'command', label: 'Instruction', text: said, clipped: false }) as const,
       ),
-      ...(payload === undefined ? [] : [json('Exact payload', payload)]),
+      ...exhibitsOf(payload),
     ],
     criteria: dispatches.flatMap(({ data }) => texts(data.acceptanceCriteria)),
     checks: checksOf(dispatches, context),

@@ -1,3 +1,4 @@
+import { exhibitsOf, jsonExhibit } from '../../../decisions/exhibits.ts';
 import {
   failed,
   guardrailChecks,
@@ -6,6 +7,7 @@ import {
   passed,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
+import { dataForExhibits, proofClaimOf } from '../../../decisions/requestData.ts';
 import type { DirectoryState } from '../../../model/agent.ts';
 import type { Guardrails } from '../../../model/config.ts';
 import type { Exhibit, RequestCard } from '../../../model/decision.ts';
@@ -25,7 +27,6 @@ import { type Fleet, standingOf } from '../agents/agentRow.ts';
 import { isAgent } from '../agents/agentState.ts';
 import { hasFlag, proposalOf, type Step } from '../tasks/step.ts';
 import { titleOf } from '../tasks/taskRow.ts';
-import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';
 
 export interface CardContext extends Fleet {
   guardrails: Guardrails;
@@ -61,7 +62,7 @@ export function cardOf(request: Step, context: CardContext): RequestCard {
     parents: texts(fields(payload.metadata).parentAgents),
     facts,
     exhibits: [
-      ...exhibitsOf(payload.data),
+      ...exhibitsOf(dataForExhibits(payload.data)),
       ...metadataExhibits(payload.metadata),
       ...otherFields(body, facts),
     ],
@@ -82,10 +83,10 @@ export function directoryStateOf({ source }: Step, fleet: Fleet): DirectoryState
 }
 
 function metadataExhibits(metadata: unknown): Exhibit[] {
-  if (!isFields(metadata)) return text(metadata) ? [json('Metadata', metadata)] : [];
+  if (!isFields(metadata)) return text(metadata) ? [jsonExhibit('Metadata', metadata)] : [];
 
   const { parentAgents: _agents, parentCorrelationId: _thread, ...others } = metadata;
-  return Object.keys(others).length > 0 ? [json('Metadata', others)] : [];
+  return Object.keys(others).length > 0 ? [jsonExhibit('Metadata', others)] : [];
 }
 
 /** An approval covers these too, so whatever no fact has told is shown as it came. */
@@ -101,7 +102,7 @@ function otherFields(body: Fields, facts: Fact[]): Exhibit[] {
         .map(([name, value]) => [`${part}.${name}`, value]),
   );
 
-  return others.length > 0 ? [json('Other fields', Object.fromEntries(others))] : [];
+  return others.length > 0 ? [jsonExhibit('Other fields', Object.fromEntries(others))] : [];
 }
 
 function factsOf(request: Step, body: Fields, production: boolean): Fact[] {

@@ -42,7 +42,7 @@ describe('a card', () => {
 
   it('shows a command that is not text, rather than losing it', () => {
     const { exhibits } = decisionAfter([deploy(0, { data: { command: ['rm', '-rf', '/'] } })]);
-    expect(JSON.parse(exhibits[0].text)).toEqual({ command: ['rm', '-rf', '/'] });
+    expect(exhibits).toMatchObject([{ kind: 'command', text: 'rm -rf /' }]);
   });
 
   it('shows every field that an approval vouches for, wherever the sender put it', () => {

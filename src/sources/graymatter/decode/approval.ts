@@ -1,5 +1,5 @@
 import { digestOf } from '../../../protocol/digest.ts';
-import { fields, text, unpacked, word } from '../../../protocol/json.ts';
+import { fields, stringifyJson, text, unpacked, word } from '../../../protocol/json.ts';
 import { readTime } from '../../../protocol/time.ts';
 import type { Approval } from '../input.ts';
 import { identifier, shortText } from './envelope.ts';
@@ -42,6 +42,6 @@ function read(reply: unknown): Approval | undefined {
     expiresAt: readTime(approval.expiresAt),
     ask: isAbsent(payload)
       ? undefined
-      : { digest: digestOf([actionDigest, payload]), body: JSON.stringify(masked(payload)) },
+      : { digest: digestOf([actionDigest, payload]), body: stringifyJson(masked(payload)) },
   };
 }

@@ -1,4 +1,4 @@
-import { parseJson } from '../../../protocol/json.ts';
+import { parseJson, stringifyJson } from '../../../protocol/json.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
 import type { BusEvent, GraphInput, RosterInput } from '../input.ts';
 import { toEvent } from './event.ts';
@@ -46,7 +46,7 @@ function read(body: string, arrivedAt: number): Decoded {
     return reading.kind === 'roster' ? believable(reading, arrivedAt) : reading;
   if ('kind' in raw) throw new Unreadable('unknown-shape');
 
-  return toEvent(reading, raw, clean === frame ? body : JSON.stringify(clean), arrivedAt);
+  return toEvent(reading, raw, clean === frame ? body : stringifyJson(clean), arrivedAt);
 }
 
 /** A sighting dated far ahead would keep its agent online long after it had gone. */

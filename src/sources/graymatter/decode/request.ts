@@ -1,6 +1,14 @@
 import { namesProduction, type ProposalTerms } from '../../../decisions/guardrails.ts';
 import { digestOf } from '../../../protocol/digest.ts';
-import { type Fields, fields, isOn, text, word } from '../../../protocol/json.ts';
+import {
+  type Fields,
+  fields,
+  isOn,
+  quantity,
+  stringifyJson,
+  text,
+  word,
+} from '../../../protocol/json.ts';
 import type { BusRequest } from '../input.ts';
 import { CURRENT_SHAPE } from './current.ts';
 import { type Envelope, shortText } from './envelope.ts';
@@ -31,17 +39,17 @@ export function isRequest(type: string): boolean {
 export function readRequest(envelope: Envelope, raw: Envelope): BusRequest {
   const { message } = envelope;
   const terms = readTerms(message, fields(envelope.data));
-  const ttlMs = message.ttlMs ?? message.ttl;
+  const ttlMs = quantity(message.ttlMs ?? message.ttl);
 
   return {
     ...terms,
-    ttlMs: typeof ttlMs === 'number' && ttlMs >= 0 ? Math.min(ttlMs, MAX_TTL_MS) : DEFAULT_TTL_MS,
+    ttlMs: ttlMs !== undefined && ttlMs >= 0 ? Math.min(ttlMs, MAX_TTL_MS) : DEFAULT_TTL_MS,
     // Before v0.1, every command was answered.
     requiresAck: envelope.shape !== CURRENT_SHAPE || message.requiresAck === true,
     ask: waitsOnPerson(envelope, terms)
       ? {
           digest: digestOf(approvedContentOf(raw)),
-          body: JSON.stringify(approvedContentOf(envelope)),
+          body: stringifyJson(approvedContentOf(envelope)),
         }
       : undefined,
   };
@@ -61,7 +69,7 @@ export function readTerms(message: Fields, data: Fields): ProposalTerms {
 
 /** A term of the wrong type must not read as unstated, or a list of hosts would escape its check. */
 function stated(value: unknown): string | undefined {
-  return isAbsent(value) ? undefined : shortText(text(value) ?? JSON.stringify(value));
+  return isAbsent(value) ? undefined : shortText(text(value) ?? stringifyJson(value));
 }
 
 /** The reference is checked for its form alone, as the agent bridge checks it. */

@@ -1,5 +1,12 @@
-import { type Fields, fields, isFields, isOn, unpacked } from '../../../protocol/json.ts';
-import { maskJson, mayHoldSecret } from '../../../protocol/mask/index.ts';
+import {
+  type Fields,
+  fields,
+  isFields,
+  isOn,
+  stringifyJson,
+  unpacked,
+} from '../../../protocol/json.ts';
+import { createMasker, maskJson, mayHoldSecret } from '../../../protocol/mask/index.ts';
 import { userNameOf } from './notices.ts';
 import { MAX_LAYERS, unwrap } from './shapes.ts';
 
@@ -18,40 +25,50 @@ export function declaresSecrets(message: Fields): boolean {
 }
 
 /** A copy of a frame, in the same shape, that is safe to store and show. */
-export function scrub(value: unknown, layer = 1, isDelivered = false): unknown {
-  if (!isFields(value) || layer > MAX_LAYERS + 1) return masked(value);
+export function scrub(frame: unknown): unknown {
+  // One masker for all the layers, so that a number means one value throughout the frame.
+  const masker = createMasker(frame);
+  return scrubLayer(frame, (value) => masker.json(value, UNMASKED_FIELDS), 1);
+}
+
+type Mask = (value: unknown) => unknown;
+
+function scrubLayer(value: unknown, mask: Mask, layer: number, isDelivered = false): unknown {
+  if (!isFields(value) || layer > MAX_LAYERS + 1) return mask(value);
 
   const isEnvelope = isDelivered || 'protocol' in value || isFields(value.from ?? value.fromSwarm);
   const secret = declaresSecrets(value);
 
   const entries = Object.entries(value).flatMap(([name, field]) => {
-    if (secret && name === 'payload') return [[name, masked({ action: fields(field).action })]];
+    if (secret && name === 'payload') return [[name, mask({ action: fields(field).action })]];
     if (secret && (name === 'data' || name === 'metadata')) return [];
 
     if (name === 'payload') {
-      return [[name, isEnvelope ? scrubPayload(field) : scrubWrapped(field, layer)]];
+      return [[name, isEnvelope ? scrubPayload(field, mask) : scrubWrapped(field, mask, layer)]];
     }
 
     if (!isEnvelope && (name === 'command' || name === 'message')) {
-      return [[name, scrub(field, layer + 1, true)]];
+      return [[name, scrubLayer(field, mask, layer + 1, true)]];
     }
 
     // A wrapper's user is a whole account, password hash and all.
     if (name === 'user' && 'payload' in value) {
-      return [[name, masked({ username: userNameOf(value) })]];
+      return [[name, mask({ username: userNameOf(value) })]];
     }
 
-    return Object.entries(fields(masked({ [name]: field })));
+    return Object.entries(fields(mask({ [name]: field })));
   });
 
   return Object.fromEntries(entries);
 }
 
-function scrubWrapped(payload: unknown, layer: number): unknown {
-  if (typeof payload !== 'string') return scrub(payload, layer + 1);
+function scrubWrapped(payload: unknown, mask: Mask, layer: number): unknown {
+  if (typeof payload !== 'string') return scrubLayer(payload, mask, layer + 1);
 
   const inner = unwrapLeniently(payload);
-  return typeof inner === 'string' ? masked(inner) : JSON.stringify(scrub(inner, layer + 1));
+  return typeof inner === 'string'
+    ? mask(inner)
+    : stringifyJson(scrubLayer(inner, mask, layer + 1));
 }
 
 function unwrapLeniently(payload: string): unknown {
@@ -64,15 +81,18 @@ function unwrapLeniently(payload: string): unknown {
 }
 
 /** Where data is JSON text, it is masked as JSON: a field's name can mark its value as secret. */
-function scrubPayload(payload: unknown): unknown {
-  if (!isFields(payload)) return masked(payload);
+function scrubPayload(payload: unknown, mask: Mask): unknown {
+  if (!isFields(payload)) return mask(payload);
 
-  const clean = { ...fields(masked(payload)) };
+  const opened = { ...payload };
+  const packed = ['data', 'metadata'].filter((name) => {
+    return typeof payload[name] === 'string' && isFields(unpacked(payload[name]));
+  });
 
-  for (const name of ['data', 'metadata']) {
-    const inner = unpacked(payload[name]);
-    if (inner !== payload[name] && isFields(inner)) clean[name] = JSON.stringify(masked(inner));
-  }
+  for (const name of packed) opened[name] = unpacked(payload[name]);
+
+  const clean = { ...fields(mask(opened)) };
+  for (const name of packed) clean[name] = stringifyJson(clean[name]);
 
   return clean;
 }

@@ -1,4 +1,11 @@
-import { clip, type Fields, fields, isFields, text } from '../../../protocol/json.ts';
+import {
+  clip,
+  type Fields,
+  fields,
+  isFields,
+  stringifyJson,
+  text,
+} from '../../../protocol/json.ts';
 import { shortText } from './envelope.ts';
 
 /** A feed line or a timeline step holds this much. The whole text stays in the original. */
@@ -71,7 +78,7 @@ export function proofOf(data: Fields): string[] | undefined {
   const offered = [proof, proofUrl, cmsUrls, crmObjects, link]
     .flat()
     .flatMap(
-      (item) => (isFields(item) ? (text(item.url) ?? JSON.stringify(item)) : text(item)) ?? [],
+      (item) => (isFields(item) ? (text(item.url) ?? stringifyJson(item)) : text(item)) ?? [],
     )
     .slice(0, MAX_PROOFS)
     .map((item) => clip(item, MAX_PROOF_LENGTH));

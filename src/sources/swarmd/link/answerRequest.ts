@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { isFields } from '../../../protocol/json.ts';
 import type { Ask, GivenAnswer } from '../inputs.ts';
-import { formOf } from '../reduce/exhibits.ts';
+import { formOf } from '../reduce/form.ts';
 import { route } from '../rest/client.ts';
 
 const deliveredSchema = v.object({ question: v.object({ deliveredAt: v.string() }) });

@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import * as v from 'valibot';
+import { parseJson } from '../../../protocol/json.ts';
 import { MAX_JSON_DEPTH, maskJson } from '../../../protocol/mask/index.ts';
 import { type DaemonEvent, eventSchema } from '../rest/event.ts';
 
@@ -41,17 +42,21 @@ function decodeFrame(data: string, id: string | undefined): Frame {
 
   const seq = id !== undefined && /^\d{1,15}$/.test(id) ? Number(id) : null;
 
+  const json = parseJson(data);
+  if (json === undefined) return { kind: 'unreadable', seq, reason: 'An event is not JSON' };
+
   try {
-    const parsed = v.safeParse(eventSchema, maskJson(JSON.parse(data)));
+    const parsed = v.safeParse(eventSchema, maskJson(json));
     if (parsed.success) return { kind: 'event', event: parsed.output };
 
     return { kind: 'unreadable', seq, reason: 'An event lacks its number or its type' };
   } catch (error) {
-    const reason =
-      error instanceof RangeError
-        ? `An event is nested more than ${MAX_JSON_DEPTH} deep`
-        : 'An event is not JSON';
+    if (!(error instanceof RangeError)) throw error;
 
-    return { kind: 'unreadable', seq, reason };
+    return {
+      kind: 'unreadable',
+      seq,
+      reason: `An event is nested more than ${MAX_JSON_DEPTH} deep`,
+    };
   }
 }

@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
+import { stringifyJson } from '../../../protocol/json.ts';
 import { maskJson } from '../../../protocol/mask/index.ts';
 import { type Ask, reviewSchema } from '../inputs.ts';
 import { type DaemonClient, jsonOf, parseUnmasked, route } from '../rest/client.ts';
@@ -196,6 +197,13 @@ const askedSchema = v.object({
 
 function sealed(ask: Omit<ListedAsk, 'digest'>): ListedAsk {
   // A restarted daemon may give an id again, and the same call is then another request.
-  const asked = JSON.stringify([v.parse(askedSchema, ask.unmasked), ask.sessionId, ask.askedAt]);
-  return { ...ask, digest: bytesToHex(sha256(utf8ToBytes(asked))).slice(0, 32) };
+  const asked = stringifyJson([v.parse(askedSchema, ask.unmasked), ask.sessionId, ask.askedAt]);
+  const digest = bytesToHex(sha256(utf8ToBytes(asked))).slice(0, 32);
+
+  const exactInput = stringifyJson(ask.input);
+  const plainInput = JSON.stringify(ask.input);
+
+  return exactInput === plainInput
+    ? { ...ask, digest }
+    : { ...ask, digest, exactInput, input: JSON.parse(plainInput) };
 }

@@ -1,5 +1,6 @@
 import type { Activity } from '../../../model/activity.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
+import { stringifyJson } from '../../../protocol/json.ts';
 import { type DaemonEvent, textOf } from '../rest/event.ts';
 import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { Projects } from './projects.ts';
@@ -35,7 +36,7 @@ export function activityOf(
     shape: textOf(event, 'hook') === null ? 'daemon event' : 'hook event',
     flags: [],
     evidence: [],
-    original: JSON.stringify(event),
+    original: stringifyJson(event),
   };
 }
 

@@ -11,10 +11,11 @@ import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { ackDeadline } from '../../kit/answerTracker.ts';
 import type { Ask } from '../inputs.ts';
+import { askExhibits } from './askExhibits.ts';
 import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
 import { deliveryOf, isOurs } from './delivery.ts';
-import { exhibitsOf, formOf } from './exhibits.ts';
+import { formOf } from './form.ts';
 import { sessionPlace } from './sessionRows.ts';
 import { taskKey } from './taskRows.ts';
 
@@ -134,12 +135,6 @@ function requestOf(ask: Ask, call: Call | null): RequestCard {
     form,
     suggestions: ask.options,
   };
-}
-
-function askExhibits(ask: Ask): RequestCard['exhibits'] {
-  return ask.via === 'question'
-    ? [{ kind: 'text', label: 'Question', text: ask.display, clipped: false }]
-    : exhibitsOf(ask.tool, ask.input, ask.display);
 }
 
 function adviceOf({ state, decision, reason }: NonNullable<Ask['review']>): string | null {

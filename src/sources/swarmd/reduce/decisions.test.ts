@@ -4,8 +4,8 @@ import { testBoard } from '../../../model/testing/harness.ts';
 import { askChanges } from '../link/changes.ts';
 import { parseSnapshot } from '../link/snapshot.ts';
 import { listed, poll, reduce, START, script } from '../testing/replay.ts';
+import { askExhibits } from './askExhibits.ts';
 import { MAX_CLOSED_ASKS } from './asks.ts';
-import { exhibitsOf } from './exhibits.ts';
 import { NOTICE_LIFETIME_MS } from './noticeRows.ts';
 import { DaemonReducer } from './reducer.ts';
 
@@ -294,28 +294,23 @@ describe('what a card shows of a call', () => {
   it('draws an edit as a diff, and hides no other argument', () => {
     const input = { file_path: 'a.ts', old_string: 'x', new_string: 'y', replace_all: true };
 
-    expect(exhibitsOf('Edit', input, '')).toMatchObject([
+    expect(askExhibits({ input, display: '' })).toMatchObject([
       { kind: 'diff', path: 'a.ts', before: 'x', after: 'y' },
       { kind: 'json', text: expect.stringContaining('"replace_all": true') },
     ]);
   });
 
-  it('falls back on the whole input for edits that a diff would not tell in full', () => {
-    const edits = [{ old_string: 'x', new_string: 'y', replace_all: true }];
-    expect(exhibitsOf('MultiEdit', { file_path: 'a.ts', edits }, '')).toMatchObject([
-      { kind: 'json' },
-    ]);
-  });
-
   it('shows the command of a call that poses as a clipped one', () => {
     const input = { command: 'rm -rf .', truncated: true, bytes: 9, preview: 'ls' };
-    expect(exhibitsOf('Bash', input, '')[0]).toMatchObject({ text: 'rm -rf .' });
+    expect(askExhibits({ input, display: '' })[0]).toMatchObject({ text: 'rm -rf .' });
   });
 
   it('is marked as clipped when the input is cut or missing', () => {
     const cut = { truncated: true, bytes: 9_000, preview: '{"command":"ec' };
 
-    expect(exhibitsOf('Bash', cut, '')).toMatchObject([{ clipped: true }]);
-    expect(exhibitsOf('Bash', null, 'echo')).toMatchObject([{ text: 'echo', clipped: true }]);
+    expect(askExhibits({ input: cut, display: '' })).toMatchObject([{ clipped: true }]);
+    expect(askExhibits({ input: null, display: 'echo' })).toMatchObject([
+      { text: 'echo', clipped: true },
+    ]);
   });
 });

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Network } from '../../../model/source.ts';
+import { parseJson } from '../../../protocol/json.ts';
 import { maskJson } from '../../../protocol/mask/index.ts';
 import { textOrNull } from './fields.ts';
 
@@ -68,10 +69,10 @@ export function parseUnmasked<Output>(
 }
 
 export async function jsonOf(response: Response): Promise<unknown> {
-  // A parser's own message would quote the body, secrets and all.
-  return response.json().catch(() => {
-    throw new DaemonError('The reply was cut short, or is not JSON.', null);
-  });
+  const body = parseJson(await response.text().catch(() => ''));
+  if (body === undefined) throw new DaemonError('The reply was cut short, or is not JSON.', null);
+
+  return body;
 }
 
 export class DaemonClient {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isFields } from '../../../protocol/json.ts';
+import { isFields, stringifyJson } from '../../../protocol/json.ts';
 import { type DaemonEvent, fieldOf } from './event.ts';
 import { clipSchema } from './sessions.ts';
 
@@ -51,5 +51,5 @@ function withLineBreaks(preview: string): string {
 }
 
 function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+  return typeof value === 'string' ? value : stringifyJson(value, 2);
 }
