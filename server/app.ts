@@ -1,10 +1,16 @@
 import { type FastifyInstance, fastify } from 'fastify';
 import type { Config } from '../src/model/config.ts';
 import type { SourceId } from '../src/model/item.ts';
+import { publicJwk, RECEIPT_ALGORITHM } from '../src/protocol/receipt.ts';
+import { asPerson } from './access/caller.ts';
 import { guardRequests } from './access/guard.ts';
 import type { AccessPolicy } from './access/policy.ts';
 import type { Backends } from './backends.ts';
+import { addDecisionRoutes } from './decisions/routes.ts';
+import type { DecisionService } from './decisions/service.ts';
+import type { RequestStore } from './decisions/store.ts';
 import { servePage } from './page.ts';
+import { pageSettings } from './pageSettings.ts';
 import { graymatterHooks } from './proxy/graymatter.ts';
 import { type ForwardedAnswer, type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { proxyStomp } from './proxy/stomp.ts';
@@ -16,6 +22,10 @@ export interface AppParts {
   policy: AccessPolicy;
   backends: Backends;
   config: Config;
+  store: RequestStore;
+  service: DecisionService;
+  /** The address for links, with no access key. It is known once the server listens. */
+  consoleUrl(): string;
   watcher: Watcher;
   pageFolder: string;
   onDaemonAnswer(answer: ForwardedAnswer): void;
@@ -45,10 +55,18 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   guardRequests(app, policy);
 
-  app.get(`${base}config.json`, async (request) => ({
-    ...config,
-    readOnly: request.access === 'read-only',
-  }));
+  const settings = await pageSettings(() => config, parts.pageFolder);
+
+  app.get(`${base}config.json`, async ({ caller }) => settings.configFor(asPerson(caller)));
+
+  app.get(`${base}.well-known/jwks.json`, { config: { isPublic: true } }, async () => {
+    const { publicKey } = parts.store.deps.secret;
+    return {
+      keys: [{ ...publicJwk(publicKey), kid: publicKey, alg: RECEIPT_ALGORITHM, use: 'sig' }],
+    };
+  });
+
+  addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
   proxyStomp(app, policy, backends.bus?.stomp);
 

@@ -4,8 +4,14 @@ import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { createApp } from './app.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
+import type { RequestBackends } from './decisions/backend.ts';
+import { openStore } from './decisions/open.ts';
+import { proofChecker } from './decisions/proof.ts';
+import { DecisionService } from './decisions/service.ts';
+import type { RequestStore } from './decisions/store.ts';
 import type { Environment } from './environment.ts';
 import { pageConfig } from './pageConfig.ts';
+import { Parts } from './parts.ts';
 import type { Options } from './settings/options.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
 import { logAnswer } from './watch/answerLog.ts';
@@ -27,6 +33,7 @@ export interface Server {
   /** The console's base at the address that is bound, with no key. */
   localUrl: string;
   backends: Backends;
+  store: RequestStore;
   close(): Promise<void>;
 }
 
@@ -34,56 +41,61 @@ export interface Server {
 const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
 
 export async function serve(options: Options, deps: ServerDeps): Promise<Server> {
-  const backends = await chooseBackends(options, deps.env, deps.startDemo);
+  const parts = new Parts();
 
   try {
-    return await serveBackends(backends, options, deps);
+    return await start(options, deps, parts);
   } catch (error) {
-    await backends.demo?.close();
+    await parts.close();
     throw error;
   }
 }
 
-async function serveBackends(
-  backends: Backends,
-  options: Options,
-  { env, log, pageFolder = PAGE_FOLDER }: ServerDeps,
-): Promise<Server> {
+async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<Server> {
+  const { env, log, pageFolder = PAGE_FOLDER } = deps;
   const { host, base, publicUrl, readOnly = false } = options;
-  const keys = await keysFor(options, backends);
 
+  const backends = await chooseBackends(options, env, deps.startDemo);
+  if (backends.demo) parts.add(backends.demo);
+
+  const keys = await keysFor(options, backends);
   const config = pageConfig(options, backends);
-  const watcher = new Watcher({ options, backends, config, env, log });
+  const store = await openStore(options, backends, config, parts);
+
+  const requestBackends: RequestBackends = {};
+  const service = new DecisionService(store, requestBackends, proofChecker(config, store.deps.now));
+
+  const watcher = parts.add(new Watcher({ options, backends, config, env, log }));
   const logFolder = backends.swarmd?.isSimulated ? undefined : options.dataDir;
+  let consoleUrl = '';
 
   const app = await createApp({
     policy: { host, base, publicUrl, readOnly, keys },
     backends,
     config,
+    store,
+    service,
+    consoleUrl: () => consoleUrl,
     watcher,
     pageFolder,
     onDaemonAnswer: (answer) => logAnswer(answer, logFolder, log),
   });
 
-  const port = await listen(app, options);
+  const port = await listen(parts.add(app), options);
   const localUrl = `http://${hostForUrl(host)}:${port}${base}`;
-  const address = publicUrl ? new URL(base, publicUrl).href : localUrl;
+  consoleUrl = publicUrl ? new URL(base, publicUrl).href : localUrl;
 
   for (const line of backends.summary) log(line);
   if (publicUrl) log(`Listening at ${localUrl}`);
-  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, address);
+  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, consoleUrl);
 
   return {
-    url: keys ? `${address}?key=${keys.full}` : address,
-    readOnlyUrl: keys && `${address}?key=${keys.readOnly}`,
+    url: keys ? `${consoleUrl}?key=${keys.full}` : consoleUrl,
+    readOnlyUrl: keys && `${consoleUrl}?key=${keys.readOnly}`,
     localUrl,
     backends,
-
-    async close() {
-      watcher.close();
-      await app.close();
-      await backends.demo?.close();
-    },
+    store,
+    close: () => parts.close(),
   };
 }
 
@@ -100,7 +112,6 @@ async function listen(app: FastifyInstance, { host, port }: Options): Promise<nu
     const address = await app.listen({ host: host === 'localhost' ? '127.0.0.1' : host, port });
     return port || Number(new URL(address).port);
   } catch (error) {
-    await app.close();
     throw new UserError(whyNotListening(error, host, port), 1);
   }
 }

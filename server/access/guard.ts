@@ -1,34 +1,40 @@
 import type { FastifyInstance } from 'fastify';
+import { ApiError } from '../apiError.ts';
+import type { Caller } from './caller.ts';
 import { SECURITY_HEADERS } from './headers.ts';
-import { NOT_FOUND, refuse } from './httpError.ts';
-import type { Access } from './keys.ts';
+import { type HttpError, NOT_FOUND, refuse } from './httpError.ts';
 import { checkInitiator } from './origin.ts';
 import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from './policy.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    access: Access;
+    caller: Caller;
   }
 
   interface FastifyContextConfig {
     /** Marks the routes that a link on another site may lead to. */
     isPage?: boolean;
+    /** Marks the routes that need no key. */
+    isPublic?: boolean;
   }
 }
 
 /** Checks access to every HTTP route, known or not. */
 export function guardRequests(app: FastifyInstance, policy: AccessPolicy): void {
-  app.decorateRequest('access', 'read-only');
+  app.decorateRequest('caller');
+  app.setErrorHandler((error, _request, reply) => refuse(reply, explain(error)));
   app.setNotFoundHandler((_request, reply) => refuse(reply, NOT_FOUND));
 
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS).header('cache-control', 'no-store');
 
-    const { isPage } = request.routeOptions.config;
+    const { isPage, isPublic } = request.routeOptions.config;
+    if (isPublic) return undefined;
+
     const grant = (!isPage && checkInitiator(request.headers)) || checkAccess(request.raw, policy);
     if ('error' in grant) return refuse(reply, grant);
 
-    request.access = grant.access;
+    request.caller = grant.caller;
     if (!grant.cookie) return undefined;
 
     reply.header('set-cookie', grant.cookie);
@@ -40,4 +46,16 @@ export function guardRequests(app: FastifyInstance, policy: AccessPolicy): void 
     const path = pathOf(request.raw).replace(/^[/\\]+/, '/');
     return reply.redirect(query.size > 0 ? `${path}?${query}` : path);
   });
+}
+
+function explain(error: unknown): HttpError {
+  if (error instanceof ApiError) return { status: error.status, error: error.message };
+
+  // Fastify's own refusals, such as of a body that is too large.
+  if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500) {
+    return { status: Number(error.statusCode), error: `${error.message}.` };
+  }
+
+  console.error(error);
+  return { status: 500, error: 'The server failed. Its terminal has the details.' };
 }

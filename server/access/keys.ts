@@ -1,8 +1,8 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { errorCode, errorMessage, UserError } from '../userError.ts';
+import { readOrCreate } from '../privateFile.ts';
+import { UserError } from '../userError.ts';
 
 export type Access = 'full' | 'read-only';
 
@@ -22,13 +22,7 @@ export function createKeys(): AccessKeys {
 export async function loadKeys(dataDir: string): Promise<AccessKeys> {
   const file = join(dataDir, 'keys.json');
 
-  const text = await readOrCreate(file, dataDir).catch((error: unknown) => {
-    throw new UserError(
-      `Cannot keep the access keys in ${dataDir} (${errorMessage(error)}). Choose another folder with --data-dir.`,
-      1,
-    );
-  });
-
+  const text = await readOrCreate(file, () => `${JSON.stringify(createKeys(), null, 2)}\n`);
   const keys = v.safeParse(v.pipe(v.string(), v.parseJson(), KeyFile), text);
   if (keys.success) return keys.output;
 
@@ -41,29 +35,6 @@ export async function loadKeys(dataDir: string): Promise<AccessKeys> {
 export function accessFor(candidate: string, keys: AccessKeys): Access | undefined {
   if (isSameSecret(candidate, keys.full)) return 'full';
   return isSameSecret(candidate, keys.readOnly) ? 'read-only' : undefined;
-}
-
-async function readOrCreate(file: string, dataDir: string): Promise<string> {
-  try {
-    return await readFile(file, 'utf8');
-  } catch (error) {
-    if (errorCode(error) !== 'ENOENT') throw error;
-  }
-
-  // A hard link is atomic and never replaces a file, so servers that start together agree.
-  const draft = `${file}.${randomBytes(4).toString('hex')}`;
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  await writeFile(draft, `${JSON.stringify(createKeys(), null, 2)}\n`, { mode: 0o600 });
-
-  try {
-    await link(draft, file);
-  } catch (error) {
-    if (errorCode(error) !== 'EEXIST') throw error;
-  } finally {
-    await rm(draft);
-  }
-
-  return readFile(file, 'utf8');
 }
 
 function isSameSecret(left: string, right: string): boolean {

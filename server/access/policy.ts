@@ -1,5 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
+import { BUS_AUTHORIZATION } from '../../src/decisions/api.ts';
+import type { Caller } from './caller.ts';
 import type { HttpError } from './httpError.ts';
 import { type Access, type AccessKeys, accessFor } from './keys.ts';
 import { checkOrigin, type Site } from './origin.ts';
@@ -12,7 +14,7 @@ export interface AccessPolicy extends Site {
 }
 
 export interface Grant {
-  access: Access;
+  caller: Caller;
   /** The `Set-Cookie` value that stands in for a key that came in the URL. */
   cookie?: string;
 }
@@ -32,14 +34,14 @@ export function checkAccess(request: IncomingMessage, policy: AccessPolicy): Gra
   if (refusal) return refusal;
 
   const { keys } = policy;
-  const capped = (access: Access): Access => (policy.readOnly ? 'read-only' : access);
-  if (!keys) return { access: capped('full') };
+  const holder = (access: Access): Caller => keyHolder(access, request, policy);
+  if (!keys) return { caller: holder('full') };
 
   const offered = queryOf(request).get('key');
   if (offered !== null) {
     const access = accessFor(offered, keys);
     return access
-      ? { access: capped(access), cookie: cookieFor(offered, request, policy) }
+      ? { caller: holder(access), cookie: cookieFor(offered, request, policy) }
       : NO_KEY;
   }
 
@@ -47,7 +49,17 @@ export function checkAccess(request: IncomingMessage, policy: AccessPolicy): Gra
     .map((key) => accessFor(key, keys))
     .find(Boolean);
 
-  return access ? { access: capped(access) } : NO_KEY;
+  return access ? { caller: holder(access) } : NO_KEY;
+}
+
+/** Whoever holds the full key is the person `owner`. */
+function keyHolder(access: Access, { headers }: IncomingMessage, policy: AccessPolicy): Caller {
+  return {
+    kind: 'person',
+    name: access === 'full' ? 'owner' : 'viewer',
+    role: access === 'full' && !policy.readOnly ? 'admin' : 'viewer',
+    busAuthorization: headers[BUS_AUTHORIZATION]?.toString(),
+  };
 }
 
 export function pathOf(request: IncomingMessage): string {

@@ -3,6 +3,7 @@ import * as https from 'node:https';
 import { pipeline } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ProxiedApi, Route } from '../../src/sources/kit/server.ts';
+import { asPerson } from '../access/caller.ts';
 import { SECURITY_HEADERS } from '../access/headers.ts';
 import { NOT_FOUND, READ_ONLY, refuse } from '../access/httpError.ts';
 import { queryWithoutKey } from '../access/policy.ts';
@@ -60,7 +61,7 @@ async function forward(
   route: Route,
   backend: HttpBackend,
 ): Promise<FastifyReply> {
-  const isReadOnly = request.access === 'read-only';
+  const isReadOnly = asPerson(request.caller).role === 'viewer';
   if (isReadOnly && route.effect !== 'read') return refuse(reply, READ_ONLY);
 
   const path = fillPath(route, request.params);

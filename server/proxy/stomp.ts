@@ -3,8 +3,8 @@ import type { Duplex } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { encodeFrame } from '../../src/protocol/stomp.ts';
+import { isReadOnly } from '../access/caller.ts';
 import { type HttpError, NOT_FOUND, READ_ONLY } from '../access/httpError.ts';
-import type { Access } from '../access/keys.ts';
 import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from '../access/policy.ts';
 import { type Bus, type BusConnection, MAX_MESSAGE_BYTES } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
@@ -49,7 +49,7 @@ export function proxyStomp(app: FastifyInstance, policy: AccessPolicy, bus: Bus 
 
     sockets.handleUpgrade(request, socket, head, (page) => {
       isJoined = true;
-      join(page, connection, grant.access);
+      join(page, connection, isReadOnly(grant.caller));
     });
 
     if (!isJoined && connection.outcome === 'open') connection.socket.terminate();
@@ -76,7 +76,7 @@ function refuseUpgrade(socket: Duplex, { status, error }: HttpError): void {
 }
 
 /** A browser hides why a handshake failed, so we accept the socket and then send the reason. */
-function join(page: WebSocket, connection: BusConnection, access: Access): void {
+function join(page: WebSocket, connection: BusConnection, listensOnly: boolean): void {
   page.on('error', () => page.terminate());
 
   if (connection.outcome === 'unreachable') {
@@ -97,7 +97,7 @@ function join(page: WebSocket, connection: BusConnection, access: Access): void 
   bus.on('message', (data: Buffer, isBinary) => pass(bus, page, data, isBinary));
 
   page.on('message', (data: Buffer, isBinary) => {
-    if (access === 'full' || onlyListens(data.toString())) pass(page, bus, data, isBinary);
+    if (!listensOnly || onlyListens(data.toString())) pass(page, bus, data, isBinary);
     else endWithError(page, READ_ONLY.error);
   });
 

@@ -1,55 +1,110 @@
 import type { Guardrails } from '../model/config.ts';
 import type { Answer, Choice, Decision } from '../model/decision.ts';
 import { type Identity, isCurrent, type Link } from '../model/link.ts';
+import { masksIn } from './decision.ts';
+import { firstBroken } from './guardrails.ts';
+import { lacksAuthority, policyFor } from './policy.ts';
 
-/**
- * The rules for answering. A card uses them to say why a button is off, and the engine applies
- * them again before it sends, so the two cannot disagree.
+/*
+ * Which answers may be given. The server applies these rules to each vote, and a card uses the same
+ * ones to say why a button is off.
  */
+
+export interface VoteContext {
+  /** Null for someone whose name is not proven. */
+  identity: Identity | null;
+  guardrails: Guardrails;
+}
+
 export interface AnswerContext {
   link: Link | undefined;
   guardrails: Guardrails;
   readOnly: boolean;
 }
 
-/** Why this person may not approve production, or null if they may. */
-export function lacksAuthority(identity: Identity | null, guardrails: Guardrails): string | null {
-  if (identity === null) return 'Sign in to approve production.';
+type Given = Omit<Answer, 'decisionKey' | 'name'>;
 
-  if (guardrails.releaseOwners.length > 0) {
-    return guardrails.releaseOwners.includes(identity.username)
-      ? null
-      : `Only a release owner can approve production: ${guardrails.releaseOwners.join(', ')}.`;
-  }
+const CHANGED = 'The request has changed. Read it again.';
 
-  return identity.roles.includes(guardrails.productionRole)
-    ? null
-    : `Approving production takes the role ${guardrails.productionRole}.`;
+/** Why the server refuses a vote, or null if it takes it. A conflict is nobody's lack of rights. */
+export function refusalOfVote(
+  decision: Decision,
+  vote: Given,
+  context: VoteContext,
+): { reason: string; isConflict: boolean } | null {
+  const conflict = whyTooLate(decision) ?? (vote.revision === decision.revision ? null : CHANGED);
+  if (conflict !== null) return { reason: conflict, isConflict: true };
+
+  // The page asks for a reason, but a script may deny without one.
+  const omission =
+    vote.choice === 'deny' ? null : omissionInChoice(decision, vote, context.guardrails);
+  const reason = whyNotAllowed(decision, vote.choice, context) ?? omission?.message;
+
+  return reason === undefined ? null : { reason, isConflict: false };
 }
 
-/** Why a choice is not available at all, whatever the person types. */
+export function whyNotRevocable({ canRevoke, state, outcome }: Decision): string | null {
+  if (canRevoke) return null;
+  if (state !== 'approved') return 'This request has no approval to revoke.';
+
+  return outcome
+    ? 'It is too late: the run has started.'
+    : 'This approval can no longer be revoked.';
+}
+
+/** Why a choice is not available in a page, whatever the person types. */
 export function unavailableBecause(
   decision: Decision,
   choice: Choice,
   { link, guardrails, readOnly }: AnswerContext,
 ): string | null {
   if (readOnly) return 'This console is read-only.';
-  if (!decision.open) return 'This request is no longer open.';
-  if (!decision.choices.includes(choice)) return 'This request cannot be answered that way.';
-  if (decision.heldBecause !== null) return decision.heldBecause;
 
-  if (decision.delivery !== null && decision.delivery.state !== 'refused') {
-    return 'An answer has already been sent.';
+  return (
+    whyTooLate(decision) ??
+    whyNotCurrent(link) ??
+    whyNotAllowed(decision, choice, { identity: link?.identity ?? null, guardrails })
+  );
+}
+
+function whyTooLate({
+  open,
+  state,
+  ruling,
+  votes,
+  delivery,
+  heldBecause,
+}: Decision): string | null {
+  if (ruling?.by) {
+    const verb = state.replace('revoked', 'approved').replace('terminal', 'handed back');
+    return `It is too late: ${ruling.by} has already ${verb} this request.`;
   }
 
+  if (!open) return 'This request is no longer open.';
+  if (delivery === null || delivery.state === 'refused') return heldBecause;
+
+  const voter = votes.at(-1)?.by;
+  return voter
+    ? `It is too late: ${voter} has already answered.`
+    : 'An answer has already been sent.';
+}
+
+function whyNotCurrent(link: Link | undefined): string | null {
   if (link?.state !== 'live') return `${link?.name ?? 'Its source'} is not connected.`;
-  if (!isCurrent(link)) return `${link.name} is catching up.`;
+  return isCurrent(link) ? null : `${link.name} is catching up.`;
+}
+
+function whyNotAllowed(decision: Decision, choice: Choice, context: VoteContext): string | null {
+  const broken = choice === 'approve' ? firstBroken(decision.checks) : undefined;
+
+  if (broken) return `A guardrail failed: ${broken.label}`;
+  if (!decision.choices.includes(choice)) return 'This request cannot be answered that way.';
   if (choice !== 'approve') return null;
 
-  const broken = decision.checks.find((check) => check.binding && check.result === 'fail');
-  if (broken) return `A guardrail failed: ${broken.label}`;
-
-  return decision.productionTarget === null ? null : lacksAuthority(link.identity, guardrails);
+  return lacksAuthority(
+    context.identity,
+    policyFor(decision.productionTarget !== null, context.guardrails),
+  );
 }
 
 /** A part of an answer that the person has yet to supply. */
@@ -68,6 +123,14 @@ export function omissionIn(
     return { field: 'name', message: 'Type your name.' };
   }
 
+  return omissionInChoice(decision, answer, guardrails);
+}
+
+function omissionInChoice(
+  decision: Decision,
+  answer: Given,
+  guardrails: Guardrails,
+): Omission | null {
   switch (answer.choice) {
     case 'deny':
       return omissionInText(answer, 'Give a reason for the denial.');
@@ -86,7 +149,7 @@ export function refusedBecause(
   answer: Answer,
   context: AnswerContext,
 ): string | null {
-  if (answer.revision !== decision.revision) return 'The request has changed. Read it again.';
+  if (answer.revision !== decision.revision) return CHANGED;
 
   return (
     unavailableBecause(decision, answer.choice, context) ??
@@ -95,15 +158,18 @@ export function refusedBecause(
   );
 }
 
+/** A masked value that cannot be revealed is as unseen as one that was cut off. */
 export function isClipped(decision: Decision): boolean {
+  if (!decision.canReveal && masksIn(decision) > 0) return true;
+
   return decision.exhibits.some((exhibit) => exhibit.kind !== 'diff' && exhibit.clipped);
 }
 
-function omissionInText(answer: Answer, message: string): Omission | null {
+function omissionInText(answer: Given, message: string): Omission | null {
   return isBlank(answer.text) ? { field: 'text', message } : null;
 }
 
-function omissionInReply(decision: Decision, answer: Answer): Omission | null {
+function omissionInReply(decision: Decision, answer: Given): Omission | null {
   if (decision.form.length === 0) return omissionInText(answer, 'Type a reply.');
 
   const unanswered = decision.form.some((_, index) => (answer.picks[index] ?? []).every(isBlank));
@@ -112,7 +178,7 @@ function omissionInReply(decision: Decision, answer: Answer): Omission | null {
 
 function omissionInApproval(
   decision: Decision,
-  answer: Answer,
+  answer: Given,
   guardrails: Guardrails,
 ): Omission | null {
   if (isClipped(decision) && !answer.acceptsClipped) {

@@ -1,38 +1,36 @@
+import * as v from 'valibot';
 import type { Guardrails } from '../model/config.ts';
 import type { Check } from '../model/decision.ts';
 import { word } from '../protocol/json.ts';
+import { actorSchema, isHuman } from './actor.ts';
 
-/** The sender or the target of a request. */
-interface RequestParty {
-  key: string;
-  agentId?: string;
-  type?: string;
-}
+export type { Guardrails };
+
+const text = v.optional(v.string());
 
 /** What the guardrails read of a deploy or a command. */
-export interface ProposalTerms {
-  deploymentTarget?: string;
-  environment?: string;
-  capability?: string;
-  host?: string;
-  productionAllowed?: boolean;
-}
+export const termsSchema = v.object({
+  deploymentTarget: text,
+  environment: text,
+  capability: text,
+  host: text,
+  productionAllowed: v.optional(v.boolean()),
+});
 
-/** A deploy or a command, from the bus, from the server's approvals or from this console. */
-export interface Proposal {
-  isDeploy: boolean;
-  action: string | undefined;
-  terms: ProposalTerms;
-  source: RequestParty | undefined;
-  target: RequestParty | undefined;
-}
+/** A deploy or a command, from wherever it came. */
+export const proposalSchema = v.object({
+  isDeploy: v.boolean(),
+  action: text,
+  terms: termsSchema,
+  source: v.optional(actorSchema),
+  target: v.optional(actorSchema),
+});
+
+export type ProposalTerms = v.InferOutput<typeof termsSchema>;
+export type Proposal = v.InferOutput<typeof proposalSchema>;
 
 const PRODUCTION_ENVIRONMENTS = new Set(['production', 'prod']);
 const PRODUCTION_ACTIONS = new Set(['production.deploy', 'deploy.production']);
-
-export function isHuman(party: RequestParty | undefined): boolean {
-  return party?.type === 'human';
-}
 
 /** Whether a command's action is a deploy by another name: `deploy`, `deploy.loki`. */
 export function namesDeploy(action: string | undefined): boolean {
@@ -47,13 +45,18 @@ export function namesProduction(action: string | undefined, terms: ProposalTerms
   );
 }
 
-/** A deploy is production unless every environment that it names is known not to be. */
-export function isProduction(proposal: Proposal, guardrails: Guardrails): boolean {
-  if (namesProduction(proposal.action, proposal.terms)) return true;
-  if (!proposal.isDeploy) return false;
+/** Production unless every environment that it names is known not to be. A deploy must name one. */
+export function isProduction(
+  { isDeploy, action, terms }: Proposal,
+  guardrails: Guardrails,
+): boolean {
+  const named = environmentsOf(terms);
 
-  const named = environmentsOf(proposal.terms);
-  return named.length === 0 || named.some((name) => !includes(guardrails.nonProduction, name));
+  return (
+    namesProduction(action, terms) ||
+    (isDeploy && named.length === 0) ||
+    named.some((name) => !includes(guardrails.nonProduction, name))
+  );
 }
 
 export function violatesPolicy(proposal: Proposal, guardrails: Guardrails): boolean {
@@ -140,7 +143,7 @@ function agentNames({ source, target }: Proposal): string[] {
   return [source, target].flatMap((party) => (party ? [party.agentId ?? party.key] : []));
 }
 
-function environmentsOf({ deploymentTarget, environment }: ProposalTerms): string[] {
+export function environmentsOf({ deploymentTarget, environment }: ProposalTerms): string[] {
   return [deploymentTarget, environment]
     .map((name) => word(name) ?? '')
     .filter((name) => name !== '' && name !== 'none');

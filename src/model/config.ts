@@ -10,6 +10,15 @@ export const guardrailsSchema = v.strictObject({
   neverProduction: v.optional(texts, ['valklaw']),
   allowedTargets: v.optional(v.record(text, texts), { valklaw: ['loki.valkyrlabs.com'] }),
   requireProof: v.optional(v.boolean(), false),
+  trustedConsoles: v.optional(
+    v.array(
+      v.pipe(
+        text,
+        v.regex(/^[\w-]{43}$/, 'Expected the "x" of a key in that server’s .well-known/jwks.json'),
+      ),
+    ),
+    [],
+  ),
 });
 
 /** The keys of the page's `config.json` that belong to no source. */
@@ -18,6 +27,17 @@ export const commonConfig = {
   readOnly: v.optional(v.boolean(), false),
   /** Holds the clock at this time. */
   now: v.optional(v.number()),
+  /** Absent where the page is served as static files. */
+  server: v.optional(
+    v.strictObject({
+      /** Changes with the server's settings and build. */
+      settings: v.string(),
+      person: v.strictObject({
+        name: v.string(),
+        role: v.picklist(['viewer', 'approver', 'admin']),
+      }),
+    }),
+  ),
   guardrails: v.optional(guardrailsSchema, {}),
   witnessKeys: v.optional(texts, []),
   rootKeys: v.optional(texts, []),

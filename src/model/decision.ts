@@ -1,32 +1,52 @@
 import type { DirectoryState } from './agent.ts';
 import type { Fact, Item, Party, Place } from './item.ts';
 
-export type DecisionKind =
-  | 'deploy'
-  | 'command'
-  | 'approval'
-  | 'permission'
-  | 'form'
-  | 'question'
-  /** Someone is waiting, but the answer cannot be given here. */
-  | 'notice';
+/** A `notice` says that someone is waiting, but the answer cannot be given here. */
+export const DECISION_KINDS = [
+  'deploy',
+  'command',
+  'approval',
+  'permission',
+  'form',
+  'question',
+  'notice',
+] as const;
 
-/** What the backend's evidence says. A click never sets it. */
-export type DecisionState =
-  | 'pending'
-  | 'approved'
-  | 'denied'
-  | 'violation'
-  | 'proceeded'
-  | 'expired'
-  | 'answered'
-  | 'withdrawn'
-  | 'terminal';
+export const DECISION_STATES = [
+  'pending',
+  'approved',
+  'denied',
+  'revoked',
+  'violation',
+  'proceeded',
+  'expired',
+  'answered',
+  'withdrawn',
+  'terminal',
+] as const;
 
-export type Choice = 'approve' | 'deny' | 'reply' | 'hand-back';
+export const CHOICES = ['approve', 'deny', 'reply', 'hand-back'] as const;
 
-export type DeliveryState =
-  'sending' | 'sent' | 'accepted' | 'completed' | 'unconfirmed' | 'refused' | 'superseded';
+export const DELIVERY_STATES = [
+  'sending',
+  'sent',
+  'accepted',
+  'completed',
+  'unconfirmed',
+  'refused',
+  'superseded',
+] as const;
+
+export type DecisionKind = (typeof DECISION_KINDS)[number];
+export type DecisionState = (typeof DECISION_STATES)[number];
+export type Choice = (typeof CHOICES)[number];
+export type DeliveryState = (typeof DELIVERY_STATES)[number];
+
+/** Who did something to a request, and when. */
+export interface Act {
+  by: string;
+  at: number;
+}
 
 /** An answer that nothing confirms within this time reads "unconfirmed". */
 export const CONFIRM_WITHIN_MS = 10_000;
@@ -80,18 +100,22 @@ export interface ProofEvidence {
 export interface Ruling {
   /** Null where the backend does not say who. */
   by: string | null;
-  /** The name is only the sender's own word. */
-  claimed: boolean;
+  /** A signed vote, a backend's own record, or only the sender's word. */
+  basis: 'verified' | 'backend' | 'unverified';
   at: number | null;
   /** The reason for a denial, or the text of a reply. */
   reason: string | null;
   proof: ProofEvidence | null;
+  approvers?: string[];
+  /** An approval covers a run that starts by this time. */
+  validUntil?: number | null;
+  receipt?: string | null;
 }
 
 export interface Alarm {
   text: string;
   at: number;
-  acknowledged: boolean;
+  acknowledged: Act | null;
 }
 
 /** The request as a person reads it. History keeps this, as it stood when it was answered. */
@@ -114,13 +138,20 @@ export interface RequestCard {
   suggestions: string[];
 }
 
+/** Its `id` is its thread's, which several requests may share. */
 export interface Decision extends Item, RequestCard {
+  requestId: string;
+  origin: 'bus' | 'http' | 'daemon' | 'valkyrai' | 'nostr';
+  /** It is the server's record, and not something that this page worked out. */
+  isRecorded: boolean;
   kind: DecisionKind;
   state: DecisionState;
   /** Changes whenever what is asked changes, even within a masked value. */
   revision: string;
   askedAt: number;
   arrivedAt: number;
+  /** Null while it is open, and where the backend does not say. */
+  closedAt: number | null;
   deadline: { at: number; outcome: 'expires' | 'goes-to-terminal' } | null;
   /** Whether someone is still waiting on a person. True of some notices that have no choices. */
   open: boolean;
@@ -131,6 +162,10 @@ export interface Decision extends Item, RequestCard {
   needsName: boolean;
   /** The limits of what an answer here means, as whole sentences. */
   caveats: string[];
+  /** Answers that do not count, and why it was withdrawn. */
+  remarks: string[];
+  /** Reasons to hesitate, which stand beside Approve. */
+  doubts: string[];
   /** The fleet rows that wait on this. */
   waitingAgentKeys: string[];
   taskKey: string | null;
@@ -138,7 +173,18 @@ export interface Decision extends Item, RequestCard {
   thread: string | null;
   place: Place | null;
   delivery: Delivery | null;
+  votes: (Act & { choice: Choice; reason: string })[];
   ruling: Ruling | null;
+  revocation: (Act & { reason: string }) | null;
+  /** What ran, whatever the ruling was. */
+  outcome:
+    | (Act & { status: 'started' | 'completed' | 'failed' | 'canceled'; note: string | null })
+    | null;
+  reveals: Act[];
+  erased: Act | null;
+  canReveal: boolean;
+  canRevoke: boolean;
+  canResend: boolean;
   /** The request that was ruled on, where that differs from the newest. */
   ruledRequest: RequestCard | null;
   /** Rulings that no longer stand, oldest first. History keeps them. */
@@ -176,8 +222,8 @@ export function hasAlarm(decision: Decision): boolean {
 }
 
 /** The route of a request's own card. */
-export function decisionRoute(decision: Pick<Decision, 'id'>): string {
-  return `/decisions/${encodeURIComponent(decision.id)}`;
+export function decisionRoute(decision: Pick<Decision, 'requestId'>): string {
+  return `/decisions/${encodeURIComponent(decision.requestId)}`;
 }
 
 /**

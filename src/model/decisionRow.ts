@@ -18,6 +18,7 @@ export const BLANK_REQUEST: Omit<RequestCard, 'title' | 'asker'> = {
 type Essential =
   | 'id'
   | 'source'
+  | 'origin'
   | 'kind'
   | 'state'
   | 'open'
@@ -32,17 +33,30 @@ export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision
   return {
     ...BLANK_REQUEST,
     key: keyOf(stated.source, stated.id),
+    requestId: stated.id,
+    isRecorded: false,
+    closedAt: null,
     deadline: null,
     choices: [],
     heldBecause: null,
     needsName: false,
     caveats: [],
+    remarks: [],
+    doubts: [],
     waitingAgentKeys: [],
     taskKey: null,
     thread: null,
     place: null,
     delivery: null,
+    votes: [],
     ruling: null,
+    revocation: null,
+    outcome: null,
+    reveals: [],
+    erased: null,
+    canReveal: false,
+    canRevoke: false,
+    canResend: stated.delivery?.state === 'unconfirmed',
     ruledRequest: null,
     overtaken: [],
     alarm: null,

@@ -1,3 +1,4 @@
+import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { ExactNumber, MAX_JSON_DEPTH } from './json.ts';
@@ -15,6 +16,22 @@ export function newId(): string {
 /** The same for equal JSON, whatever the order of its fields. Throws a RangeError if too deep. */
 export function digestOf(value: unknown): string {
   return bytesToHex(sha256(utf8ToBytes(canonical(value, 0))));
+}
+
+/** Lasts only as long as this process or worker, and is never stored. */
+const PRIVATE_KEY = randomBytes(32);
+
+/**
+ * Equal for equal content, and safe to store. Where masking changed the content, a plain digest would
+ * let a password be guessed, so this one is keyed and matches only until the process ends.
+ */
+export function fingerprintOf(content: unknown, masked: unknown): string {
+  const digest = digestOf(content);
+  return digest === digestOf(masked) ? digest : keyedDigestOf(content, PRIVATE_KEY);
+}
+
+export function keyedDigestOf(value: unknown, key: Uint8Array): string {
+  return bytesToHex(hmac(sha256, key, utf8ToBytes(canonical(value, 0))));
 }
 
 function canonical(value: unknown, depth: number): string {

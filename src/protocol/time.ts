@@ -1,5 +1,5 @@
 const ISO_TIME =
-  /^(\d{4})-(\d\d)-(\d\d)T(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(?:Z|([+-])(\d\d):?(\d\d))?$/i;
+  /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(?:Z|([+-])(\d\d):?(\d\d))?$/i;
 
 /** Smaller numbers are epoch seconds. As milliseconds they would fall before March 1973. */
 const FIRST_EPOCH_MS = 1e11;
@@ -11,6 +11,7 @@ const MAX_LEAD_MS = 5 * 60_000;
 /** Stricter than `Date.parse`, which accepts prose and takes a time with no zone as local. */
 export function readTime(value: unknown): number | undefined {
   if (typeof value === 'string') return readIsoTime(value);
+  if (Array.isArray(value)) return readDateArray(value);
   if (typeof value !== 'number' || value < 0 || value > LAST_EPOCH_MS) return undefined;
 
   return Math.round(value < FIRST_EPOCH_MS ? value * 1000 : value);
@@ -18,6 +19,18 @@ export function readTime(value: unknown): number | undefined {
 
 export function isFarAhead(at: number, arrivedAt: number): boolean {
   return at - arrivedAt > MAX_LEAD_MS;
+}
+
+/** Jackson writes [year, month, day, hour, minute, second, nanosecond], without the last if zero. */
+function readDateArray(parts: unknown[]): number | undefined {
+  if (parts.length < 5 || parts.length > 7 || !parts.every(Number.isInteger)) return undefined;
+
+  const [year, month, day, hour, minute, second = '00'] = parts.map((part) =>
+    String(part).padStart(2, '0'),
+  );
+  const fraction = String(parts[6] ?? 0).padStart(9, '0');
+
+  return readIsoTime(`${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction}`);
 }
 
 function readIsoTime(iso: string): number | undefined {

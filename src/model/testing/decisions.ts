@@ -11,6 +11,7 @@ export function aDecision(changes: Partial<Decision> = {}): Decision {
   return decisionRow({
     id: 'deploy-1',
     source: 'graymatter',
+    origin: 'bus',
     kind: 'deploy',
     state: 'pending',
     revision: 'first',

@@ -1,4 +1,7 @@
 import * as v from 'valibot';
+import { actorSchema } from '../../decisions/actor.ts';
+import { proofEvidenceSchema } from '../../decisions/card.ts';
+import { termsSchema } from '../../decisions/guardrails.ts';
 import { fields } from '../../protocol/json.ts';
 
 /*
@@ -10,15 +13,6 @@ import { fields } from '../../protocol/json.ts';
 const text = v.optional(v.string());
 const texts = v.optional(v.array(v.string()));
 const mark = v.optional(v.boolean());
-
-const partySchema = v.object({
-  key: v.string(),
-  name: text,
-  agentId: text,
-  type: text,
-  /** The key is an instance id, rather than the id of an agent that may run many times. */
-  instance: mark,
-});
 
 /** What an agent says of itself, or a registry says of it. */
 const traitsSchema = v.object({
@@ -39,18 +33,9 @@ const taskDetailsSchema = v.object({
   priority: text,
 });
 
-/** What the guardrails read of a deploy or a command. */
-const termsSchema = v.object({
-  deploymentTarget: text,
-  environment: text,
-  capability: text,
-  host: text,
-  productionAllowed: mark,
-});
-
 /** Only a request that waits on a person has these. */
 const askSchema = v.object({
-  /** Taken before masking, so that it changes with a masked value too. */
+  /** Equal for equal content before masking. See `fingerprintOf`. */
   digest: v.string(),
   /** The masked payload, target, workspace and capability, as JSON text. */
   body: v.string(),
@@ -61,14 +46,8 @@ const requestSchema = v.object({
   ttlMs: v.number(),
   requiresAck: mark,
   ask: v.optional(askSchema),
-});
-
-export const proofEvidenceSchema = v.object({
-  verdict: v.picklist(['verified', 'rejected', 'incomplete']),
-  matchesClaim: v.boolean(),
-  graphId: v.nullable(v.string()),
-  graphSha256: v.nullable(v.string()),
-  fitForProduction: v.boolean(),
+  /** It waits on a person only if the environment that it names counts as production. */
+  ifProduction: mark,
 });
 
 /** What an approval or a denial claims. */
@@ -77,6 +56,8 @@ const answerSchema = v.object({
   roles: texts,
   productionAllowed: mark,
   proof: v.optional(proofEvidenceSchema),
+  /** Its `security.signature`, which nothing has checked yet. */
+  receipt: text,
 });
 
 const eventSchema = v.object({
@@ -90,8 +71,8 @@ const eventSchema = v.object({
   thread: v.string(),
   parent: text,
   action: text,
-  source: partySchema,
-  target: v.optional(partySchema),
+  source: actorSchema,
+  target: v.optional(actorSchema),
   project: text,
   /** What the event is about, in a few words, and what the sender had to say about it. */
   subject: text,
@@ -103,12 +84,14 @@ const eventSchema = v.object({
   task: v.optional(taskDetailsSchema),
   request: v.optional(requestSchema),
   answer: v.optional(answerSchema),
+  /** What the start of a deploy says of where it runs. */
+  deploy: v.optional(termsSchema),
   /** The whole frame, less its secrets. */
   original: v.string(),
 });
 
 const sightingSchema = v.object({
-  party: partySchema,
+  party: actorSchema,
   at: v.nullable(v.number()),
   traits: traitsSchema,
 });
@@ -195,6 +178,15 @@ const commandSchema = v.object({
   }),
 });
 
+/** A frame that asks for something and could not be read. */
+const unreadableSchema = v.object({
+  kind: v.literal('unreadable'),
+  id: v.string(),
+  thread: v.string(),
+  sender: v.string(),
+  cause: v.string(),
+});
+
 const otherSchema = v.variant('kind', [
   rosterSchema,
   graphSchema,
@@ -203,6 +195,7 @@ const otherSchema = v.variant('kind', [
   attemptSchema,
   acknowledgementSchema,
   commandSchema,
+  unreadableSchema,
 ]);
 
 /** Nearly all inputs are events, and a reload reads them all, so they skip the variant’s search. */
@@ -212,7 +205,7 @@ export const inputSchema = v.lazy((input) =>
 
 export type Input = v.InferOutput<typeof inputSchema>;
 export type BusEvent = v.InferOutput<typeof eventSchema>;
-export type BusParty = v.InferOutput<typeof partySchema>;
+export type BusParty = v.InferOutput<typeof actorSchema>;
 export type Traits = v.InferOutput<typeof traitsSchema>;
 export type BusRequest = v.InferOutput<typeof requestSchema>;
 export type Sighting = v.InferOutput<typeof sightingSchema>;
@@ -221,4 +214,5 @@ export type GraphInput = v.InferOutput<typeof graphSchema>;
 export type DirectoryInput = v.InferOutput<typeof directorySchema>;
 export type Approval = v.InferOutput<typeof approvalSchema>;
 export type AnswerRecord = v.InferOutput<typeof attemptSchema>;
+export type UnreadableRequest = v.InferOutput<typeof unreadableSchema>;
 export type CommandInput = v.InferOutput<typeof commandSchema>;

@@ -93,6 +93,8 @@ export class BusReducer implements Reducer<Input> {
           input.decision,
           this.decisions.acknowledge(input.decision, input.alarm),
         );
+      case 'unreadable':
+        return false;
       case 'command':
         this.#commands.set(input.thread, input);
         this.timelines.merge(input.id, input.thread);

@@ -18,7 +18,7 @@ export function Outcome({ decision }: { decision: Decision }): ReactNode {
       ) : (
         <p>
           {STATE_WORDS[state].text}
-          {ruling?.claimed ? ', claimed by ' : ' by '}
+          {ruling?.basis === 'unverified' ? ', claimed by ' : ' by '}
           <bdi className="font-bold">
             <Revealed text={actor} />
           </bdi>

@@ -74,7 +74,8 @@ function origin(decision: Decision): string {
   const actor = actorOf(decision);
   const lagMs = lagOfLateArrival(decision);
 
-  if (actor !== null) return `${decision.ruling?.claimed ? 'claimed by' : 'by'} ${actor}`;
+  if (actor !== null)
+    return `${decision.ruling?.basis === 'unverified' ? 'claimed by' : 'by'} ${actor}`;
   if (lagMs !== null) return `on arrival: clocks may differ by ${formatAge(lagMs)}`;
 
   return `asked by ${decision.asker.name}`;

@@ -80,7 +80,7 @@ function exportDecision(decision: DecisionRecord): ExportedDecision {
     askedAt: isoTime(decision.askedAt),
     decidedAt: isoTime(closedAt(decision)),
     decidedBy: actorOf(decision),
-    claimed: ruling?.claimed ?? false,
+    claimed: ruling?.basis === 'unverified',
     reason: ruling?.reason ?? null,
     changedAfterwards: decision.ruledRequest !== null,
     overtaken: decision.isOvertaken ?? false,

@@ -97,7 +97,7 @@ function rulingOf(answer: ParsedNote, nostr: NostrState): Decision['ruling'] {
   return {
     by: nostr.party(answer.author).name,
     // The key is proven by the signature, but the name is its holder's own choice.
-    claimed: true,
+    basis: 'unverified',
     at: answer.at,
     reason: answer.event.content,
     proof: null,

@@ -1,4 +1,3 @@
-import { lacksAuthority } from '../../../decisions/answering.ts';
 import {
   firstBroken,
   guardrailChecks,
@@ -7,6 +6,7 @@ import {
   type Proposal,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
+import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
 import type { CommandDraft } from '../../../model/action.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 import type { BusContext } from '../link/context.ts';
@@ -50,7 +50,7 @@ export function refusedBecause(draft: CommandDraft, context: BusContext): string
   if (broken !== undefined) return `A guardrail failed: ${broken.label}`;
   if (!isProduction(proposal, guardrails)) return null;
 
-  const lack = lacksAuthority(context.credential?.identity ?? null, guardrails);
+  const lack = lacksAuthority(context.credential?.identity ?? null, policyFor(true, guardrails));
   if (lack !== null) return lack;
 
   if (guardrails.requireProof) {

@@ -22,7 +22,11 @@ export function alarmOf(
   const breach = breachIn(steps, guardrails);
   if (breach === undefined) return null;
 
-  return { text: breach.text, at: breach.at, acknowledged: acknowledged?.has(breach.id) === true };
+  return {
+    text: breach.text,
+    at: breach.at,
+    acknowledged: acknowledged?.has(breach.id) ? { by: 'this browser', at: breach.at } : null,
+  };
 }
 
 /** Work that went ahead when it should not have. */

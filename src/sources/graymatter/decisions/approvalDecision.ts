@@ -46,6 +46,7 @@ export function approvalDecision(
     ...card,
     id: approval.id,
     source: 'graymatter',
+    origin: 'valkyrai',
     kind: 'approval',
     state,
     revision,
@@ -101,7 +102,7 @@ function track(attempt: AnswerRecord, approval: Approval, now: number): Tracked 
 function rulingOf(approval: Approval, attempt: AnswerRecord | null): Ruling {
   return {
     by: attempt?.by || approval.resolvedBy || null,
-    claimed: false,
+    basis: 'backend',
     at: approval.resolvedAt ?? attempt?.at ?? null,
     reason: approval.comment || attempt?.reason || null,
     proof: attempt?.proof ?? null,

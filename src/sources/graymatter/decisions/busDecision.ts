@@ -63,6 +63,7 @@ export function busDecision(
     ...card,
     id: thread.id,
     source: 'graymatter',
+    origin: 'bus',
     kind: answerable ? asks : 'notice',
     state: verdict.state,
     revision: digestIn(request) ?? request.id,

@@ -11,14 +11,14 @@ export function historyOf(
   { ruling: answer }: RequestStatus,
   context: CardContext & { attempt: AnswerRecord | undefined },
 ): Pick<Decision, 'ruling' | 'ruledRequest' | 'overtaken'> {
-  const { attempt, guardrails } = context;
+  const { guardrails } = context;
   const requests = steps.filter(isAnswerable);
   const versions = new Map(requests.map((step) => [digestIn(step), step]));
 
   function rulingOf({ id, source, at, answer }: Step): Ruling {
     return {
       by: source.agentId ?? source.name ?? source.key,
-      claimed: id !== attempt?.answerId,
+      basis: 'unverified',
       at,
       reason: answer?.reason ?? null,
       proof: answer?.proof ?? null,

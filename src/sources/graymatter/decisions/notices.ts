@@ -62,6 +62,7 @@ function notice(
     ...particulars,
     id: thread.id,
     source: 'graymatter',
+    origin: 'bus',
     kind: 'notice',
     revision: step.id,
     asker,

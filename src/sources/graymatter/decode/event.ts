@@ -1,11 +1,18 @@
 import * as v from 'valibot';
+import { proofEvidenceSchema } from '../../../decisions/card.ts';
 import { digestOf, newId } from '../../../protocol/digest.ts';
 import { type Fields, fields, text, texts } from '../../../protocol/json.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
-import { type BusEvent, proofEvidenceSchema, type Traits } from '../input.ts';
+import type { BusEvent, Traits } from '../input.ts';
 import { type Envelope, identifier, shortText } from './envelope.ts';
-import { bearsApproval, isRequest, readRequest, startsProduction } from './request.ts';
+import {
+  bearsApproval,
+  deployStartOf,
+  isRequest,
+  readRequest,
+  startsProduction,
+} from './request.ts';
 import { declaresSecrets } from './scrub.ts';
 import { readTraits } from './snapshots.ts';
 import { noteOf, proofOf, subjectOf } from './summary.ts';
@@ -59,6 +66,7 @@ export function toEvent(
     task: taskDetailsOf(envelope, data),
     request: isRequest(type) ? readRequest(envelope, raw) : undefined,
     answer: ANSWER_TYPE.test(type) ? readAnswer(message, data) : undefined,
+    deploy: deployStartOf(envelope),
     original,
   };
 }
@@ -106,6 +114,7 @@ function readAnswer(message: Fields, data: Fields): BusEvent['answer'] {
     roles: texts(security.rbac),
     productionAllowed: security.productionAllowed === true,
     proof: proof.success ? proof.output : undefined,
+    receipt: text(security.signature),
   };
 }
 

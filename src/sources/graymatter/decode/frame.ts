@@ -1,4 +1,4 @@
-import { parseJson, stringifyJson } from '../../../protocol/json.ts';
+import { type Fields, parseJson, stringifyJson } from '../../../protocol/json.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
 import type { BusEvent, GraphInput, RosterInput } from '../input.ts';
 import { toEvent } from './event.ts';
@@ -30,8 +30,24 @@ export function decode(body: string, arrivedAt: number): Decoded {
   }
 }
 
+/** The event in a frame that has been decoded already, with its secrets. It must never be stored. */
+export function decodeUnmasked(
+  body: string,
+  arrivedAt: number,
+): { event: BusEvent; message: Fields } | undefined {
+  const raw = readMessage(parseFrame(body));
+  if (raw === null || 'kind' in raw) return undefined;
+
+  return { event: toEvent(raw, raw, body, arrivedAt), message: raw.message };
+}
+
+/** Programs on Windows put a byte order mark before their JSON. */
+function parseFrame(body: string): unknown {
+  return parseJson(body.replace(/^\uFEFF/, ''));
+}
+
 function read(body: string, arrivedAt: number): Decoded {
-  const frame = parseJson(body);
+  const frame = parseFrame(body);
   if (frame === undefined) throw new Unreadable('bad-json');
 
   const raw = readMessage(frame);

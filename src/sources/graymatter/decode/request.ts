@@ -1,5 +1,10 @@
-import { namesProduction, type ProposalTerms } from '../../../decisions/guardrails.ts';
-import { digestOf } from '../../../protocol/digest.ts';
+import {
+  environmentsOf,
+  namesProduction,
+  type ProposalTerms,
+} from '../../../decisions/guardrails.ts';
+import { approvedContent } from '../../../protocol/content.ts';
+import { fingerprintOf } from '../../../protocol/digest.ts';
 import {
   type Fields,
   fields,
@@ -39,6 +44,8 @@ export function isRequest(type: string): boolean {
 export function readRequest(envelope: Envelope, raw: Envelope): BusRequest {
   const { message } = envelope;
   const terms = readTerms(message, fields(envelope.data));
+  const isAsk = waitsOnPerson(envelope, terms);
+  const ifProduction = !isAsk && environmentsOf(terms).length > 0 && !bearsApproval(envelope);
   const ttlMs = quantity(message.ttlMs ?? message.ttl);
 
   return {
@@ -46,13 +53,14 @@ export function readRequest(envelope: Envelope, raw: Envelope): BusRequest {
     ttlMs: ttlMs !== undefined && ttlMs >= 0 ? Math.min(ttlMs, MAX_TTL_MS) : DEFAULT_TTL_MS,
     // Before v0.1, every command was answered.
     requiresAck: envelope.shape !== CURRENT_SHAPE || message.requiresAck === true,
-    ask: waitsOnPerson(envelope, terms)
-      ? {
-          digest: digestOf(approvedContentOf(raw)),
-          body: stringifyJson(approvedContentOf(envelope)),
-        }
-      : undefined,
+    ask: isAsk || ifProduction ? askOf(envelope, raw) : undefined,
+    ifProduction: ifProduction || undefined,
   };
+}
+
+function askOf(envelope: Envelope, raw: Envelope): BusRequest['ask'] {
+  const shown = approvedContentOf(envelope);
+  return { digest: fingerprintOf(approvedContentOf(raw), shown), body: stringifyJson(shown) };
 }
 
 export function readTerms(message: Fields, data: Fields): ProposalTerms {
@@ -76,6 +84,15 @@ function stated(value: unknown): string | undefined {
 export function bearsApproval({ shape, message, data }: Envelope): boolean {
   const reference = message.approvalRef ?? fields(data).approvalRef;
   return shape !== CURRENT_SHAPE && APPROVAL_REF.test(text(reference) ?? '');
+}
+
+/** Where a deploy that starts says that it runs. Its verb counts only where nothing else says. */
+export function deployStartOf({ type, message, data }: Envelope): ProposalTerms | undefined {
+  const [isStart, environment] = DEPLOY_START.exec(type) ?? [];
+  if (isStart === undefined) return undefined;
+
+  const terms = readTerms(message, fields(data));
+  return environmentsOf(terms).length > 0 ? terms : { ...terms, environment };
 }
 
 export function startsProduction({ type, message, data }: Envelope): boolean {
@@ -102,10 +119,8 @@ function waitsOnPerson(envelope: Envelope, terms: ProposalTerms): boolean {
   return (guarded || isProtected) && !bearsApproval(envelope);
 }
 
-/** The parts of a request that an approval covers. */
 function approvedContentOf({ shape, message, action, data, metadata }: Envelope): Fields {
-  const { target, workspace, capability, security } = message;
-  const payload = shape === CURRENT_SHAPE ? message.payload : { action, data, metadata };
-
-  return { payload, target, workspace, capability, security };
+  return approvedContent(
+    shape === CURRENT_SHAPE ? message : { ...message, payload: { action, data, metadata } },
+  );
 }

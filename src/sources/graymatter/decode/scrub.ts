@@ -1,3 +1,4 @@
+import { withoutSalt } from '../../../protocol/content.ts';
 import {
   type Fields,
   fields,
@@ -13,11 +14,11 @@ import { MAX_LAYERS, unwrap } from './shapes.ts';
 /** A bundle is signed, so masking any of it would turn a good proof into a bad one. */
 const UNMASKED_FIELDS: ReadonlySet<string> = new Set(['proofBundle']);
 
-const USER_FIELD = /"user\\*"\s*:/;
+const PRIVATE_FIELD = /"(?:user|salt)\\*"\s*:/;
 
 /** False for nearly every frame, which is then kept as the text it came in. */
 export function needsScrubbing(body: string): boolean {
-  return mayHoldSecret(body) || USER_FIELD.test(body);
+  return mayHoldSecret(body) || PRIVATE_FIELD.test(body);
 }
 
 export function declaresSecrets(message: Fields): boolean {
@@ -91,7 +92,7 @@ function scrubPayload(payload: unknown, mask: Mask): unknown {
 
   for (const name of packed) opened[name] = unpacked(payload[name]);
 
-  const clean = { ...fields(mask(opened)) };
+  const clean = { ...fields(mask(withoutSalt(opened))) };
   for (const name of packed) clean[name] = stringifyJson(clean[name]);
 
   return clean;

@@ -73,7 +73,7 @@ export function titleOf({
   subject,
   request,
   project,
-}: Step): string | undefined {
+}: Pick<Step, 'type' | 'task' | 'action' | 'subject' | 'request' | 'project'>): string | undefined {
   if (task?.title !== undefined) return task.title;
   if (type !== 'deploy.requested') return action && `Run ${action}`;
 

@@ -36,6 +36,7 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     key: keyOf('swarmd', record.rowId),
     id: ask.id,
     source: 'swarmd',
+    origin: 'daemon',
     ...request,
     ...sessionFields(ask.sessionId, open),
     kind,
@@ -176,8 +177,7 @@ function rulingOf(record: AskRecord, resolution: Resolution): Ruling | null {
 
   return {
     by: resolution.by,
-    // The daemon records whatever name it is given.
-    claimed: resolution.by !== null,
+    basis: 'backend',
     at: resolution.at,
     reason: ourWords || resolution.reason,
     proof: null,

@@ -39,6 +39,7 @@ export function noticeRow(notice: Notice, now: number): Projected<Decision> {
     key: keyOf('swarmd', notice.rowId),
     id: String(notice.seq),
     source: 'swarmd',
+    origin: 'daemon',
     ...askerOf(notice.sessionId, origin, call),
     ...sessionFields(notice.sessionId, open),
     title: `${call?.tool ?? 'A prompt'} in ${origin.name}`,

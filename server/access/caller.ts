@@ -1,0 +1,37 @@
+import type { ConsolePerson, Role } from '../../src/decisions/policy.ts';
+import { ApiError } from '../apiError.ts';
+
+export interface Person extends ConsolePerson {
+  kind: 'person';
+  /** Their own sign-in to an outside bus, as an `Authorization` value. It is never stored. */
+  busAuthorization: string | undefined;
+}
+
+export interface Agent {
+  kind: 'agent';
+  /** Its token's name. */
+  name: string;
+  owner: string | null;
+}
+
+/** Who makes a call to the server. */
+export type Caller = Person | Agent;
+
+const RANKS: Role[] = ['viewer', 'approver', 'admin'];
+
+/** The caller as a person with at least this role. Throws a 403 for anyone else. */
+export function asPerson(caller: Caller, role: Role = 'viewer'): Person {
+  if (caller.kind !== 'person') throw new ApiError(403, 'Only a person can do this.');
+  if (RANKS.indexOf(caller.role) >= RANKS.indexOf(role)) return caller;
+
+  throw new ApiError(
+    403,
+    caller.role === 'viewer'
+      ? 'This console is read-only: nothing can be sent or changed through it.'
+      : 'Only an admin can do this.',
+  );
+}
+
+export function isReadOnly(caller: Caller): boolean {
+  return caller.kind === 'person' && caller.role === 'viewer';
+}

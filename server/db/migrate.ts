@@ -1,0 +1,38 @@
+import type { Kysely } from 'kysely';
+import type { Database } from './database.ts';
+import { createRequests } from './migrations/001-requests.ts';
+
+/** In order. A released migration never changes: add another. */
+const MIGRATIONS: ((sql: Kysely<unknown>) => Promise<void>)[] = [createRequests];
+
+/** Brings the database up to date in one transaction, so that servers may start together. */
+export async function migrate(database: Database): Promise<void> {
+  // An up-to-date database is not written to, so that it opens on a full disk.
+  if ((await versionOf(database.sql)) === MIGRATIONS.length) return;
+
+  await database.write(async ({ sql }) => {
+    for (const migration of MIGRATIONS.slice(await versionOf(sql)))
+      await migration(sql.$pickTables());
+
+    const fact = { name: 'schema', value: String(MIGRATIONS.length) };
+    await sql
+      .insertInto('facts')
+      .values(fact)
+      .onConflict((conflict) => conflict.column('name').doUpdateSet(fact))
+      .execute();
+  });
+}
+
+async function versionOf(sql: Database['sql']): Promise<number> {
+  const tables = await sql.introspection.getTables();
+  if (tables.length === 0) return 0;
+
+  const { value } = await sql
+    .selectFrom('facts')
+    .select('value')
+    .where('name', '=', 'schema')
+    .executeTakeFirstOrThrow();
+
+  if (Number(value) > MIGRATIONS.length) throw new Error('a newer Swarmdeck wrote it');
+  return Number(value);
+}

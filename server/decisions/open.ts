@@ -1,0 +1,37 @@
+import type { Config } from '../../src/model/config.ts';
+import type { Backends } from '../backends.ts';
+import { openSqlite } from '../db/sqlite.ts';
+import type { Parts } from '../parts.ts';
+import { loadSecret, ServerSecret } from '../secret.ts';
+import type { Options } from '../settings/options.ts';
+import { RequestStore } from './store.ts';
+
+/** A deadline shows well within a second. */
+const SETTLE_EVERY_MS = 250;
+
+/** Opens the database and this server's requests in it. The demo's are held in memory. */
+export async function openStore(
+  options: Options,
+  backends: Backends,
+  { guardrails }: Config,
+  parts: Parts,
+): Promise<RequestStore> {
+  const dataDir = backends.isDemoOnly ? undefined : options.dataDir;
+  const database = parts.add(await openSqlite(dataDir));
+  const secret = dataDir === undefined ? new ServerSecret() : await loadSecret(dataDir);
+
+  // Times under a held clock belong with no others.
+  const named = (name = ''): string =>
+    options.now === undefined ? name : `${name} at ${options.now}`;
+
+  const store = new RequestStore({
+    database,
+    secret,
+    guardrails,
+    now: () => options.now ?? Date.now(),
+    backendNames: { graymatter: named(backends.bus?.name), swarmd: named(backends.swarmd?.name) },
+  });
+
+  parts.repeat(SETTLE_EVERY_MS, () => store.settleDue());
+  return store;
+}

@@ -1,0 +1,119 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import * as v from 'valibot';
+import { acknowledgementSchema, ballotSchema, revocationSchema } from '../../src/decisions/api.ts';
+import type { Role } from '../../src/decisions/policy.ts';
+import type { RequestRecord } from '../../src/decisions/record.ts';
+import { asPerson, type Caller, type Person } from '../access/caller.ts';
+import { ApiError } from '../apiError.ts';
+import { parseBody, parseInput } from '../parseInput.ts';
+import { historyPage, historyQuerySchema } from './history.ts';
+import type { DecisionService } from './service.ts';
+import type { RequestStore } from './store.ts';
+import { streamUpdates } from './updates.ts';
+import { viewOf } from './view.ts';
+import { Waiters } from './waiters.ts';
+
+export interface DecisionRouteDeps {
+  base: string;
+  store: RequestStore;
+  service: DecisionService;
+  /** The address for links, with no access key. */
+  consoleUrl(): string;
+  /** Names the settings and the build that this person's page should have. */
+  settings(person: Person): string;
+}
+
+type ById = FastifyRequest<{ Params: { id: string } }>;
+
+/** Under the minute after which many proxies give up on a reply. */
+const LONGEST_WAIT_SECONDS = 55;
+
+const waitSchema = v.object({
+  wait: v.optional(
+    v.pipe(v.string(), v.decimal('Expected seconds'), v.toNumber(), v.minValue(0)),
+    '0',
+  ),
+});
+
+const sourceSchema = v.object({ source: v.picklist(['graymatter', 'swarmd']) });
+
+/** The routes by which people read and answer requests, and by which an asker reads its own. */
+export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps): void {
+  const { base, store, service } = deps;
+  const waiters = new Waiters(store);
+  const forPerson = (record: RequestRecord): object => ({
+    ...viewOf(record, deps.consoleUrl()),
+    record,
+  });
+
+  function action(
+    name: string,
+    role: Role,
+    act: (id: string, person: Person, body: unknown) => Promise<RequestRecord>,
+  ): void {
+    app.post(`${base}v1/requests/:id/${name}`, async ({ params, caller, body }: ById) =>
+      forPerson(await act(params.id, asPerson(caller, role), body)),
+    );
+  }
+
+  action('votes', 'approver', (id, person, body) =>
+    service.vote(id, person, parseBody(ballotSchema, body)),
+  );
+  action('revocation', 'approver', (id, person, body) =>
+    service.revoke(id, person, parseBody(revocationSchema, body)),
+  );
+  action('resend', 'approver', (id, person) => service.resend(id, person));
+  action('acknowledgement', 'approver', (id, person, body) =>
+    service.acknowledge(id, person, parseBody(acknowledgementSchema, body).seenAt),
+  );
+  action('erasure', 'admin', (id, person) => service.erase(id, person));
+
+  app.post(`${base}v1/requests/:id/reveal`, ({ params, caller }: ById) =>
+    service.reveal(params.id, asPerson(caller, 'approver')),
+  );
+
+  app.get(`${base}v1/requests`, async ({ caller, query }) => {
+    const readerOf = service.readerFor(asPerson(caller));
+    const { records, ...page } = await historyPage(
+      store,
+      parseInput(historyQuerySchema, query),
+      readerOf,
+    );
+
+    return { items: records.map(forPerson), ...page };
+  });
+
+  app.get(`${base}v1/requests/:id`, async ({ params, caller, query }: ById, reply) => {
+    const seconds = Math.min(parseInput(waitSchema, query).wait, LONGEST_WAIT_SECONDS);
+    const first = await readAs(caller, params.id, deps);
+
+    const left = new AbortController();
+    reply.raw.once('close', () => left.abort());
+
+    const record = await waiters.whilePending(first, seconds * 1000, left.signal);
+    return caller.kind === 'person' ? forPerson(record) : viewOf(record, deps.consoleUrl());
+  });
+
+  app.get(`${base}v1/request-updates`, async ({ caller, query }, reply) => {
+    const person = asPerson(caller);
+    const { source } = parseInput(sourceSchema, query);
+    const readerOf = service.readerFor(person);
+
+    reply.hijack();
+    await streamUpdates(reply.raw, {
+      store,
+      source,
+      readerOf,
+      settings: () => deps.settings(person),
+    });
+  });
+}
+
+async function readAs(caller: Caller, id: string, deps: DecisionRouteDeps): Promise<RequestRecord> {
+  if (caller.kind === 'person') return deps.service.read(id, caller);
+
+  const record = await deps.store.get(id);
+  if (record?.token !== caller.name) throw new ApiError(404, 'This token made no such request.');
+
+  return record;
+}

@@ -1,0 +1,22 @@
+import type { RecordSource } from '../../src/decisions/decision.ts';
+import type { Guardrails } from '../../src/decisions/guardrails.ts';
+import type { Database } from '../db/database.ts';
+import type { ServerSecret } from '../secret.ts';
+
+export interface StoreDeps {
+  database: Database;
+  secret: ServerSecret;
+  guardrails: Guardrails;
+  /** The console's clock, which may be held still. */
+  now(): number;
+  /** Servers with different backends may share a database. Each sees only the rows of its own. */
+  backendNames: Partial<Record<RecordSource, string>>;
+}
+
+export function backendOf(source: RecordSource, { backendNames }: StoreDeps): string {
+  return `${source} ${backendNames[source] ?? ''}`;
+}
+
+export function ownBackends(deps: StoreDeps): string[] {
+  return [backendOf('graymatter', deps), backendOf('swarmd', deps)];
+}

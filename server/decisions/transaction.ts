@@ -1,0 +1,181 @@
+import {
+  applyEvent,
+  keysFor,
+  RETRY_KEY_PREFIX,
+  type RequestEvent,
+} from '../../src/decisions/busEvents.ts';
+import { sourceOf } from '../../src/decisions/decision.ts';
+import { asOf } from '../../src/decisions/lifecycle.ts';
+import { isOpen, type RequestRecord, takesRetries } from '../../src/decisions/record.ts';
+import type { RequestCard } from '../../src/model/decision.ts';
+import type { Write } from '../db/database.ts';
+import { withReceipts } from './receipts.ts';
+import { columnsOf, readRecord, withoutNul } from './rows.ts';
+import { backendOf, ownBackends, type StoreDeps } from './scope.ts';
+
+/** Runs in the transaction that stores a change, so that what it writes stands or falls with that. */
+export type SaveHook = (
+  write: Write,
+  record: RequestRecord,
+  before: RequestRecord | undefined,
+) => Promise<void>;
+
+/** Reads and changes requests within one transaction. */
+export class RequestTransaction {
+  readonly write: Write;
+  readonly #deps: StoreDeps;
+  readonly #hooks: readonly SaveHook[];
+
+  constructor(write: Write, deps: StoreDeps, hooks: readonly SaveHook[]) {
+    this.write = write;
+    this.#deps = deps;
+    this.#hooks = hooks;
+  }
+
+  /** The request as it stands now. */
+  async get(id: string): Promise<RequestRecord | undefined> {
+    const stored = await this.#stored(id);
+    return stored && asOf(stored, this.#deps.now(), this.#deps.guardrails);
+  }
+
+  /** `wanted`, or that with a number if another request has it. Backends choose ids on their own. */
+  async freeId(wanted: string): Promise<string> {
+    const plain = withoutNul(wanted);
+    if (!(await this.#stored(plain))) return plain;
+
+    return `${plain}~${await this.#nextVersion()}`;
+  }
+
+  /** `original` is the card before masking, for a new request in which something was masked. */
+  async save(changed: RequestRecord, original?: RequestCard): Promise<RequestRecord> {
+    const { secret, now } = this.#deps;
+    const before = await this.#stored(changed.id);
+
+    if (JSON.stringify(changed) === JSON.stringify(before)) return changed;
+
+    const record = {
+      ...(await withReceipts(changed, secret)),
+      hasOriginal: isOpen(changed) && (changed.hasOriginal || original !== undefined),
+      version: await this.#nextVersion(),
+    };
+
+    const columns = {
+      ...columnsOf(record, now()),
+      ...(original && { original: secret.encrypt(JSON.stringify(original)) }),
+      ...(!record.hasOriginal && { original: null }),
+    };
+
+    await this.write.sql
+      .insertInto('requests')
+      .values({ ...columns, backend: backendOf(sourceOf(record), this.#deps) })
+      .onConflict((conflict) => conflict.columns(['backend', 'id']).doUpdateSet(columns))
+      .execute();
+
+    if (!takesRetries(record, now())) await this.#forgetRetries(record.id);
+    for (const hook of this.#hooks) await hook(this.write, record, before);
+
+    this.write.changed('requests');
+    return record;
+  }
+
+  /** Stores what the clock has done to a request, even if that is only that nothing is due. */
+  async settle(id: string): Promise<void> {
+    const current = await this.get(id);
+    if (current) await this.save({ ...current, version: -1 });
+  }
+
+  /** Applies an event from the bus. Returns the requests that it was about. */
+  async hear(heard: RequestEvent, original?: RequestCard): Promise<RequestRecord[]> {
+    const event = await this.#withFreeId(heard);
+    const found = await this.lookUp(keysFor(event));
+    const rules = { guardrails: this.#deps.guardrails, isAlone: false };
+    const { records, links } = applyEvent(event, (key) => found.get(key), rules);
+    const saved: RequestRecord[] = [];
+
+    for (const [key, id] of links) await this.link(key, id);
+
+    for (const record of records) {
+      const isNew = event.type === 'request' && record.id === event.draft.id;
+      saved.push(await this.save(record, isNew ? original : undefined));
+    }
+
+    return saved;
+  }
+
+  /** The stored requests that these keys lead to. */
+  async lookUp(keys: string[]): Promise<Map<string, RequestRecord>> {
+    const rows = await this.write.sql
+      .selectFrom('request_keys')
+      .select(['key', 'request_id'])
+      .where('backend', 'in', ownBackends(this.#deps))
+      .where('key', 'in', keys)
+      .execute();
+
+    const records = new Map<string, RequestRecord | undefined>();
+    for (const { request_id: id } of rows)
+      records.set(id, records.get(id) ?? (await this.#stored(id)));
+
+    return new Map(
+      rows.flatMap(({ key, request_id: id }) => {
+        const record = records.get(id);
+        return record ? [[key, record] as const] : [];
+      }),
+    );
+  }
+
+  /** Points a key at a request or, with null, removes the key. */
+  async link(
+    key: string,
+    id: string | null,
+    source: 'graymatter' | 'swarmd' = 'graymatter',
+  ): Promise<void> {
+    const backend = backendOf(source, this.#deps);
+    const { sql } = this.write;
+
+    await sql
+      .deleteFrom('request_keys')
+      .where('backend', '=', backend)
+      .where('key', '=', key)
+      .execute();
+    if (id !== null)
+      await sql.insertInto('request_keys').values({ backend, key, request_id: id }).execute();
+  }
+
+  async #withFreeId(event: RequestEvent): Promise<RequestEvent> {
+    if (event.type === 'request') {
+      return { ...event, draft: { ...event.draft, id: await this.freeId(event.draft.id) } };
+    }
+    if (event.type !== 'report' || event.unasked === undefined) return event;
+
+    return { ...event, unasked: { ...event.unasked, id: await this.freeId(event.unasked.id) } };
+  }
+
+  async #stored(id: string): Promise<RequestRecord | undefined> {
+    const row = await this.write.sql
+      .selectFrom('requests')
+      .select('record')
+      .where('backend', 'in', ownBackends(this.#deps))
+      .where('id', '=', id)
+      .executeTakeFirst();
+
+    return row && readRecord(row);
+  }
+
+  async #nextVersion(): Promise<number> {
+    const { newest } = await this.write.sql
+      .selectFrom('requests')
+      .select(({ fn }) => fn.max<number | null>('version').as('newest'))
+      .executeTakeFirstOrThrow();
+
+    return (newest ?? 0) + 1;
+  }
+
+  async #forgetRetries(id: string): Promise<void> {
+    await this.write.sql
+      .deleteFrom('request_keys')
+      .where('request_id', '=', id)
+      .where('backend', 'in', ownBackends(this.#deps))
+      .where('key', 'like', `${RETRY_KEY_PREFIX}%`)
+      .execute();
+  }
+}

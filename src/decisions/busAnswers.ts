@@ -1,0 +1,138 @@
+import type { ProofEvidence } from '../model/decision.ts';
+import type { ReceiptClaims } from '../protocol/receiptClaims.ts';
+import { type Actor, displayName, isHuman, isSameActor } from './actor.ts';
+import { firstBroken, type Guardrails } from './guardrails.ts';
+import { withAlarm, withRemark } from './lifecycle.ts';
+import { lacksAuthority, policyFor } from './policy.ts';
+import { hasUnusedApproval, isOpen, productionTargetIn, type RequestRecord } from './record.ts';
+import { rule, STATE_AFTER, withDelivery } from './ruling.ts';
+
+/* How far an approval or a denial that was published on a bus is believed. */
+
+export interface BusAnswer {
+  id: string;
+  sender: Actor;
+  at: number;
+  choice: 'approve' | 'deny';
+  reason: string | null;
+  roles: string[];
+  productionAllowed: boolean;
+  proof: ProofEvidence | null;
+  /** Set only once the signature has been checked against a trusted key. */
+  receipt?: { token: string; claims: ReceiptClaims };
+}
+
+export interface Rules {
+  guardrails: Guardrails;
+  /** A page with no server: nobody can sign, so a person's word has to do for production too. */
+  isAlone: boolean;
+}
+
+export function hearAnswer(heard: RequestRecord, answer: BusAnswer, rules: Rules): RequestRecord {
+  const isOurs = answer.id === heard.delivery?.answerId;
+  const record = isOurs ? withDelivery(heard, 'sent') : heard;
+
+  if (record.votes.some(({ id }) => id === answer.id) || record.revocation?.id === answer.id) {
+    return record;
+  }
+
+  const judged = judge(record, answer, rules);
+  if (judged.ruling !== record.ruling) return isOurs ? judged : supersede(judged);
+
+  const wasVoid = isOurs && isOpen(judged);
+  return wasVoid ? withDelivery(judged, 'refused', judged.remarks.at(-1)) : judged;
+}
+
+function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestRecord {
+  const { sender, choice, at, reason, proof, receipt } = answer;
+  const name = displayName(sender);
+  const what = choice === 'approve' ? 'An approval' : 'A denial';
+  const ignore = (why: string): RequestRecord =>
+    withRemark(record, `${what} claimed by ${name} does not count: ${why}.`);
+
+  if (receipt && isAbout(record, receipt.claims)) return hearReceipt(record, answer, receipt);
+
+  const isParty = isSameActor(sender, record.asker) || isSameActor(sender, record.executor);
+  const isOwnCommand = rules.isAlone && isHuman(record.asker) && isHuman(sender);
+
+  if (choice === 'approve' && isParty && !isOwnCommand) {
+    const text = `${name} approved a request that it made or would carry out.`;
+    return withAlarm(ignore('nobody approves their own request'), {
+      cause: 'self-approval',
+      text,
+      at,
+    });
+  }
+
+  if (!isHuman(sender) && !isParty) return ignore(`only a person can ${choice}`);
+  if (!awaitsAnswer(record, at)) return ignore('it came too late');
+
+  const isProduction = productionTargetIn(record) !== null;
+
+  if (choice === 'approve' && isProduction && !rules.isAlone) {
+    const text = `An unsigned approval of production was published in the name of ${name}.`;
+    return withAlarm(ignore('it is not signed'), { cause: 'claimed-approval', text, at });
+  }
+
+  const flaw = choice === 'approve' ? flawInApproval(record, answer, rules.guardrails) : null;
+  if (flaw !== null) return ignore(flaw);
+
+  const by = sender.agentId ?? name;
+  return rule(record, STATE_AFTER[choice], at, { by, basis: 'unverified', reason, proof });
+}
+
+/** A backlog can bring an answer that was in time after the clock has closed its request. */
+function awaitsAnswer(record: RequestRecord, at: number): boolean {
+  if (record.choices.length === 0) return false;
+  return isOpen(record) || (record.state === 'expired' && at <= (record.deadline?.at ?? 0));
+}
+
+function flawInApproval(
+  record: RequestRecord,
+  { sender, roles, productionAllowed }: BusAnswer,
+  guardrails: Guardrails,
+): string | null {
+  const checks = [...(record.assessment?.checks ?? []), ...record.card.checks];
+  if (firstBroken(checks)) return 'the request breaks a guardrail';
+
+  if (productionTargetIn(record) === null) return null;
+  if (!productionAllowed) return 'it does not allow production';
+
+  const policy = policyFor(true, guardrails);
+  if (lacksAuthority({ username: sender.agentId ?? sender.key, roles }, policy) === null)
+    return null;
+
+  return policy.role === null ? 'it is not from a release owner' : `it lacks ${policy.role}`;
+}
+
+/** A receipt that was copied from another request, or from other content, is no signature. */
+function isAbout({ id, copy }: RequestRecord, claims: ReceiptClaims): boolean {
+  return (claims.sub === id || claims.parent === copy?.id) && claims.digest === copy?.digest;
+}
+
+function hearReceipt(
+  record: RequestRecord,
+  { id, at, proof }: BusAnswer,
+  { token, claims }: NonNullable<BusAnswer['receipt']>,
+): RequestRecord {
+  const { state, approvers, by, reason, exp } = claims;
+
+  if (state === 'revoked' && hasUnusedApproval(record, at)) {
+    return { ...record, state, revocation: { id, by, at, reason: reason ?? '', receipt: token } };
+  }
+
+  if (token === record.ruling?.receipt || token === record.revocation?.receipt) return record;
+  if ((state !== 'approved' && state !== 'denied') || !awaitsAnswer(record, at)) {
+    return withRemark(record, `${by} answered at another console, too late.`);
+  }
+
+  const validUntil = state === 'approved' ? exp * 1000 : null;
+  const ruling = { by, approvers, reason, proof, validUntil, receipt: token };
+
+  return rule(record, state, at, { ...ruling, basis: 'verified' });
+}
+
+function supersede(record: RequestRecord): RequestRecord {
+  const what = record.state === 'approved' ? 'approval' : 'denial';
+  return withDelivery(record, 'superseded', `The ${what} by ${record.ruling?.by} stands instead.`);
+}

@@ -1,0 +1,174 @@
+import * as v from 'valibot';
+import { CHOICES, DECISION_KINDS, DECISION_STATES, DELIVERY_STATES } from '../model/decision.ts';
+import { actorSchema } from './actor.ts';
+import { cardSchema, checkSchema, proofEvidenceSchema } from './card.ts';
+import { proposalSchema } from './guardrails.ts';
+
+/*
+ * All that is known of one request. The server's database, the browser's journal and recordings
+ * store it, so a new field needs a default. It never holds a secret, or a hash that could test a
+ * guess at one.
+ */
+
+const textOrNull = v.nullable(v.string());
+const texts = v.array(v.string());
+
+/** Who did something to a request, and when. */
+const entry = { by: v.string(), at: v.number() };
+
+const voteSchema = v.object({
+  ...entry,
+  /** On a bus, the event id of the answer. It stays the same when the answer is sent again. */
+  id: v.string(),
+  choice: v.picklist(CHOICES),
+  /** A denial's reason, an approval's comment or a reply's text. */
+  reason: v.string(),
+  /** A form's answers, in the order of its questions. */
+  picks: v.array(texts),
+  proof: v.nullable(proofEvidenceSchema),
+});
+
+const policySchema = v.object({
+  /** Who could approve. Empty where the role decides, or where anyone may. */
+  approvers: texts,
+  role: textOrNull,
+  requireProof: v.boolean(),
+});
+
+const rulingSchema = v.object({
+  /** Null where the backend does not say who. */
+  by: textOrNull,
+  at: v.nullable(v.number()),
+  basis: v.picklist(['verified', 'backend', 'unverified']),
+  reason: textOrNull,
+  proof: v.nullable(proofEvidenceSchema),
+  approvers: texts,
+  /** An approval covers a run that starts by this time. */
+  validUntil: v.nullable(v.number()),
+  /** The policy that was in force. Null for a ruling that was made elsewhere. */
+  policy: v.nullable(policySchema),
+  receipt: textOrNull,
+});
+
+const outcomeSchema = v.object({
+  ...entry,
+  status: v.picklist(['started', 'completed', 'failed', 'canceled']),
+  note: textOrNull,
+  /** How the run's start was announced. The same announcement again is a second run. */
+  starts: texts,
+});
+
+const alarmSchema = v.object({
+  cause: v.picklist(['after-denial', 'unapproved', 'self-approval', 'claimed-approval']),
+  text: v.string(),
+  at: v.number(),
+  acknowledged: v.nullable(v.object(entry)),
+});
+
+export const recordSchema = v.object({
+  /** On a bus, the request's first event id. */
+  id: v.string(),
+  /** The daemon and ValkyrAI hold their own requests, and have the last word on them. */
+  origin: v.picklist(['bus', 'http', 'daemon', 'valkyrai']),
+  /** Groups requests, and is the card's `data-decision`. */
+  thread: v.string(),
+  kind: v.picklist(DECISION_KINDS),
+  card: cardSchema,
+  /** A digest of the masked card. A vote names it, to show what the voter read. */
+  revision: v.string(),
+  /** What the guardrails judge. Null where the card comes with its checks already made. */
+  proposal: v.nullable(proposalSchema),
+  /** The guardrails' findings: the present ones while it is open, and then the last. */
+  assessment: v.nullable(v.object({ checks: v.array(checkSchema), productionTarget: textOrNull })),
+  asker: actorSchema,
+  executor: actorSchema,
+  /** By the asker's clock, which is shown and decides nothing. */
+  askedAt: v.number(),
+  arrivedAt: v.number(),
+  deadline: v.nullable(
+    v.object({ at: v.number(), outcome: v.picklist(['expires', 'goes-to-terminal']) }),
+  ),
+  /** The newest copy's event id, which an answer names as its parent, and its content's digest. */
+  copy: v.nullable(v.object({ id: v.string(), digest: v.string() })),
+  /** The topic that it came on, which a person must be allowed to read. */
+  topic: textOrNull,
+  /** The name of the agent token that sent it. */
+  token: textOrNull,
+  /** The fields of the request that an answer on a bus repeats, as JSON text. */
+  envelope: textOrNull,
+  /** The answers that the asker can take. The guardrails may allow fewer. */
+  choices: v.array(v.picklist(CHOICES)),
+  /** The server holds the unmasked request, encrypted, until it closes. */
+  hasOriginal: v.boolean(),
+  /** Why its backend can take no answer just now. */
+  heldBecause: textOrNull,
+  caveats: texts,
+  /** Its fleet row, task, activity thread and view, where it has them. */
+  related: v.object({
+    agentKeys: texts,
+    taskKey: textOrNull,
+    thread: textOrNull,
+    place: v.nullable(v.object({ label: v.string(), route: v.string() })),
+  }),
+
+  state: v.picklist(DECISION_STATES),
+  /** Null while it waits for a person. */
+  closedAt: v.nullable(v.number()),
+  votes: v.array(voteSchema),
+  ruling: v.nullable(rulingSchema),
+  revocation: v.nullable(
+    v.object({ ...entry, id: v.string(), reason: v.string(), receipt: textOrNull }),
+  ),
+  delivery: v.nullable(
+    v.object({
+      answerId: v.string(),
+      state: v.picklist(DELIVERY_STATES),
+      choice: v.picklist(CHOICES),
+      at: v.number(),
+      detail: textOrNull,
+    }),
+  ),
+  outcome: v.nullable(outcomeSchema),
+  alarms: v.array(alarmSchema),
+  /** Answers that do not count, and why it was withdrawn, as whole sentences. */
+  remarks: texts,
+  /** Reasons to hesitate before approving, as whole sentences. */
+  doubts: texts,
+  reveals: v.array(v.object(entry)),
+  erased: v.nullable(v.object(entry)),
+  /** Rises with each change that the server stores. */
+  version: v.number(),
+});
+
+export type RequestRecord = v.InferOutput<typeof recordSchema>;
+export type Vote = v.InferOutput<typeof voteSchema>;
+export type Policy = v.InferOutput<typeof policySchema>;
+export type StoredRuling = v.InferOutput<typeof rulingSchema>;
+export type StoredAlarm = v.InferOutput<typeof alarmSchema>;
+export type RunStatus = v.InferOutput<typeof outcomeSchema>['status'];
+
+export function isOpen(record: RequestRecord): boolean {
+  return record.closedAt === null;
+}
+
+export function isHeldByBackend({ origin }: RequestRecord): boolean {
+  return origin === 'daemon' || origin === 'valkyrai';
+}
+
+export function productionTargetIn({ assessment, card }: RequestRecord): string | null {
+  return (assessment ?? card).productionTarget;
+}
+
+export function standingAlarm({ alarms }: RequestRecord): StoredAlarm | undefined {
+  return alarms.find((alarm) => alarm.acknowledged === null);
+}
+
+/** Approved, in date and not started. */
+export function hasUnusedApproval(record: RequestRecord, now: number): boolean {
+  const { state, ruling, outcome } = record;
+  return state === 'approved' && outcome === null && now <= (ruling?.validUntil ?? 0);
+}
+
+export function takesRetries(record: RequestRecord, now: number): boolean {
+  return isOpen(record) || hasUnusedApproval(record, now);
+}

@@ -1,0 +1,112 @@
+import type { Choice, DecisionState, DeliveryState } from '../model/decision.ts';
+import type { Guardrails } from './guardrails.ts';
+import { close } from './lifecycle.ts';
+import { policyFor } from './policy.ts';
+import {
+  isHeldByBackend,
+  productionTargetIn,
+  type RequestRecord,
+  type StoredRuling,
+  type Vote,
+} from './record.ts';
+
+/* Votes, and the one ruling that they lead to. `answering.ts` says which votes may be cast. */
+
+const SHORTEST_APPROVAL_MS = 5 * 60_000;
+const LONGEST_APPROVAL_MS = 24 * 3_600_000;
+
+export const STATE_AFTER = {
+  approve: 'approved',
+  deny: 'denied',
+  reply: 'answered',
+  'hand-back': 'terminal',
+} satisfies Record<Choice, DecisionState>;
+
+/** Where a backend holds the request, the vote shuts out others and waits for that backend's word. */
+export function castVote(record: RequestRecord, vote: Vote, guardrails: Guardrails): RequestRecord {
+  const voted = startDelivery({ ...record, votes: [...record.votes, vote] }, vote);
+  return isHeldByBackend(record) ? voted : ruleByVote(voted, vote, guardrails);
+}
+
+export function ruleByVote(
+  record: RequestRecord,
+  vote: Vote,
+  guardrails: Guardrails,
+): RequestRecord {
+  const { by, at, choice, reason, picks, proof } = vote;
+
+  return rule(record, STATE_AFTER[choice], at, {
+    by,
+    basis: 'verified',
+    reason: reason || picks.map((pick) => pick.join(', ')).join('; ') || null,
+    proof,
+    policy: policyFor(productionTargetIn(record) !== null, guardrails),
+  });
+}
+
+/** The only place where a ruling is made. The first one stands. */
+export function rule(
+  record: RequestRecord,
+  state: DecisionState,
+  at: number,
+  stated: Pick<StoredRuling, 'by' | 'basis' | 'reason'> & Partial<StoredRuling>,
+): RequestRecord {
+  if (record.ruling !== null) return record;
+
+  const approves = state === 'approved';
+  const ruling: StoredRuling = {
+    at,
+    proof: null,
+    approvers: approves && stated.by !== null ? [stated.by] : [],
+    validUntil: approves && !isHeldByBackend(record) ? approvalEnd(record, at) : null,
+    policy: null,
+    receipt: null,
+    ...stated,
+  };
+
+  return { ...close(record, state, at), ruling };
+}
+
+/** The ruling stays as it was. The revocation is a new entry beside it. */
+export function revoke(
+  record: RequestRecord,
+  revocation: NonNullable<RequestRecord['revocation']>,
+): RequestRecord {
+  return startDelivery(
+    { ...record, state: 'revoked', revocation },
+    { ...revocation, choice: 'deny' },
+  );
+}
+
+export function startDelivery(
+  record: RequestRecord,
+  { id, choice, at }: Pick<Vote, 'id' | 'choice' | 'at'>,
+): RequestRecord {
+  return { ...record, delivery: { answerId: id, state: 'sending', choice, at, detail: null } };
+}
+
+const PROGRESS: Record<DeliveryState, number> = {
+  sending: 0,
+  unconfirmed: 0,
+  sent: 1,
+  refused: 2,
+  accepted: 2,
+  completed: 3,
+  superseded: 3,
+};
+
+/** News of a delivery can come in any order, and older news must not undo newer. */
+export function withDelivery(
+  record: RequestRecord,
+  state: DeliveryState,
+  detail: string | null = null,
+): RequestRecord {
+  const { delivery } = record;
+  if (delivery === null || PROGRESS[state] < PROGRESS[delivery.state]) return record;
+
+  return { ...record, delivery: { ...delivery, state, detail } };
+}
+
+function approvalEnd({ deadline }: RequestRecord, at: number): number {
+  return Math.min(Math.max(deadline?.at ?? 0, at + SHORTEST_APPROVAL_MS), at + LONGEST_APPROVAL_MS);
+}

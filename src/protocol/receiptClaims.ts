@@ -1,0 +1,30 @@
+import * as v from 'valibot';
+import { digestOf } from './digest.ts';
+
+/** What a receipt states. */
+export const receiptClaimsSchema = v.object({
+  /** The request's id. */
+  sub: v.string(),
+  /** On a bus, the event id of the copy of the request that was answered. */
+  parent: v.optional(v.string()),
+  state: v.picklist(['approved', 'denied', 'answered', 'terminal', 'revoked']),
+  approvers: v.array(v.string()),
+  /** Whose answer settled it. */
+  by: v.string(),
+  reason: v.nullable(v.string()),
+  /** See `contentDigest`. */
+  digest: v.string(),
+  /** Seconds. An approval covers a run that starts before `exp`. */
+  iat: v.number(),
+  exp: v.number(),
+});
+
+export type ReceiptClaims = v.InferOutput<typeof receiptClaimsSchema>;
+
+/**
+ * The digest in a receipt. With the asker's salt it covers the content as it was sent. With no salt,
+ * `content` must be the masked content, or the digest could be used to test guesses at a password.
+ */
+export function contentDigest(content: unknown, salt: string | undefined): string {
+  return digestOf(salt === undefined ? { content } : { content, salt });
+}
