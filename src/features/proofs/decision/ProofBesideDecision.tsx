@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { explain } from '../../../chio/explain.ts';
+import type { ProofCheck } from '../../../chio/proofCheck.ts';
 import {
   type Decision,
   decisionRoute,
@@ -18,8 +19,8 @@ import type { Dropped } from '../open/takeDrop.ts';
 import { abridged } from '../trust/KeyMarks.tsx';
 import { formatUtc, VERDICTS } from '../wording.ts';
 import { openBundle } from '../workbench.ts';
-import { checkProof, type ProofCheck, proofQueryKey, supplyProof } from './checkProof.ts';
-import { othersUsingItsProof } from './evidence.ts';
+import { checkCardProof, proofQueryKey, supplyProof } from './checkProof.ts';
+import { othersUsingItsProof } from './reuse.ts';
 import { useCardDrop } from './useCardDrop.ts';
 
 interface Props {
@@ -33,7 +34,7 @@ export function ProofBesideDecision({ decision, onEvidence }: Props): ReactNode 
 
   const query = useQuery({
     queryKey: proofQueryKey(decision),
-    queryFn: () => checkProof(decision),
+    queryFn: () => checkCardProof(decision),
   });
   const supply = useMutation({
     mutationFn: async (dropped: Dropped[]) => supplyProof(decision, await droppedFiles(dropped)),

@@ -1,17 +1,11 @@
-import type { Examination } from '../../../chio/examine.ts';
 import type { FoundBundle } from '../../../chio/intake/findBundles.ts';
+import type { ProofCheck } from '../../../chio/proofCheck.ts';
 import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { getNow } from '../../../store/clock.ts';
 import { queryClient } from '../../../store/queryClient.ts';
 import type { PickedFile } from '../open/files.ts';
 import { trustedKeys, trustOf, useKeyring } from '../trust/keyring.ts';
 import { Verifier } from '../verifier/Verifier.ts';
-import { evidenceOf } from './evidence.ts';
-
-export interface ProofCheck extends Examination {
-  bundle: FoundBundle;
-  evidence: ProofEvidence;
-}
 
 /** Separate from the Proofs view's worker, so that cancelling there does not affect cards. */
 const verifier = new Verifier();
@@ -36,25 +30,14 @@ export async function supplyProof(decision: Decision, files: PickedFile[]): Prom
   await queryClient.resetQueries({ queryKey: proofQueryKey(decision) });
 }
 
-/** Null while there is no bundle. Of several, the one that the request names is judged. */
-export async function checkProof({ key, proofClaim: claim }: Decision): Promise<ProofCheck | null> {
-  if (!claim) return null;
+/** Null while there is no bundle. */
+export async function checkCardProof({ key, proofClaim }: Decision): Promise<ProofCheck | null> {
+  const proof = supplied.get(key) ?? proofClaim?.archiveBase64;
+  if (!proofClaim || !proof) return null;
 
-  const carried = claim.archiveBase64;
-  const bundles =
-    supplied.get(key) ?? (carried ? await verifier.call((api) => api.openBase64(carried)) : []);
-
-  let first: ProofCheck | null = null;
-  for (const bundle of bundles) {
-    const found = await verifier.call((api) =>
-      api.examine(bundle, trustOf(trustedKeys()), getNow()),
-    );
-    const check = { ...found, bundle, evidence: evidenceOf(found, claim) };
-
-    if (check.evidence.matchesClaim) return check;
-    first ??= check;
-  }
-  return first;
+  const { graphId, graphSha256 } = proofClaim;
+  const options = { ...trustOf(trustedKeys()), nowMs: getNow() };
+  return verifier.call((api) => api.checkProof(proof, { graphId, graphSha256 }, options));
 }
 
 /**
@@ -65,7 +48,7 @@ export async function recheck(
   decision: Decision,
   drawn: ProofEvidence | null,
 ): Promise<ProofEvidence | null> {
-  const check = await checkProof(decision).catch(() => null);
+  const check = await checkCardProof(decision).catch(() => null);
   queryClient.setQueryData(proofQueryKey(decision), check);
 
   if (drawn?.verdict === 'verified' && check?.evidence.verdict !== 'verified') {

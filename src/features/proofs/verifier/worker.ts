@@ -2,10 +2,12 @@
 
 import { expose } from 'comlink';
 import { CHECK_TITLES } from '../../../chio/checks.ts';
+import type { ClaimedGraph } from '../../../chio/claimedGraph.ts';
 import { type Examination, examine } from '../../../chio/examine.ts';
 import { type Contents, type FoundBundle, findBundles } from '../../../chio/intake/findBundles.ts';
 import { type FlawName, type MintedBundle, mintBundle } from '../../../chio/mint/index.ts';
-import type { Trust } from '../../../chio/verify.ts';
+import { checkProof, type ProofCheck } from '../../../chio/proofCheck.ts';
+import type { Trust, VerifyOptions } from '../../../chio/verify.ts';
 import type { PickedFile } from '../open/files.ts';
 
 export interface Work {
@@ -25,6 +27,14 @@ function report(work: Work): void {
   postMessage({ work });
 }
 
+function openBase64(archive: string): Promise<FoundBundle[]> {
+  const standard = archive.replaceAll('-', '+').replaceAll('_', '/');
+  const read = async (): Promise<Uint8Array<ArrayBuffer>> =>
+    Uint8Array.from(atob(standard), (character) => character.charCodeAt(0));
+
+  return findBundles([{ path: 'archiveBase64', size: (archive.length * 3) / 4, read }]);
+}
+
 const verifier = {
   open(files: PickedFile[]): Promise<FoundBundle[]> {
     const offered = files.map(({ path, file }) => ({
@@ -35,12 +45,13 @@ const verifier = {
     return findBundles(offered, (done, total) => report({ label: 'Reading files', done, total }));
   },
 
-  openBase64(archive: string): Promise<FoundBundle[]> {
-    const standard = archive.replaceAll('-', '+').replaceAll('_', '/');
-    const read = async (): Promise<Uint8Array<ArrayBuffer>> =>
-      Uint8Array.from(atob(standard), (character) => character.charCodeAt(0));
-
-    return findBundles([{ path: 'archiveBase64', size: (archive.length * 3) / 4, read }]);
+  /** `proof` is a base64 archive, or what `open` returned. */
+  async checkProof(
+    proof: string | FoundBundle[],
+    claim: ClaimedGraph,
+    options: VerifyOptions,
+  ): Promise<ProofCheck> {
+    return checkProof(typeof proof === 'string' ? await openBase64(proof) : proof, claim, options);
   },
 
   examine(contents: Contents, trust: Trust, nowMs: number): Promise<Examination> {
