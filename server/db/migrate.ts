@@ -1,9 +1,9 @@
-import type { Kysely } from 'kysely';
+import type { SchemaModule } from 'kysely';
 import type { Database } from './database.ts';
 import { createRequests } from './migrations/001-requests.ts';
 
 /** In order. A released migration never changes: add another. */
-const MIGRATIONS: ((sql: Kysely<unknown>) => Promise<void>)[] = [createRequests];
+const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [createRequests];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */
 export async function migrate(database: Database): Promise<void> {
@@ -11,8 +11,7 @@ export async function migrate(database: Database): Promise<void> {
   if ((await versionOf(database.sql)) === MIGRATIONS.length) return;
 
   await database.write(async ({ sql }) => {
-    for (const migration of MIGRATIONS.slice(await versionOf(sql)))
-      await migration(sql.$pickTables());
+    for (const migration of MIGRATIONS.slice(await versionOf(sql))) await migration(sql.schema);
 
     const fact = { name: 'schema', value: String(MIGRATIONS.length) };
     await sql

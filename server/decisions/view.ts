@@ -1,7 +1,7 @@
 import { decisionOf } from '../../src/decisions/decision.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
 import { decisionRoute } from '../../src/model/decision.ts';
-import { below } from '../address.ts';
+import { urlBelow } from '../address.ts';
 
 /** A request as the HTTP API gives it. */
 export interface RequestView {
@@ -37,7 +37,7 @@ export function viewOf(record: RequestRecord, consoleUrl: string): RequestView {
     state: record.state,
     open: decision.open,
     revision: record.revision,
-    url: below(consoleUrl, decisionRoute(decision)).href,
+    url: urlBelow(consoleUrl, decisionRoute(decision)).href,
     approvers: ruling?.approvers ?? [],
     decidedBy: answer?.by ?? null,
     verified: ruling && ruling.basis === 'verified',

@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import type { SchemaModule } from 'kysely';
 
 export interface RequestTables {
   /** Single values, such as the public half of the signing key. */
@@ -30,7 +30,7 @@ export interface RequestTables {
   request_keys: { backend: string; key: string; request_id: string };
 }
 
-export async function createRequests({ schema }: Kysely<unknown>): Promise<void> {
+export async function createRequests(schema: SchemaModule): Promise<void> {
   await schema
     .createTable('facts')
     .addColumn('name', 'text', (column) => column.primaryKey())

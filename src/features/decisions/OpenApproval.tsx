@@ -22,7 +22,7 @@ export function OpenApproval({ link }: { link: Link }): ReactNode {
       {
         onSuccess: ({ id = approvalId }) => {
           setTyped('');
-          goTo({ id });
+          goTo({ requestId: id });
         },
       },
     );

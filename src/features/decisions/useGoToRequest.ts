@@ -3,7 +3,7 @@ import { type Decision, decisionRoute } from '../../model/decision.ts';
 import { returnToLive, useTravel } from '../../store/travel.ts';
 
 /** Takes a person to a live request, from the past or from a field that they were typing in. */
-export function useGoToRequest(): (request: Pick<Decision, 'id'>) => void {
+export function useGoToRequest(): (request: Pick<Decision, 'requestId'>) => void {
   const [, navigate] = useLocation();
 
   return (request) => {

@@ -17,6 +17,7 @@ export const STATE_WORDS: Record<DecisionState, Wording> = {
   pending: { signal: 'needs-you', text: 'Waiting' },
   approved: { signal: 'done', text: 'Approved' },
   denied: { signal: 'failed', text: 'Denied' },
+  revoked: { signal: 'failed', text: 'Revoked' },
   violation: { signal: 'failed', text: 'Violation' },
   proceeded: { signal: 'warning', text: 'Went ahead' },
   expired: { signal: 'off', text: 'Expired' },

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { lacksAuthority } from '../../decisions/answering.ts';
+import { lacksAuthority, policyFor } from '../../decisions/policy.ts';
 import type { Identity, Link } from '../../model/link.ts';
 import { signOut } from '../../store/actions.ts';
 import { useConfig } from '../../store/config.ts';
@@ -56,7 +56,7 @@ function Account({ link }: { link: Link }): ReactNode {
 
 function SignedIn({ link, identity }: { link: Link; identity: Identity }): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const lack = lacksAuthority(identity, useConfig().guardrails);
+  const lack = lacksAuthority(identity, policyFor(true, useConfig().guardrails));
 
   const authority = (
     <Status signal={lack ? 'off' : 'done'}>{lack ?? 'You may approve production.'}</Status>

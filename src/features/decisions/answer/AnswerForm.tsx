@@ -1,5 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
-import { lacksAuthority } from '../../../decisions/answering.ts';
+import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
 import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
 import { useLink } from '../../../store/rows.ts';
@@ -38,7 +38,7 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
   const asksForTarget =
     productionTarget !== null &&
     choices.includes('approve') &&
-    lacksAuthority(identity, guardrails) === null;
+    lacksAuthority(identity, policyFor(true, guardrails)) === null;
 
   function press(choice: Choice, deliberate: boolean): void {
     const lacking = buttons.press(choice, deliberate);

@@ -55,6 +55,7 @@ export function questionRows(
 
     return decisionRow({
       ...item(question.id),
+      origin: 'nostr',
       kind: 'question',
       state,
       open,

@@ -1,4 +1,5 @@
-import { isHuman, isProduction } from '../../../decisions/guardrails.ts';
+import { isHuman } from '../../../decisions/actor.ts';
+import { isProduction } from '../../../decisions/guardrails.ts';
 import type { Guardrails } from '../../../model/config.ts';
 import type { Alarm } from '../../../model/decision.ts';
 import { compareSteps, hasFlag, isDenial, proposalOf, type Step } from '../tasks/step.ts';

@@ -15,7 +15,7 @@ export function historyOf(
   const requests = steps.filter(isAnswerable);
   const versions = new Map(requests.map((step) => [digestIn(step), step]));
 
-  function rulingOf({ id, source, at, answer }: Step): Ruling {
+  function rulingOf({ source, at, answer }: Step): Ruling {
     return {
       by: source.agentId ?? source.name ?? source.key,
       basis: 'unverified',

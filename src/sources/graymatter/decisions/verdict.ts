@@ -1,4 +1,5 @@
-import { isHuman, isProduction, violatesPolicy } from '../../../decisions/guardrails.ts';
+import { isHuman } from '../../../decisions/actor.ts';
+import { isProduction, violatesPolicy } from '../../../decisions/guardrails.ts';
 import type { Guardrails } from '../../../model/config.ts';
 import type { DecisionState } from '../../../model/decision.ts';
 import { isFinished } from '../../../model/task.ts';
