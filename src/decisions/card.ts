@@ -14,7 +14,7 @@ const factSchema = v.object({
 
 const exhibitSchema = v.variant('kind', [
   v.object({
-    kind: v.picklist(['command', 'text', 'json']),
+    kind: v.picklist(['command', 'text', 'json', 'patch']),
     label: v.string(),
     text: v.string(),
     clipped: v.boolean(),

@@ -1,5 +1,7 @@
 import { displayName } from '../../../decisions/actor.ts';
+import { exhibitsOf, jsonExhibit } from '../../../decisions/exhibits.ts';
 import { failed, passed } from '../../../decisions/guardrails.ts';
+import { dataForExhibits, proofClaimOf } from '../../../decisions/requestData.ts';
 import type { Exhibit, RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import { type Fact, keyOf, knownFacts, type Party } from '../../../model/item.ts';
@@ -16,7 +18,6 @@ import { isAgent } from '../agents/agentState.ts';
 import type { BusEvent, BusParty } from '../input.ts';
 import { hasFlag } from '../tasks/step.ts';
 import { titleOf } from '../tasks/taskRow.ts';
-import { exhibitsOf, json, proofClaimOf } from './exhibits.ts';
 
 /** A request on the bus, as a person reads it. The guardrails add their findings later. */
 export function requestCard(request: BusEvent): RequestCard {
@@ -32,7 +33,7 @@ export function requestCard(request: BusEvent): RequestCard {
     parents: texts(fields(payload.metadata).parentAgents),
     facts,
     exhibits: [
-      ...exhibitsOf(payload.data),
+      ...exhibitsOf(dataForExhibits(payload.data)),
       ...metadataExhibits(payload.metadata),
       ...otherFields(body, facts),
     ],
@@ -57,10 +58,10 @@ export function partyOf(party: BusParty): Party {
 }
 
 function metadataExhibits(metadata: unknown): Exhibit[] {
-  if (!isFields(metadata)) return text(metadata) ? [json('Metadata', metadata)] : [];
+  if (!isFields(metadata)) return text(metadata) ? [jsonExhibit('Metadata', metadata)] : [];
 
   const { parentAgents: _agents, parentCorrelationId: _thread, ...others } = metadata;
-  return Object.keys(others).length > 0 ? [json('Metadata', others)] : [];
+  return Object.keys(others).length > 0 ? [jsonExhibit('Metadata', others)] : [];
 }
 
 /** An approval covers these too, so whatever no fact has told is shown as it came. */
@@ -76,7 +77,7 @@ function otherFields(body: Fields, facts: Fact[]): Exhibit[] {
         .map(([name, value]) => [`${part}.${name}`, value]),
   );
 
-  return others.length > 0 ? [json('Other fields', Object.fromEntries(others))] : [];
+  return others.length > 0 ? [jsonExhibit('Other fields', Object.fromEntries(others))] : [];
 }
 
 function factsOf(request: BusEvent, body: Fields): Fact[] {
