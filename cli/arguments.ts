@@ -9,6 +9,11 @@ export const KEY_FLAGS: Flag[] = [
     repeatable: true,
   },
   { usage: '--root-key <hex>', help: 'A trusted Chio root key; repeatable', repeatable: true },
+  {
+    usage: '--bundle-key <hex>',
+    help: 'A trusted signer of Chio exports; repeatable',
+    repeatable: true,
+  },
 ];
 
 /**

@@ -37,6 +37,7 @@ Environment:
   SWARM_URL, SWARM_HOME               Where to look for a local daemon
   CHIO_SWARM_TRUSTED_WITNESS_KEYS     Trusted keys, separated by commas
   CHIO_TRANSACTION_TRUSTED_ROOT_KEYS
+  CHIO_PROOF_ROOM_TRUSTED_BUNDLE_SIGNER_KEYS
 
 Exit status: 0 after SIGINT or SIGTERM, 1 if the server cannot start, 2 for wrong usage.`;
 

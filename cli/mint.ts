@@ -2,16 +2,21 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkSettings } from '../server/settings/check.ts';
 import { errorMessage, UserError } from '../server/userError.ts';
-import { failureCode, NEGATIVE_FIXTURE } from '../src/chio/intake/pins.ts';
-import { environmentLines } from '../src/chio/keys.ts';
+import { failureCode } from '../src/chio/failureCodes.ts';
+import { NEGATIVE_FIXTURE } from '../src/chio/intake/pinFiles.ts';
+import { environmentLines, KEY_ROLES, keysIn } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
 import { createCommand } from './arguments.ts';
 
 const FOOTER = `
 The folder must be new or empty. It receives valid/, a bundle that verifies for ten years, and
-keys.env, the two keys to trust for it.`;
+keys.env, the keys to trust for it.`;
 
 const FLAGS = [
+  {
+    usage: '--export',
+    help: 'Make valid/ an export, as chio proof export does: with a signed manifest and negative cases',
+  },
   {
     usage: '--with-negatives',
     help: `Also a properly signed bundle for each of ${FLAWS.length} refusals, with the expected results in negatives/`,
@@ -30,16 +35,17 @@ export async function runMint(args: string[]): Promise<number> {
     .addHelpText('after', FOOTER)
     .parse(args, { from: 'user' });
 
-  const values = command.opts<{ withNegatives?: true; now?: string }>();
+  const values = command.opts<{ export?: true; withNegatives?: true; now?: string }>();
   const [folder, another] = command.args;
   if (!folder || another) throw new UserError('Name one folder. See swarmdeck mint --help.');
   const nowMs = checkSettings({ now: values.now }, () => '--now').now ?? Date.now();
 
-  const valid = await mintBundle({ nowMs });
+  const valid = await mintBundle({ nowMs, exported: values.export });
+  const trust = { ...valid, bundleKeys: values.export ? valid.bundleKeys : [] };
   const negatives = values.withNegatives ? await mintNegatives(nowMs) : [];
   const keys = [
     '# Published test keys: anyone can sign with them.',
-    ...environmentLines(valid),
+    ...environmentLines(trust),
     '',
   ];
   write(
@@ -47,10 +53,12 @@ export async function runMint(args: string[]): Promise<number> {
     new Map([...under('valid', valid.files), ['keys.env', keys.join('\n')], ...negatives]),
   );
 
-  const trust = `--witness-key ${valid.witnessKeys} --root-key ${valid.rootKeys}`;
+  const flags = KEY_ROLES.flatMap((role) =>
+    keysIn(trust, role).map((key) => `--${role}-key ${key}`),
+  );
   const count = values.withNegatives ? `${FLAWS.length + 1} bundles` : 'a bundle';
   console.log(`Wrote ${count} and keys.env to ${folder}. To verify:`);
-  console.log(`  swarmdeck verify ${quoted(folder)} ${trust}`);
+  console.log(`  swarmdeck verify ${quoted(folder)} ${flags.join(' ')}`);
   return 0;
 }
 

@@ -1,15 +1,16 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { scratchFolder } from '../server/testing/scratch.ts';
 import { findKeys } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle, packBundle, sampleKeys } from '../src/chio/mint/index.ts';
+import { under } from '../src/chio/testing/archives.ts';
 import { forge, NOW } from '../src/chio/testing/forge.ts';
 import { describeConformance, fixtureJson, fixturePath } from '../src/testing/fixtures.ts';
 import { runMint } from './mint.ts';
 import { runVerify } from './verify.ts';
 
-const { witness, root } = sampleKeys();
+const { witness, root, bundle } = sampleKeys();
 const TRUST = ['--witness-key', witness.publicKey, '--root-key', root.publicKey, '--now', `${NOW}`];
 
 async function run(command, args: string[], env = {}) {
@@ -53,12 +54,51 @@ describe('swarmdeck verify', () => {
   });
 
   it('exits with 3 for an incomplete bundle, and says what it did not check', async () => {
-    const exported = await folderOf({}, { 'manifest.json': '{}' });
-    const { status, output } = await run(runVerify, [await folderOf(), exported, ...TRUST]);
+    const files = await forge({ 'policy.required_claims': [] });
+    const partial = scratchFolder(Object.fromEntries(files));
+    const { status, output } = await run(runVerify, [await folderOf(), partial, ...TRUST]);
 
     expect(status).toBe(3);
-    expect(output).toContain(`INCOMPLETE ${exported}`);
-    expect(output).toContain('Not checked: Its Proof Room manifest');
+    expect(output).toContain(`INCOMPLETE ${partial}`);
+    expect(output).toContain('Not checked: The whole swarm');
+  });
+
+  it('rejects a batch in which a bundle lost its passport, and names each bundle', async () => {
+    const { files } = await mintBundle({ nowMs: NOW });
+    const batch = scratchFolder(Object.fromEntries([...under('a/', files), ...under('b/', files)]));
+    const verdicts = async () => {
+      const { status, rows } = await run(runVerify, [batch, '--json', ...TRUST]);
+      return [status, ...rows().map(({ verdict, path }) => `${verdict} ${path}`)];
+    };
+
+    rmSync(join(batch, 'b', 'transaction-passport.json'));
+    expect(await verdicts()).toEqual([1, `verified ${batch}/a`, `rejected ${batch}/b`]);
+
+    rmSync(join(batch, 'b'), { recursive: true });
+    expect(await verdicts()).toEqual([0, `verified ${batch}/a`]);
+
+    symlinkSync(await folderOf({ flaw: 'revoked-task' }), join(batch, 'c'));
+    expect(await verdicts()).toEqual([1, `verified ${batch}/a`, `rejected ${batch}/c`]);
+  });
+
+  it('follows a link to a file, except in an export', async () => {
+    const [plain, exported] = [await folderOf(), await folderOf({ exported: true })];
+    for (const folder of [plain, exported]) symlinkSync('task-graph.json', join(folder, 'link'));
+    const { rows } = await run(runVerify, [plain, exported, '--json', ...TRUST]);
+
+    expect(rows().map(({ reason }) => reason)).toEqual([
+      null,
+      'proof room bundle: unsupported proof bundle file type: link',
+    ]);
+  });
+
+  it('takes an export’s signer from its flag or its variable, and from nowhere else', async () => {
+    const args = [await folderOf({ exported: true }), ...TRUST];
+    const env = { CHIO_PROOF_ROOM_TRUSTED_BUNDLE_SIGNER_KEYS: bundle.publicKey };
+
+    expect((await run(runVerify, [...args, '--bundle-key', bundle.did])).status).toBe(0);
+    expect((await run(runVerify, args, env)).status).toBe(0);
+    expect((await run(runVerify, args)).output).toContain(`Signer:   ${bundle.publicKey} (bundle)`);
   });
 
   it('takes an archive, or the passport for its folder, and warns of test keys', async () => {
@@ -119,6 +159,19 @@ describe('swarmdeck mint', () => {
 
     expect(output.match(/^VERIFIED .*/gm)).toEqual([`VERIFIED ${join(folder, 'valid')}`]);
     expect(output.match(/This is the result pinned beside it/g)).toHaveLength(FLAWS.length);
+  });
+
+  it('writes an export that verifies with the command that it prints', async () => {
+    const folder = join(scratchFolder(), 'samples');
+    const minted = await run(runMint, [folder, '--export']);
+    const { status, output } = await run(
+      runVerify,
+      minted.output.split('swarmdeck verify ')[1].split(' '),
+    );
+
+    expect(status).toBe(0);
+    expect(output).toContain('Signed manifest; 12 of 12 negative cases fail as stated');
+    expect(output).toContain('Not proven: The proof package’s own signatures');
   });
 
   it('replaces nothing', async () => {

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Environment } from '../server/environment.ts';
 import { checkSettings } from '../server/settings/check.ts';
 import { trustedKeys } from '../server/settings/trustedKeys.ts';
 import { errorCode, errorMessage, UserError } from '../server/userError.ts';
 import { verdictOn } from '../src/chio/examine.ts';
 import { findBundles } from '../src/chio/intake/findBundles.ts';
-import { KEY_VARIABLES } from '../src/chio/keys.ts';
+import { KEY_VARIABLES, type KeyRole, trustFrom } from '../src/chio/keys.ts';
+import type { VerifyOptions } from '../src/chio/run.ts';
 import type { Verdict } from '../src/chio/verdict.ts';
-import type { VerifyOptions } from '../src/chio/verify.ts';
 import { createCommand, KEY_FLAGS } from './arguments.ts';
 import { filesAt } from './verify/files.ts';
 import { asJson, asText, testKeyWarnings } from './verify/print.ts';
@@ -20,6 +20,7 @@ bundles gives a verdict on each.
 Environment:
   ${KEY_VARIABLES.witness}     More trusted keys, separated by commas
   ${KEY_VARIABLES.root}
+  ${KEY_VARIABLES.bundle}
 
 Exit status: 0 if all are verified, 1 if any is rejected, else 3 if any is incomplete;
 2 for wrong usage.`;
@@ -30,7 +31,7 @@ const FLAGS = [
   { usage: '--json', help: 'Print one line of JSON a bundle: path, verdict, reason, report' },
 ];
 
-type Flags = { witnessKey?: string[]; rootKey?: string[]; now?: string; json?: true };
+type Flags = { [Role in KeyRole as `${Role}Key`]?: string[] } & { now?: string; json?: true };
 
 /** Returns the exit status. Wrong usage throws a `UserError` before anything is printed. */
 export async function runVerify(args: string[], env: Environment = process.env): Promise<number> {
@@ -48,23 +49,22 @@ export async function runVerify(args: string[], env: Environment = process.env):
   for (const path of paths) mustExist(path);
 
   const options: VerifyOptions = {
-    witnessKeys: trustedKeys('witness', values.witnessKey, env),
-    rootKeys: trustedKeys('root', values.rootKey, env),
+    ...trustFrom((role) => trustedKeys(role, values[`${role}Key`], env)),
     nowMs: checkSettings({ now: values.now }, () => '--now').now ?? Date.now(),
   };
   for (const warning of testKeyWarnings(options)) console.error(warning);
 
   const seen = new Set<Verdict['verdict']>();
   for (const given of paths) {
-    const { offered, folder } = filesAt(given);
-    // As in Chio, the negatives that a bundle carries within it are no part of its verdict.
-    const bundles = (await findBundles(offered)).filter((bundle) => !bundle.nested);
+    const { files, folder } = filesAt(given);
 
-    for (const bundle of bundles) {
-      const path = bundles.length === 1 ? given : join(folder, bundle.path);
-      const { verdict } = await verdictOn(bundle, options);
+    for (const bundle of await findBundles(files)) {
+      const own = join(folder, bundle.path);
+      const path = resolve(own) === resolve(given) ? given : own;
+      const verification = await verdictOn(bundle, options);
+      const { verdict } = verification;
 
-      console.log(values.json ? asJson(path, verdict) : asText(path, verdict, bundle.pin));
+      console.log(values.json ? asJson(path, verdict, bundle) : asText(path, verification, bundle));
       seen.add(verdict.verdict);
     }
   }

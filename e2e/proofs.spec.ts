@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { treePlan } from '../src/chio/mint/index.ts';
 import { tar, under, zip, zstd } from '../src/chio/testing/archives.ts';
+import { forge, KEYS, STRANGER } from '../src/chio/testing/forge.ts';
 import { downloaded } from './support/decisions.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
 import {
+  BUNDLE_SIGNER,
   drop,
   folderOnDisk,
   mint,
@@ -19,6 +21,19 @@ import {
 
 const reasonOf = (page) => page.locator('[data-reason]');
 
+async function trustOffered(page, role: string, name = '') {
+  await press(page, `Trust ${role} key…`);
+  await page.getByLabel('I have checked this key elsewhere').check();
+  await page.getByRole('dialog').getByLabel('Name').fill(name);
+  await press(page, 'Trust key');
+}
+
+async function startPrinting(page) {
+  await page.emulateMedia({ media: 'print' });
+  await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+  await expect(page.locator('#view')).toBeHidden();
+}
+
 test('a good bundle verifies, and a bad one shows where and why it fails', async ({
   page,
   serve,
@@ -29,8 +44,9 @@ test('a good bundle verifies, and a bad one shows where and why it fails', async
   await expect(verdictOf(page, 'verified')).toContainText('published test key');
   await expect(page.getByText('What Chio does not prove')).toBeVisible();
   expect(JSON.parse(await downloaded(page, 'Save report'))).toMatchObject({
-    schema: 'chio.swarm.authority-verifier-report.v1',
-    taskCount: 5,
+    verdict: 'verified',
+    timeChosenByReviewer: false,
+    report: { schema: 'chio.swarm.authority-verifier-report.v1', taskCount: 5 },
   });
 
   const changes = page.getByRole('table', { name: 'What this hop changes' });
@@ -153,7 +169,7 @@ test('a stranger is trusted only by deliberate steps, until removed', async ({ p
   await expect(reasonOf(page)).toHaveText('transaction passport signer is not trusted');
 });
 
-test('altered, expired, sample-signed and exported bundles each read differently', async ({
+test('altered, expired, sample-signed and incomplete bundles each read differently', async ({
   page,
   serve,
 }) => {
@@ -179,9 +195,10 @@ test('altered, expired, sample-signed and exported bundles each read differently
   await pickFiles(page, onDisk('sample.tgz', (await mint({ keys: undefined })).archive));
   await expect(page.locator('[data-kind="untrusted"]')).toBeVisible();
 
-  await pickFolder(page, folderOnDisk('exported', [...files, ['manifest.json', '{}']]));
+  await pickFolder(page, folderOnDisk('partial', await forge({ 'policy.required_claims': [] })));
+  await trustOffered(page, 'root');
   await expect(verdictOf(page, 'incomplete')).toContainText('This is not a pass');
-  await expect(page.locator('pre')).toContainText(`ROOT_KEYS=${ROOT}`);
+  await expect(page.locator('pre')).toContainText(`ROOT_KEYS=${KEYS.root.publicKey}`);
   await expect(page.locator('#view .text-good')).toHaveCount(0);
   await expectAccessible(page);
 
@@ -191,11 +208,81 @@ test('altered, expired, sample-signed and exported bundles each read differently
   await press(page, 'Use this time');
   await expect(verdictOf(page, 'verified')).toContainText('As of 2002-03-04 05:06:07 UTC');
 
-  await page.emulateMedia({ media: 'print' });
-  await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
-  await expect(page.locator('#view')).toBeHidden();
+  await startPrinting(page);
   await expect(page.getByRole('article')).toContainText(
     new RegExp(`Bundle digest[0-9a-f]{64}.*2002-03-04 05:06:07 UTC, chosen.*${ROOT}.*${WITNESS}`),
+  );
+});
+
+test('an export verifies once its signer is trusted, with its negative cases under it', async ({
+  page,
+  serve,
+}) => {
+  const { files, archive } = await mint({ exported: true });
+  const deck = await serve({ demo: true, witnessKey: WITNESS, rootKey: ROOT });
+  await page.goto(deck.at('proofs'));
+
+  await pickFolder(page, folderOnDisk('export', files));
+  await expect(page.locator('[data-outcome="failed"]')).toContainText('Manifest signature');
+  await trustOffered(page, 'bundle', 'Exporter');
+
+  await expect(page.locator('[data-verdict]')).toHaveText([/Verified.*signed its manifest/]);
+  await expect(page.locator('[data-check="stored-report"]')).toContainText('no fault found');
+  await expect(page.locator('[data-negative="failed as stated"]')).toHaveCount(12);
+  await expect(page.getByText('The proof package’s own signatures')).toBeVisible();
+  await expectAccessible(page);
+
+  await press(page, 'Keys');
+  await page.getByLabel('Add public keys').fill(BUNDLE_SIGNER.match(/.{8}/g).join(' '));
+  await page.getByLabel('Role').selectOption('bundle');
+  await press(page, 'Trust 1 key');
+  await expect(page.getByRole('list', { name: 'Trusted keys' })).toContainText(
+    'Bundle signer Exporter',
+  );
+
+  const fromPowerShell = Buffer.from(`\ufeff${STRANGER.publicKey}\r\n`, 'utf16le');
+  await page.getByLabel('Import keys').setInputFiles(onDisk('key.txt', fromPowerShell));
+  await expect(page.getByRole('group', { name: /^Key / })).toContainText(STRANGER.publicKey);
+
+  await page.reload();
+  await pickFiles(page, onDisk('export.tgz', archive));
+  await expect(page.locator('[data-verdict]')).toHaveText([/Verified.*export\.tgz/]);
+
+  await pickFiles(page, onDisk('noted.zip', zip([...files, ['Read me.txt', new Uint8Array(1)]])));
+  await expect(verdictOf(page, 'verified')).toContainText('reader would refuse this archive');
+});
+
+test('a batch shows every bundle, marks a loop in sight, and prints legibly', async ({
+  page,
+  serve,
+}) => {
+  const { files } = await mint();
+  const batch = [
+    ...under('good/', files),
+    ...under('loop/', (await mint({ flaw: 'graph-cycle' })).files),
+    ...under('torn/', files).filter(([path]) => !path.endsWith('passport.json')),
+  ];
+  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+  await pickFolder(page, folderOnDisk('batch', batch));
+  await expect(page.getByText('1 verified, 2 rejected.')).toBeVisible();
+
+  await press(page, 'batch/loop');
+  const edge = page.locator('[aria-label="task-canary to task-deploy: refused"]');
+  await expect(async () => {
+    const frame = await page.locator('.react-flow').first().boundingBox();
+    const { x, y, width, height } = await edge.boundingBox();
+
+    expect(Math.min(x - frame.x, y - frame.y)).toBeGreaterThan(0);
+    expect(x + width).toBeLessThan(frame.x + frame.width);
+    expect(y + height).toBeLessThan(frame.y + frame.height);
+  }).toPass({ timeout: 5000 });
+
+  await press(page, 'All 3 verdicts');
+  await startPrinting(page);
+  await expect(page.getByRole('button')).toHaveCount(0);
+  await expect(page.getByRole('article').getByText(/no transaction passport/)).toHaveCSS(
+    'color',
+    'rgb(0, 0, 0)',
   );
 });
 

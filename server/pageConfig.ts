@@ -30,6 +30,7 @@ export function pageConfig(options: Options, backends: Backends): Config {
     guardrails: options.guardrails,
     witnessKeys: [...options.witnessKey, ...(demoTrust?.witnessKeys ?? [])],
     rootKeys: [...options.rootKey, ...(demoTrust?.rootKeys ?? [])],
+    bundleKeys: options.bundleKey,
   });
 }
 

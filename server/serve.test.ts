@@ -23,7 +23,7 @@ describe('the demo', () => {
     expect(config).toMatchObject({ demo: false, graymatter: { backend: bus.url } });
     expect(config.graymatter.demoSignIn).toBeUndefined();
     expect(config.swarmd.backend).toMatch(/^demo-/);
-    expect(config).toMatchObject({ witnessKeys: [], rootKeys: [] });
+    expect(config).toMatchObject({ witnessKeys: [], rootKeys: [], bundleKeys: [] });
   });
 
   it('adds its own cast to the thread settings that were given', async () => {

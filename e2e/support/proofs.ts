@@ -7,9 +7,10 @@ const keys = freshKeys();
 
 export const WITNESS = keys.witness.publicKey;
 export const ROOT = keys.root.publicKey;
+export const BUNDLE_SIGNER = keys.bundle.publicKey;
 
 /** Server settings that trust what `mint` signs. */
-export const TRUSTING = { witnessKey: WITNESS, rootKey: ROOT };
+export const TRUSTING = { witnessKey: WITNESS, rootKey: ROOT, bundleKey: BUNDLE_SIGNER };
 
 export const mint = (options: Partial<MintOptions> = {}) =>
   mintProof({ nowMs: Date.now(), keys, ...options });

@@ -6,7 +6,15 @@ import { Base, type Settings } from './schema.ts';
 import { trustedKeys } from './trustedKeys.ts';
 
 type Defaulted =
-  'broker' | 'relay' | 'witnessKey' | 'rootKey' | 'port' | 'host' | 'base' | 'dataDir';
+  | 'broker'
+  | 'relay'
+  | 'witnessKey'
+  | 'rootKey'
+  | 'bundleKey'
+  | 'port'
+  | 'host'
+  | 'base'
+  | 'dataDir';
 
 /** Settings with their defaults filled in. */
 export type Options = Settings & Required<Pick<Settings, Defaulted>>;
@@ -28,6 +36,7 @@ export function resolveOptions(flags: Settings, file: Settings, env: Environment
     relay: flags.relay ?? [...new Set([...(file.relay ?? []), ...(file.didactyl?.relays ?? [])])],
     witnessKey: trustedKeys('witness', settings.witnessKey, env),
     rootKey: trustedKeys('root', settings.rootKey, env),
+    bundleKey: trustedKeys('bundle', settings.bundleKey, env),
     port: settings.port ?? DEFAULT_PORT,
     host: settings.host ?? '127.0.0.1',
     base: chooseBase(settings),

@@ -47,6 +47,7 @@ export const settingsSchema = v.partial(
     ...sourceSettings,
     witnessKey: repeatable(Text),
     rootKey: repeatable(Text),
+    bundleKey: repeatable(Text),
     port: Port,
     host: Text,
     base: Base,

@@ -6,6 +6,7 @@ export type Profile = 'plain' | 'wrapped';
 
 /** A parsed record. Absent fields, and fields that hold their default, are undefined. */
 export type Canonical =
+  | null
   | string
   | boolean
   | number
@@ -29,7 +30,7 @@ export function canonicalText(value: Canonical, profile: Profile): string {
 
 function serialise(value: Canonical): string {
   if (typeof value === 'string') return quote(value);
-  if (typeof value !== 'object') return String(value);
+  if (value === null || typeof value !== 'object') return String(value);
   if (isList(value)) return `[${value.map(serialise).join(',')}]`;
 
   let members = '';

@@ -1,7 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { describeConformance, fixtureJson, fixturePath } from '../testing/fixtures.ts';
+import { verdictOn } from './examine.ts';
+import { findBundles, inputFile } from './intake/findBundles.ts';
+import { packBundle } from './mint/index.ts';
 import { poolDigest } from './swarm/poolDigest.ts';
-import { readFlatFolder } from './testing/folders.ts';
+import { readFolder } from './testing/folders.ts';
 import { withoutWebCrypto } from './testing/insecureOrigin.ts';
 import { reasonOf, reportOf } from './verdict.ts';
 import { verifyBundle } from './verify.ts';
@@ -29,9 +32,10 @@ describeConformance('Chio’s own signed bundles', () => {
   const expected = fixtureJson('chio', 'expected.json');
 
   const verify = (name: string, nowMs = expected[name].nowUnixMs) =>
-    verifyBundle(readFlatFolder(fixturePath('chio', name)), {
+    verifyBundle(readFolder(fixturePath('chio', name)), {
       witnessKeys: expected[name].trustedWitnessKeys,
       rootKeys: expected[name].trustedTransactionRootKeys,
+      bundleKeys: [],
       nowMs,
     });
 
@@ -62,10 +66,51 @@ describeConformance('Chio’s own signed bundles', () => {
     );
   });
 
+  it('blames the edge that leads back up in its cycle', async () => {
+    const { verdict, swarm } = await verify('graph-cycle');
+    const depthOf = (id) => swarm.graph.record.nodes.find(({ taskId }) => taskId === id).depth;
+    const { from, to } = verdict.refusal.edge;
+
+    expect([depthOf(from), depthOf(to)]).toEqual([1, 0]);
+  });
+
   it('digests the valid bundle’s budget pool', async () => {
     const { swarm } = await verify(VALID);
     expect(poolDigest(swarm.pool.record)).toBe(
       'd7ef34ef0e6bce1bc71e7101881e240143ffe12238eaf710adc782e98989c28e',
     );
+  });
+});
+
+describeConformance('Chio’s own export', () => {
+  const pinned = fixtureJson('chio', 'expected.json')[VALID];
+  const files = readFolder(fixturePath('chio-room', 'recursive-runtime-swarm'));
+  const options = {
+    witnessKeys: pinned.trustedWitnessKeys,
+    rootKeys: pinned.trustedTransactionRootKeys,
+    bundleKeys: ['66be7e332c7a453332bd9d0a7f7db055f5c5ef1a06ada66d98b39fb6810c473a'],
+    nowMs: 1800000001000,
+  };
+
+  it.each(['a folder', 'an archive'])('is one verified bundle as %s', async (form) => {
+    const input = form === 'a folder' ? [...files] : [['a.tgz', await packBundle(files)]];
+    const found = await findBundles(input.map(([path, bytes]) => inputFile({ path, bytes })));
+    const { verdict, negativeCases } = await verdictOn(found[0], options);
+
+    expect(found.map(({ notes }) => notes)).toEqual([[]]);
+    expect(verdict.verdict).toBe('verified');
+    expect(negativeCases.map(({ outcome }) => outcome)).toEqual(Array(12).fill('failed as stated'));
+  });
+
+  it('is rejected for one more byte in its manifest or in any file that it lists', async () => {
+    const { artifacts } = fixtureJson('chio-room', 'recursive-runtime-swarm/manifest.json');
+    expect(artifacts).toHaveLength(33);
+
+    for (const path of ['manifest.json', ...artifacts.map((listed) => listed.path)]) {
+      const changed = new Map(files).set(path, Uint8Array.of(...files.get(path), 0x20));
+      const { verdict } = await verifyBundle(changed, options);
+
+      expect(verdict.refusal, path).toMatchObject({ kind: 'altered', artifact: path });
+    }
   });
 });

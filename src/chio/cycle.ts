@@ -2,11 +2,11 @@ import { sorted } from './canonical.ts';
 import type { EdgeRef } from './refusal.ts';
 
 /**
- * The edge that closes the first cycle, if any. Chio names that edge's target, so the order of the
+ * The edges of the first cycle, or none. Chio names the first edge's source, so the order of the
  * walk matters: depth first, from each id in sorted order, along edges as they are listed.
  * It keeps its own stack because a graph may be of any depth.
  */
-export function findCycle(ids: Iterable<string>, edges: EdgeRef[]): EdgeRef | undefined {
+export function findCycle(ids: Iterable<string>, edges: EdgeRef[]): EdgeRef[] {
   const targets = new Map<string, string[]>();
   for (const { from, to } of edges) {
     const known = targets.get(from);
@@ -32,12 +32,13 @@ export function findCycle(ids: Iterable<string>, edges: EdgeRef[]): EdgeRef | un
         state.set(step.id, 'finished');
         path.pop();
       } else if (state.get(next) === 'on path') {
-        return { from: step.id, to: next };
+        const loop = path.slice(path.findIndex(({ id }) => id === next));
+        return loop.map(({ id }, index) => ({ from: id, to: loop[index + 1]?.id ?? next }));
       } else if (!state.has(next)) {
         enter(next);
       }
     }
   }
 
-  return undefined;
+  return [];
 }

@@ -1,5 +1,7 @@
 /** Verdicts in plain words, for the page and the command alike. */
 
+import type { Check, CheckResult } from './checks.ts';
+import { unwrapped } from './failureCodes.ts';
 import type { Refusal, RefusalKind, Resave } from './refusal.ts';
 import type { Gap } from './verdict.ts';
 
@@ -67,6 +69,24 @@ const BY_KIND: Record<RefusalKind, Explanation> = {
 const MEANINGS: [RegExp, string][] = [
   [/^trusted transaction root keys/, 'You trust no root key yet, so no passport can pass.'],
   [/^trusted swarm witness keys/, 'You trust no witness key yet, so no delegation can pass.'],
+  [/^pinned proof bundle/, 'A result is pinned for this bundle, but the bundle is not here.'],
+  [/^unsupported proof bundle file/, 'This is a link or a special file, which is not followed.'],
+  [
+    /^proof-room\.artifact\.unreadable/,
+    'The manifest lists a file that is not among those opened.',
+  ],
+  [/^proof-room\.signature\.payload-hash/, 'This is not the manifest that was signed.'],
+  [
+    /^proof-room\.signature\.verification/,
+    'The signature does not fit the manifest and its signer.',
+  ],
+  [/^proof-room\.report\.mismatch/, 'The report in the export is not what verifying it gives.'],
+  [/^proof-room\.claim\.unregistered/, 'The manifest makes a claim that nothing verified.'],
+  [/^proof-room\.negative-case\.unexpected/, 'A case that the export says must fail has passed.'],
+  [
+    /^proof-room\.negative-case\.(observed-)?failure/,
+    'A case fails, but not for its stated reason.',
+  ],
   [/^proof bundle has no/, 'Every bundle starts from a passport, and none was found.'],
   [/^proof artifact not found/, 'The bundle lists a file that is not among those opened.'],
   [/^[\w -]+ signature invalid/, 'The signature does not fit this record and its stated signer.'],
@@ -103,21 +123,24 @@ export function explain({ kind, sentence, resaved, artifact }: Refusal): Explana
     };
   }
 
-  const meaning = MEANINGS.find(([opening]) => opening.test(sentence))?.[1];
+  const meaning = MEANINGS.find(([opening]) => opening.test(unwrapped(sentence)))?.[1];
   return { ...BY_KIND[kind], ...(meaning && { meaning }) };
 }
 
 export const NOT_CHECKED: Record<Gap, string> = {
-  manifest: 'Its Proof Room manifest: the bundle signature, listed files and stored report.',
   'foreign-claims': 'Claims outside swarm authority, such as runtime or commerce claims.',
   disclosure: 'Its selective disclosure and transparency evidence.',
-  'runtime-parity': 'Its runtime parity report.',
   'cumulative-binding': 'The root signatures on its cumulative approval budgets.',
   'no-swarm-claims': 'The whole swarm: its policy requires no swarm claim.',
+  'first-run': 'Its first-run evidence, which is not part of a swarm.',
+  'stored-report': 'That its stored report equals a fresh one: it covers more than the swarm.',
+  'other-schemas': 'The fields of listed receipts, logs and other files that are not a swarm’s.',
+  'receipt-signatures': 'The kernel’s signatures on its runtime receipts.',
+  'negative-cases': 'Some of its negative cases, which need checks that are not made here.',
 };
 
 /** What even a verified bundle does not prove. */
-export const NOT_PROVEN = [
+const NOT_PROVEN = [
   'What the tasks did. Receipt ids and result digests are not followed to anything.',
   'That a route’s target is really outside the private network.',
   'That a nonce was not also used in another bundle.',
@@ -127,3 +150,18 @@ export const NOT_PROVEN = [
   'That the graph’s root transaction is this passport.',
   'That a witness saw the pool’s total or currency. Only the passport covers them.',
 ];
+
+export const PACKAGE_NOT_PROVEN =
+  'The proof package’s own signatures and its BBS proof. Runtime parity compares only digests.';
+
+const NOT_PROVEN_BY: Partial<Record<Check, string[]>> = {
+  'runtime-parity': [PACKAGE_NOT_PROVEN],
+  manifest: [
+    'Anything about files that the manifest does not list, or lists as advisory or excluded.',
+    'That the negative cases are the files that were exported. No digest covers them.',
+  ],
+};
+
+export function notProven(checks: CheckResult[]): string[] {
+  return [...checks.flatMap(({ check }) => NOT_PROVEN_BY[check] ?? []), ...NOT_PROVEN];
+}

@@ -28,6 +28,14 @@ export class Inspection<Fields> {
     this.place = place;
   }
 
+  /** One of the record's members, wrapped in its own `Inspection`. */
+  member<Parent, Field extends keyof Parent & string>(
+    this: Inspection<Parent>,
+    field: Field,
+  ): Inspection<Parent[Field]> {
+    return new Inspection(this.record[field], { ...this.place, field: this.#pathTo(field) });
+  }
+
   /** The entries of one of the record's lists, each wrapped in its own `Inspection`. */
   each<Parent, Field extends keyof Parent & string>(
     this: Inspection<Parent>,

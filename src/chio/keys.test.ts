@@ -9,13 +9,41 @@ it.each([a, ` ${a.toUpperCase()}\n`, `0x${a}`, `did:chio:${a}`])('reads the key 
   expect(findKeys(written).candidates).toEqual([{ key: a, role: null, label: '' }]);
 });
 
+const inGroups = (key: string, gap = ' ') => key.match(/.{1,8}/g).join(gap);
+
+it.each([
+  inGroups(a),
+  `0x${inGroups(a)}`,
+  inGroups(a, '\u00a0'),
+  inGroups(a, '\n'),
+  `${inGroups(a.slice(0, 32))} \r\n${inGroups(a.slice(32))}`,
+])('reads a key in groups of eight: %j', (written) => {
+  expect(readKey(written)).toEqual({ key: a });
+  expect(findKeys(`Root: ${written}`)).toEqual({
+    candidates: [{ key: a, role: null, label: '' }],
+    problems: [],
+  });
+});
+
+it('keeps grouped keys apart, and reports one that lost a digit or a group', () => {
+  const lines = [inGroups(a), inGroups(b), inGroups(a.slice(1)), inGroups(a.slice(8)), inGroups(b)];
+  const { candidates, problems } = findKeys(lines.join('\n'));
+
+  expect(candidates.map(({ key }) => key)).toEqual([a, b]);
+  expect(problems).toEqual([
+    'Line 3 is no key: it has 63 hex digits, not 64.',
+    'Line 4 is no key: it has 56 hex digits, not 64.',
+  ]);
+});
+
 it('takes roles from Chio’s environment lines, in any shell’s form', () => {
   const expected = [
     { key: a, role: 'witness', label: '' },
     { key: b, role: 'witness', label: '' },
     { key: b, role: 'root', label: '' },
+    { key: a, role: 'bundle', label: '' },
   ];
-  const lines = environmentLines({ witnessKeys: [a, b], rootKeys: [b] });
+  const lines = environmentLines({ witnessKeys: [a, b], rootKeys: [b], bundleKeys: [a] });
 
   for (const text of [
     lines.join('\r\n'),
@@ -44,5 +72,10 @@ it('reports what is almost a key without repeating it', () => {
 });
 
 it('counts the sample keys among the test keys', () => {
-  expect([a, KEYS.root.publicKey, b].map(isTestKey)).toEqual([true, true, false]);
+  expect([a, KEYS.root.publicKey, KEYS.bundle.publicKey, b].map(isTestKey)).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
 });

@@ -3,11 +3,17 @@
 import type { Profile } from './canonical.ts';
 import { digestOf } from './crypto/digest.ts';
 import { recordDigest } from './crypto/preimages.ts';
-import { type BundleFile, type BundleFiles, Layout } from './envelope/layout.ts';
-import { isObject } from './json.ts';
+import {
+  type BundleFile,
+  type BundleFiles,
+  type Layout,
+  MANIFEST,
+  ordinaryLayout,
+} from './envelope/layout.ts';
 import { readKey } from './keys.ts';
 import { evidenceGraphShape, type Passport, passportShape } from './records/envelope.ts';
-import { fileSource, readJson, readRecord } from './records/fields.ts';
+import { openObject, text, tryRecord } from './records/fields.ts';
+import { manifestShape, signatureShape } from './records/manifest.ts';
 import { type Artifact, type ArtifactKind, KINDS, type Swarm } from './records/swarm.ts';
 import { type Signer, unlessRefused } from './refusal.ts';
 import { poolDigest } from './swarm/poolDigest.ts';
@@ -20,6 +26,8 @@ export interface BundleOutline {
   swarm: PartialSwarm;
   /** The passport's own digest. It identifies the bundle, since the passport digests the rest. */
   bundleSha256: string | null;
+  /** Null unless the bundle is an export. */
+  manifestSha256: string | null;
   graphSha256: string | null;
   poolSha256: string | null;
   signers: Signer[];
@@ -31,34 +39,40 @@ export function readOutline(
   judged: Swarm | null,
   profile: Profile | null,
 ): BundleOutline {
-  const layout = unlessRefused(() => new Layout(files));
-  const passport = layout && tryRead(passportShape, layout.passport);
+  const layout = unlessRefused(() => ordinaryLayout(files));
+  const passport = tryRecord(passportShape, layout?.passport.bytes);
   const swarm = judged ?? readPartialSwarm(listedFiles(layout, passport) ?? allFiles(files));
+
+  const manifestBytes = files.get(MANIFEST);
+  const manifest = tryRecord(manifestShape, manifestBytes);
+  const signature =
+    manifest && tryRecord(signatureShape, files.get(manifest.signature.signature_ref));
+  const manifestPassport =
+    manifest && tryRecord(passportShape, files.get(manifest.transaction_passport_ref.path));
 
   return {
     swarm,
     bundleSha256: layout && digestOf(layout.passport.bytes),
+    manifestSha256: manifestBytes ? digestOf(manifestBytes) : null,
     graphSha256: swarm.graph ? recordDigest(swarm.graph.record, profile ?? 'wrapped') : null,
     poolSha256: swarm.pool ? poolDigest(swarm.pool.record) : null,
-    signers: [...signersAs('root', passport ? [passport] : []), ...witnessesOf(swarm)],
+    signers: [
+      ...signersAs('bundle', signature?.signatures.map(({ keyid }) => ({ issuer: keyid })) ?? []),
+      ...signersAs(
+        'root',
+        [passport, manifestPassport].flatMap((record) => record ?? []),
+      ),
+      ...witnessesOf(swarm),
+    ],
   };
 }
 
-/** Unlike the verifier, this reads past a byte order mark. */
-function textOf({ bytes }: BundleFile): string {
-  return new TextDecoder().decode(bytes);
-}
-
-function tryRead<Fields>(shape: ArtifactKind<Fields>['shape'], file: BundleFile): Fields | null {
-  return unlessRefused(() => readRecord(shape, textOf(file), fileSource(file.path)));
-}
-
 function listedFiles(layout: Layout | null, passport: Passport | null): BundleFile[] | undefined {
-  const file = passport && layout?.find(passport.evidence_graph_path);
-  const evidence = file && tryRead(evidenceGraphShape, file);
+  const file = passport ? layout?.named.find(passport.evidence_graph_path) : undefined;
+  const evidence = tryRecord(evidenceGraphShape, file?.bytes);
   const paths = evidence && new Set(evidence.nodes.map((node) => node.path));
 
-  return paths ? [...paths].flatMap((path) => layout?.find(path) ?? []) : undefined;
+  return paths ? [...paths].flatMap((path) => layout?.listed.find(path) ?? []) : undefined;
 }
 
 function allFiles(files: BundleFiles): BundleFile[] {
@@ -66,14 +80,12 @@ function allFiles(files: BundleFiles): BundleFile[] {
 }
 
 function readPartialSwarm(files: BundleFile[]): PartialSwarm {
-  const schemas = files.map((file) => {
-    const json = unlessRefused(() => readJson(textOf(file), fileSource(file.path)));
-    return isObject(json) ? json.schema : undefined;
-  });
+  const withSchema = openObject({ schema: text });
+  const schemas = files.map(({ bytes }) => tryRecord(withSchema, bytes)?.schema);
 
   const all = <Fields>({ schemaId, shape }: ArtifactKind<Fields>): Artifact<Fields>[] =>
     files.flatMap((file, index) => {
-      const record = schemas[index] === schemaId && tryRead(shape, file);
+      const record = schemas[index] === schemaId && tryRecord(shape, file.bytes);
       return record ? [{ path: file.path, record }] : [];
     });
 

@@ -12,8 +12,8 @@ async function evidenceFor(options, claimed = {}) {
   return (await checkProof(proof.archive, { ...proof, ...claimed }, { ...proof, nowMs })).evidence;
 }
 
-it('finds a verified bundle under private keys fit for production', async () => {
-  expect(await evidenceFor({})).toMatchObject({
+it.each([{}, { exported: true }])('finds a bundle under private keys fit: %j', async (options) => {
+  expect(await evidenceFor(options)).toMatchObject({
     verdict: 'verified',
     matchesClaim: true,
     fitForProduction: true,
@@ -23,6 +23,11 @@ it('finds a verified bundle under private keys fit for production', async () => 
 it.each([
   ['a test witness key', { keys: { ...keys, witness: sampleKeys().witness } }, 'verified'],
   ['a test root key', { keys: { ...keys, root: sampleKeys().root } }, 'verified'],
+  [
+    'a test bundle key',
+    { exported: true, keys: { ...keys, bundle: sampleKeys().bundle } },
+    'verified',
+  ],
   ['a refusal', { flaw: 'revoked-task' }, 'rejected'],
 ])('finds a bundle with %s unfit', async (_, options, verdict) => {
   expect(await evidenceFor(options)).toMatchObject({ verdict, fitForProduction: false });

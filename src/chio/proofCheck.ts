@@ -3,10 +3,11 @@
 import { type ClaimedGraph, claimedDigest } from './claimedGraph.ts';
 import type { Bytes } from './crypto/digest.ts';
 import { type Examination, examine } from './examine.ts';
-import { type FoundBundle, findBundles, inputFile } from './intake/findBundles.ts';
+import type { FoundBundle } from './intake/bundle.ts';
+import { findBundles, inputFile } from './intake/findBundles.ts';
 import { isTestKey } from './keys.ts';
+import type { VerifyOptions } from './run.ts';
 import type { Verdict } from './verdict.ts';
-import type { VerifyOptions } from './verify.ts';
 
 /** What a vote records about its proof. */
 export interface VoteEvidence {

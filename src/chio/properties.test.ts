@@ -157,6 +157,6 @@ it('walks a graph of any depth without overflowing the stack', () => {
   const ids = Array.from({ length: 30_000 }, (_, index) => `${index}`);
   const ring = ids.map((from, index) => ({ from, to: ids[(index + 1) % ids.length] }));
 
-  expect(findCycle(ids, ring)).toEqual({ from: '29999', to: '0' });
-  expect(findCycle(ids, ring.slice(0, -1))).toBeUndefined();
+  expect(findCycle(ids, ring)).toEqual(ring);
+  expect(findCycle(ids, ring.slice(0, -1))).toEqual([]);
 });

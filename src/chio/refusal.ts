@@ -28,7 +28,7 @@ export interface EdgeRef {
 }
 
 export interface Signer {
-  role: 'witness' | 'root';
+  role: 'witness' | 'root' | 'bundle';
   key: string;
 }
 
@@ -64,6 +64,11 @@ export class Refused extends Error {
     super(sentence);
     this.kind = kind;
     this.detail = detail;
+  }
+
+  /** The same refusal, with `prefix` before its sentence. */
+  behind(prefix: string): Refused {
+    return new Refused(this.kind, prefix + this.message, this.detail);
   }
 
   during(check: Check): Refusal {

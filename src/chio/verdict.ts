@@ -4,12 +4,15 @@ import type { SwarmReport } from './swarm/report.ts';
 
 /** Something that Chio would go on to check and this verifier does not. */
 export type Gap =
-  | 'manifest'
   | 'foreign-claims'
   | 'disclosure'
-  | 'runtime-parity'
   | 'cumulative-binding'
-  | 'no-swarm-claims';
+  | 'no-swarm-claims'
+  | 'first-run'
+  | 'stored-report'
+  | 'other-schemas'
+  | 'receipt-signatures'
+  | 'negative-cases';
 
 export type Verdict =
   | { verdict: 'verified'; profile: Profile; report: SwarmReport }

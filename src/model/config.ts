@@ -41,6 +41,7 @@ export const commonConfig = {
   guardrails: v.optional(guardrailsSchema, {}),
   witnessKeys: v.optional(texts, []),
   rootKeys: v.optional(texts, []),
+  bundleKeys: v.optional(texts, []),
 };
 
 /** Each source adds its own key to this, in its `config.ts`. */

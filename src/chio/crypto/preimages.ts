@@ -1,4 +1,4 @@
-/** Every byte string that is signed or digested. Each is made from the record, not its file. */
+/** Every byte string that is signed or digested. All but a manifest's are made from the record. */
 
 import { concatBytes } from '@noble/hashes/utils.js';
 import { type Canonical, canonicalText, type Profile, sorted } from '../canonical.ts';
@@ -39,6 +39,14 @@ export function signedMessage(body: SignedBody, profile: Profile): Bytes {
   const prefix = prefixes.get(body.schema) ?? concatBytes(WRAPPER, hashText(body.schema));
   prefixes.set(body.schema, prefix);
   return concatBytes(prefix, hashText(text));
+}
+
+/** DSSE's pre-authentication encoding. It covers a file's raw bytes, in either profile. */
+export function dsseMessage(payloadType: string, payload: Bytes): Bytes {
+  return concatBytes(
+    utf8(`DSSEv1 ${utf8(payloadType).length} ${payloadType} ${payload.length} `),
+    payload,
+  );
 }
 
 /** For a task graph or a witness chain, this covers the signatures too. */

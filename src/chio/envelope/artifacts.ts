@@ -26,12 +26,12 @@ export async function loadSwarm(
     for (let start = 0; start < listed.length; start += BATCH_SIZE) {
       const batch = listed.slice(start, start + BATCH_SIZE);
       const digests = await Promise.all(
-        batch.map((node) => digestIfPresent(layout.find(node.path))),
+        batch.map((node) => digestIfPresent(layout.listed.find(node.path))),
       );
 
       for (const [index, node] of batch.entries()) {
         declaresItsSchema(node, kind.schemaId);
-        artifacts.push(read(kind, node, layout.resolve(node.path), digests[index] ?? ''));
+        artifacts.push(read(kind, node, layout.listed.resolve(node.path), digests[index] ?? ''));
         loaded += 1;
         onProgress(loaded, nodes.length);
       }

@@ -35,7 +35,7 @@ export function checkClaimSet(envelope: Envelope, node: EvidenceNode): void {
 }
 
 function readBoundClaimSet({ layout, passport }: Envelope, { path }: EvidenceNode): At {
-  const file = layout.find(path);
+  const file = layout.listed.find(path);
   if (!file) {
     throw new Refused('missing', `missing evidence graph artifact: ${path}`, { artifact: path });
   }

@@ -115,12 +115,16 @@ function requiredRolesArePresent({ policy, evidence }: Envelope): void {
   throw inspect(policy).refusal('missing', 'required_evidence_roles', sentence);
 }
 
-function transparencyIsAccepted({ policy, evidence }: Envelope): void {
-  const accepted = policy.record.accepted_transparency_states;
-  const hasPreview = evidence.record.nodes.some(
+export function transparencyState(nodes: EvidenceNode[]): string {
+  const hasPreview = nodes.some(
     ({ role, schema }) => role.includes('transparency') || schema?.includes('transparency'),
   );
-  const state = hasPreview ? 'transparency_preview' : 'not_present';
+  return hasPreview ? 'transparency_preview' : 'not_present';
+}
+
+function transparencyIsAccepted({ policy, evidence }: Envelope): void {
+  const accepted = policy.record.accepted_transparency_states;
+  const state = transparencyState(evidence.record.nodes);
   if (accepted.length === 0 || accepted.includes(state)) return;
 
   const sentence = `${IN_POLICY}transparency state not accepted by verifier policy: ${state}`;

@@ -30,8 +30,8 @@ export async function checkEvidence(
   passport: Artifact<Passport>,
 ): Promise<Envelope> {
   const { record } = passport;
-  const graphFile = layout.resolve(record.evidence_graph_path);
-  const policyFile = layout.resolve(record.verifier_policy_path);
+  const graphFile = layout.named.resolve(record.evidence_graph_path);
+  const policyFile = layout.named.resolve(record.verifier_policy_path);
 
   const graph = readEvidenceGraph(graphFile);
   listedPathsArePortable(graph);
@@ -40,7 +40,7 @@ export async function checkEvidence(
 
   const policy = checkPolicy(policyFile);
   const evidence = { path: graph.path, record: { nodes: checkEvidenceGraph(graph) } };
-  const statedClaims = claimsStatedIn(layout.resolve(record.claim_set_path));
+  const statedClaims = claimsStatedIn(layout.named.resolve(record.claim_set_path));
 
   return { layout, passport, policy, evidence, statedClaims };
 }

@@ -148,10 +148,10 @@ function edgesJoinKnownNodes(edges: Edge[], ids: Set<string>): void {
 
 function hasNoCycle(graph: Graph, edges: Edge[], ids: Set<string>): void {
   const ends = edges.map(({ record }) => record);
-  const closing = findCycle(ids, ends);
-  if (!closing) return;
+  const [first] = findCycle(ids, ends);
+  if (!first) return;
 
-  const sentence = `${IN_EVIDENCE}cyclic evidence graph: ${closing.to}`;
+  const sentence = `${IN_EVIDENCE}cyclic evidence graph: ${first.from}`;
   throw graph.refusal('inconsistent', 'edges', sentence);
 }
 

@@ -8,21 +8,22 @@ import type { BundleFile } from './layout.ts';
 const MAX_DIAGNOSED_BYTES = 16 * 2 ** 20;
 const INDENTS = ['', '  ', '    ', '\t'];
 
+interface Digests {
+  expected: string;
+  actual: string;
+}
+
 /** `subject` is the sentence up to its colon. */
-export function matchesDigest(
-  file: BundleFile,
-  digests: { expected: string; actual: string },
-  subject: string,
-): void {
+export function matchesDigest(file: BundleFile, digests: Digests, subject: string): void {
   const { expected, actual } = digests;
   if (actual === expected) return;
 
-  throw new Refused('altered', `${subject}: expected ${expected}, got ${actual}`, {
-    artifact: file.path,
-    expected,
-    actual,
-    resaved: resavesBehind(file.bytes, expected),
-  });
+  throw alteredFile(file, digests, `${subject}: expected ${expected}, got ${actual}`);
+}
+
+export function alteredFile(file: BundleFile, digests: Digests, sentence: string): Refused {
+  const resaved = resavesBehind(file.bytes, digests.expected);
+  return new Refused('altered', sentence, { artifact: file.path, ...digests, resaved });
 }
 
 interface Candidate {

@@ -15,12 +15,10 @@ const DISCLOSURE_ROLES = [
 ];
 
 /** The parts of an envelope that Chio checks and this verifier does not. */
-export function gapsIn({ layout, policy, evidence, statedClaims }: Envelope): Set<Gap> {
+export function gapsIn({ policy, evidence, statedClaims }: Envelope): Set<Gap> {
   const required = policy.record.required_claims;
   const { nodes } = evidence.record;
   const gaps = new Set<Gap>();
-
-  if (layout.hasManifest) gaps.add('manifest');
 
   if (
     required.some((claim) => inFamily(claim, ...FOREIGN_FAMILIES)) ||
@@ -30,13 +28,6 @@ export function gapsIn({ layout, policy, evidence, statedClaims }: Envelope): Se
   }
 
   if (nodes.some(({ role }) => DISCLOSURE_ROLES.includes(role))) gaps.add('disclosure');
-
-  if (
-    nodes.some(({ role }) => role === 'runtime-proof-parity-report') ||
-    nodes.some(({ schema }) => schema === 'chio.runtime.proof-parity-report.v1')
-  ) {
-    gaps.add('runtime-parity');
-  }
 
   if (!required.some((claim) => inFamily(claim, 'swarm'))) gaps.add('no-swarm-claims');
 

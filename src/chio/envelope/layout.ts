@@ -12,11 +12,15 @@ export interface BundleFile {
 }
 
 export const PASSPORT = 'transaction-passport.json';
-const MANIFEST = 'manifest.json';
+export const MANIFEST = 'manifest.json';
 export const ROOTS = 'roots/';
 
 const NOT_PORTABLE = /^$|^\/|\/\/|[\\:]|[^!-~]/;
 const UNSAFE_SEGMENT = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
+export function isPortable(path: string): boolean {
+  return !NOT_PORTABLE.test(path) && !UNSAFE_SEGMENT.test(path);
+}
 
 export function pathIsPortable(path: string, of: 'artifact' | 'archive', detail?: Detail): void {
   const member = `proof ${of} member path ${path}`;
@@ -30,25 +34,25 @@ export function noPassport(where: string): Refused {
   });
 }
 
-export class Layout {
-  readonly passport: BundleFile;
-  readonly hasManifest: boolean;
+/** The folder of a path, with its final slash. Empty at the top. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** Looks for a relative path in each of some folders, in order. */
+export class Lookup {
   readonly #files: BundleFiles;
   readonly #folders: string[];
 
-  constructor(files: BundleFiles) {
+  constructor(files: BundleFiles, folders: string[]) {
     this.#files = files;
-    this.hasManifest = files.has(MANIFEST);
-
-    const folder = files.has(PASSPORT) ? '' : ROOTS;
-    this.#folders = folder === ROOTS && this.hasManifest ? [ROOTS, ''] : [folder];
-
-    const passport = this.find(PASSPORT);
-    if (!passport) throw noPassport(`none among ${files.size} files`);
-    this.passport = passport;
+    this.#folders = folders;
   }
 
-  /** A path is relative to the passport's folder. A Proof Room bundle's top is tried second. */
   find(named: string): BundleFile | undefined {
     for (const folder of this.#folders) {
       const bytes = this.#files.get(folder + named);
@@ -64,4 +68,28 @@ export class Layout {
     if (file) return file;
     throw new Refused('missing', `proof artifact not found: ${named}`, { artifact: named });
   }
+}
+
+export interface Layout {
+  passport: BundleFile;
+  /** For the three paths in the passport. */
+  named: Lookup;
+  /** For the paths in the evidence graph. */
+  listed: Lookup;
+}
+
+/** Paths start from the passport's folder. If that is an export's `roots/`, the top comes second. */
+export function ordinaryLayout(files: BundleFiles): Layout {
+  const folder = files.has(PASSPORT) ? '' : ROOTS;
+  const lookup = new Lookup(files, folder && files.has(MANIFEST) ? [folder, ''] : [folder]);
+
+  const passport = lookup.find(PASSPORT);
+  if (!passport) throw noPassport(`none among ${files.size} files`);
+  return { passport, named: lookup, listed: lookup };
+}
+
+/** For a passport that a manifest names. Listed files are looked for in `top` first. */
+export function manifestLayout(files: BundleFiles, passport: BundleFile, top: string): Layout {
+  const folder = folderOf(passport.path);
+  return { passport, named: new Lookup(files, [folder]), listed: new Lookup(files, [top, folder]) };
 }

@@ -22,7 +22,7 @@ import { filled, inPassportField } from './wording.ts';
 
 type At = Inspection<Passport>;
 
-const SIGNATURE_INVALID = 'transaction passport signature invalid: ';
+export const SIGNATURE_INVALID = 'transaction passport signature invalid: ';
 const PROFILES: Profile[] = ['wrapped', 'plain'];
 
 const BOUND_FILES = [

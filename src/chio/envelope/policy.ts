@@ -3,7 +3,7 @@ import { ENVELOPE_SCHEMAS, type Policy, policyShape } from '../records/envelope.
 import { readRecord } from '../records/fields.ts';
 import type { Artifact } from '../records/swarm.ts';
 import type { BundleFile } from './layout.ts';
-import { distinct, filled, IN_POLICY } from './wording.ts';
+import { distinct, filled, IN_POLICY, UNSUPPORTED_POLICY } from './wording.ts';
 
 type At = Inspection<Policy>;
 type ListField = { [Field in keyof Policy]-?: Policy[Field] extends string[] ? Field : never };
@@ -57,7 +57,7 @@ export function checkPolicy({ path, bytes }: BundleFile): Artifact<Policy> {
 }
 
 function headerIsFilled(policy: At): void {
-  const sentence = `unsupported verifier policy schema: ${policy.record.schema}`;
+  const sentence = UNSUPPORTED_POLICY + policy.record.schema;
   policy.equals('schema', ENVELOPE_SCHEMAS.policy, sentence, 'malformed');
   filled(policy, 'id', `${IN_POLICY}verifier policy id`);
   filled(policy, 'issued_at', `${IN_POLICY}verifier policy issued_at`);

@@ -350,19 +350,10 @@ describe('what the envelope accepts', () => {
 });
 
 describe('a bundle that Chio would check further', () => {
-  const withManifest = (files) => files.set('manifest.json', utf8('{}'));
-
   it.each([
-    ['manifest', { files: withManifest }],
-    [
-      'manifest',
-      { files: (files) => withManifest(underRoots(files, (path) => path.startsWith('route'))) },
-    ],
     ['foreign-claims', requiring('claim.runtime.x')],
     ['foreign-claims', { 'claimSet.claims': withCopy({ claim_id: 'claim.finding.x' }) }],
     ['disclosure', node({ role: 'disclosure-capsule' })],
-    ['runtime-parity', node({ role: 'runtime-proof-parity-report' })],
-    ['runtime-parity', node({ schema: 'chio.runtime.proof-parity-report.v1' })],
   ])('is incomplete for its %s, with the swarm report', async (gap, edits) => {
     expect(await verdictFor(edits)).toMatchObject({
       verdict: 'incomplete',
@@ -380,9 +371,9 @@ describe('a bundle that Chio would check further', () => {
   });
 
   it('is still rejected when a check here fails', async () => {
-    expect((await verdictFor({ files: withManifest, 'graph.maxDepth': 1 })).verdict).toBe(
-      'rejected',
-    );
+    expect(
+      (await verdictFor({ ...requiring('claim.runtime.x'), 'graph.maxDepth': 1 })).verdict,
+    ).toBe('rejected');
   });
 });
 

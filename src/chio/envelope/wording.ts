@@ -4,6 +4,7 @@ import type { Inspection } from '../inspection.ts';
 
 export const IN_EVIDENCE = 'invalid evidence graph artifact: ';
 export const IN_POLICY = 'invalid verifier policy artifact: ';
+export const UNSUPPORTED_POLICY = 'unsupported verifier policy schema: ';
 
 export function inPassportField(field: string): string {
   return `invalid transaction passport field ${field}: `;

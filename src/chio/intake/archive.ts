@@ -31,6 +31,10 @@ export function hasArchiveName(path: string): boolean {
   return ARCHIVE_NAME.test(path);
 }
 
+export function withoutArchiveEnding(name: string): string {
+  return name.replace(ARCHIVE_NAME, '');
+}
+
 export function formatOf(bytes: Uint8Array): (typeof SIGNATURES)[number]['format'] | undefined {
   return SIGNATURES.find(({ offset, magic }) =>
     [...magic].every((character, index) => bytes[offset + index] === character.charCodeAt(0)),

@@ -1,62 +1,40 @@
 /** Finds the bundles in whatever a reviewer was sent: folders, loose files and archives. */
 
 import { byCodePoint } from '../canonical.ts';
-import type { Bytes } from '../crypto/digest.ts';
-import {
-  type BundleFile,
-  type BundleFiles,
-  noPassport,
-  PASSPORT,
-  pathIsPortable,
-  ROOTS,
-} from '../envelope/layout.ts';
-import { type Refusal, Refused } from '../refusal.ts';
+import type { BundleFile } from '../envelope/layout.ts';
+import { Refused } from '../refusal.ts';
 import { formatOf, hasArchiveName, unpack } from './archive.ts';
+import {
+  type FoundBundle,
+  type InputFile,
+  noPassportAmong,
+  rejected,
+  unsupported,
+} from './bundle.ts';
+import { bundlesIn } from './folders.ts';
 import { IntakeBudget, LIMITS, mebibytes, oversized, withinFileLimit } from './limits.ts';
-import { mayHoldPins, type Pin, pinsIn } from './pins.ts';
+import { mayHoldPins, pinsIn, withPins } from './pinFiles.ts';
 import { isSystemFile } from './systemFiles.ts';
-
-/** A file that has not been read yet, and may never need to be. */
-export interface InputFile {
-  path: string;
-  size: number;
-  read: () => Promise<Bytes>;
-}
-
-export type Contents = { files: BundleFiles } | { refusal: Refusal };
-
-export type FoundBundle = Contents & {
-  /** The path of its folder or archive within the input. Empty for loose files. */
-  path: string;
-  /** It lies inside another bundle, as Chio's catalogue of negatives does. */
-  nested: boolean;
-  pin?: Pin;
-};
+import { bundleTops, foldersOf } from './tops.ts';
 
 type OnProgress = (done: number, total: number) => void;
 
 /** How many files are read at once. Low enough for any limit on open files. */
 const READ_BATCH = 64;
 
-/** Always at least one entry: where there is no bundle, an entry says why. */
+/**
+ * Always at least one entry. What looks like a bundle and cannot be opened, or is pinned and absent,
+ * has an entry that says why, so that a batch never passes by leaving one out.
+ */
 export async function findBundles(
-  offered: InputFile[],
+  input: InputFile[],
   onProgress: OnProgress = () => {},
 ): Promise<FoundBundle[]> {
-  const search = new Search(onProgress);
-  const found = await orRefusal('', () => search.among(offered, 0));
-
-  return found
-    .map((bundle) => ({ ...bundle, pin: search.pins.get(nameOf(bundle.path)) }))
-    .sort((left, right) => byCodePoint(left.path, right.path));
-}
-
-function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
+  const found = await orRefusal('', () => new Search(onProgress).among(input, 0));
+  return found.sort((left, right) => byCodePoint(left.path, right.path));
 }
 
 class Search {
-  readonly pins = new Map<string, Pin>();
   readonly #budget = new IntakeBudget();
   readonly #onProgress: OnProgress;
 
@@ -65,28 +43,38 @@ class Search {
   }
 
   /** `depth` is the number of archives that these files came out of. */
-  async among(offered: InputFile[], depth: number): Promise<FoundBundle[]> {
-    withinFileLimit(offered.length);
-    const files = offered.filter(({ path }) => !isSystemFile(path));
-    const tops = bundleTops(files);
-    const inBundle = ({ path }: InputFile): boolean => foldersOf(path).some((at) => tops.has(at));
+  async among(input: InputFile[], depth: number): Promise<FoundBundle[]> {
+    withinFileLimit(input.length);
+    const entries = input.filter(({ path }) => !isSystemFile(path));
+    const files = entries.filter(({ special }) => special !== 'other');
+    const tops = bundleTops(files.map(({ path }) => path));
+    const inBundle = ({ path }: { path: string }): boolean =>
+      foldersOf(path).some((folder) => tops.has(folder));
 
     const needed = files.filter((file) => inBundle(file) || mayHoldPins(file.path));
     if (depth === 0) for (const { path, size } of needed) this.#budget.admit(path, size);
     const read = await this.#readAll(needed);
 
-    for (const file of read.filter(({ path }) => mayHoldPins(path))) {
-      for (const [name, pin] of pinsIn(file)) this.pins.set(name, pin);
+    const outside = entries.filter((file) => !inBundle(file));
+    const found = bundlesIn({ entries, read, tops, outside }, depth > 0);
+
+    for (const file of outside) {
+      if (file.special === 'other') {
+        found.push(rejected(file.path, unsupported(file)));
+      } else if (
+        hasArchiveName(file.path) ||
+        (files.length === 1 && (await isArchiveByContent(file)))
+      ) {
+        found.push(...(await orRefusal(file.path, () => this.#inside(file, depth))));
+      }
     }
 
-    const found = await bundlesAt(tops, read, depth > 0);
-    for (const file of files.filter((candidate) => !inBundle(candidate))) {
-      const isArchive = hasArchiveName(file.path) || (files.length === 1 && (await smells(file)));
-      if (isArchive) found.push(...(await orRefusal(file.path, () => this.#inside(file, depth))));
-    }
+    const pins = read.filter((file) => mayHoldPins(file.path) && !inBundle(file)).flatMap(pinsIn);
+    withinFileLimit(pins.length);
+    const all = withPins(found, pins);
 
-    if (found.length === 0) throw noPassport(describe(files));
-    return found;
+    if (all.length === 0) throw noPassportAmong(files);
+    return all;
   }
 
   async #inside(archive: InputFile, depth: number): Promise<FoundBundle[]> {
@@ -130,49 +118,8 @@ async function readOne({ path, read }: InputFile): Promise<BundleFile> {
 }
 
 /** A lone file is an archive if its bytes say so: downloads lose and gain extensions. */
-async function smells(file: InputFile): Promise<boolean> {
+async function isArchiveByContent(file: InputFile): Promise<boolean> {
   return file.size > LIMITS.archiveBytes || formatOf((await readOne(file)).bytes) !== undefined;
-}
-
-/** Every folder above a file, each ending in a slash, from the top (``) down. */
-function foldersOf(path: string): string[] {
-  return ['', ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))];
-}
-
-/** The folders that hold a passport, themselves or under `roots/`. */
-function bundleTops(files: InputFile[]): Set<string> {
-  const passportFolders = files
-    .filter(({ path }) => nameOf(path) === PASSPORT)
-    .map(({ path }) => path.slice(0, -PASSPORT.length));
-
-  return new Set(
-    passportFolders.map((folder) =>
-      `/${folder}`.endsWith(`/${ROOTS}`) ? folder.slice(0, -ROOTS.length) : folder,
-    ),
-  );
-}
-
-async function bundlesAt(
-  tops: Set<string>,
-  files: BundleFile[],
-  fromArchive: boolean,
-): Promise<FoundBundle[]> {
-  const bundles = new Map([...tops].map((top) => [top, new Map<string, Bytes>()]));
-  for (const { path, bytes } of files) {
-    for (const folder of foldersOf(path))
-      bundles.get(folder)?.set(path.slice(folder.length), bytes);
-  }
-
-  const found = [...bundles].map(([top, members]) => {
-    const path = top.slice(0, -1);
-    const nested = top !== '' && foldersOf(path).some((folder) => tops.has(folder));
-
-    return orRefusal(path, async () => {
-      if (fromArchive) for (const name of members.keys()) pathIsPortable(name, 'archive');
-      return [{ path, nested, files: members }];
-    });
-  });
-  return (await Promise.all(found)).flat();
 }
 
 /** An unreadable archive is rejected alone, and the other bundles are still verified. */
@@ -181,12 +128,6 @@ async function orRefusal(path: string, find: () => Promise<FoundBundle[]>): Prom
     return await find();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    return [{ path, nested: false, refusal: error.during('files') }];
+    return [rejected(path, error)];
   }
-}
-
-function describe([first, ...others]: InputFile[]): string {
-  if (!first) return 'there are no files';
-  if (others.length === 0) return `the only file is ${first.path}`;
-  return `no ${PASSPORT} among ${others.length + 1} files`;
 }

@@ -3,12 +3,14 @@ import { gzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { utf8 } from '../crypto/digest.ts';
 import { examine, verdictOn } from '../examine.ts';
+import { failureCode } from '../failureCodes.ts';
+import { mintBundle } from '../mint/index.ts';
 import { overlappingZip, tar, tgz, under, zip, zstd, zstdBomb } from '../testing/archives.ts';
-import { forge, rewrite, TRUST } from '../testing/forge.ts';
+import { forge, NOW, rewrite, TRUST } from '../testing/forge.ts';
 import { reasonOf } from '../verdict.ts';
 import { findBundles, inputFile } from './findBundles.ts';
 import { LIMITS } from './limits.ts';
-import { failureCode, meetsPin } from './pins.ts';
+import { meetsPin } from './pin.ts';
 
 const good = await forge();
 const revoked = await forge({ 'epoch.revokedTaskIds': ['task-test'] });
@@ -80,6 +82,38 @@ describe('a bundle as people send it', () => {
   });
 });
 
+describe('a note', () => {
+  const notesOn = async (files) => (await find(files))[0].notes;
+
+  it('says that Chio would refuse an archive for a name, which changes no verdict', async () => {
+    const files = [...good, ['Read me.txt', junk]];
+
+    expect(await outcome('a.zip', zip(files))).toBe('verified');
+    expect(await notesOn(files)).toEqual([]);
+    expect(await notesOn([['a.zip', zip(files)]])).toEqual([
+      expect.stringContaining('would refuse this archive, because the name “Read me.txt”'),
+    ]);
+  });
+
+  it.each([
+    ['“more.tgz” lies inside this bundle', () => [...good, ['more.tgz', junk]]],
+    [
+      'no manifest.json',
+      () => forge({ files: rewrite('manifest.json', () => null) }, { exported: true }),
+    ],
+    [
+      'names a different passport',
+      () =>
+        forge(
+          { files: rewrite('transaction-passport.json', (text) => `${text} `) },
+          { exported: true },
+        ),
+    ],
+  ])('says "%s"', async (note, files) => {
+    expect(await notesOn(await files())).toEqual([expect.stringContaining(note)]);
+  });
+});
+
 describe('many bundles', () => {
   it('each get a verdict, even beside an unreadable archive', async () => {
     const files = [...under('a/', good), ['b.tgz', await tgz(revoked)], ['c.zip', junk]];
@@ -91,13 +125,50 @@ describe('many bundles', () => {
     });
   });
 
-  it('are marked where one lies inside another', async () => {
-    const found = await find([...under('roots/', good), ...under('negatives/catalog/x/', revoked)]);
+  it('include one whose passport is gone', async () => {
+    const broken = [...good].filter(([path]) => path !== 'transaction-passport.json');
 
-    expect(found.map(({ path, nested }) => [path, nested])).toEqual([
-      ['', false],
-      ['negatives/catalog/x', true],
-    ]);
+    expect(await outcomes([...under('a/', good), ...under('b/', broken)])).toEqual({
+      a: 'verified',
+      b: `proof bundle has no transaction passport: no transaction-passport.json among ${broken.length} files`,
+    });
+  });
+
+  it('include one that lies inside another', async () => {
+    expect(await outcomes([...good, ...under('more/x/', revoked)])).toEqual({
+      '': 'verified',
+      'more/x': 'swarm task is revoked: task-test',
+    });
+  });
+
+  it('leave out only an export’s own negative cases', async () => {
+    const { files } = await mintBundle({ nowMs: NOW, exported: true });
+    const passportless = [...files].filter(
+      ([path]) => !/^(roots\/)?transaction-passport/.test(path),
+    );
+
+    expect(await outcomes([...under('a/', files), ...under('b/', passportless)])).toEqual({
+      a: 'verified',
+      b: expect.stringContaining('has no transaction passport'),
+    });
+  });
+
+  it('include one that is pinned and absent, which never meets its pin', async () => {
+    const pins = { a: { verdict: 'verified' }, b: { verdict: 'rejected' } };
+    const files = [
+      ['one/a.tgz', await tgz(under('wrapper/', good))],
+      ['one/expected.json', utf8(JSON.stringify(pins))],
+      ...under('two/b/', good),
+    ];
+    expect(await outcomes(files)).toEqual({
+      'one/a.tgz/wrapper': 'verified',
+      'one/b': 'pinned proof bundle is absent: b',
+      'two/b': 'verified',
+    });
+
+    const [archived, absent, unpinned] = await find(files);
+    expect([archived.pin.verdict, unpinned.pin]).toEqual(['verified', undefined]);
+    expect(meetsPin((await verdictOn(absent, TRUST)).verdict, absent.pin)).toBe(false);
   });
 
   it('are compared with the results pinned beside them', async () => {
@@ -127,7 +198,6 @@ describe('an archive', () => {
   const link = { os: 3, attrs: 0o120777 << 16 };
 
   it.each([
-    ['proof archive member path a b is not portable', () => withMember('a b')],
     ['proof archive member path /etc/a is not portable', () => withMember('/etc/a')],
     ['proof archive member path ../a is unsafe', () => zip([...under('a/', good), ['../a', junk]])],
     ['task-graph.json appears twice', () => withMember('./task-graph.json')],

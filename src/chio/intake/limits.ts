@@ -15,6 +15,8 @@ export const LIMITS = {
   pathLength: 1024,
   /** Two, because CI services wrap whatever they store in a zip of their own. */
   archiveDepth: 2,
+  /** Each is a run of the verifier. Chio's own export has 12. */
+  negativeCases: 256,
 };
 
 export function mebibytes(bytes: number): string {

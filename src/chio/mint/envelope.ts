@@ -23,15 +23,15 @@ export interface EnvelopeDraft {
   claimSet: Canonical;
 }
 
-const EVIDENCE_GRAPH = 'evidence-graph.json';
-const CLAIM_SET = 'claim-set.json';
-const POLICY = 'verifier-policy.json';
+export const EVIDENCE_GRAPH = 'evidence-graph.json';
+export const CLAIM_SET = 'claim-set.json';
+export const POLICY = 'verifier-policy.json';
 
 /** A string, an empty list or object, or one mark of punctuation. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\[\]|\{\}|[[\]{},:]/g;
 
 /** Indents canonical text, because `JSON.stringify` cannot write a 64-bit integer. */
-function fileOf(record: Canonical): Bytes {
+export function fileOf(record: Canonical): Bytes {
   let depth = 0;
   const newLine = (change: number): string => {
     depth += change;

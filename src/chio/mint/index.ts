@@ -6,12 +6,16 @@ import type { Profile } from '../canonical.ts';
 import type { Bytes } from '../crypto/digest.ts';
 import { recordDigest } from '../crypto/preimages.ts';
 import type { BundleFiles } from '../envelope/layout.ts';
-import type { Trust } from '../verify.ts';
+import type { Trust } from '../keys.ts';
+import { reportOn } from '../swarm/report.ts';
 import { draftSwarm } from './draft.ts';
 import { draftEnvelope, draftEvidenceGraph, listFiles, sealBundle } from './envelope.ts';
+import { draftExport, sealExport } from './export.ts';
 import type { FlawName } from './flawList.ts';
 import { INTRODUCE_FLAW } from './flaws.ts';
+import { addNegativeCases } from './negativeCases.ts';
 import { type Plan, RELEASE_PLAN } from './plans.ts';
+import { draftRuntime, sealRuntime } from './runtime.ts';
 import { signSwarm } from './sign.ts';
 import { type MintKeys, sampleKeys, trustIn } from './signingKey.ts';
 
@@ -34,6 +38,8 @@ export interface MintOptions {
   /** Default: wrapped, unless the plan is past that profile's ceiling. */
   profile?: Profile;
   flaw?: FlawName;
+  /** Adds what `chio proof export` adds: a signed manifest, runtime parity and negative cases. */
+  exported?: boolean;
 }
 
 export interface MintedBundle extends Trust {
@@ -60,9 +66,27 @@ export async function mintBundle(options: MintOptions): Promise<MintedBundle> {
 
   const envelope = draftEnvelope(swarm, keys.root.did);
   const { passport } = envelope;
-  const listed = listFiles(swarm, envelope);
+  const runtime = options.exported
+    ? draftRuntime(`run-${graphId}`, swarm.graph.record.createdAtUnixMs)
+    : null;
+  const listed = [...listFiles(swarm, envelope), ...(runtime ? sealRuntime(runtime, profile) : [])];
   const evidenceGraph = draftEvidenceGraph(listed, passport);
   const files = await sealBundle({ listed, evidenceGraph, passport }, keys.root, profile);
+
+  if (runtime) {
+    const negativeCases = await addNegativeCases(
+      files,
+      async (name) => (await mintBundle({ nowMs, keys, profile, flaw: name })).files,
+    );
+    const parts = {
+      passport,
+      listed,
+      report: reportOn(swarm),
+      parity: runtime.parity,
+      negativeCases,
+    };
+    await sealExport(files, draftExport(parts, keys.bundle), keys.bundle);
+  }
 
   const graphSha256 = recordDigest(swarm.graph.record, profile);
   return { files, graphId, graphSha256, ...trustIn(keys) };

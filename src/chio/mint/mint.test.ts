@@ -35,3 +35,8 @@ it('signs in the plain profile past the wrapped one’s ceiling', async () => {
   expect(verdict.profile).toBe('plain');
   expect(reportOf(verdict)?.taskCount).toBe(1025);
 });
+
+it('blames the edge that closes a loop, wherever the walk entered it', async () => {
+  const { refusal } = await verdictOn({ flaw: 'graph-cycle' });
+  expect(refusal.edge).toEqual({ from: 'task-canary', to: 'task-deploy' });
+});

@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, concatBytes, hexToBytes } from '@noble/hashes/utils.js';
 import { type Bytes, utf8, webCrypto } from '../crypto/digest.ts';
 import { DID_PREFIX } from '../crypto/wire.ts';
-import type { Trust } from '../verify.ts';
+import { type KeyRole, type Trust, trustFrom } from '../keys.ts';
 
 /** WebCrypto takes a private key only inside this PKCS #8 header (RFC 8410). */
 const PKCS8_HEADER = hexToBytes('302e020100300506032b657004220420');
@@ -37,16 +37,14 @@ export class SigningKey {
   }
 }
 
-export interface MintKeys {
-  witness: SigningKey;
-  root: SigningKey;
-}
+export type MintKeys = Record<KeyRole, SigningKey>;
 
 /** Their secrets are published here, so they are listed among the test keys. */
 export function sampleKeys(): MintKeys {
   return {
     witness: SigningKey.fromPhrase('swarmdeck sample witness key'),
     root: SigningKey.fromPhrase('swarmdeck sample root key'),
+    bundle: SigningKey.fromPhrase('swarmdeck sample bundle key'),
   };
 }
 
@@ -55,9 +53,10 @@ export function freshKeys(): MintKeys {
   return {
     witness: new SigningKey(ed25519.utils.randomSecretKey()),
     root: new SigningKey(ed25519.utils.randomSecretKey()),
+    bundle: new SigningKey(ed25519.utils.randomSecretKey()),
   };
 }
 
 export function trustIn(keys: MintKeys): Trust {
-  return { witnessKeys: [keys.witness.publicKey], rootKeys: [keys.root.publicKey] };
+  return trustFrom((role) => [keys[role].publicKey]);
 }

@@ -2,12 +2,12 @@
 
 import * as v from 'valibot';
 import { isObject, type Json, JsonError, parseJson } from '../json.ts';
-import { type Detail, Refused } from '../refusal.ts';
+import { type Detail, Refused, unlessRefused } from '../refusal.ts';
 
 export const MAX_U32 = 2 ** 32 - 1;
 export const MAX_U64 = 2n ** 64n - 1n;
 
-type Field<Output> = v.GenericSchema<unknown, Output>;
+export type Field<Output> = v.GenericSchema<unknown, Output>;
 
 function unsigned(limit: bigint): Field<bigint> {
   const message = `must be a whole number from 0 to ${limit}, in plain digits`;
@@ -67,6 +67,15 @@ export function fileSource(path: string): Source {
   return { prefix: `${path} is malformed: `, artifact: path };
 }
 
+/** For display only. It reads past a byte order mark, and gives null where a rule would refuse. */
+export function tryRecord<Output>(
+  schema: Field<Output>,
+  bytes: Uint8Array | undefined,
+): Output | null {
+  if (!bytes) return null;
+  return unlessRefused(() => readRecord(schema, new TextDecoder().decode(bytes), { prefix: '' }));
+}
+
 export function readJson(content: Uint8Array | string, { prefix, ...detail }: Source): Json {
   try {
     return parseJson(content);
@@ -81,7 +90,11 @@ export function readRecord<Output>(
   content: Uint8Array | string,
   source: Source,
 ): Output {
-  const result = v.safeParse(schema, readJson(content, source), { abortEarly: true });
+  return recordFrom(schema, readJson(content, source), source);
+}
+
+export function recordFrom<Output>(schema: Field<Output>, json: Json, source: Source): Output {
+  const result = v.safeParse(schema, json, { abortEarly: true });
   if (result.success) return result.output;
 
   const [issue] = result.issues;

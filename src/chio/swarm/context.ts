@@ -24,7 +24,7 @@ export interface SwarmContext extends Swarm {
   signatures: SignatureQueue;
   /** Issuers already decoded, since one key usually signs thousands of artifacts. */
   issuers: Map<string, PublicKey>;
-  gaps: Set<Gap>;
+  leaveUnchecked: (gap: Gap) => void;
 }
 
 export function indexBy<Entry>(

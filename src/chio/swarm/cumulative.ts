@@ -40,7 +40,7 @@ export function markersMatchTheScope(hop: At, child: Scope, context: SwarmContex
   const bindings = bindingsIn(child);
   if (bindings.length > 0 && context.profile === 'wrapped') {
     // How the wrapped profile signs a binding is not known, so this cannot be checked.
-    context.gaps.add('cumulative-binding');
+    context.leaveUnchecked('cumulative-binding');
     return;
   }
 

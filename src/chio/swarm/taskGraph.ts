@@ -175,11 +175,14 @@ function joinsAreWellFormed(graph: Graph, { tasks }: SwarmContext): void {
 }
 
 function hasNoCycle(graph: Graph, { tasks }: SwarmContext): void {
-  const edge = findCycle(tasks.keys(), graph.record.edges.map(endsOf));
-  if (!edge) return;
+  const cycle = findCycle(tasks.keys(), graph.record.edges.map(endsOf));
+  const task = cycle[0]?.from;
+  if (task === undefined) return;
 
-  const sentence = `swarm task graph cycle at ${edge.to}`;
-  throw graph.refusal('inconsistent', 'edges', sentence, { task: edge.to, edge });
+  // Where the walk entered the loop says nothing about the fault: the edge that leads back up does.
+  const depthOf = (id: string): number => tasks.get(id)?.depth ?? 0;
+  const edge = cycle.findLast(({ from, to }) => depthOf(to) <= depthOf(from));
+  throw graph.refusal('inconsistent', 'edges', `swarm task graph cycle at ${task}`, { task, edge });
 }
 
 function edgesDescendOneLevel(edges: Edges, { tasks }: SwarmContext): void {

@@ -2,9 +2,13 @@
 
 import { draftSwarm } from '../mint/draft.ts';
 import { draftEnvelope, draftEvidenceGraph, listFiles, sealBundle } from '../mint/envelope.ts';
+import { draftExport, sealExport } from '../mint/export.ts';
+import { addMutation } from '../mint/negativeCases.ts';
 import { RELEASE_PLAN } from '../mint/plans.ts';
+import { draftRuntime, sealRuntime } from '../mint/runtime.ts';
 import { signSwarm } from '../mint/sign.ts';
 import { SigningKey, sampleKeys, trustIn } from '../mint/signingKey.ts';
+import { reportOn } from '../swarm/report.ts';
 import { reasonOf } from '../verdict.ts';
 import { verifyBundle } from '../verify.ts';
 
@@ -22,6 +26,9 @@ export const WRONG_SIGNATURE = await STRANGER.sign(new Uint8Array());
  * - `graph`, `pool`, `epoch`, or the first `token`, `chain`, `hop`, `join`, `route` or `terminal`;
  *   or `swarm`, for its lists. These change before signing.
  * - `passport`, `policy`, `claimSet`, `listed` (the files to list) or `evidence`, before sealing.
+ * - `runtime`, with `{ runtime: true }`: the parity report and its seven files, before their digests.
+ * - `manifest`, `stored`, `display`, `trustRoots`, `signature` or `unsealed` (the files so far), with
+ *   `{ exported: true }`, before the export is digested and signed.
  * - `files`, the finished bundle.
  */
 export type Edits = Record<string, unknown>;
@@ -38,7 +45,10 @@ function applyEdits(edits: Edits, roots: Record<string, unknown>) {
   return roots;
 }
 
-export async function forge(edits: Edits = {}, { profile = 'wrapped', plan = RELEASE_PLAN } = {}) {
+export async function forge(
+  edits: Edits = {},
+  { profile = 'wrapped', plan = RELEASE_PLAN, runtime = false, exported = false } = {},
+) {
   const swarm = draftSwarm(plan, {
     graphId: 'graph',
     planner: 'planner',
@@ -63,9 +73,18 @@ export async function forge(edits: Edits = {}, { profile = 'wrapped', plan = REL
   await signSwarm(swarm, KEYS.witness, edits.swarmProfile ?? profile);
 
   const { passport } = applyEdits(edits, envelope);
-  const { listed } = applyEdits(edits, { listed: listFiles(swarm, envelope) });
+  const run = runtime ? applyEdits(edits, { runtime: draftRuntime('run', 0n) }).runtime : undefined;
+  const runFiles = run ? sealRuntime(run, profile) : [];
+  const { listed } = applyEdits(edits, { listed: [...listFiles(swarm, envelope), ...runFiles] });
   const { evidence } = applyEdits(edits, { evidence: draftEvidenceGraph(listed, passport) });
   const files = await sealBundle({ listed, evidenceGraph: evidence, passport }, KEYS.root, profile);
+
+  if (exported) {
+    const negativeCases = [addMutation(files)];
+    const parts = { passport, listed, report: reportOn(swarm), parity: run?.parity, negativeCases };
+    const draft = applyEdits(edits, { ...draftExport(parts, KEYS.bundle), unsealed: files });
+    await sealExport(files, draft, KEYS.bundle);
+  }
 
   return applyEdits(edits, { files }).files;
 }

@@ -3,10 +3,12 @@ import { Section } from '../../ui/Section.tsx';
 import { BudgetSummary } from './explore/BudgetSummary.tsx';
 import { Explorer } from './explore/Explorer.tsx';
 import { Ledgers } from './explore/Ledgers.tsx';
-import { PrintedReport } from './report/PrintedReport.tsx';
+import { BundleSheet } from './report/BundleSheet.tsx';
+import { Printed } from './report/Printed.tsx';
 import { Banner } from './verdict/Banner.tsx';
 import { Checklist } from './verdict/Checklist.tsx';
 import { Fault } from './verdict/Fault.tsx';
+import { NegativeCases } from './verdict/NegativeCases.tsx';
 import { NotChecked } from './verdict/NotChecked.tsx';
 import { TrustAndClock } from './verdict/TrustAndClock.tsx';
 import { titled } from './wording.ts';
@@ -28,7 +30,7 @@ export function BundleView({ result }: { result: Result }): ReactNode {
 
         <div className="mb-5 flex min-w-0 flex-col gap-5 lg:col-start-1 lg:row-span-2 lg:row-start-1">
           <Section title="Checks, in order">
-            <Checklist verdict={verdict} />
+            <Checklist result={result} />
           </Section>
           <Section title="Trust and clock">
             <TrustAndClock result={result} />
@@ -43,10 +45,13 @@ export function BundleView({ result }: { result: Result }): ReactNode {
         <div className="flex min-w-0 flex-col gap-5 lg:col-start-2">
           {swarm.graph && <Explorer graph={swarm.graph.record} result={result} />}
           {'files' in result.bundle && <Ledgers files={result.bundle.files} result={result} />}
+          <NegativeCases result={result} />
         </div>
       </div>
 
-      <PrintedReport result={result} />
+      <Printed>
+        <BundleSheet result={result} />
+      </Printed>
     </>
   );
 }

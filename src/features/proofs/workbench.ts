@@ -2,7 +2,7 @@
 
 import { create } from 'zustand';
 import type { Examination } from '../../chio/examine.ts';
-import type { FoundBundle } from '../../chio/intake/findBundles.ts';
+import type { FoundBundle } from '../../chio/intake/bundle.ts';
 import { FLAWS, type FlawName } from '../../chio/mint/flawList.ts';
 import { messageOf } from '../../model/action.ts';
 import { getNow } from '../../store/clock.ts';
@@ -74,19 +74,23 @@ export function openBundle(bundle: FoundBundle): Promise<void> {
   return open(async () => ({ bundles: [bundle] }));
 }
 
+export type SampleName = FlawName | 'valid' | 'export';
+
 /** Samples are minted on the spot, so they never expire. */
-export function openSamples(names: (FlawName | 'valid')[]): Promise<void> {
+export function openSamples(names: SampleName[]): Promise<void> {
   return open(async () => {
     const opened: Opened = { bundles: [] };
 
     for (const name of names) {
       const flaw = FLAWS.find((known) => known.name === name);
-      const minted = await verifier.call((api) => api.mint(getNow(), flaw?.name));
+      const minted = await verifier.call((api) =>
+        api.mint({ nowMs: getNow(), flaw: flaw?.name, exported: name === 'export' }),
+      );
 
       opened.sampleKeys = namedKeys(minted, 'Trusted for samples only');
       opened.bundles.push({
         path: name,
-        nested: false,
+        notes: [],
         files: minted.files,
         pin: { verdict: flaw ? 'rejected' : 'verified', failure: flaw?.sentence ?? null },
       });

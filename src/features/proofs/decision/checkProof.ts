@@ -1,4 +1,4 @@
-import type { FoundBundle } from '../../../chio/intake/findBundles.ts';
+import type { FoundBundle } from '../../../chio/intake/bundle.ts';
 import type { ProofCheck } from '../../../chio/proofCheck.ts';
 import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { getNow } from '../../../store/clock.ts';

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { FLAWS, type FlawName } from '../../../chio/mint/flawList.ts';
+import { FLAWS } from '../../../chio/mint/flawList.ts';
 import { Button } from '../../../ui/Button.tsx';
-import { openSamples } from '../workbench.ts';
+import { openSamples, type SampleName } from '../workbench.ts';
 import { clearSelection } from './selection.ts';
 
 export function Samples({ onOpen }: { onOpen?: () => void }): ReactNode {
-  function open(...names: (FlawName | 'valid')[]): void {
+  function open(...names: SampleName[]): void {
     onOpen?.();
     clearSelection();
     void openSamples(names);
@@ -14,10 +14,12 @@ export function Samples({ onOpen }: { onOpen?: () => void }): ReactNode {
   return (
     <div className="@container flex flex-col gap-3">
       <p className="text-muted">
-        A small release, signed here and now with test keys that are trusted for samples only.
+        A small release, signed here and now with test keys that are trusted for samples only. An
+        export adds a signed manifest and negative cases.
       </p>
       <div className="flex flex-wrap gap-2">
         <Button onClick={() => open('valid')}>Load a sample</Button>
+        <Button onClick={() => open('export')}>Load an export</Button>
         <Button tone="quiet" onClick={() => open('valid', ...FLAWS.map(({ name }) => name))}>
           All {FLAWS.length + 1} at once
         </Button>

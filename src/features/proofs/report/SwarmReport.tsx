@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { NOT_PROVEN } from '../../../chio/explain.ts';
+import { notProven } from '../../../chio/explain.ts';
 import type { HopReport, SwarmReport as Report } from '../../../chio/swarm/report.ts';
 import { Facts } from '../../../ui/Facts.tsx';
 import { plural } from '../../../ui/format.ts';
@@ -41,7 +41,7 @@ export function SwarmReport({ report, result }: { report: Report; result: Result
             ))}
           </ul>
         </div>
-        <NotProven />
+        <NotProven result={result} />
       </div>
 
       <div>
@@ -56,6 +56,7 @@ export function SwarmReport({ report, result }: { report: Report; result: Result
         facts={[
           { label: 'Covers', value: countsOf(report) },
           { label: 'Bundle digest', value: result.bundleSha256, mono: true },
+          { label: 'Manifest digest', value: result.manifestSha256, mono: true },
           { label: 'Graph digest', value: result.graphSha256, mono: true },
         ]}
       />
@@ -63,12 +64,12 @@ export function SwarmReport({ report, result }: { report: Report; result: Result
   );
 }
 
-export function NotProven(): ReactNode {
+export function NotProven({ result }: { result: Result }): ReactNode {
   return (
     <div>
       <h3 className="mb-1 font-bold">What Chio does not prove</h3>
       <ul className="list-disc pl-5 text-muted">
-        {NOT_PROVEN.map((limit) => (
+        {notProven(result.checks).map((limit) => (
           <li key={limit} className="py-0.5">
             {limit}
           </li>

@@ -1,28 +1,33 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { KeyCandidate, KeyRole } from '../../../chio/keys.ts';
+import { KEY_ROLES, type KeyCandidate } from '../../../chio/keys.ts';
+import { messageOf } from '../../../model/action.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Select, TextArea, TextField } from '../../../ui/fields.tsx';
 import { plural } from '../../../ui/format.ts';
 import { Problem } from '../../../ui/states.tsx';
 import { FilePicker } from '../open/FilePicker.tsx';
 import { ROLE_NAMES, TestKeyWarning, WholeKey } from './KeyMarks.tsx';
-import { candidatesIn, MAX_KEY_TEXT_LENGTH } from './keyFile.ts';
-import { trustKeys } from './keyring.ts';
-
-const ROLES: KeyRole[] = ['witness', 'root'];
+import { candidatesIn, textOfKeyFile } from './keyImport.ts';
+import { trustKeys, useKeyring } from './keyring.ts';
 
 /** Pasted or imported text only ever offers keys. Nothing is trusted until the button is pressed. */
 export function AddKeys({ children }: { children: ReactNode }): ReactNode {
   const [text, setText] = useState('');
-  const [unreadable, setUnreadable] = useState(false);
+  const [unreadable, setUnreadable] = useState<string | null>(null);
   const { candidates, problems } = useMemo(() => candidatesIn(text), [text]);
 
+  function show(newText: string, problem: string | null): void {
+    setText(newText);
+    setUnreadable(problem);
+  }
+
   function importFile([file]: File[]): void {
-    setUnreadable(false);
-    file
-      ?.slice(0, MAX_KEY_TEXT_LENGTH + 1)
-      .text()
-      .then(setText, () => setUnreadable(true));
+    if (!file) return;
+
+    textOfKeyFile(file).then(
+      (content) => show(content, null),
+      (error: unknown) => show('', `${file.name} could not be read: ${messageOf(error)}`),
+    );
   }
 
   return (
@@ -33,10 +38,10 @@ export function AddKeys({ children }: { children: ReactNode }): ReactNode {
         label="Add public keys"
         hint="Paste hex, did:chio: identifiers, Chio’s environment lines or a trust.toml."
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => show(target.value, null)}
       />
 
-      {unreadable && <Problem>That file could not be read.</Problem>}
+      {unreadable && <Problem>{unreadable}</Problem>}
       {problems.slice(0, 5).map((problem) => (
         <Problem key={problem}>{problem}</Problem>
       ))}
@@ -54,8 +59,17 @@ export function AddKeys({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
+/** A key that is already trusted is offered under the name that the reviewer gave it. */
+function withStoredName(candidate: KeyCandidate): KeyCandidate {
+  const stored = useKeyring
+    .getState()
+    .keys.find(({ key, role }) => key === candidate.key && role === (candidate.role ?? role));
+
+  return { ...candidate, label: stored?.name || candidate.label };
+}
+
 function Choices({ found, onDone }: { found: KeyCandidate[]; onDone: () => void }): ReactNode {
-  const [choices, setChoices] = useState(found);
+  const [choices, setChoices] = useState(() => found.map(withStoredName));
   const chosen = choices.flatMap(({ key, role, label }) =>
     role ? { role, key, name: label.trim() } : [],
   );
@@ -103,11 +117,11 @@ function Choice({ choice, onChange }: ChoiceProps): ReactNode {
           label="Role"
           value={choice.role ?? ''}
           onChange={({ target }) =>
-            onChange({ ...choice, role: ROLES.find((role) => role === target.value) ?? null })
+            onChange({ ...choice, role: KEY_ROLES.find((role) => role === target.value) ?? null })
           }
         >
           <option value="">Do not trust</option>
-          {ROLES.map((role) => (
+          {KEY_ROLES.map((role) => (
             <option key={role} value={role}>
               {ROLE_NAMES[role]}
             </option>

@@ -3,11 +3,16 @@ import { isTestKey, type KeyRole } from '../../../chio/keys.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 
-export const ROLE_NAMES: Record<KeyRole, string> = { root: 'Root', witness: 'Witness' };
+export const ROLE_NAMES: Record<KeyRole, string> = {
+  root: 'Root',
+  witness: 'Witness',
+  bundle: 'Bundle signer',
+};
 
 export const ROLE_POWERS: Record<KeyRole, string> = {
   root: 'A root key signs a bundle’s passport.',
   witness: 'A witness key may sign any part of a swarm.',
+  bundle: 'A bundle signer’s key signs the manifest of an export.',
 };
 
 /** Enough to tell two values apart at a glance. Never enough to trust one by. */

@@ -19,8 +19,7 @@ export function TrustedKeysSettings(): ReactNode {
     <div className="flex flex-col gap-3">
       {all.length === 0 ? (
         <p className="text-muted">
-          No key is trusted yet, so only samples can verify. {ROLE_POWERS.root}{' '}
-          {ROLE_POWERS.witness}
+          No key is trusted yet, so only samples can verify. {Object.values(ROLE_POWERS).join(' ')}
         </p>
       ) : (
         <ul aria-label="Trusted keys">

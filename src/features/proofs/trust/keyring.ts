@@ -1,10 +1,9 @@
 import { create } from 'zustand';
-import { type KeyRole, readKey } from '../../../chio/keys.ts';
+import { KEY_ROLES, keysIn, readKey, type Trust, trustFrom } from '../../../chio/keys.ts';
 import type { Signer } from '../../../chio/refusal.ts';
-import type { Trust } from '../../../chio/verify.ts';
 import { getConfig } from '../../../store/config.ts';
 import { readStored, writeStored } from '../../../store/webStorage.ts';
-import { keyFileOf, keyFileSchema, type NamedKey } from './keyFile.ts';
+import { KEY_FILE_VERSION, keyFileOf, keyFileSchema, type NamedKey, withKeys } from './keyFile.ts';
 
 const STORAGE_KEY = 'swarmdeck.trusted-keys';
 
@@ -26,17 +25,17 @@ addEventListener('storage', ({ key }) => {
 });
 
 function save(keys: NamedKey[]): void {
-  useKeyring.setState({ keys, stored: writeStored('localStorage', STORAGE_KEY, keyFileOf(keys)) });
+  // Storage refuses a version below the one that it holds, so it always gets the newest.
+  const file = { ...keyFileOf(keys), version: KEY_FILE_VERSION };
+  useKeyring.setState({ keys, stored: writeStored('localStorage', STORAGE_KEY, file) });
 }
 
 export function isSame(left: Signer, right: Signer): boolean {
   return left.role === right.role && left.key === right.key;
 }
 
-/** A key that is already trusted in that role takes its new name. */
 export function trustKeys(added: NamedKey[]): void {
-  const all = [...useKeyring.getState().keys, ...added];
-  save([...new Map(all.map((entry) => [`${entry.role} ${entry.key}`, entry])).values()]);
+  save(withKeys(useKeyring.getState().keys, added));
 }
 
 export function distrustKey(signer: Signer): void {
@@ -45,15 +44,15 @@ export function distrustKey(signer: Signer): void {
 
 /** From flags, the environment or the configuration file. The page cannot remove these. */
 export function configuredKeys(): NamedKey[] {
-  const { witnessKeys, rootKeys } = getConfig();
-  return namedKeys({ witnessKeys, rootKeys }, 'From the configuration');
+  return namedKeys(getConfig(), 'From the configuration');
 }
 
-export function namedKeys({ witnessKeys, rootKeys }: Trust, name: string): NamedKey[] {
-  const named = (role: KeyRole, written: readonly string[]): NamedKey[] =>
-    written.map(readKey).flatMap((reading) => ('key' in reading ? { role, name, ...reading } : []));
-
-  return [...named('root', rootKeys), ...named('witness', witnessKeys)];
+export function namedKeys(trust: Trust, name: string): NamedKey[] {
+  return KEY_ROLES.flatMap((role) =>
+    keysIn(trust, role)
+      .map(readKey)
+      .flatMap((parsed) => ('key' in parsed ? { role, key: parsed.key, name } : [])),
+  );
 }
 
 export function trustedKeys(): NamedKey[] {
@@ -61,8 +60,5 @@ export function trustedKeys(): NamedKey[] {
 }
 
 export function trustOf(keys: NamedKey[]): Trust {
-  const inRole = (role: KeyRole): string[] =>
-    keys.filter((entry) => entry.role === role).map(({ key }) => key);
-
-  return { witnessKeys: inRole('witness'), rootKeys: inRole('root') };
+  return trustFrom((role) => keys.filter((entry) => entry.role === role).map(({ key }) => key));
 }

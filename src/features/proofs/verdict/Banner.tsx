@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { explain } from '../../../chio/explain.ts';
 import { isTestKey } from '../../../chio/keys.ts';
-import type { Verdict } from '../../../chio/verdict.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { plural } from '../../../ui/format.ts';
@@ -14,12 +13,7 @@ import { InsecureOrigin } from '../open/InsecureOrigin.tsx';
 import { saveReport } from '../report/save.ts';
 import { bundleName, formatUtc, toneOfKind, VERDICTS } from '../wording.ts';
 import type { Result } from '../workbench.ts';
-
-const SAVE_LABELS: Record<Verdict['verdict'], string> = {
-  verified: 'Save report',
-  incomplete: 'Save swarm report',
-  rejected: 'Save verdict',
-};
+import { Notes } from './Notes.tsx';
 
 export function Banner({ result }: { result: Result }): ReactNode {
   const { verdict, signers } = result;
@@ -52,18 +46,19 @@ export function Banner({ result }: { result: Result }): ReactNode {
 
         {verdict.verdict === 'rejected' && <Sentence text={verdict.refusal.sentence} />}
         <p className="wrap-anywhere">
-          {meaningOf(verdict)}{' '}
+          {meaningOf(result)}{' '}
           <span className="text-muted">Checked in this browser; nothing was uploaded.</span>
         </p>
 
         {verdict.verdict !== 'rejected' && signers.some(({ key }) => isTestKey(key)) && (
           <Caution>Signed with a published test key, so anyone could have made it.</Caution>
         )}
+        <Notes result={result} />
         <InsecureOrigin />
       </div>
 
       <div className="flex flex-wrap gap-2">
-        <Button onClick={() => saveReport(result)}>{SAVE_LABELS[verdict.verdict]}</Button>
+        <Button onClick={() => saveReport(result)}>Save report</Button>
         <Button onClick={() => print()}>Print</Button>
       </div>
     </section>
@@ -97,12 +92,15 @@ export function Sentence({ text }: { text: string }): ReactNode {
   );
 }
 
-export function meaningOf(verdict: Verdict): string {
+export function meaningOf({ verdict, manifestSha256 }: Result): string {
   if (verdict.verdict === 'rejected') return explain(verdict.refusal).meaning;
   if (verdict.verdict === 'incomplete') {
     return 'Nothing here failed, but Chio would check more than this console can. This is not a pass.';
   }
 
   const tasks = plural(verdict.report.taskCount, 'task');
-  return `Every delegation among its ${tasks} is signed by a trusted key, in date, and within its parent’s scope and the budget.`;
+  const manifest = manifestSha256
+    ? ' A trusted key signed its manifest, and every listed file matches.'
+    : '';
+  return `Every delegation among its ${tasks} is signed by a trusted key, in date, and within its parent’s scope and the budget.${manifest}`;
 }

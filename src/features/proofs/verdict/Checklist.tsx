@@ -1,33 +1,15 @@
 import type { ReactNode } from 'react';
-import { CHECK_TITLES, CHECKS, type Check } from '../../../chio/checks.ts';
-import type { Verdict } from '../../../chio/verdict.ts';
+import { CHECK_TITLES } from '../../../chio/checks.ts';
 import { Shape } from '../../../ui/Status.tsx';
+import type { Result } from '../workbench.ts';
 
-/** Not "passed": before a refusal, a clean check proves nothing. */
-type Outcome = 'no fault found' | 'failed' | 'not run';
-
-export function outcomeOf(check: Check, verdict: Verdict): Outcome {
-  const position = CHECKS.indexOf(check);
-
-  if (verdict.verdict === 'rejected') {
-    if (check === verdict.refusal.check) return 'failed';
-    return position < CHECKS.indexOf(verdict.refusal.check) ? 'no fault found' : 'not run';
-  }
-
-  // With no swarm claim to prove, the run ends before any artifact is loaded.
-  return verdict.report === null && position >= CHECKS.indexOf('artifacts')
-    ? 'not run'
-    : 'no fault found';
-}
-
-export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
+export function Checklist({ result: { checks, verdict } }: { result: Result }): ReactNode {
   // Ticks are green only in a verified bundle. Otherwise they show how far the run got.
   const tick = verdict.verdict === 'verified' ? 'text-good' : 'text-muted';
 
   return (
     <ol>
-      {CHECKS.map((check) => {
-        const outcome = outcomeOf(check, verdict);
+      {checks.map(({ check, outcome }) => {
         const title = CHECK_TITLES[check];
 
         return (
@@ -42,6 +24,12 @@ export function Checklist({ verdict }: { verdict: Verdict }): ReactNode {
                 <Shape signal="done" className={tick} />
                 {title}
                 <span className="sr-only">: no fault found</span>
+              </>
+            )}
+            {outcome === 'partly checked' && (
+              <>
+                <Shape signal="warning" className="text-attention" />
+                {title}: partly checked
               </>
             )}
             {outcome === 'failed' && (

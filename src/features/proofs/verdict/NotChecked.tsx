@@ -37,8 +37,8 @@ function chioCommand(gaps: Gap[], { keys, signers }: Result): string {
 
   return [
     ...environmentLines(trustOf(used)),
-    ...(gaps.includes('manifest')
-      ? ['CHIO_PROOF_ROOM_TRUSTED_BUNDLE_SIGNER_KEYS=<signer key>']
+    ...(gaps.includes('receipt-signatures')
+      ? ['CHIO_PROOF_ROOM_TRUSTED_RECEIPT_KERNEL_KEYS=<kernel key>']
       : []),
     'chio proof verify <bundle>',
   ].join(' \\\n');

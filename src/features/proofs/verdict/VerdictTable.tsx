@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { meetsPin } from '../../../chio/intake/pins.ts';
 import { isTestKey } from '../../../chio/keys.ts';
+import { Button } from '../../../ui/Button.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Status } from '../../../ui/Status.tsx';
@@ -8,16 +8,19 @@ import { Caution } from '../../../ui/states.tsx';
 import { changeQueryString } from '../../../ui/url.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { InsecureOrigin } from '../open/InsecureOrigin.tsx';
+import { Printed } from '../report/Printed.tsx';
+import { VerdictsSheet } from '../report/VerdictsSheet.tsx';
 import { type Column, Table } from '../Table.tsx';
 import { bundleName, VERDICTS } from '../wording.ts';
 import type { Result } from '../workbench.ts';
 import { Sentence, VerdictTags } from './Banner.tsx';
 import { Clock } from './Clock.tsx';
+import { Notes } from './Notes.tsx';
+import { isAsPinned, tally } from './tally.ts';
 import { UnknownSigners } from './UnknownSigners.tsx';
 
 export function VerdictTable({ results }: { results: Result[] }): ReactNode {
   const [first] = results;
-  const pinned = results.filter(({ bundle }) => bundle.pin);
   const hasTestKey = results.some(({ signers }) => signers.some(({ key }) => isTestKey(key)));
 
   const columns: Column<Result>[] = [
@@ -25,18 +28,14 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
     { title: 'Verdict', cell: (result) => <Word result={result} /> },
     { title: 'Reason', cell: (result) => <Reason result={result} /> },
   ];
-  if (pinned.length > 0) {
+  if (results.some(({ bundle }) => bundle.pin)) {
     columns.push({ title: 'Expected', cell: (result) => <AgainstPin result={result} /> });
   }
 
   return (
     <Section title={`${formatCount(results.length)} bundles`}>
       <div role="status" className="mb-2 flex flex-col gap-1">
-        <p>
-          {tally(results)}.{' '}
-          {pinned.length > 0 &&
-            `${pinned.filter(isAsPinned).length} of ${pinned.length} as pinned.`}
-        </p>
+        <p>{tally(results)}</p>
         {hasTestKey && <Caution>Published test keys sign here: anyone can sign with them.</Caution>}
         <InsecureOrigin />
       </div>
@@ -49,24 +48,16 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
         atFirst={200}
         attributesOf={({ verdict }) => ({ 'data-verdict': verdict.verdict })}
       />
-      <div className="mt-4 max-w-80">{first && <Clock result={first} />}</div>
+      <div className="mt-4 flex flex-wrap items-start justify-between gap-4">
+        <div className="w-80 max-w-full">{first && <Clock result={first} />}</div>
+        <Button onClick={() => print()}>Print</Button>
+      </div>
+
+      <Printed>
+        <VerdictsSheet results={results} />
+      </Printed>
     </Section>
   );
-}
-
-function tally(results: Result[]): string {
-  return Object.keys(VERDICTS)
-    .map((word) => ({
-      word,
-      count: results.filter(({ verdict }) => verdict.verdict === word).length,
-    }))
-    .filter(({ count }) => count > 0)
-    .map(({ word, count }) => `${formatCount(count)} ${word}`)
-    .join(', ');
-}
-
-function isAsPinned({ verdict, bundle: { pin } }: Result): boolean {
-  return pin !== undefined && meetsPin(verdict, pin);
 }
 
 function Name({ result, index }: { result: Result; index: number }): ReactNode {
@@ -100,6 +91,7 @@ function Reason({ result }: { result: Result }): ReactNode {
       {verdict.verdict === 'rejected' && <Sentence text={verdict.refusal.sentence} />}
       {verdict.verdict === 'incomplete' && `Not checked: ${verdict.gaps.join(', ')}`}
       {verdict.verdict === 'verified' && <span className="text-muted">Every check passed</span>}
+      <Notes result={result} />
     </div>
   );
 }

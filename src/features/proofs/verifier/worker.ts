@@ -4,10 +4,12 @@ import { expose } from 'comlink';
 import { CHECK_TITLES } from '../../../chio/checks.ts';
 import type { ClaimedGraph } from '../../../chio/claimedGraph.ts';
 import { type Examination, examine } from '../../../chio/examine.ts';
-import { type Contents, type FoundBundle, findBundles } from '../../../chio/intake/findBundles.ts';
-import { type FlawName, type MintedBundle, mintBundle } from '../../../chio/mint/index.ts';
+import type { Contents, FoundBundle } from '../../../chio/intake/bundle.ts';
+import { findBundles } from '../../../chio/intake/findBundles.ts';
+import type { Trust } from '../../../chio/keys.ts';
+import { mintBundle } from '../../../chio/mint/index.ts';
 import { checkProof, type ProofCheck } from '../../../chio/proofCheck.ts';
-import type { Trust, VerifyOptions } from '../../../chio/verify.ts';
+import type { VerifyOptions } from '../../../chio/run.ts';
 import type { PickedFile } from '../open/files.ts';
 
 export interface Work {
@@ -62,9 +64,7 @@ const verifier = {
     });
   },
 
-  mint(nowMs: number, flaw?: FlawName): Promise<MintedBundle> {
-    return mintBundle({ nowMs, flaw });
-  },
+  mint: mintBundle,
 };
 
 export type VerifierApi = typeof verifier;

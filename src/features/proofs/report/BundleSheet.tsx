@@ -1,6 +1,5 @@
-import { type ReactNode, useEffect, useState } from 'react';
-import { createPortal, flushSync } from 'react-dom';
-import { CHECK_TITLES, CHECKS } from '../../../chio/checks.ts';
+import type { ReactNode } from 'react';
+import { CHECK_TITLES } from '../../../chio/checks.ts';
 import { NOT_CHECKED } from '../../../chio/explain.ts';
 import { isTestKey } from '../../../chio/keys.ts';
 import type { Signer } from '../../../chio/refusal.ts';
@@ -9,55 +8,34 @@ import { type FactLine, Facts } from '../../../ui/Facts.tsx';
 import { ROLE_NAMES } from '../trust/KeyMarks.tsx';
 import { isSame } from '../trust/keyring.ts';
 import { meaningOf } from '../verdict/Banner.tsx';
-import { outcomeOf } from '../verdict/Checklist.tsx';
 import { faultFacts } from '../verdict/Fault.tsx';
 import { bundleName, formatUtc, VERDICTS } from '../wording.ts';
 import type { Result } from '../workbench.ts';
 import { countsOf, NotProven } from './SwarmReport.tsx';
-import './print.css';
 
-/** Exists only while the browser prints, whether by our button or by its own menu. */
-export function PrintedReport({ result }: { result: Result }): ReactNode {
-  const [printing, setPrinting] = useState(false);
-
-  useEffect(() => {
-    const stop = new AbortController();
-    const options = { signal: stop.signal };
-
-    addEventListener('beforeprint', () => flushSync(() => setPrinting(true)), options);
-    addEventListener('afterprint', () => setPrinting(false), options);
-    return () => stop.abort();
-  }, []);
-
-  return printing && createPortal(<Sheet result={result} />, document.body);
-}
-
-function Sheet({ result }: { result: Result }): ReactNode {
-  const { verdict } = result;
-  const checks = CHECKS.map((check) => `${CHECK_TITLES[check]}: ${outcomeOf(check, verdict)}`);
+export function BundleSheet({ result }: { result: Result }): ReactNode {
+  const { verdict, checks } = result;
 
   return (
-    <article className="proof-report hidden flex-col gap-3 text-[0.75rem] text-text print:flex">
+    <>
       <h1 className="font-display text-title uppercase">
         Chio proof: {VERDICTS[verdict.verdict].word}
       </h1>
-      <p>{meaningOf(verdict)}</p>
+      <p>{meaningOf(result)}</p>
 
       <Facts facts={[...findings(result), ...terms(result)]} />
 
       <h3 className="font-bold">Checks, in order</h3>
       <ol className="list-decimal columns-2 pl-6">
-        {checks.map((line) => (
-          <li key={line}>{line}</li>
+        {checks.map(({ check, outcome }) => (
+          <li key={check}>
+            {CHECK_TITLES[check]}: {outcome}
+          </li>
         ))}
       </ol>
 
-      {verdict.verdict !== 'rejected' && <NotProven />}
-      <p className="text-muted">
-        Checked by Swarmdeck in a browser. This page is not signed: to rely on it, verify the bundle
-        again.
-      </p>
-    </article>
+      {verdict.verdict !== 'rejected' && <NotProven result={result} />}
+    </>
   );
 }
 
@@ -80,21 +58,30 @@ function findings({ verdict }: Result): FactLine[] {
 }
 
 function terms(result: Result): FactLine[] {
-  const { atMs, isAsOf, swarm, signers, verdict } = result;
+  const { swarm, signers, verdict } = result;
 
   return [
     { label: 'Bundle', value: bundleName(result) },
     { label: 'Bundle digest', value: result.bundleSha256, mono: true },
+    { label: 'Manifest digest', value: result.manifestSha256, mono: true },
     { label: 'Graph', value: swarm.graph?.record.graphId, mono: true },
     { label: 'Graph digest', value: result.graphSha256, mono: true },
     { label: 'Pool digest', value: result.poolSha256, mono: true },
     { label: 'Signature profile', value: verdict.profile },
-    { label: 'Time used', value: `${formatUtc(atMs)}${isAsOf ? ', chosen by the reviewer' : ''}` },
+    timeLine(result),
     ...signers.map((signer) => keyLine(signer, result)),
+    ...result.bundle.notes.map((note) => ({ label: 'Note', value: note })),
   ];
 }
 
-function keyLine(signer: Signer, { keys }: Result): FactLine {
+export function timeLine({ atMs, isAsOf }: Result): FactLine {
+  return {
+    label: 'Time used',
+    value: `${formatUtc(atMs)}${isAsOf ? ', chosen by the reviewer' : ''}`,
+  };
+}
+
+export function keyLine(signer: Signer, { keys }: Result): FactLine {
   const trusted = keys.find((key) => isSame(key, signer));
   const notes = [
     trusted ? trusted.name || 'trusted' : 'NOT TRUSTED',
