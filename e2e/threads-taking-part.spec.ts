@@ -76,7 +76,7 @@ test('a queued note outlives a reload, and the secret key stays in the page', as
     localStorage.find(({ name }) => name === 'swarmdeck.signer').value,
   );
 
-  expect(JSON.stringify(indexedDB)).toContain('are you there?');
+  expect(JSON.stringify(indexedDB)).toContain('still the default?');
   expect(JSON.stringify([indexedDB, deck.lines, relay.events()])).not.toContain(throwawaySecret);
 });
 

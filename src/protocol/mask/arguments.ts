@@ -20,7 +20,7 @@ interface Rule {
 
 const RULES: Rule[] = [
   {
-    after: 'mysql mysqldump mysqladmin mysqlimport mariadb 7z 7za',
+    after: 'mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za',
     flags: '-p',
     attachedOnly: true,
   },
@@ -31,8 +31,13 @@ const RULES: Rule[] = [
   { after: 'ssh-keygen', flags: '-N -P' },
   { after: 'openssl', flags: '-k' },
   { after: 'openssl', flags: '-pass -passin -passout', prefix: /pass:/y },
-  { after: 'curl', flags: '-u -U -su -sSu --user --proxy-user', prefix: /[^\s:"']{0,200}:/y },
+  {
+    after: 'curl',
+    flags: '-u -U -su -sSu -fsSLu -sku --user --proxy-user',
+    prefix: /[^\s:"']{0,200}:/y,
+  },
   { after: 'curl', flags: '-b --cookie', prefix: /[\w.-]{1,80}=/y },
+  { after: 'lftp', flags: '-u', prefix: /[^\s,"']{0,200},/y },
   { after: 'smbclient', flags: '-U', prefix: /[^\s%"']{0,200}%/y },
   { after: 'secret put-parameter', flags: '--body --value' },
   { after: 'secret', flags: '-b' },
@@ -44,6 +49,7 @@ const POSITIONS = new Map([
   ['add_user', 1],
   ['change_password', 1],
   ['htpasswd', 2],
+  ['ConvertTo-SecureString', 0],
 ]);
 
 const RULES_AFTER = new Map<string, Rule[]>();
@@ -82,6 +88,7 @@ export function readWord(command: Command, word: string): [Command, SecretArgume
   if (secret) return [command, secret];
   if (rules) return [{ rules: [...new Set([...command.rules, ...rules])] }, null];
   if (OTHER_PROGRAM.test(program)) return [NEW_COMMAND, null];
+  if (POSITIONS.get(program) === 0) return [NEW_COMMAND, { at: 'next', evidence: 'password' }];
   if (POSITIONS.has(program)) return [{ rules: [], wordsToPassword: POSITIONS.get(program) }, null];
   if (command.wordsToPassword === undefined || word.startsWith('-')) return [command, null];
 
@@ -108,7 +115,9 @@ function flagOfProgram({ rules }: Command, word: string): SecretArgument | null 
 /** `--password`, `--api-key`. With `=`, a flag is read like any other name with a value. */
 function flagByName(word: string): SecretArgument | null {
   const evidence = /^--?[a-z][\w-]+$/i.test(word) ? evidenceOf(word) : null;
-  return evidence && { at: 'next', evidence };
+
+  // Tools take the name of a key's file after `--private-key`.
+  return evidence && { at: 'next', evidence: word.endsWith('private-key') ? 'likely' : evidence };
 }
 
 /** Whether the word after a flag can be its value, and not another flag or a published port. */

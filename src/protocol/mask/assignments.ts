@@ -19,11 +19,14 @@ const LINKS = Object.entries({
   /** A YAML block, or a shell's default for a variable. */
   block: String.raw`: [|>][+-]?\r?\n[ +-]{1,80}(?=\S+(?:\r?\n|$))|:-`,
   typed: ': (?:str|string|String|&str) = ',
+  /** Python's `auth=('user', 'password')`, and SQL's `PASSWORD FOR user = `. */
+  second: String.raw`(?<=auth)=\w{0,20}\([^,()\n]{1,80}, ?(?=${QUOTE})| FOR \S{1,80} = `,
   equals: String.raw`${CLOSE}\]?${SPACE}(?:=>|[:?!=]?={1,2})${SPACE}`,
   colon: String.raw`${CLOSE}(?:\*\*)? ?:(?![:/])(?:\*\*(?= ))?${SPACE}`,
-  element: '>',
+  element: String.raw`(?: [\w:]{1,40}="[^"<>\n]{0,80}"){0,4}>(?:<!\[CDATA\[)?`,
+  call: String.raw`\((?=${QUOTE})`,
   pair: `${QUOTE}, ?(?=${QUOTE})`,
-  prose: String.raw`(?: (?:for|of) [\w.@ -]{1,40}?)? (?:is|was|to)(?: now)?:? `,
+  prose: String.raw`(?: (?:for|of) [\w.@ -]{1,40}?)? (?:is|was|to)(?: now)?:? | for [\w.@ -]{1,40}: `,
   space: String.raw`[ \t]{1,40}`,
 }).map(([link, source]) => ({ link, pattern: new RegExp(source, 'y') }));
 
@@ -46,6 +49,9 @@ interface Assignment {
   /** The end of what stands before the name on its line. */
   before: string;
 }
+
+/** A YAML list's item whose value comes before its name. */
+const VALUE_THEN_NAME = /(- value: )[^\n]{1,4096}\n[ +-]{1,80}name: ["']?([\w.-]+)/g;
 
 /** Values that are given to a secret's name, in any of the usual notations. */
 export function* assignedSecrets(script: Script): Generator<Span> {
@@ -71,6 +77,13 @@ export function* assignedSecrets(script: Script): Generator<Span> {
         names.lastIndex = value.end;
       }
     }
+  }
+
+  for (const { 1: head = '', 2: name = '', index } of text.matchAll(VALUE_THEN_NAME)) {
+    const evidence = evidenceOf(name);
+    const value = valueAt(script, index + head.length);
+
+    if (evidence && isSecret(value.text, evidence)) yield* value.parts;
   }
 }
 
@@ -105,7 +118,12 @@ function evidenceFor(assignment: Assignment): Evidence | null {
   switch (link) {
     case 'equals':
       // In a shell, the word after `TOKEN= ` is a command.
-      return /^=\s/.test(tie) ? 'possible' : named;
+      if (/^=\s/.test(tie)) return 'possible';
+      return before.endsWith('/') ? weakened : named;
+    case 'call':
+      return /(?:^|\.)(?:set|with)[A-Z_]/.test(name) ? named : null;
+    case 'second':
+      return 'password';
     case 'colon':
       // With no space, it may be an image's tag, a refspec or a script's name.
       return /["']/.test(tie) || (tie !== ':' && !/\w $/.test(before)) ? named : weakened;
@@ -162,6 +180,10 @@ function holdsSecret(text: string, given: Assignment, value: Value, evidence: Ev
     return isSecret(value.text, isStated ? 'password' : evidence);
   }
 
+  // As in a commit message: "password: require twelve characters".
+  const goesOn = /^ [a-z]+ [a-z]/.test(text.slice(value.end, value.end + 40));
+  if (given.link === 'colon' && !startsLine(given) && goesOn) return isSecret(value.text, 'likely');
+
   const isSentence = given.link === 'prose' || given.link === 'space' || evidence === 'likely';
   const word = isSentence ? value.text.replace(/[.:?!]$/, '') : value.text;
 
@@ -170,14 +192,19 @@ function holdsSecret(text: string, given: Assignment, value: Value, evidence: Ev
 
 /** Whether an unquoted value is an expression, as in `Api(token=viewer_token)`. */
 function isCode(text: string, { name, tie, before }: Assignment, value: Value): boolean {
-  if (/\b(?:const|let|var|type) $/.test(before) && / =/.test(tie)) return true;
+  if (/\b(?:const|let|var|type) $/.test(before) && / =/.test(tie)) return text[value.start] !== '`';
   if (tie === '=' && (isEnvironmentName(name) || /[-?&;]$/.test(before))) return false;
 
   const path = textAt(IDENTIFIER_PATH, text, value.start);
   const next = text.charAt(value.start + path.length);
 
   if (path === '') return false;
-  if (/[([]/.test(next)) return !/\d/.test(path);
+  if (tie.includes('==')) return true;
+  if (/[([]/.test(next)) {
+    const inside = textAt(/\w{1,80}/y, text, value.start + path.length + 1);
+    return !/\d/.test(path) && !isSecret(inside, 'possible');
+  }
+
   if (path !== value.text.replace(/!$/, '')) return false;
   if (/^(?:process\.env|os|var|local|self|this|config|settings)\.|\?\./.test(path)) return true;
 

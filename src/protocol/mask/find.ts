@@ -2,6 +2,7 @@ import { assignedSecrets } from './assignments.ts';
 import { argumentSecrets } from './commandLines.ts';
 import { mayHoldSecret } from './hint.ts';
 import { withMasksFilled } from './marks.ts';
+import { pipedSecrets } from './pipedInput.ts';
 import { privateKeyLines } from './privateKeys.ts';
 import { groupedSecrets } from './secretGroups.ts';
 import { ROLE, readScript } from './shell.ts';
@@ -15,6 +16,7 @@ const READERS = [
   urlSecrets,
   assignedSecrets,
   argumentSecrets,
+  pipedSecrets,
   groupedSecrets,
 ];
 

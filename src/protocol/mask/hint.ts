@@ -5,7 +5,7 @@ import { TOKEN_PREFIX } from './vendorTokens.ts';
 const NAME_HINT = String.raw`pass|pw|psk|token|secret(?!s\\*": ?false)|key|cred|auth(?!context)|cookie|jwt(?!\\*"[,}])|bearer|identified|(?:sig|signature|code|session|sessionid)=`;
 
 /** An escape by code point could disguise any of the others. */
-const OTHER_HINT = String.raw`@|hook|telegram|private-lines|\\u`;
+const OTHER_HINT = String.raw`@|sudo -S|--stdin|hook|telegram|private-lines|\\u`;
 
 const HINT = new RegExp(`${NAME_HINT}|${PROGRAM_HINT}|${OTHER_HINT}`, 'i');
 const TOKEN_HINT = new RegExp(TOKEN_PREFIX);

@@ -4,7 +4,7 @@ import { type Evidence, evidenceOf } from './names.ts';
 const SAMPLE_LENGTH = 256;
 
 /** `prod`, `ext4`, `EU`, `getToken`, `2026`, `k8s`. */
-const WORD = /^(?:(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]+)\d{0,4}|\d{0,8}|[a-z\d]{1,4})$/;
+const WORD = /^(?:(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]+)\d{0,5}|\d{0,8}|[a-z\d]{1,4})$/;
 
 /** `$VAR`, `${VAR}`, `$(command)`, `%VAR%`, `{{ template }}`, `<placeholder>`, `****`. */
 const REFERENCE =
@@ -18,7 +18,7 @@ const PATH = /^(?:~|\.{1,2}|\$\w+|[A-Z]:)?[/\\]|\.(?:sh|py|js|json|ya?ml|txt|pem
 
 /** Words joined as people join them in names and paths, or one word with no digit. */
 export function looksLikeName(value: string): boolean {
-  const words = value.slice(0, SAMPLE_LENGTH).split(/[-_./\\:@~ ]/);
+  const words = value.slice(0, SAMPLE_LENGTH).split(/[-_./\\:@~ ]|=(?=\w)/);
 
   if (words.length === 1 && /\d/.test(value)) return /^\d{1,8}$/.test(value);
   return words.every((word) => word.length <= 24 && WORD.test(word));

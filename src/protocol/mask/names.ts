@@ -22,7 +22,7 @@ const DESCRIPTION =
 
 /** Switches, limits, cursors and references. */
 const NOT_A_SECRET =
-  /^(?:skip|no|use|max|min|num|has|is|ask|show|prompt|contains|existing)_|(?:pull_secrets?|(?:page|next|continuation|cancellation|idempotency)_token|(?:public|cache|primary|partition|sort|idempotency)_key|^old_?pwd)$/;
+  /^(?:skip|no|use|max|min|num|has|is|ask|show|prompt|contains|existing)_|(?:pull_secrets?|(?:page|next|continuation|cancellation|idempotency)_token|(?:public|cache|primary|partition|sort|idempotency)_key|^old_?pwd|(?:first|second|single|multi|render)_pass)$/;
 
 const QUERY_SECRET = /^(?:key|sig|(?:x_\w+_)?signature|code|session|sessionid)$/;
 

@@ -6,8 +6,12 @@ import { type Span, splitSpan } from './span.ts';
  * People leave `@`, `/` and `#` unescaped in a password, so it runs to the last `@` before the host.
  * A port with a path after it is no password: in `https://a.example:80/@b`, the host is the first.
  */
-const PASSWORD =
+const WEB_PASSWORD =
   /:\\?\/\\?\/[^\s:/"'`]{0,128}:(?!\d{0,5}[/?#\\])([^\s@"'`]{1,2048}(?:@[^\s@/?,"'`]{0,128}){0,4})@/dg;
+
+/** The address of a database or a broker has no `@` in its path, so any of these may be in it. */
+const SERVICE_PASSWORD =
+  /(?<!http|https|ws|wss):\/\/[^\s:/"'`]{0,128}:(?!\d{2,5}[/?])((?:[^\s"'`?,]|'(?=\w)){1,256})@/dg;
 
 /** Go's `user:password@tcp(host)`, and Oracle's `user/password@host`. */
 const DSN_PASSWORD =
@@ -31,7 +35,9 @@ const WEBHOOK = new RegExp(
 export function* urlSecrets(script: Script): Generator<Span> {
   const { text } = script;
 
-  for (const span of [...captured(text, PASSWORD), ...captured(text, DSN_PASSWORD)]) {
+  for (const span of [WEB_PASSWORD, SERVICE_PASSWORD, DSN_PASSWORD].flatMap((form) => [
+    ...captured(text, form),
+  ])) {
     if (isSecret(text.slice(span.start, span.end), 'password')) yield* passwordParts(script, span);
   }
 

@@ -1,4 +1,4 @@
-import { mayBeCommand } from './looks.ts';
+import { isSecret, mayBeCommand } from './looks.ts';
 import { OPERATOR, ROLE, type Script } from './shell.ts';
 import { type Span, splitSpan, textAt } from './span.ts';
 
@@ -20,7 +20,7 @@ const BARE = /(?:(?!\$[({]|\/\.\.\/|,[\w.-]{1,64}=[^=])[^\s;&|<>()`"'\\]|\\[^\r\
 /** Within quotes, `\n` is nearly always an escaped line break. */
 const BARE_IN_QUOTES = new RegExp(BARE.source.replace(`\\\\[^`, `\\\\(?!\\\\*["'])[^nrt`), 'y');
 
-const JOINING_OPERATORS = /[;&|<>()]{1,3}/y;
+const JOINING_OPERATORS = /[;&|<>()]{1,3}|["'`](?=\w)/y;
 
 /** Reads the word or the quoted string at `start`. */
 export function valueAt(script: Script, start: number): Value {
@@ -105,7 +105,7 @@ function bareAt(script: Script, start: number): Value {
   let last = { start, end: start + first.length };
   const parts = [last];
 
-  while (first !== '') {
+  for (;;) {
     const operators = textAt(JOINING_OPERATORS, text, last.end);
     const from = last.end + operators.length;
     const word = textAt(pattern, text, from);
@@ -113,6 +113,7 @@ function bareAt(script: Script, start: number): Value {
 
     if (word === '' || /^[\w.-]+=(?!=)|^\//.test(word)) break;
     if (operators !== '' && !isDisarmed && mayBeCommand(word)) break;
+    if ((last.end === start || /["'`]/.test(operators)) && !isSecret(word, 'possible')) break;
 
     last = { start: isDisarmed ? last.end : from, end: from + word.length };
     parts.push(last);
@@ -122,7 +123,10 @@ function bareAt(script: Script, start: number): Value {
   const closers = /[{[]/.test(first) ? /,$/ : /[,}\]]{1,8}$/;
   last.end -= closers.exec(text.slice(last.start, last.end))?.[0].length ?? 0;
 
-  const value = text.slice(start, Math.min(last.end, start + first.length));
+  const value = text.slice(
+    start,
+    first === '' ? last.end : Math.min(last.end, start + first.length),
+  );
   return { start, end: last.end, text: value, isQuoted: false, parts };
 }
 
