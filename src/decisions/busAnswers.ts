@@ -1,10 +1,16 @@
 import type { ProofEvidence } from '../model/decision.ts';
 import type { ReceiptClaims } from '../protocol/receiptClaims.ts';
-import { type Actor, displayName, isHuman, isSameActor } from './actor.ts';
+import { type Actor, displayName, isHuman } from './actor.ts';
 import { firstBroken, type Guardrails } from './guardrails.ts';
 import { withAlarm, withRemark } from './lifecycle.ts';
 import { lacksAuthority, policyFor } from './policy.ts';
-import { hasUnusedApproval, isOpen, productionTargetIn, type RequestRecord } from './record.ts';
+import {
+  hasUnusedApproval,
+  isOpen,
+  isParty,
+  productionTargetIn,
+  type RequestRecord,
+} from './record.ts';
 import { rule, STATE_AFTER, withDelivery } from './ruling.ts';
 
 /* How far an approval or a denial that was published on a bus is believed. */
@@ -20,6 +26,8 @@ export interface BusAnswer {
   proof: ProofEvidence | null;
   /** Set only once the signature has been checked against a trusted key. */
   receipt?: { token: string; claims: ReceiptClaims };
+  /** Set for an answer in a journal of version 1, which went by the senders' clocks. */
+  fromOldJournal?: { sentAt: number };
 }
 
 export interface Rules {
@@ -32,9 +40,12 @@ export function hearAnswer(heard: RequestRecord, answer: BusAnswer, rules: Rules
   const isOurs = answer.id === heard.delivery?.answerId;
   const record = isOurs ? withDelivery(heard, 'sent') : heard;
 
-  if (record.votes.some(({ id }) => id === answer.id) || record.revocation?.id === answer.id) {
-    return record;
-  }
+  const known = [
+    record.ruling?.answerId,
+    record.revocation?.id,
+    ...record.votes.map(({ id }) => id),
+  ];
+  if (known.includes(answer.id)) return record;
 
   const judged = judge(record, answer, rules);
   if (judged.ruling !== record.ruling) return isOurs ? judged : supersede(judged);
@@ -44,7 +55,7 @@ export function hearAnswer(heard: RequestRecord, answer: BusAnswer, rules: Rules
 }
 
 function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestRecord {
-  const { sender, choice, at, reason, proof, receipt } = answer;
+  const { sender, choice, at, receipt } = answer;
   const name = displayName(sender);
   const what = choice === 'approve' ? 'An approval' : 'A denial';
   const ignore = (why: string): RequestRecord =>
@@ -52,10 +63,13 @@ function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestR
 
   if (receipt && isAbout(record, receipt.claims)) return hearReceipt(record, answer, receipt);
 
-  const isParty = isSameActor(sender, record.asker) || isSameActor(sender, record.executor);
+  const counted = asOldJournalCounted(record, answer, rules.guardrails);
+  if (counted) return counted;
+
+  const isFromParty = isParty(record, sender);
   const isOwnCommand = rules.isAlone && isHuman(record.asker) && isHuman(sender);
 
-  if (choice === 'approve' && isParty && !isOwnCommand) {
+  if (choice === 'approve' && isFromParty && !isOwnCommand) {
     const text = `${name} approved a request that it made or would carry out.`;
     return withAlarm(ignore('nobody approves their own request'), {
       cause: 'self-approval',
@@ -64,7 +78,7 @@ function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestR
     });
   }
 
-  if (!isHuman(sender) && !isParty) return ignore(`only a person can ${choice}`);
+  if (!isHuman(sender) && !isFromParty) return ignore(`only a person can ${choice}`);
   if (!awaitsAnswer(record, at)) return ignore('it came too late');
 
   const isProduction = productionTargetIn(record) !== null;
@@ -75,10 +89,40 @@ function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestR
   }
 
   const flaw = choice === 'approve' ? flawInApproval(record, answer, rules.guardrails) : null;
-  if (flaw !== null) return ignore(flaw);
+  return flaw === null ? ruleUnverified(record, answer) : ignore(flaw);
+}
 
-  const by = sender.agentId ?? name;
-  return rule(record, STATE_AFTER[choice], at, { by, basis: 'unverified', reason, proof });
+function ruleUnverified(record: RequestRecord, answer: BusAnswer): RequestRecord {
+  const { id: answerId, sender, choice, at, reason, proof } = answer;
+  const stated = { by: nameOf(sender), answerId, reason, proof };
+
+  return rule(record, STATE_AFTER[choice], at, { ...stated, basis: 'unverified' });
+}
+
+function nameOf(sender: Actor): string {
+  return sender.agentId ?? displayName(sender);
+}
+
+/** What a person's answer read as in an old journal stays so. There, a denial undid an approval. */
+function asOldJournalCounted(
+  record: RequestRecord,
+  answer: BusAnswer,
+  guardrails: Guardrails,
+): RequestRecord | undefined {
+  const { id, sender, choice, at, reason, fromOldJournal } = answer;
+  if (!fromOldJournal || !isHuman(sender) || record.choices.length === 0) return undefined;
+
+  if (choice === 'deny' && hasUnusedApproval(record, at)) {
+    const revocation = { id, by: nameOf(sender), at, reason: reason ?? '', receipt: null };
+    return { ...record, state: 'revoked', revocation };
+  }
+
+  const deadline = record.askedAt + (record.deadline?.at ?? 0) - record.arrivedAt;
+  const counted =
+    choice === 'deny' ||
+    (fromOldJournal.sentAt <= deadline && flawInApproval(record, answer, guardrails) === null);
+
+  return counted && record.ruling === null ? ruleUnverified(record, answer) : undefined;
 }
 
 /** A backlog can bring an answer that was in time after the clock has closed its request. */
@@ -127,7 +171,7 @@ function hearReceipt(
   }
 
   const validUntil = state === 'approved' ? exp * 1000 : null;
-  const ruling = { by, approvers, reason, proof, validUntil, receipt: token };
+  const ruling = { by, answerId: id, approvers, reason, proof, validUntil, receipt: token };
 
   return rule(record, state, at, { ...ruling, basis: 'verified' });
 }

@@ -1,15 +1,9 @@
-import { type Actor, displayName, idsOf, isHuman, isSameActor } from './actor.ts';
+import { type Actor, displayName, idsOf, isSameActor } from './actor.ts';
 import { type BusAnswer, hearAnswer, type Rules } from './busAnswers.ts';
+import { type BusReport, hearReport } from './busReports.ts';
 import { asOf, close, newRecord, type RequestDraft, withdraw } from './lifecycle.ts';
-import {
-  isOpen,
-  productionTargetIn,
-  type RequestRecord,
-  type RunStatus,
-  takesRetries,
-} from './record.ts';
-import { withDelivery } from './ruling.ts';
-import { pauseRun, reportRun, unapprovedStart } from './runs.ts';
+import { isOpen, productionTargetIn, type RequestRecord, takesRetries } from './record.ts';
+import { announcementOf, unapprovedStart } from './runs.ts';
 
 /*
  * Which request an event on a bus is about, and what it does to it.
@@ -43,11 +37,8 @@ interface CommandEvent extends EventBase {
   executor: Actor;
 }
 
-interface ReportEvent extends EventBase {
+interface ReportEvent extends EventBase, BusReport {
   type: 'report';
-  status: RunStatus | 'acknowledged' | 'refused' | 'blocked';
-  stream: 'task' | 'deploy';
-  note: string | null;
   /** Set for the start of a production deploy: the notice to show if nobody asked for it. */
   unasked: RequestDraft | undefined;
 }
@@ -96,7 +87,8 @@ export function applyEvent(event: RequestEvent, lookUp: Find, rules: Rules): Cha
   }
 
   // Our own answer is indexed before it is published, and its echo is still news.
-  if (event.type !== 'answer' && lookUp(eventKey(event.id))) return NO_CHANGE;
+  const seenIn = lookUp(eventKey(event.id));
+  if (seenIn && seenIn.delivery?.answerId !== event.id) return NO_CHANGE;
   if (event.type === 'request') return hearRequest(event, find, rules);
 
   const record = subjectOf(event, find);
@@ -115,18 +107,20 @@ function hearRequest(event: AskEvent, find: Find, { guardrails }: Rules): Change
   if (known && isOpen(known)) return { records: [], links: [[eventKey(id), known.id]] };
 
   const earlier = find(retryKey(event));
+  const named = parent === undefined ? undefined : find(eventKey(parent));
+  const replaced = (named && isOpen(named) && isSameActor(named.asker, sender) ? [named] : []).map(
+    (old) => withdraw(old, at, 'Its asker replaced it.'),
+  );
 
   if (earlier && takesRetries(earlier, at)) {
     const { deadline = null, copy = null } = draft;
-    const records = isOpen(earlier) ? [{ ...earlier, deadline, copy }] : [];
+    const renewed = isOpen(earlier) ? [{ ...earlier, deadline, copy }] : [];
+    const records = [...replaced.filter((old) => old.id !== earlier.id), ...renewed];
 
     return { records, links: [[eventKey(id), earlier.id]] };
   }
 
   const record = asOf(newRecord(draft), at, guardrails);
-  const named = parent === undefined ? undefined : find(eventKey(parent));
-  const replaced = named && isOpen(named) && isSameActor(named.asker, sender) ? [named] : [];
-
   const keys = [
     eventKey(id),
     ...(alias === undefined ? [] : [eventKey(alias)]),
@@ -138,7 +132,7 @@ function hearRequest(event: AskEvent, find: Find, { guardrails }: Rules): Change
   ];
 
   return {
-    records: [...replaced.map((old) => withdraw(old, at, 'Its asker replaced it.')), record],
+    records: [...replaced, record],
     links: keys.map((key) => [key, record.id]),
   };
 }
@@ -155,54 +149,20 @@ function subjectOf(event: Exclude<RequestEvent, AskEvent>, find: Find): RequestR
   return [...keys, ...(callsOff ? askerKeys(thread, sender) : [])].map(find).find(Boolean);
 }
 
-function hearReport(record: RequestRecord, event: ReportEvent): RequestRecord {
-  const { status, sender, parent, at, note, stream } = event;
-  const { delivery } = record;
-  const by = displayName(sender);
-  const announcement = `${stream} ${sender.key}`;
-  const isReplyToAnswer = parent !== undefined && parent === delivery?.answerId;
-  const isParty = isSameActor(sender, record.asker) || isSameActor(sender, record.executor);
-
-  if (status === 'blocked') return pauseRun(record, announcement);
-  if (status === 'acknowledged') return isReplyToAnswer ? withDelivery(record, 'accepted') : record;
-  if (status === 'refused') return isReplyToAnswer ? withDelivery(record, 'refused', note) : record;
-
-  if (status === 'canceled' && isOpen(record)) {
-    return isParty ? withdraw(record, at, `${by} withdrew it${note ? `: ${note}` : '.'}`) : record;
-  }
-
-  // An agent may complete a denial as it would any command. That is no run.
-  if (
-    status === 'completed' &&
-    stream === 'task' &&
-    isReplyToAnswer &&
-    delivery?.choice === 'deny'
-  ) {
-    return withDelivery(record, 'completed');
-  }
-
-  // Anyone can reveal that work ran, but only those involved can say that it came to nothing.
-  const isWork = status === 'started' || status === 'completed';
-  if (isWork ? isHuman(sender) && stream === 'task' : !isParty && !record.outcome) return record;
-
-  const isProduction = event.unasked !== undefined;
-  return reportRun(record, { status, by, at, note, announcement, isProduction });
-}
-
 /** A deploy began that is about no request. Only production is cause for an alarm. */
 function hearUnasked(event: ReportEvent, find: Find): Change {
   const { id, thread, sender, at, status, stream, unasked } = event;
-  if (status !== 'started' || stream !== 'deploy') return NO_CHANGE;
+  if (status !== 'started' || stream !== 'deploy' || event.place === 'elsewhere') return NO_CHANGE;
 
   const by = displayName(sender);
   const deploy = find(deployKey(thread));
 
   if (deploy && !deploy.erased && productionTargetIn(deploy) !== null) {
-    return { records: [unapprovedStart(deploy, by, at)], links: [] };
+    return { records: [unapprovedStart(deploy, by, at)], links: [[eventKey(id), deploy.id]] };
   }
   if (unasked === undefined) return NO_CHANGE;
 
-  const outcome = { status, by, at, note: event.note, starts: [`${stream} ${sender.key}`] };
+  const outcome = { status, by, at, note: event.note, starts: [announcementOf(event)] };
   const notice = unapprovedStart(
     close(newRecord({ ...unasked, outcome }), 'proceeded', at),
     by,

@@ -21,6 +21,10 @@ export class EarlyEvents<Held> {
     if (this.#all.size > MAX_EARLY_EVENTS) this.#dropOldest();
   }
 
+  awaits(parent: string): boolean {
+    return this.#byParent.has(parent);
+  }
+
   /** What waited for this event, in order of arrival. It is held no longer. */
   release(parent: string): Held[] {
     const entries = this.#byParent.get(parent) ?? [];

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { CHOICES, DECISION_KINDS, DECISION_STATES, DELIVERY_STATES } from '../model/decision.ts';
-import { actorSchema } from './actor.ts';
+import { type Actor, actorSchema, isSameActor } from './actor.ts';
 import { cardSchema, checkSchema, proofEvidenceSchema } from './card.ts';
 import { proposalSchema } from './guardrails.ts';
 
@@ -47,6 +47,8 @@ const rulingSchema = v.object({
   validUntil: v.nullable(v.number()),
   /** The policy that was in force. Null for a ruling that was made elsewhere. */
   policy: v.nullable(policySchema),
+  /** The id of the vote or the bus event that made it. */
+  answerId: v.optional(v.string()),
   receipt: textOrNull,
 });
 
@@ -157,6 +159,15 @@ export function isHeldByBackend({ origin }: RequestRecord): boolean {
 
 export function productionTargetIn({ assessment, card }: RequestRecord): string | null {
   return (assessment ?? card).productionTarget;
+}
+
+export function isDeniedBy({ state, ruling }: RequestRecord, answerId: string): boolean {
+  return state === 'denied' && ruling?.answerId === answerId;
+}
+
+/** The asker and the executor may call a request off, and may never approve it. */
+export function isParty({ asker, executor }: RequestRecord, actor: Actor): boolean {
+  return isSameActor(actor, asker) || isSameActor(actor, executor);
 }
 
 export function standingAlarm({ alarms }: RequestRecord): StoredAlarm | undefined {

@@ -37,6 +37,7 @@ export function ruleByVote(
 
   return rule(record, STATE_AFTER[choice], at, {
     by,
+    answerId: vote.id,
     basis: 'verified',
     reason: reason || picks.map((pick) => pick.join(', ')).join('; ') || null,
     proof,

@@ -1,6 +1,8 @@
+import { type Actor, displayName } from './actor.ts';
 import { close, withAlarm } from './lifecycle.ts';
 import {
   hasUnusedApproval,
+  isOpen,
   productionTargetIn,
   type RequestRecord,
   type RunStatus,
@@ -11,19 +13,21 @@ import { withDelivery } from './ruling.ts';
 
 export interface RunReport {
   status: RunStatus;
-  by: string;
+  sender: Actor;
   at: number;
   note: string | null;
-  /** One run may be announced in several ways, as a task and as a deploy, but in each only once. */
-  announcement: string;
-  /** The report itself names production, whatever was requested. */
-  isProduction: boolean;
+  /** One run may be announced as a task and as a deploy, but as each only once. */
+  stream: 'task' | 'deploy';
+  /** Where the report itself says that the work runs, whatever was requested. */
+  place: 'production' | 'elsewhere' | 'unstated';
 }
 
-const MAX_ANNOUNCEMENTS = 10;
+export function announcementOf({ stream, sender }: Pick<RunReport, 'stream' | 'sender'>): string {
+  return `${stream} ${sender.key}`;
+}
 
 export function reportRun(record: RequestRecord, report: RunReport): RequestRecord {
-  const { status, by, at, note, announcement } = report;
+  const { status, sender, at, note } = report;
   const { outcome } = record;
 
   // Calling off work that never began is no outcome.
@@ -34,18 +38,24 @@ export function reportRun(record: RequestRecord, report: RunReport): RequestReco
   if (!isNewRun && outcome !== null && outcome.status !== 'started') return judged;
 
   const earlier = isNewRun ? [] : (outcome?.starts ?? []);
-  const starts = status === 'started' ? [...earlier, announcement] : earlier;
-  const noted = { status, by, at, note, starts: starts.slice(-MAX_ANNOUNCEMENTS) };
+  const starts = status === 'started' ? [...earlier, announcementOf(report)] : earlier;
+  const noted = { status, by: displayName(sender), at, note, starts };
 
-  return withApprovalDelivered({ ...proceed(judged, at), outcome: noted }, report);
+  // An agent that gives up on a request that has lapsed did not go ahead.
+  const after = isNewRun || isOpen(judged) ? proceed(judged, at) : judged;
+
+  return withApprovalDelivered({ ...after, outcome: noted }, report);
 }
 
 /** A blocked task that starts again is the same run. */
-export function pauseRun(record: RequestRecord, announcement: string): RequestRecord {
+export function pauseRun(
+  record: RequestRecord,
+  report: Pick<RunReport, 'stream' | 'sender'>,
+): RequestRecord {
   const { outcome } = record;
   if (outcome?.status !== 'started') return record;
 
-  const starts = outcome.starts.filter((start) => start !== announcement);
+  const starts = outcome.starts.filter((start) => start !== announcementOf(report));
   return { ...record, outcome: { ...outcome, starts } };
 }
 
@@ -55,19 +65,20 @@ export function unapprovedStart(record: RequestRecord, by: string, at: number): 
 }
 
 /** Work that completes must have started, even if it never said so. A failure need not have. */
-function startsRun({ outcome }: RequestRecord, { status, announcement }: RunReport): boolean {
+function startsRun({ outcome }: RequestRecord, { status, stream }: RunReport): boolean {
   if (status === 'completed') return outcome === null || !hasRun(outcome);
   if (status !== 'started') return false;
 
-  return outcome?.status !== 'started' || outcome.starts.includes(announcement);
+  return outcome?.status !== 'started' || outcome.starts.some((start) => start.startsWith(stream));
 }
 
 function hasRun({ status, starts }: NonNullable<RequestRecord['outcome']>): boolean {
-  return status === 'completed' || starts.length > 0;
+  return status === 'started' || status === 'completed' || starts.length > 0;
 }
 
 function judge(record: RequestRecord, report: RunReport, isNewRun: boolean): RequestRecord {
-  const { by, at } = report;
+  const { at } = report;
+  const by = displayName(report.sender);
   const wasProduction = productionTargetIn(record) !== null;
 
   if (isNewRun && (record.state === 'denied' || record.state === 'revoked')) {
@@ -81,7 +92,7 @@ function judge(record: RequestRecord, report: RunReport, isNewRun: boolean): Req
 
   const isUnapproved = wasProduction
     ? isNewRun && !hasUnusedApproval(record, at)
-    : report.isProduction && report.status === 'started';
+    : report.place === 'production' && report.status === 'started';
 
   return isUnapproved ? unapprovedStart(record, by, at) : record;
 }

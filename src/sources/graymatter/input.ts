@@ -86,6 +86,8 @@ const eventSchema = v.object({
   answer: v.optional(answerSchema),
   /** What the start of a deploy says of where it runs. */
   deploy: v.optional(termsSchema),
+  /** Its number in the server's log. The server rules on such an event, and the page does not. */
+  seq: v.optional(v.number()),
   /** The whole frame, less its secrets. */
   original: v.string(),
 });
@@ -185,6 +187,7 @@ const unreadableSchema = v.object({
   thread: v.string(),
   sender: v.string(),
   cause: v.string(),
+  seq: v.optional(v.number()),
 });
 
 const otherSchema = v.variant('kind', [

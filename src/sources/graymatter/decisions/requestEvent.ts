@@ -1,5 +1,5 @@
 import type { RequestEvent } from '../../../decisions/busEvents.ts';
-import { type Guardrails, isProduction } from '../../../decisions/guardrails.ts';
+import { environmentsOf, type Guardrails, isProduction } from '../../../decisions/guardrails.ts';
 import type { RequestDraft } from '../../../decisions/lifecycle.ts';
 import type { RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
@@ -8,6 +8,7 @@ import { fields, stringifyJson } from '../../../protocol/json.ts';
 import { countMasks } from '../../../protocol/mask/index.ts';
 import { contentDigest } from '../../../protocol/receiptClaims.ts';
 import { isAgent } from '../agents/agentState.ts';
+import { clockFaultOf } from '../clock.ts';
 import { CURRENT_SHAPE } from '../decode/current.ts';
 import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import type { BusEvent, UnreadableRequest } from '../input.ts';
@@ -77,9 +78,10 @@ export function requestEventOf(
   if (status === undefined) return undefined;
 
   const stream = type.startsWith('deploy.') ? 'deploy' : 'task';
-  const unasked = startsProduction(event, guardrails) ? unaskedDraft(event, at) : undefined;
+  const place = placeOf(event, guardrails);
+  const unasked = place === 'production' ? unaskedDraft(event, at) : undefined;
 
-  return { ...base, type: 'report', status, stream, note: event.note ?? null, unasked };
+  return { ...base, type: 'report', status, stream, place, note: event.note ?? null, unasked };
 }
 
 function reportOf(type: string): Report['status'] | undefined {
@@ -87,13 +89,13 @@ function reportOf(type: string): Report['status'] | undefined {
   return type === 'task.progress' ? undefined : REPORTS.get(statusOf(type) ?? '');
 }
 
-function startsProduction(event: BusEvent, guardrails: Guardrails): boolean {
-  const { deploy: terms } = event;
+function placeOf(event: BusEvent, guardrails: Guardrails): Report['place'] {
+  const { deploy: terms = {} } = event;
 
-  return (
-    hasFlag(event, 'starts-production') ||
-    (terms !== undefined && isProduction({ isDeploy: false, terms }, guardrails))
-  );
+  if (hasFlag(event, 'starts-production')) return 'production';
+  if (isProduction({ isDeploy: false, terms }, guardrails)) return 'production';
+
+  return environmentsOf(terms).length > 0 ? 'elsewhere' : 'unstated';
 }
 
 function askDraft(event: BusEvent, at: number): RequestDraft {
@@ -157,6 +159,7 @@ function noticeCard({ source }: BusEvent, title: string, facts: RequestCard['fac
 function draftOf(event: BusEvent, at: number, card: RequestCard): RequestDraft {
   const { id, thread, source, target } = event;
   const waiter = isAgent(source) ? source : target;
+  const clock = clockFaultOf(event, at);
 
   return {
     id,
@@ -167,6 +170,9 @@ function draftOf(event: BusEvent, at: number, card: RequestCard): RequestDraft {
     asker: source,
     askedAt: event.at,
     arrivedAt: at,
+    doubts: clock
+      ? [`The asker’s clock is ${clock}, so time runs from the request’s arrival.`]
+      : [],
     related: {
       agentKeys: waiter && isAgent(waiter) ? [keyOf('graymatter', waiter.key)] : [],
       taskKey: keyOf('graymatter', thread),
