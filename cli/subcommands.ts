@@ -6,6 +6,13 @@ interface Subcommand {
 
 export const SUBCOMMANDS = new Map<string, Subcommand>([
   [
+    'agents',
+    {
+      summary: 'Add, list and remove agent tokens',
+      run: async (args) => (await import('./agents.ts')).runAgents(args),
+    },
+  ],
+  [
     'verify',
     {
       summary: 'Verify Chio proof bundles',

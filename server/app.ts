@@ -5,6 +5,8 @@ import { publicJwk, RECEIPT_ALGORITHM } from '../src/protocol/receipt.ts';
 import { asPerson } from './access/caller.ts';
 import { guardRequests } from './access/guard.ts';
 import type { AccessPolicy } from './access/policy.ts';
+import { addTokenRoutes } from './agents/routes.ts';
+import type { AgentTokens } from './agents/tokens.ts';
 import type { Backends } from './backends.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
@@ -24,6 +26,7 @@ export interface AppParts {
   config: Config;
   store: RequestStore;
   service: DecisionService;
+  tokens: AgentTokens;
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
   watcher: Watcher;
@@ -53,7 +56,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
-  guardRequests(app, policy);
+  await guardRequests(app, policy, parts.tokens);
 
   const settings = await pageSettings(() => config, parts.pageFolder);
 
@@ -66,6 +69,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
     };
   });
 
+  addTokenRoutes(app, base, parts.tokens);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
   proxyStomp(app, policy, backends.bus?.stomp);

@@ -2,6 +2,8 @@ import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import { hostForUrl, isLoopback } from './address.ts';
+import { announceLocally } from './agents/localServer.ts';
+import { AgentTokens } from './agents/tokens.ts';
 import { createApp } from './app.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import type { RequestBackends } from './decisions/backend.ts';
@@ -62,6 +64,9 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const config = pageConfig(options, backends);
   const store = await openStore(options, backends, config, parts);
 
+  const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
+  parts.repeat(1000, () => tokens.announceRemovals());
+
   const requestBackends: RequestBackends = {};
   const service = new DecisionService(store, requestBackends, proofChecker(config, store.deps.now));
 
@@ -75,6 +80,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     config,
     store,
     service,
+    tokens,
     consoleUrl: () => consoleUrl,
     watcher,
     pageFolder,
@@ -88,6 +94,11 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   for (const line of backends.summary) log(line);
   if (publicUrl) log(`Listening at ${localUrl}`);
   await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, consoleUrl);
+
+  if (!backends.isDemoOnly) {
+    const local = { url: localUrl, token: tokens.localToken };
+    parts.add(await announceLocally(options.dataDir, local, log));
+  }
 
   return {
     url: keys ? `${consoleUrl}?key=${keys.full}` : consoleUrl,

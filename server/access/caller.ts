@@ -12,6 +12,8 @@ export interface Agent {
   /** Its token's name. */
   name: string;
   owner: string | null;
+  /** Its token's hash, which tells it from an earlier token of the same name. */
+  hash: string;
 }
 
 /** Who makes a call to the server. */
@@ -29,6 +31,15 @@ export function asPerson(caller: Caller, role: Role = 'viewer'): Person {
     caller.role === 'viewer'
       ? 'This console is read-only: nothing can be sent or changed through it.'
       : 'Only an admin can do this.',
+  );
+}
+
+/** The caller as an agent. Throws a 403 for a person. */
+export function asAgent(caller: Caller): Agent {
+  if (caller.kind === 'agent') return caller;
+  throw new ApiError(
+    403,
+    'This route is for agents. Send the header Authorization: Bearer <token>.',
   );
 }
 

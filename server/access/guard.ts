@@ -1,5 +1,7 @@
 import type { FastifyInstance } from 'fastify';
+import type { AgentTokens } from '../agents/tokens.ts';
 import { ApiError } from '../apiError.ts';
+import { agentAdmission, BAD_TOKEN, bearerOf, hasAgentToken } from './agentAccess.ts';
 import type { Caller } from './caller.ts';
 import { SECURITY_HEADERS } from './headers.ts';
 import { type HttpError, NOT_FOUND, refuse } from './httpError.ts';
@@ -16,11 +18,19 @@ declare module 'fastify' {
     isPage?: boolean;
     /** Marks the routes that need no key. */
     isPublic?: boolean;
+    /** Marks the routes that an agent token may use. It is refused on all others. */
+    forAgents?: boolean;
   }
 }
 
 /** Checks access to every HTTP route, known or not. */
-export function guardRequests(app: FastifyInstance, policy: AccessPolicy): void {
+export async function guardRequests(
+  app: FastifyInstance,
+  policy: AccessPolicy,
+  tokens: AgentTokens,
+): Promise<void> {
+  const admitAgent = await agentAdmission(app, policy, tokens);
+
   app.decorateRequest('caller');
   app.setErrorHandler((error, _request, reply) => refuse(reply, explain(error)));
   app.setNotFoundHandler((_request, reply) => refuse(reply, NOT_FOUND));
@@ -28,11 +38,20 @@ export function guardRequests(app: FastifyInstance, policy: AccessPolicy): void 
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS).header('cache-control', 'no-store');
 
-    const { isPage, isPublic } = request.routeOptions.config;
+    const { isPage, isPublic, forAgents } = request.routeOptions.config;
     if (isPublic) return undefined;
 
+    if (hasAgentToken(request.headers)) {
+      const refusal = await admitAgent(request, reply);
+      return refusal && refuse(reply, refusal);
+    }
+
     const grant = (!isPage && checkInitiator(request.headers)) || checkAccess(request.raw, policy);
-    if ('error' in grant) return refuse(reply, grant);
+
+    if ('error' in grant) {
+      const meantAToken = forAgents && grant.status === 401 && bearerOf(request.headers);
+      return refuse(reply, meantAToken ? BAD_TOKEN : grant);
+    }
 
     request.caller = grant.caller;
     if (!grant.cookie) return undefined;

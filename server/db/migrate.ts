@@ -1,9 +1,10 @@
 import type { SchemaModule } from 'kysely';
 import type { Database } from './database.ts';
 import { createRequests } from './migrations/001-requests.ts';
+import { createAgentTokens } from './migrations/002-agents.ts';
 
 /** In order. A released migration never changes: add another. */
-const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [createRequests];
+const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [createRequests, createAgentTokens];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */
 export async function migrate(database: Database): Promise<void> {

@@ -1,4 +1,5 @@
 import type { RequestTables } from './migrations/001-requests.ts';
+import type { AgentTables } from './migrations/002-agents.ts';
 
 /** Every table. Each is described beside the migration that made it. */
-export type Tables = RequestTables;
+export type Tables = RequestTables & AgentTables;

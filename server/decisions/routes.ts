@@ -83,16 +83,20 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
     return { items: records.map(forPerson), ...page };
   });
 
-  app.get(`${base}v1/requests/:id`, async ({ params, caller, query }: ById, reply) => {
-    const seconds = Math.min(parseInput(waitSchema, query).wait, LONGEST_WAIT_SECONDS);
-    const first = await readAs(caller, params.id, deps);
+  app.get(
+    `${base}v1/requests/:id`,
+    { config: { forAgents: true } },
+    async ({ params, caller, query }: ById, reply) => {
+      const seconds = Math.min(parseInput(waitSchema, query).wait, LONGEST_WAIT_SECONDS);
+      const first = await readAs(caller, params.id, deps);
 
-    const left = new AbortController();
-    reply.raw.once('close', () => left.abort());
+      const left = new AbortController();
+      reply.raw.once('close', () => left.abort());
 
-    const record = await waiters.whilePending(first, seconds * 1000, left.signal);
-    return caller.kind === 'person' ? forPerson(record) : viewOf(record, deps.consoleUrl());
-  });
+      const record = await waiters.whilePending(first, seconds * 1000, left.signal);
+      return caller.kind === 'person' ? forPerson(record) : viewOf(record, deps.consoleUrl());
+    },
+  );
 
   app.get(`${base}v1/request-updates`, async ({ caller, query }, reply) => {
     const person = asPerson(caller);

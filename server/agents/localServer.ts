@@ -1,0 +1,37 @@
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LOCAL_SERVERS_FOLDER } from '../../src/protocol/agentToken.ts';
+import { errorCode, errorMessage } from '../userError.ts';
+
+/** Leaves this server's address and local token in the data folder, until it is closed. */
+export async function announceLocally(
+  dataDir: string,
+  server: { url: string; token: string },
+  log: (line: string) => void,
+): Promise<{ close(): Promise<void> }> {
+  const { pid } = process;
+  const folder = join(dataDir, LOCAL_SERVERS_FOLDER);
+  const file = join(folder, `${pid}-${new URL(server.url).port}.json`);
+
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+
+    for (const name of await readdir(folder)) {
+      if (hasEnded(Number.parseInt(name, 10))) await rm(join(folder, name), { force: true });
+    }
+
+    await writeFile(file, `${JSON.stringify({ ...server, pid })}\n`, { mode: 0o600 });
+  } catch (error) {
+    log(`Agents on this machine need SWARMDECK_URL and SWARMDECK_TOKEN: ${errorMessage(error)}`);
+  }
+
+  return { close: () => rm(file, { force: true }).catch(() => {}) };
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
+}

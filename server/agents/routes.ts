@@ -1,0 +1,40 @@
+import type { FastifyInstance } from 'fastify';
+import * as v from 'valibot';
+import { proofOfToken } from '../../src/protocol/agentToken.ts';
+import { asAgent, asPerson } from '../access/caller.ts';
+import { parseBody, parseInput } from '../parseInput.ts';
+import { type AgentTokens, newAgentSchema } from './tokens.ts';
+
+const nonceSchema = v.object({ nonce: v.pipe(v.string(), v.maxLength(128)) });
+
+/** The routes by which admins manage tokens, and by which an agent checks its own. */
+export function addTokenRoutes(app: FastifyInstance, base: string, tokens: AgentTokens): void {
+  app.get(`${base}v1/agent-tokens`, async ({ caller }) => {
+    asPerson(caller, 'admin');
+    return { items: await tokens.list() };
+  });
+
+  app.post(`${base}v1/agent-tokens`, async ({ caller, body }, reply) => {
+    asPerson(caller, 'admin');
+    return reply.code(201).send(await tokens.add(parseBody(newAgentSchema, body)));
+  });
+
+  app.delete<{ Params: { name: string } }>(
+    `${base}v1/agent-tokens/:name`,
+    async ({ caller, params }) => {
+      asPerson(caller, 'admin');
+      await tokens.remove(params.name);
+
+      return { name: params.name, removed: true };
+    },
+  );
+
+  app.get(`${base}v1/whoami`, { config: { forAgents: true } }, async ({ caller }) => {
+    const { name, owner } = asAgent(caller);
+    return { name, owner, time: new Date().toISOString() };
+  });
+
+  app.get(`${base}v1/local-proof`, { config: { isPublic: true } }, async ({ query }) => ({
+    proof: proofOfToken(tokens.localToken, parseInput(nonceSchema, query).nonce),
+  }));
+}

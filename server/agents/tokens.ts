@@ -1,0 +1,149 @@
+import { createHash } from 'node:crypto';
+import * as v from 'valibot';
+import { newToken } from '../../src/protocol/agentToken.ts';
+import type { Agent } from '../access/caller.ts';
+import { ApiError } from '../apiError.ts';
+import type { Database } from '../db/database.ts';
+
+export const newAgentSchema = v.object({
+  name: v.pipe(
+    v.string(),
+    v.regex(
+      /^[a-z\d][\w.@-]{0,63}$/i,
+      'Use up to 64 letters, digits and . _ @ -, starting with a letter or a digit',
+    ),
+  ),
+  /** The person on whose behalf the agent asks. */
+  owner: v.nullish(
+    v.pipe(v.string(), v.trim(), v.regex(/^\P{C}{1,64}$/u, 'Use up to 64 visible characters')),
+    null,
+  ),
+});
+
+export interface AgentEntry {
+  name: string;
+  owner: string | null;
+  createdAt: string;
+}
+
+const LOCAL_NAME = 'local';
+
+/** An agent must not pass for the local token, or for the holder of an access key. */
+const RESERVED_NAMES = [LOCAL_NAME, 'owner', 'viewer'];
+
+export const TOKEN_REFUSED =
+  'This agent token is not valid here, or was removed. Make one with: swarmdeck agents add <name>';
+
+/** The tokens with which agents sign in. */
+export class AgentTokens {
+  /** For agents that can read the data folder. It is valid only as long as this process runs. */
+  readonly localToken: string;
+  readonly #local: Agent;
+  readonly #database: Database;
+  readonly #publicKey: string;
+  readonly #watches = new Set<{ agent: Agent; onRemoved(): void }>();
+
+  constructor(database: Database, publicKey: string) {
+    this.#database = database;
+    this.#publicKey = publicKey;
+    this.localToken = newToken(publicKey);
+    this.#local = { kind: 'agent', name: LOCAL_NAME, owner: null, hash: hashOf(this.localToken) };
+  }
+
+  /** The only time that the token can be read. */
+  add({
+    name,
+    owner,
+  }: v.InferOutput<typeof newAgentSchema>): Promise<{ name: string; token: string }> {
+    const folded = name.toLowerCase();
+    const token = newToken(this.#publicKey);
+
+    return this.#database.write(async ({ sql }) => {
+      if (RESERVED_NAMES.includes(folded)) {
+        throw new ApiError(409, `The name ${folded} is reserved. Choose another.`);
+      }
+
+      const namesake = await sql
+        .selectFrom('agent_tokens')
+        .select('name')
+        .where(({ fn }) => fn('lower', ['name']), '=', folded)
+        .executeTakeFirst();
+
+      if (namesake) {
+        throw new ApiError(
+          409,
+          `An agent named ${namesake.name} already exists. To replace its token, remove it first.`,
+        );
+      }
+
+      await sql
+        .insertInto('agent_tokens')
+        .values({ hash: hashOf(token), name, owner, created_at: Date.now() })
+        .execute();
+
+      return { name, token };
+    });
+  }
+
+  async list(): Promise<AgentEntry[]> {
+    const rows = await this.#database.sql
+      .selectFrom('agent_tokens')
+      .select(['name', 'owner', 'created_at'])
+      .orderBy('name')
+      .execute();
+
+    return rows.map(({ name, owner, created_at }) => ({
+      name,
+      owner,
+      createdAt: new Date(created_at).toISOString(),
+    }));
+  }
+
+  async remove(name: string): Promise<void> {
+    const { numDeletedRows } = await this.#database.write(({ sql }) =>
+      sql.deleteFrom('agent_tokens').where('name', '=', name).executeTakeFirstOrThrow(),
+    );
+
+    if (numDeletedRows === 0n) throw new ApiError(404, `There is no agent token named ${name}.`);
+  }
+
+  /** The agent that holds this token, if it is valid. */
+  async find(token: string): Promise<Agent | undefined> {
+    const hash = hashOf(token);
+    if (hash === this.#local.hash) return this.#local;
+
+    const row = await this.#database.sql
+      .selectFrom('agent_tokens')
+      .select(['name', 'owner'])
+      .where('hash', '=', hash)
+      .executeTakeFirst();
+
+    return row && { kind: 'agent', name: row.name, owner: row.owner, hash };
+  }
+
+  /** Calls back once if the agent's token is removed, by any process. Returns what ends the watch. */
+  whenRemoved(agent: Agent, onRemoved: () => void): () => void {
+    const watch = { agent, onRemoved };
+
+    if (agent !== this.#local) this.#watches.add(watch);
+    return () => this.#watches.delete(watch);
+  }
+
+  /** The server runs this every second. */
+  async announceRemovals(): Promise<void> {
+    const watches = [...this.#watches];
+    if (watches.length === 0) return;
+
+    const rows = await this.#database.sql.selectFrom('agent_tokens').select('hash').execute();
+    const valid = new Set(rows.map(({ hash }) => hash));
+
+    for (const watch of watches) {
+      if (!valid.has(watch.agent.hash) && this.#watches.delete(watch)) watch.onRemoved();
+    }
+  }
+}
+
+/** A token is random and long, so a fast hash is enough. */
+function hashOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
