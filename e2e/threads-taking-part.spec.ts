@@ -28,7 +28,9 @@ test('a swarm joins the other views, and its question is answered from the queue
 
   await navigation.getByRole('link', { name: 'Decisions' }).click();
   const card = page.locator('[data-decision]');
-  await card.getByRole('textbox').fill('Make it rhyme.');
+  await card.getByRole('textbox').fill('Make it rhyme with password=swordfish');
+  await expect(card).toContainText('“swordfish” looks like a secret');
+  await card.getByLabel('Not a secret').check();
   const send = card.getByRole('button', { name: /send|reply/i });
   await expect(send).toBeEnabled();
   await send.click();

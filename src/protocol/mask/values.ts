@@ -131,7 +131,7 @@ function bareAt(script: Script, start: number): Value {
 }
 
 /** The parts of a value between live operators, up to the first that could be a command. */
-export function aroundOperators({ text, roles }: Script, span: Span): Span[] {
+function aroundOperators({ text, roles }: Script, span: Span): Span[] {
   const parts = splitSpan(span, (index) => roles[index] === ROLE.operator);
 
   const command = parts.findIndex(({ start, end }) => {
