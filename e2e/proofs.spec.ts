@@ -267,6 +267,9 @@ test('a batch shows every bundle, marks a loop in sight, and prints legibly', as
   await expect(page.getByText('1 verified, 2 rejected.')).toBeVisible();
 
   await press(page, 'batch/loop');
+  await expect(page.locator('.react-flow').first()).toContainText(
+    /task-deploy\s*again: this closes a loop/,
+  );
   const edge = page.locator('[aria-label="task-canary to task-deploy: refused"]');
   await expect(async () => {
     const frame = await page.locator('.react-flow').first().boundingBox();

@@ -41,6 +41,8 @@ export interface Detail {
   actual?: string;
   task?: string;
   edge?: EdgeRef;
+  /** `edge` leads back to a task that it descends from. */
+  closesLoop?: true;
   join?: string;
   /** The key that would have to be trusted. */
   signer?: Signer;

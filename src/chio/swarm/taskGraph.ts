@@ -182,7 +182,11 @@ function hasNoCycle(graph: Graph, { tasks }: SwarmContext): void {
   // Where the walk entered the loop says nothing about the fault: the edge that leads back up does.
   const depthOf = (id: string): number => tasks.get(id)?.depth ?? 0;
   const edge = cycle.findLast(({ from, to }) => depthOf(to) <= depthOf(from));
-  throw graph.refusal('inconsistent', 'edges', `swarm task graph cycle at ${task}`, { task, edge });
+  throw graph.refusal('inconsistent', 'edges', `swarm task graph cycle at ${task}`, {
+    task,
+    edge,
+    closesLoop: true,
+  });
 }
 
 function edgesDescendOneLevel(edges: Edges, { tasks }: SwarmContext): void {

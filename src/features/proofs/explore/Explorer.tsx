@@ -15,6 +15,7 @@ import {
   diagramOf,
   edgeIdOf,
   joinNodeId,
+  loopNodeId,
   selectionIn,
   taskNodeId,
 } from './diagram.ts';
@@ -83,7 +84,9 @@ function Selected(
   if (join) return <JoinDetail join={join} result={result} />;
 
   // Selecting a task also shows its incoming delegation, and the other way round.
-  const task = graph.nodes.find(({ taskId }) => taskNodeId(taskId) === nodeId);
+  const task = graph.nodes.find(
+    ({ taskId }) => nodeId === taskNodeId(taskId) || nodeId === loopNodeId(taskId),
+  );
   const edgeId = isEdge ? selection.id : task && edgeIdOf(graph, task.parentTaskId, task.taskId);
   const edge = graph.edges[Number(edgeId)];
 

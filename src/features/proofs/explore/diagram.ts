@@ -19,6 +19,12 @@ export interface Diagram {
 export const taskNodeId = (taskId: string): string => `task:${taskId}`;
 export const joinNodeId = (joinId: string): string => `join:${joinId}`;
 
+/**
+ * An edge that closes a loop ends at a second card for its task. Drawn back to the first card, it
+ * would pass behind others and out of the frame.
+ */
+export const loopNodeId = (taskId: string): string => `loop:${taskId}`;
+
 /** A delegation is known by its place in the graph's list, as a refused graph may repeat one. */
 export function edgeIdOf(
   graph: TaskGraph,
@@ -39,6 +45,7 @@ export function diagramOf(graph: TaskGraph, swarm: PartialSwarm, refusal: Refusa
     swarm.joins.map(({ record }) => [record.joinId, record.joinPredicate]),
   );
   const faultyEdge = refusal?.edge && edgeIdOf(graph, refusal.edge.from, refusal.edge.to);
+  const loopsTo = refusal?.closesLoop && refusal.edge?.to;
 
   const tasks = graph.nodes.map((node) =>
     taskCard(node, allocations.get(node.budgetAllocationRef)),
@@ -56,7 +63,7 @@ export function diagramOf(graph: TaskGraph, swarm: PartialSwarm, refusal: Refusa
     ({ fromTaskId, toTaskId }, index): GraphEdge => ({
       id: `${index}`,
       from: taskNodeId(fromTaskId),
-      to: taskNodeId(toTaskId),
+      to: `${index}` === faultyEdge && loopsTo ? loopNodeId(toTaskId) : taskNodeId(toTaskId),
       ...(`${index}` === faultyEdge && { tone: 'bad', label: 'refused' }),
     }),
   );
@@ -72,7 +79,7 @@ export function diagramOf(graph: TaskGraph, swarm: PartialSwarm, refusal: Refusa
   );
 
   return {
-    nodes: [...tasks, ...joins],
+    nodes: [...tasks, ...joins, ...(loopsTo ? [loopCard(loopsTo)] : [])],
     edges: [...delegations, ...results],
     isRefused: refusal !== null,
     faultyNode: refusal ? nodeBlamedBy(refusal) : undefined,
@@ -85,6 +92,15 @@ function nodeBlamedBy({ task, join, edge }: Refusal): string | undefined {
 
   const taskId = task ?? edge?.to;
   return taskId === undefined ? undefined : taskNodeId(taskId);
+}
+
+function loopCard(taskId: string): GraphNode {
+  return {
+    id: loopNodeId(taskId),
+    title: taskId,
+    detail: 'again: this closes a loop',
+    tone: 'bad',
+  };
 }
 
 function taskCard({ taskId, depth, parentTaskId }: TaskNode, budget?: Allocation): GraphNode {

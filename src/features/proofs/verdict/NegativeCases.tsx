@@ -18,7 +18,14 @@ export function NegativeCases({ result }: { result: Result }): ReactNode {
   if (result.negativeCases.length === 0) return null;
 
   const columns: Column<NegativeCaseResult>[] = [
-    { title: 'Case', cell: ({ id, path }) => <FileLink path={path} label={id} result={result} /> },
+    {
+      title: 'Case',
+      cell: ({ id, path }) => (
+        <div className="md:w-72">
+          <FileLink path={path} label={id} result={result} />
+        </div>
+      ),
+    },
     { title: 'Result', cell: ({ outcome }) => <Outcome outcome={outcome} /> },
     {
       title: 'Fails with',
