@@ -1,5 +1,5 @@
+import type { Trust } from '../../src/chio/keys.ts';
 import { checkProof } from '../../src/chio/proofCheck.ts';
-import type { Trust } from '../../src/chio/verify.ts';
 import type { ProofChecker } from './service.ts';
 
 /** A page's own finding is never taken on trust: with no bundle to check, a vote has no proof. */
