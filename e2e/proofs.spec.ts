@@ -124,6 +124,10 @@ async function tryEveryWayInOffline(page) {
   );
 
   await press(page, 'Samples');
+  await press(page, 'Load an export');
+  await expect(verdictOf(page, 'verified')).toContainText('Sample: export');
+
+  await press(page, 'Samples');
   await press(page, 'All 12 at once');
   await expect(page.getByText('1 verified, 11 rejected. 12 of 12 as pinned.')).toBeVisible();
   await press(page, 'Sample: graph-cycle');
