@@ -97,7 +97,8 @@ function canResend(record: RequestRecord, now: number): boolean {
 
   const isLost =
     delivery.state === 'unconfirmed' || (delivery.state === 'refused' && !isOpen(record));
-  const isWanted = state === 'denied' || state === 'revoked' || isOpen(record);
+  const isForbidden = delivery.choice === 'approve' && !!firstBroken(shownCard(record).checks);
+  const isWanted = state === 'denied' || state === 'revoked' || (isOpen(record) && !isForbidden);
 
   return isLost && (isWanted || hasUnusedApproval(record, now));
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { MAX_AGENTS } from './agents/roster.ts';
-import { MAX_IDS_SEEN, MAX_SETTLED, MAX_STEPS_IN_ALL, MAX_TASKS } from './tasks/timelines.ts';
+import { MAX_SETTLED } from './decisions/pageRequests.ts';
+import { MAX_IDS_SEEN, MAX_STEPS_IN_ALL, MAX_TASKS } from './tasks/timelines.ts';
 import { denial, deploy, event } from './testing/events.ts';
 import { NOON, reducing } from './testing/reducing.ts';
 
@@ -62,7 +63,7 @@ describe('under a flood', () => {
   });
 
   it('old settled decisions go, but not one that is open or whose alarm is unheard', () => {
-    const bus = reducing();
+    const bus = reducing({ live: true });
     const [open, defied, settled] = ['open', 'defied', 'settled'].map((correlationId) =>
       deploy(-200, { correlationId }),
     );
@@ -73,11 +74,10 @@ describe('under a flood', () => {
     flood(bus, MAX_SETTLED * 1.4, (index) => ({
       type: 'deploy.requested',
       thread: `expired-${index}`,
-      at: NOON - 100_000 + index,
-      request: { ttlMs: 0, ask: { digest: 'digest', body: '{}' } },
+      request: { ttlMs: -1, ask: { digest: 'digest', body: '{}' } },
     }));
 
-    const held = (id) => bus.reducer.decisions.holds(id);
+    const held = (id) => bus.decision(id) !== undefined;
 
     expect([held('open'), held('defied'), held('settled')]).toEqual([true, true, false]);
   });

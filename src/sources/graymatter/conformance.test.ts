@@ -76,7 +76,7 @@ function finalOf(bus) {
       decisions.all().filter(({ kind }) => kind !== 'notice'),
       (decision) => ({
         state: decision.state,
-        requestEventId: bus.reducer.decisions.requestIn(decision.id).id,
+        requestEventId: bus.reducer.requests.ofEvent(decision.requestId).copy.id,
         production: decision.productionTarget !== null,
         decidedBy: decision.ruling?.by ?? null,
       }),
@@ -183,7 +183,7 @@ describeConformance('the written GrayMatter fixtures', () => {
     expect(bus.decision(review.approval.id)).toMatchObject({
       state: 'approved',
       exhibits: asked.exhibits,
-      ruling: { by: review.approval.assignedPrincipalId, claimed: false },
+      ruling: { by: review.approval.assignedPrincipalId, basis: 'backend' },
     });
   });
 });

@@ -8,9 +8,12 @@ import { Records } from './act/records.ts';
 import { Workflows } from './act/workflows.ts';
 import { type BusContext, isBroker } from './link/context.ts';
 import { BusLink } from './link/link.ts';
+import { checkingReceipts } from './receipts.ts';
 
 export function connect(context: BusContext): Connection {
-  const link = new BusLink(context);
+  context.emit({ kind: 'guardrails', guardrails: context.config.guardrails });
+
+  const link = new BusLink({ ...context, emit: checkingReceipts(context) });
   const answers = new Answers(link);
   const commands = new Commands(link);
   const records = new Records(link);

@@ -2,12 +2,14 @@ import * as v from 'valibot';
 import { actorSchema } from '../../decisions/actor.ts';
 import { proofEvidenceSchema } from '../../decisions/card.ts';
 import { termsSchema } from '../../decisions/guardrails.ts';
+import { guardrailsSchema } from '../../model/config.ts';
 import { fields } from '../../protocol/json.ts';
+import { receiptClaimsSchema } from '../../protocol/receiptClaims.ts';
 
 /*
  * What this source journals. It is a stored format: add optional fields and new kinds, and change
- * nothing else. Inputs hold what was said and never what the guardrails make of it, so that an old
- * journal is judged by today's settings.
+ * nothing else. Inputs hold what was said and never what the guardrails make of it. The guardrails
+ * are an input of their own, so that a change to them leaves history as it was.
  */
 
 const text = v.optional(v.string());
@@ -58,6 +60,8 @@ const answerSchema = v.object({
   proof: v.optional(proofEvidenceSchema),
   /** Its `security.signature`, which nothing has checked yet. */
   receipt: text,
+  /** What that receipt states, once this page has found it signed by a trusted console. */
+  verified: v.optional(receiptClaimsSchema),
 });
 
 const eventSchema = v.object({
@@ -78,7 +82,10 @@ const eventSchema = v.object({
   subject: text,
   note: text,
   proof: texts,
-  /** `secret`, `clock-skew`, `failed`, `awaits-approval`, `server-approved`, `starts-production`. */
+  /**
+   * `secret`, `clock-skew`, `failed`, `awaits-approval`, `server-approved`, `starts-production`, and
+   * `ruling` for a denial that the server's log has found to be one.
+   */
   flags: texts,
   traits: v.optional(traitsSchema),
   task: v.optional(taskDetailsSchema),
@@ -159,8 +166,16 @@ const attemptSchema = v.object({
 const acknowledgementSchema = v.object({
   kind: v.literal('alarm-acknowledged'),
   decision: v.string(),
-  /** Identifies the alarm, so that a later one on the same timeline is raised again. */
-  alarm: v.string(),
+  /** These three are absent in version 1. `seenAt` is the time of the newest alarm shown. */
+  request: text,
+  seenAt: v.optional(v.number()),
+  by: text,
+});
+
+/** The guardrails that are in force from here on. */
+const guardrailsInputSchema = v.object({
+  kind: v.literal('guardrails'),
+  guardrails: v.object(guardrailsSchema.entries),
 });
 
 /** A command that was sent from this console. A retry has a new id on the same timeline. */
@@ -197,6 +212,7 @@ const otherSchema = v.variant('kind', [
   approvalSchema,
   attemptSchema,
   acknowledgementSchema,
+  guardrailsInputSchema,
   commandSchema,
   unreadableSchema,
 ]);
@@ -217,5 +233,6 @@ export type GraphInput = v.InferOutput<typeof graphSchema>;
 export type DirectoryInput = v.InferOutput<typeof directorySchema>;
 export type Approval = v.InferOutput<typeof approvalSchema>;
 export type AnswerRecord = v.InferOutput<typeof attemptSchema>;
+export type Acknowledgement = v.InferOutput<typeof acknowledgementSchema>;
 export type UnreadableRequest = v.InferOutput<typeof unreadableSchema>;
 export type CommandInput = v.InferOutput<typeof commandSchema>;

@@ -1,7 +1,7 @@
 import type { Agent } from '../../model/agent.ts';
 import type { Board } from '../../model/board.ts';
 import type { Config } from '../../model/config.ts';
-import { type Decision, hasAlarm } from '../../model/decision.ts';
+import type { Decision } from '../../model/decision.ts';
 import { keyOf } from '../../model/item.ts';
 import { type Projected, Projection } from '../../model/projection.ts';
 import type { Reducer } from '../../model/source.ts';
@@ -10,7 +10,10 @@ import { activityOf } from './activity.ts';
 import { agentRow } from './agents/agentRow.ts';
 import { Directory } from './agents/directory.ts';
 import { Roster } from './agents/roster.ts';
+import { clockFaultOf } from './clock.ts';
 import { DecisionIndex } from './decisions/decisionIndex.ts';
+import { PageRequests } from './decisions/pageRequests.ts';
+import { bearsOnRequests } from './decisions/requestInput.ts';
 import type { BusEvent, CommandInput, GraphInput, Input } from './input.ts';
 import { sentenceOf } from './sentence.ts';
 import { taskRow } from './tasks/taskRow.ts';
@@ -23,24 +26,33 @@ export class BusReducer implements Reducer<Input> {
   readonly directory: Directory;
   readonly timelines: Timelines;
   readonly decisions: DecisionIndex;
+  readonly requests: PageRequests;
 
   readonly #config: Config;
   readonly #board: Board;
   readonly #agents: Projection<Agent>;
   readonly #tasks: Projection<Task>;
   readonly #decisions: Projection<Decision>;
+  readonly #requests: Projection<Decision>;
   readonly #commands = new Map<string, CommandInput>();
   /** An open card shows what the fleet knows of its asker, so it follows changes there. */
   readonly #openDecisions = new Set<string>();
+  readonly #openRequests = new Set<string>();
   #fleetChanged = false;
   #graph = '';
+  #arrivals = 0;
 
   constructor(config: Config, board: Board) {
     this.#config = config;
     this.#board = board;
     this.#agents = new Projection(board.agents, (id, now) => agentRow(this, id, now));
     this.#tasks = new Projection(board.tasks, (id, now) => this.taskOf(id, now));
-    this.#decisions = new Projection(board.decisions, (id, now) => this.#decisionOf(id, now));
+    this.#decisions = new Projection(board.decisions, (id, now) =>
+      noteIfOpen(this.#openDecisions, id, this.decisions.decisionOf(id, now)),
+    );
+    this.#requests = new Projection(board.decisions, (id, now) =>
+      noteIfOpen(this.#openRequests, id, this.requests.decisionOf(id, now)),
+    );
 
     this.directory = new Directory(config.graymatter?.profile === 'broker' ? 'absent' : 'unread');
 
@@ -57,20 +69,17 @@ export class BusReducer implements Reducer<Input> {
       removed: (timeline) => {
         this.#touch(timeline);
         this.#commands.delete(timeline.id);
-        this.decisions.forget(timeline.id);
       },
-      needsPerson: ({ id }, now) => {
-        const decision = this.decisions.decisionOf(id, now)?.row;
-        return decision !== undefined && (decision.open || hasAlarm(decision));
-      },
+      needsPerson: ({ id }, now) => this.requests.needsPersonIn(id, now),
       evicted: (what, count) => board.evicted('graymatter', what, count),
     });
 
-    const { roster, directory, timelines } = this;
-    this.decisions = new DecisionIndex(timelines, {
-      roster,
-      directory,
-      guardrails: config.guardrails,
+    const fleet = { roster: this.roster, directory: this.directory };
+    this.decisions = new DecisionIndex({ ...fleet, guardrails: config.guardrails });
+
+    this.requests = new PageRequests(config, fleet, {
+      touched: (id) => this.#requests.touch(id),
+      evicted: (count) => board.evicted('graymatter', 'settled decisions', count),
     });
   }
 
@@ -87,14 +96,22 @@ export class BusReducer implements Reducer<Input> {
       case 'approval':
         return this.#reconsider(input.id, this.decisions.noteApproval(input, arrivedAt));
       case 'attempt':
-        return this.#reconsider(input.decision, this.decisions.noteAttempt(input));
+        if (!input.event)
+          return this.#reconsider(input.decision, this.decisions.noteAttempt(input));
+
+        this.requests.take(input, arrivedAt);
+        return true;
       case 'alarm-acknowledged':
-        return this.#reconsider(
-          input.decision,
-          this.decisions.acknowledge(input.decision, input.alarm),
-        );
+        this.requests.take(input, arrivedAt);
+        return true;
       case 'unreadable':
-        return false;
+        if (input.seq !== undefined) return true;
+        if (this.requests.ofEvent(input.id)) return false;
+
+        this.requests.take(input, arrivedAt);
+        return true;
+      case 'guardrails':
+        return this.requests.enforce(input.guardrails, arrivedAt);
       case 'command':
         this.#commands.set(input.thread, input);
         this.timelines.merge(input.id, input.thread);
@@ -109,28 +126,29 @@ export class BusReducer implements Reducer<Input> {
 
     for (const id of dropped) this.#decisions.touch(id);
     for (const id of this.#fleetChanged ? this.#openDecisions : []) this.#decisions.touch(id);
+    for (const id of this.#fleetChanged ? this.#openRequests : []) this.#requests.touch(id);
     this.#fleetChanged = false;
 
+    this.requests.catchUp();
     this.#agents.publish(now);
     this.#tasks.publish(now);
     this.#decisions.publish(now);
+    this.#requests.publish(now);
   }
 
   mustKeep(input: Input): boolean {
     switch (input.kind) {
-      case 'event': {
-        const timeline = this.timelines.get(this.timelines.timelineIdOf(input));
-
-        // An answer may come ahead of its request, and losing it would reopen that request.
-        const matters = timeline?.holdsDecision || input.answer !== undefined;
-        return matters && timeline?.has(input.id) === true;
-      }
+      case 'event':
+      case 'unreadable':
+      case 'alarm-acknowledged':
+        return this.requests.restsOn(input);
       case 'approval':
         return this.decisions.holds(input.id);
       case 'attempt':
-      case 'alarm-acknowledged':
-        return this.decisions.holds(input.decision);
+        return input.event ? this.requests.restsOn(input) : this.decisions.holds(input.decision);
       // These are journalled only when they change, so a replay could not recover a dropped one.
+      case 'guardrails':
+        return true;
       case 'directory':
         return this.directory.isSameAs(input);
       case 'graph':
@@ -144,6 +162,7 @@ export class BusReducer implements Reducer<Input> {
     const timeline = this.timelines.get(id);
     if (timeline === undefined) return null;
 
+    timeline.settleDenials((eventId) => this.requests.isRulingDenial(eventId));
     return taskRow(timeline, { roster: this.roster, sentHere: this.#commands.has(id), now });
   }
 
@@ -160,11 +179,18 @@ export class BusReducer implements Reducer<Input> {
   }
 
   #applyEvent(event: BusEvent, arrivedAt: number): boolean {
-    const timelineId = this.timelines.add(event, arrivedAt);
+    const isClockHeld = this.#config.now !== undefined;
+    const at = isClockHeld ? event.at : arrivedAt;
+    const timing = { at, order: isClockHeld ? 0 : ++this.#arrivals };
+
+    const timelineId = this.timelines.add(event, timing);
     if (timelineId === undefined) return false;
 
     const sentence = sentenceOf(event);
-    this.roster.applyEvent(event, sentence, timelineId);
+    const clockFault = clockFaultOf(event, at);
+
+    this.roster.applyEvent(event, { ...timing, sentence, timelineId, clockFault });
+    if (bearsOnRequests(event)) this.requests.take(event, arrivedAt);
 
     const actor = this.roster.partyOf(event.source);
     const { guardrails } = this.#config;
@@ -173,18 +199,8 @@ export class BusReducer implements Reducer<Input> {
     return true;
   }
 
-  #touch({ id, isTask, holdsDecision }: Timeline): void {
+  #touch({ id, isTask }: Timeline): void {
     if (isTask) this.#tasks.touch(id);
-    if (holdsDecision) this.#decisions.touch(id);
-  }
-
-  #decisionOf(id: string, now: number): Projected<Decision> | null {
-    const projected = this.decisions.decisionOf(id, now);
-
-    if (projected?.row.open) this.#openDecisions.add(id);
-    else this.#openDecisions.delete(id);
-
-    return projected;
   }
 
   #reconsider(id: string, changed: boolean): boolean {
@@ -213,4 +229,15 @@ export class BusReducer implements Reducer<Input> {
 
     return true;
   }
+}
+
+function noteIfOpen(
+  open: Set<string>,
+  id: string,
+  projected: Projected<Decision> | null,
+): Projected<Decision> | null {
+  if (projected?.row.open) open.add(id);
+  else open.delete(id);
+
+  return projected;
 }

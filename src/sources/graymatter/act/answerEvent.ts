@@ -1,7 +1,6 @@
+import type { RequestRecord } from '../../../decisions/record.ts';
 import type { ProofEvidence } from '../../../model/decision.ts';
-import { fields } from '../../../protocol/json.ts';
-import { bodyOf } from '../decisions/card.ts';
-import type { Step } from '../tasks/step.ts';
+import { fields, parseJson } from '../../../protocol/json.ts';
 import type { Outgoing } from './outgoing.ts';
 
 export interface Reply {
@@ -12,15 +11,15 @@ export interface Reply {
 }
 
 /** v0.1 has a verb for no but none for yes. `approved` is this project's own addition. */
-export function answerTo(request: Step, timelineId: string, reply: Reply): Outgoing {
-  const { target, workspace, capability, security } = bodyOf(request);
-  const stream = request.type === 'deploy.requested' ? 'deploy' : 'command';
+export function answerTo(request: RequestRecord, reply: Reply): Outgoing {
+  const { target, workspace, capability, security } = fields(parseJson(request.envelope ?? '{}'));
+  const stream = request.kind === 'deploy' ? 'deploy' : 'command';
   const approves = reply.choice === 'approve';
 
   return {
     type: `swarm.${stream}.${approves ? 'approved' : 'denied'}`,
-    correlationId: timelineId,
-    parentEventId: request.id,
+    correlationId: request.thread,
+    parentEventId: request.copy?.id,
     target,
     workspace,
     capability,

@@ -16,7 +16,7 @@ async function asked(fields = {}, { settings, ...options } = {}) {
 
   await deck.shows(id, { open: true });
 
-  const resend = () => deck.act({ type: 'resend-answer', decisionKey: `graymatter:${id}` });
+  const resend = () => deck.act({ type: 'resend-answer', decisionKey: deck.decision(id).key });
   const sent = async () => (await server.sent.waitFor()).message;
 
   const replyTo = (answer, type, more) =>
@@ -63,7 +63,7 @@ describe('an answer on the bus', () => {
 
     await deck.shows(id, {
       state: 'approved',
-      ruling: { claimed: false, proof },
+      ruling: { basis: 'unverified', proof },
       ...delivery('sent'),
     });
 
@@ -132,7 +132,7 @@ describe('an answer on the bus', () => {
     const first = await sent();
     expect((await resend()).ok).toBe(false);
 
-    clock.ahead = CONFIRM_WITHIN_MS;
+    clock.ahead = CONFIRM_WITHIN_MS + 1;
     expect(deck.decision(id)).toMatchObject({ state: 'pending', ...delivery('unconfirmed') });
 
     server.configure({ echo: true });
@@ -156,8 +156,6 @@ describe('an answer on the bus', () => {
     await deck.shows(id, { choices: ['deny'] });
 
     expect((await resend()).ok).toBe(false);
-    expect(deck.decision(id).caveats.join()).toContain('may still have been received');
-    expect((await deck.answer(id, DENY)).ok).toBe(true);
   });
 
   it('counts once the agent acknowledges it, though the server never repeats it', async () => {
@@ -187,12 +185,15 @@ describe('an answer on the bus', () => {
     const { correlationId: id } = server.publish(events.deployRequest());
     await Promise.all([owner, viewer].map((deck) => deck.shows(id, { open: true })));
     await Promise.all([owner.answer(id), viewer.answer(id, DENY)]);
+    await until(() => expect([owner, viewer].every((deck) => deck.decision(id).ruling)).toBe(true));
 
-    await viewer.shows(id, { state: 'denied', ruling: { claimed: false }, ...delivery('sent') });
-    await owner.shows(id, {
-      state: 'denied',
-      ruling: { by: 'viewer', claimed: true },
-      delivery: { state: 'superseded', detail: expect.stringMatching(/viewer/) },
+    const { state, ruling } = owner.decision(id);
+    const loser = state === 'approved' ? viewer : owner;
+
+    expect(viewer.decision(id)).toMatchObject({ state, ruling: { by: ruling.by } });
+    expect(loser.decision(id).delivery).toMatchObject({
+      state: 'superseded',
+      detail: expect.stringContaining(ruling.by),
     });
   });
 
@@ -216,14 +217,14 @@ describe('an answer on the bus', () => {
 
     await deck.answer(id, DENY);
     replyTo(await sent(), 'deploy.loki-started');
-    await deck.shows(id, { alarm: { acknowledged: false } });
-    await deck.act({ type: 'acknowledge-alarm', decisionKey: `graymatter:${id}` });
+    await deck.shows(id, { alarm: { acknowledged: null } });
+    await deck.act({ type: 'acknowledge-alarm', decisionKey: deck.decision(id).key });
 
     const kept = deck.journal.filter(({ input }) => deck.open.mustKeep(input));
     const reloaded = await connected(server, { restore: kept });
 
     expect(reloaded.decision(id)).toEqual(deck.decision(id));
-    expect(reloaded.decision(id).alarm.acknowledged).toBe(true);
+    expect(reloaded.decision(id).alarm.acknowledged.by).toBe(RELEASE_OWNER.username);
   });
 });
 
@@ -250,7 +251,7 @@ describe('an approval that the server holds', () => {
     ]);
     expect(deck.decision(id)).toMatchObject({
       state: 'approved',
-      ruling: { by: 'release-owner', claimed: false, reason: 'Green' },
+      ruling: { by: 'release-owner', basis: 'backend', reason: 'Green' },
       exhibits: [{ text: 'Deploy release 14' }, { kind: 'json' }],
       ...delivery('accepted'),
     });

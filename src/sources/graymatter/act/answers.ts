@@ -1,5 +1,6 @@
+import { decisionKeyOf } from '../../../decisions/decision.ts';
 import { failure, type Outcome } from '../../../model/action.ts';
-import type { Answer, Decision } from '../../../model/decision.ts';
+import type { Answer, Decision, DeliveryState } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
@@ -10,6 +11,7 @@ import {
   REQUEST_CLOSED,
 } from '../../kit/answerTracker.ts';
 import type { DecisionIndex } from '../decisions/decisionIndex.ts';
+import type { PageRequests } from '../decisions/pageRequests.ts';
 import { readApproval } from '../decode/approval.ts';
 import { decodeFrame } from '../decode/frame.ts';
 import type { AnswerRecord } from '../input.ts';
@@ -22,15 +24,19 @@ import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoin
 
 type Progress = Pick<AnswerRecord, 'stage'> & Partial<Pick<AnswerRecord, 'detail' | 'at'>>;
 
+const BUS_KEY = decisionKeyOf({ origin: 'bus', id: '' });
+
 /** Sends answers and records each step. The reducer works out the state that is shown. */
 export class Answers {
   readonly #link: BusLink;
   readonly #decisions: DecisionIndex;
+  readonly #requests: PageRequests;
   readonly #tracker = new AnswerTracker();
 
   constructor(link: BusLink) {
     this.#link = link;
     this.#decisions = link.context.reducer.decisions;
+    this.#requests = link.context.reducer.requests;
   }
 
   /** The engine has checked the answer against the row that it shows. The reducer may be ahead. */
@@ -57,26 +63,34 @@ export class Answers {
   /** The same answer again, with the same id, so that whoever has it already ignores it. */
   async resend(decisionKey: string): Promise<Outcome> {
     const decision = this.#decisionAt(decisionKey);
-    const attempt = decision && this.#decisions.attempt(decision.id);
+    const attempt = decision && this.#lastAttemptAt(decision);
 
     if (!this.#link.isCurrent) return failure(NOT_CURRENT);
 
-    if (attempt === undefined || decision?.delivery?.state !== 'unconfirmed') {
+    if (attempt === undefined || !decision?.delivery || !isLost(decision.delivery.state)) {
       return failure('There is no unconfirmed answer to send again.');
     }
 
-    const inTime = this.#link.context.now() <= (decision.deadline?.at ?? Number.POSITIVE_INFINITY);
-    const awaited = decision.open || (decision.state === 'approved' && inTime);
-
-    return awaited ? this.#deliver(attempt) : failure(REQUEST_CLOSED);
+    const isWanted =
+      decision.origin === 'bus'
+        ? decision.canResend
+        : decision.open && decision.delivery.state === 'unconfirmed';
+    return isWanted ? this.#deliver(attempt) : failure(REQUEST_CLOSED);
   }
 
   acknowledgeAlarm(decisionKey: string): Outcome {
-    const decision = idIn(decisionKey);
-    const alarm = this.#decisions.alarmIn(decision);
-    if (alarm === undefined) return failure('This request has no alarm.');
+    const { context } = this.#link;
+    const decision = this.#decisionAt(decisionKey);
+    if (!decision?.alarm) return failure('This request has no alarm.');
 
-    this.#link.context.emit({ kind: 'alarm-acknowledged', decision, alarm });
+    context.emit({
+      kind: 'alarm-acknowledged',
+      decision: decision.id,
+      request: decision.requestId,
+      seenAt: decision.alarm.at,
+      by: context.credential?.identity.username,
+    });
+
     return { ok: true };
   }
 
@@ -85,7 +99,21 @@ export class Answers {
   }
 
   #decisionAt(key: string): Decision | undefined {
-    return this.#decisions.decisionOf(idIn(key), this.#link.context.now())?.row;
+    const now = this.#link.context.now();
+    const id = key.slice(keyOf('graymatter', '').length);
+    const onBus =
+      key.startsWith(BUS_KEY) && this.#requests.decisionOf(key.slice(BUS_KEY.length), now);
+
+    return (onBus || this.#decisions.decisionOf(id, now))?.row;
+  }
+
+  #decisionFor({ decision, event }: AnswerRecord): Decision | undefined {
+    const request = this.#requests.ofEvent(event?.parent ?? '');
+    return this.#decisionAt(request ? decisionKeyOf(request) : keyOf('graymatter', decision));
+  }
+
+  #lastAttemptAt({ origin, id, requestId }: Decision): AnswerRecord | undefined {
+    return origin === 'bus' ? this.#requests.attempt(requestId) : this.#decisions.attempt(id);
   }
 
   /** Returns a sentence if the answer cannot be put into a message. */
@@ -115,11 +143,13 @@ export class Answers {
     };
 
     const request =
-      decision.kind === 'approval' ? undefined : this.#decisions.requestIn(decision.id);
+      decision.origin === 'bus'
+        ? this.#requests.recordOf(decision.requestId, attempt.at)
+        : undefined;
     if (request === undefined) return attempt;
 
     const production = decision.productionTarget !== null;
-    const outgoing = answerTo(request, decision.id, {
+    const outgoing = answerTo(request, {
       choice,
       reason,
       production,
@@ -134,7 +164,7 @@ export class Answers {
 
   #deliver(attempt: AnswerRecord): Promise<Outcome> | Outcome {
     const sending = this.#record(attempt, { stage: 'sending', at: this.#link.context.now() });
-    this.#tracker.startAckTimeout(sending.decision, () => this.#markUnconfirmed(sending));
+    this.#tracker.startAckTimeout(sending.answerId, () => this.#markUnconfirmed(sending));
 
     return sending.event ? this.#publish(sending, sending.event.original) : this.#post(sending);
   }
@@ -185,7 +215,8 @@ export class Answers {
   }
 
   #record(attempt: AnswerRecord, progress: Progress): AnswerRecord {
-    const serial = (this.#decisions.attempt(attempt.decision)?.serial ?? 0) + 1;
+    const decision = this.#decisionFor(attempt);
+    const serial = ((decision && this.#lastAttemptAt(decision))?.serial ?? 0) + 1;
     const recorded = { ...attempt, detail: undefined, ...progress, serial };
 
     this.#link.context.emit(recorded);
@@ -193,13 +224,15 @@ export class Answers {
   }
 
   #markUnconfirmed(attempt: AnswerRecord): void {
-    if (this.#decisions.attempt(attempt.decision)?.serial !== attempt.serial) return;
+    const decision = this.#decisionFor(attempt);
+    if (!decision || this.#lastAttemptAt(decision)?.serial !== attempt.serial) return;
 
-    const state = this.#decisionAt(keyOf('graymatter', attempt.decision))?.delivery?.state;
-    if (state === 'sending' || state === 'sent') this.#record(attempt, { stage: 'unconfirmed' });
+    const state = decision.delivery?.state;
+    if (state === 'sending' || (state === 'sent' && attempt.choice === 'approve'))
+      this.#record(attempt, { stage: 'unconfirmed' });
   }
 }
 
-function idIn(key: string): string {
-  return key.slice(keyOf('graymatter', '').length);
+function isLost(state: DeliveryState): boolean {
+  return state === 'unconfirmed' || state === 'refused';
 }

@@ -87,7 +87,7 @@ export class Commands {
     this.#link.ingest(event);
 
     // Every console opens a card for a production command. Its sender has just decided it.
-    const request = context.reducer.decisions.requestIn(timelineId);
+    const request = context.reducer.requests.ofEvent(id);
 
     if (request !== undefined) {
       const reply = {
@@ -96,7 +96,7 @@ export class Commands {
         production,
         proof: null,
       } as const;
-      bus.publish(eventFrom(context, person, answerTo(request, timelineId, reply)));
+      bus.publish(eventFrom(context, person, answerTo(request, reply)));
     }
 
     return { ok: true, id: timelineId };

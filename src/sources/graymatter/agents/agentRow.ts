@@ -4,12 +4,14 @@ import {
   type Mark,
   PULSE_LENGTH,
 } from '../../../model/agent.ts';
+import type { Decision } from '../../../model/decision.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
+import type { BusParty } from '../input.ts';
 import { Newest } from '../order.ts';
 import { titleIn } from '../tasks/taskRow.ts';
 import type { Timelines } from '../tasks/timelines.ts';
-import { type AgentState, UNDATED } from './agentState.ts';
+import { type AgentState, isAgent, UNDATED } from './agentState.ts';
 import type { Directory } from './directory.ts';
 import type { Roster } from './roster.ts';
 
@@ -41,10 +43,16 @@ const MARKS = {
     explanation: 'It acknowledges commands but never runs them.',
     serious: false,
   },
-  skewed: {
+  ahead: {
     kind: 'clock-skew',
     label: 'Clock ahead',
-    explanation: 'Its clock is over five minutes ahead of ours, so its events take our time.',
+    explanation: 'Its clock is ahead of ours. Its events count from when they arrive.',
+    serious: false,
+  },
+  behind: {
+    kind: 'clock-skew',
+    label: 'Clock behind',
+    explanation: 'Its clock is behind ours. Its events count from when they arrive.',
     serious: false,
   },
 } satisfies Record<string, Mark>;
@@ -66,7 +74,8 @@ export function agentRow(
   const read = <Value>(pick: (agent: AgentState) => Newest<Value>): Value | undefined =>
     newestOf(states, pick).value;
 
-  const { at: seenAt, value: gone } = newestOf(states, (agent) => agent.gone);
+  const { at, value: gone } = newestOf(states, (agent) => agent.gone);
+  const seenAt = Math.floor(at);
   const dated = seenAt !== UNDATED;
   const online = dated && !gone && now - seenAt <= STALE_AFTER_MS;
   const quiet = dated && gone ? 'offline' : 'stale';
@@ -118,6 +127,23 @@ export function standingOf({ roster, directory }: Fleet, key: string): Directory
   ]);
 }
 
+/** A card with what the fleet knows of its asker: its row, its name and its directory state. */
+export function withAskerFromFleet(decision: Decision, asker: BusParty, fleet: Fleet): Decision {
+  if (!isAgent(asker)) return decision;
+
+  const key = fleet.roster.rowKeyOf(asker.key);
+  const known = newestOf(fleet.roster.evidenceFor(key), (agent) => agent.name).value;
+  const rowOf = (agentKey: string): string =>
+    keyOf('graymatter', fleet.roster.rowKeyOf(agentKey.slice(keyOf('graymatter', '').length)));
+
+  return {
+    ...decision,
+    asker: fleet.roster.partyOf({ ...asker, name: asker.name ?? known }),
+    askerDirectory: standingOf(fleet, key).state,
+    waitingAgentKeys: decision.waitingAgentKeys.map(rowOf),
+  };
+}
+
 function marksOf(fleet: Fleet, states: AgentState[], { claimedId }: DirectoryStanding): Mark[] {
   const marks: Mark[] = [];
 
@@ -132,7 +158,9 @@ function marksOf(fleet: Fleet, states: AgentState[], { claimedId }: DirectorySta
   }
 
   if (newestOf(states, (agent) => agent.receiptOnly).value) marks.push(MARKS.receiptOnly);
-  if (newestOf(states, (agent) => agent.skewed).value) marks.push(MARKS.skewed);
+
+  const clockFault = newestOf(states, (agent) => agent.clockFault).value;
+  if (clockFault) marks.push(MARKS[clockFault]);
 
   return marks;
 }

@@ -1,4 +1,5 @@
 import { PULSE_LENGTH } from '../../../model/agent.ts';
+import type { ClockFault, Timing } from '../clock.ts';
 import { CURRENT_SHAPE } from '../decode/current.ts';
 import { SERVER } from '../decode/envelope.ts';
 import type { BusEvent, BusParty, Sighting, Traits } from '../input.ts';
@@ -8,6 +9,16 @@ const NOT_AGENTS = new Set(['human', 'server', 'service', 'workflow']);
 
 /** Stands for the time of a registry entry that gives none. It loses to any real time. */
 export const UNDATED = -1;
+
+/** Keeps the events of one millisecond in their order of arrival. A time can just hold it. */
+const TICK_MS = 2 ** -11;
+
+/** What the reducer has made of an event. */
+export interface EventContext extends Timing {
+  sentence: string;
+  timelineId: string;
+  clockFault: ClockFault | undefined;
+}
 
 export function isAgent(party: BusParty): boolean {
   return party.key !== SERVER.key && !NOT_AGENTS.has(party.type ?? '');
@@ -39,7 +50,7 @@ export class AgentState {
   readonly timelineId = new Newest<string>();
   /** The reason, if its latest work event says that it is blocked. Otherwise blank. */
   readonly blocker = new Newest<string>();
-  readonly skewed = new Newest<boolean>();
+  readonly clockFault = new Newest<ClockFault | ''>();
 
   constructor(key: string) {
     this.key = key;
@@ -49,14 +60,17 @@ export class AgentState {
     return this.gone.at;
   }
 
-  applyEvent(event: BusEvent, sentence: string, timelineId: string): void {
-    const { at, traits, type } = event;
+  applyEvent(event: BusEvent, context: EventContext): void {
+    const { traits, type } = event;
+    const { sentence, timelineId, clockFault = '' } = context;
+    const isTied = context.order > 0 && Math.floor(this.seenAt) === context.at;
+    const at = isTied ? this.seenAt + TICK_MS : context.at;
 
     this.#identify(event.source, at);
     this.gone.offer(type === 'presence.left' || traits?.status === 'offline', at);
-    this.skewed.offer(event.flags?.includes('clock-skew') === true, at);
+    this.clockFault.offer(clockFault, at);
     this.project.offer(event.project, at);
-    this.#beat(at);
+    this.#beat(context.at);
 
     if (traits) this.#describe(traits, at);
 

@@ -190,3 +190,35 @@ describe('marks', () => {
     expect(marksOf(bus.agent('codex-01'))).toEqual([]);
   });
 });
+
+describe('with a running clock', () => {
+  it.each([
+    [-120, 'Clock behind'],
+    [120, 'Clock ahead'],
+    [3600, 'Clock ahead'],
+  ])('an agent whose clock is off by %i s counts from arrival, with a mark', (seconds, label) => {
+    const bus = reducing({ live: true });
+    bus.feed(event('presence.heartbeat', seconds));
+
+    expect(bus.agent('shipper-01')).toMatchObject({ presence: 'online', marks: [{ label }] });
+
+    bus.at(91);
+    expect(bus.agent('shipper-01').presence).toBe('stale');
+  });
+
+  it('events keep their order of arrival, even within a millisecond', () => {
+    const bus = reducing({ live: true });
+    bus.feed(event('task.blocked', 5), event('task.started', 1));
+
+    expect(bus.agent('shipper-01').marks).toEqual([]);
+    expect(bus.task('thread').status).toBe('started');
+  });
+
+  it('a cause comes before its effect', () => {
+    const bus = reducing({ live: true });
+    const command = event('command.requested', 0);
+    bus.feed(event('task.started', 1, { parentEventId: command.eventId }), command);
+
+    expect(bus.task('thread').status).toBe('started');
+  });
+});

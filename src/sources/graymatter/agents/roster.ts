@@ -2,7 +2,7 @@ import { keyOf, type Party } from '../../../model/item.ts';
 import { excess } from '../../kit/boundedMap.ts';
 import type { BusEvent, BusParty, Sighting } from '../input.ts';
 import { compareText } from '../order.ts';
-import { AgentState, isAgent } from './agentState.ts';
+import { AgentState, type EventContext, isAgent } from './agentState.ts';
 import { RecordOwners } from './recordOwners.ts';
 
 /** Twice the largest fleet that the console is measured with. The longest unseen go first. */
@@ -42,11 +42,11 @@ export class Roster {
     this.#listener = listener;
   }
 
-  applyEvent(event: BusEvent, sentence: string, timelineId: string): void {
+  applyEvent(event: BusEvent, context: EventContext): void {
     if (!isAgent(event.source)) return;
 
     const entry = this.#admit(event.source.key);
-    entry.agent.applyEvent(event, sentence, timelineId);
+    entry.agent.applyEvent(event, context);
     this.#changed(entry);
   }
 

@@ -22,7 +22,7 @@ import {
 import { readInstance } from '../decode/envelope.ts';
 import { readTerms } from '../decode/request.ts';
 import type { Approval } from '../input.ts';
-import type { CardContext } from './card.ts';
+import type { CardContext } from './approvalContext.ts';
 
 /** A command that a workflow will send once it is approved. */
 interface Dispatch {

@@ -3,8 +3,13 @@ import { decisionRow } from '../../../model/decisionRow.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
 import { approvalCard } from './approvalCard.ts';
-import { choicesFor, type DecisionContext } from './busDecision.ts';
-import { awaited, settled, type Tracked } from './delivery.ts';
+import {
+  awaited,
+  choicesFor,
+  type DecisionContext,
+  settled,
+  type Tracked,
+} from './approvalContext.ts';
 
 export interface HeldApproval {
   approval: Approval;

@@ -2,63 +2,25 @@ import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { excess } from '../../kit/boundedMap.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
-import { hasFlag, type Step } from '../tasks/step.ts';
-import { MAX_SETTLED, type Timelines } from '../tasks/timelines.ts';
-import { breachIn } from './alarm.ts';
+import type { CardContext } from './approvalContext.ts';
 import { approvalDecision, type HeldApproval, stateOf } from './approvalDecision.ts';
-import { busDecision } from './busDecision.ts';
-import type { CardContext } from './card.ts';
-import { withOwnAnswer } from './delivery.ts';
-import { unaskedNotice, waitingNotice } from './notices.ts';
-import { isAsk, newestRequest } from './verdict.ts';
+import { MAX_SETTLED } from './pageRequests.ts';
 
-/** Every way that this backend asks a person, and what was done about it from this console. */
+/** The approvals that ValkyrAI holds, and what was done about them from this console. */
 export class DecisionIndex {
   readonly #approvals = new Map<string, HeldApproval>();
   readonly #attempts = new Map<string, AnswerRecord>();
-  readonly #acknowledged = new Map<string, Set<string>>();
-  readonly #timelines: Timelines;
   readonly #context: CardContext;
 
-  constructor(timelines: Timelines, context: CardContext) {
-    this.#timelines = timelines;
+  constructor(context: CardContext) {
     this.#context = context;
   }
 
-  /** The server's own record outranks a thread that takes the same id. */
   decisionOf(id: string, now: number): Projected<Decision> | null {
-    const attempt = this.#attempts.get(id);
-    const context = { ...this.#context, attempt, acknowledged: this.#acknowledged.get(id), now };
-
     const held = this.#approvals.get(id);
-    if (held !== undefined) return approvalDecision(held, context);
+    if (held === undefined) return null;
 
-    const thread = this.#timelines.get(id);
-    if (!thread?.holdsDecision) return null;
-
-    const answerable = this.requestIn(id);
-    if (answerable !== undefined) return busDecision(thread, answerable, context);
-
-    const waiting = thread.steps.findLast((step) => hasFlag(step, 'awaits-approval'));
-    if (waiting !== undefined) return { row: waitingNotice(thread, waiting, context) };
-
-    const legacy = thread.steps.findLast(isAsk);
-    if (legacy !== undefined) return busDecision(thread, legacy, context);
-
-    const start = thread.steps.find((step) => hasFlag(step, 'starts-production'));
-    const row = start && unaskedNotice(thread, start, context);
-
-    return row ? { row } : null;
-  }
-
-  /** The newest request in a thread that can be answered on the bus. */
-  requestIn(id: string): Step | undefined {
-    return newestRequest(this.#timelines.get(id)?.steps ?? [], this.#context.guardrails);
-  }
-
-  alarmIn(id: string): string | undefined {
-    const steps = withOwnAnswer(this.#timelines.get(id)?.steps ?? [], this.#attempts.get(id));
-    return breachIn(steps, this.#context.guardrails)?.id;
+    return approvalDecision(held, { ...this.#context, attempt: this.#attempts.get(id), now });
   }
 
   approval(id: string): Approval | undefined {
@@ -75,7 +37,7 @@ export class DecisionIndex {
     return this.#attempts.get(id);
   }
 
-  /** Each of these three returns whether anything changed. */
+  /** Each of these two returns whether anything changed. */
   noteApproval(news: Approval, arrivedAt: number): boolean {
     const held = this.#approvals.get(news.id);
     const before = held?.approval;
@@ -100,14 +62,6 @@ export class DecisionIndex {
     return true;
   }
 
-  acknowledge(id: string, alarm: string): boolean {
-    const alarms = this.#acknowledged.get(id) ?? new Set();
-    if (alarms.has(alarm)) return false;
-
-    this.#acknowledged.set(id, alarms.add(alarm));
-    return true;
-  }
-
   /** Lets go of the oldest settled approvals once there are too many, and returns their ids. */
   trimApprovals(): string[] {
     if (this.#approvals.size <= MAX_SETTLED * 1.1) return [];
@@ -120,20 +74,12 @@ export class DecisionIndex {
     const ids = oldest.map(({ approval }) => approval.id);
 
     for (const id of ids) this.#approvals.delete(id);
-    for (const id of ids) this.forget(id);
+    for (const id of ids) this.#attempts.delete(id);
 
     return ids;
   }
 
   holds(id: string): boolean {
-    return this.#approvals.has(id) || this.#timelines.get(id)?.holdsDecision === true;
-  }
-
-  /** Drops what was done about a decision that is no longer held. */
-  forget(id: string): void {
-    if (this.holds(id)) return;
-
-    this.#attempts.delete(id);
-    this.#acknowledged.delete(id);
+    return this.#approvals.has(id);
   }
 }

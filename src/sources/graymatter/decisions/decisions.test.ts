@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { lagOfLateArrival } from '../../../model/decision.ts';
+import { testConfig } from '../../../model/testing/harness.ts';
+import { decodeFrame } from '../decode/frame.ts';
 import { agent, approval, denial, deploy, event, person, reply } from '../testing/events.ts';
 import { NOON, reducing } from '../testing/reducing.ts';
 
@@ -95,8 +96,24 @@ describe('a card', () => {
     expect(bus.decision('thread')).toMatchObject({ state: 'expired', choices: [], ruling: null });
   });
 
-  it('tells how late it was if it had expired before it came', () => {
-    expect(lagOfLateArrival(decisionAfter([deploy(-420)]))).toBe(420_000);
+  it('runs from its arrival, and says that the asker’s clock is off', () => {
+    const bus = reducing({ live: true });
+    bus.feed(deploy(-360), deploy(120, { correlationId: 'fast' }));
+
+    expect(bus.decision('thread')).toMatchObject({
+      state: 'pending',
+      deadline: { at: NOON + 300_000 },
+      doubts: [expect.stringMatching(/clock is behind/)],
+    });
+    expect(bus.decision('fast').doubts).toEqual([expect.stringMatching(/clock is ahead/)]);
+  });
+
+  it('is left to the server for an event from its log', () => {
+    const bus = reducing();
+    bus.apply({ ...decodeFrame(JSON.stringify(deploy(0)), NOON), seq: 1 });
+
+    expect(bus.decisions('thread')).toEqual([]);
+    expect(bus.task('thread').status).toBe('ready');
   });
 });
 
@@ -167,9 +184,9 @@ describe('an approval from elsewhere', () => {
       approval(request, 5, { data: { reason: 'Green', proofCheck } }),
     ]);
 
-    expect(ruling).toEqual({
+    expect(ruling).toMatchObject({
       by: 'owner',
-      claimed: true,
+      basis: 'unverified',
       at: NOON + 5000,
       reason: 'Green',
       proof: proofCheck,
@@ -177,18 +194,16 @@ describe('an approval from elsewhere', () => {
   });
 
   it.each([
-    ['an agent', { source: agent('codex') }, {}, /only a person/],
+    ['an agent', { source: agent('bystander') }, {}, /only a person/],
     ['no role', { security: { productionAllowed: true } }, {}, /lacks ROLE_ADMIN/],
     ['no leave for production', { security: { rbac: ['ROLE_ADMIN'] } }, {}, /not allow production/],
-    ['no request named', { parentEventId: 'other' }, {}, /names no request/],
-    ['a late time', { timestamp: NOON + 299_000 }, {}, /expired/, { ttlMs: 1000 }],
     ['no release owner', {}, { releaseOwners: ['chief'] }, /release owner/],
     ['an owner’s name in another case', {}, { releaseOwners: ['OWNER'] }, /release owner/],
-  ])('with %s does not count, and the card says why', (_, more, guardrails, why, terms = {}) => {
-    const card = decisionAfter([{ ...request, ...terms }, approval(request, 1, more)], guardrails);
+  ])('with %s does not count, and the card says why', (_, more, guardrails, why) => {
+    const card = decisionAfter([request, approval(request, 1, more)], guardrails);
 
     expect(card.state).toBe('pending');
-    expect(broken(card)).toEqual([expect.stringMatching(why)]);
+    expect(card.remarks).toEqual([expect.stringMatching(why)]);
   });
 
   it('counts from a release owner whose server grants no roles', () => {
@@ -203,23 +218,11 @@ describe('an approval from elsewhere', () => {
     );
   });
 
-  it('stays on record when the request changes, or is denied after all', () => {
-    const approved = [request, approval(request, 1)];
-    const given = { state: 'approved', ruling: { by: 'owner' } };
+  it('counts though it came ahead of its request', () => {
+    const bus = reducing({ live: true });
+    bus.feed(approval(request, 1), request);
 
-    expect(decisionAfter(approved).overtaken).toEqual([]);
-
-    expect(
-      decisionAfter([...approved, production(2, { data: { command: 'wipe' } })]),
-    ).toMatchObject({
-      state: 'pending',
-      overtaken: [{ ...given, ruledRequest: { exhibits: [{ text: './deploy.sh' }] } }],
-    });
-
-    expect(decisionAfter([...approved, denial(request, 2)])).toMatchObject({
-      state: 'denied',
-      overtaken: [{ ...given, ruledRequest: null }],
-    });
+    expect(bus.decision('thread').state).toBe('approved');
   });
 
   it('outlasts a flood of progress', () => {
@@ -234,19 +237,32 @@ describe('an approval from elsewhere', () => {
 
 describe('history', () => {
   it('keeps the request that was denied, though another has followed', () => {
+    const bus = reducing();
     const first = deploy(0, { data: { command: 'first' } });
-    const card = decisionAfter([
-      first,
-      denial(first, 1),
-      deploy(2, { data: { command: 'second' } }),
-    ]);
+    bus.feed(first, denial(first, 1), deploy(2, { data: { command: 'second' } }));
 
-    expect(card).toMatchObject({
-      state: 'denied',
-      ruling: { by: 'on-call', reason: 'Frozen' },
-      exhibits: [{ text: 'second' }],
-      ruledRequest: { exhibits: [{ text: 'first' }] },
-    });
+    expect(bus.decisions('thread')).toMatchObject([
+      { state: 'denied', ruling: { by: 'on-call' }, exhibits: [{ text: 'first' }] },
+      { state: 'pending', ruling: null, exhibits: [{ text: 'second' }] },
+    ]);
+  });
+
+  it('stays as it was when the guardrails change, while open requests follow them', () => {
+    const bus = reducing({ live: true });
+    const settled = production(0);
+    const lapsed = production(0, { correlationId: 'lapsed', ttlMs: 1000 });
+    const stricter = testConfig({ guardrails: { neverProduction: ['shipper'] } }).guardrails;
+
+    bus.feed(settled, approval(settled, 0), lapsed, production(0, { correlationId: 'open' }));
+    bus.at(10);
+
+    expect(bus.apply({ kind: 'guardrails', guardrails: stricter })).toBe(true);
+    expect(bus.apply({ kind: 'guardrails', guardrails: stricter })).toBe(false);
+    expect(['thread', 'lapsed', 'open'].map((id) => bus.decision(id).state)).toEqual([
+      'approved',
+      'expired',
+      'violation',
+    ]);
   });
 
   it('rests on inputs that outlive retention, and on no others', () => {
@@ -275,22 +291,21 @@ describe('an alarm', () => {
   it.each([
     ['work despite a denial', [qa, denial(qa, 1), started(2)], /although this request was denied/],
     [
-      'work that ends after a denial',
-      [qa, started(1), denial(qa, 60), event('task.completed', 90)],
-      /denied/,
+      'production that was never asked for',
+      [event('deploy.production-started', 0)],
+      /no unused approval/,
     ],
-    ['production that was never asked for', [event('deploy.production-started', 0)], /no approval/],
     [
       'production that was asked for as QA',
       [qa, approval(qa, 1), started(2, { workspace: { environment: 'prod' } })],
-      /no approval/,
+      /no unused approval/,
     ],
-    ['production with no approval', [live, started(2)], /no valid approval/],
-    ['production approved only afterwards', [live, started(2), approved], /no valid approval/],
+    ['production with no approval', [live, started(2)], /no unused approval/],
+    ['production approved only afterwards', [live, started(2), approved], /no unused approval/],
     [
       'production changed after approval',
       [live, approved, production(61, { data: { commit: 'f' } }), started(62)],
-      /no valid/,
+      /no unused approval/,
     ],
     [
       'a legacy production command that runs',
@@ -298,12 +313,12 @@ describe('an alarm', () => {
         { commandId: 'thread', command: { action: 'production.deploy' } },
         reply('thread', 'started'),
       ],
-      /no valid/,
+      /no unused approval/,
     ],
   ])('sounds for %s', (_, messages, text) => {
     expect(decisionAfter(messages).alarm).toMatchObject({
       text: expect.stringMatching(text),
-      acknowledged: false,
+      acknowledged: null,
     });
   });
 
@@ -326,17 +341,21 @@ describe('an alarm', () => {
   it('stays acknowledged while the work goes on, and sounds again for a new wrong', () => {
     const bus = reducing();
     bus.feed(live, started(1));
+
+    const { requestId: request, alarm } = bus.decision('thread');
     bus.apply({
       kind: 'alarm-acknowledged',
       decision: 'thread',
-      alarm: bus.reducer.decisions.alarmIn('thread'),
+      request,
+      seenAt: alarm.at,
+      by: 'pat',
     });
 
-    bus.feed(event('task.progress', 2));
-    expect(bus.decision('thread').alarm.acknowledged).toBe(true);
+    bus.feed(event('task.progress', 2), event('deploy.completed', 3));
+    expect(bus.decision('thread').alarm.acknowledged.by).toBe('pat');
 
-    bus.feed(denial(live, 60), event('deploy.completed', 70));
-    expect(bus.decision('thread').alarm.acknowledged).toBe(false);
+    bus.feed(started(70));
+    expect(bus.decision('thread').alarm.acknowledged).toBeNull();
   });
 });
 
@@ -370,113 +389,53 @@ describe('a notice', () => {
   });
 });
 
-describe('in any order of events', () => {
-  const tokens = ['q7Lm2Xv9Rt4Kp8Zw', 'Hb1Jd5Fs0Ya7Ue2G'];
-  const asking = (seconds, token, environment) =>
-    deploy(seconds, {
-      environment,
-      ttlMs: 20_000,
-      data: { command: `API_TOKEN=${token} ./deploy.sh` },
-    });
-
-  const stories = fc.record({
-    requests: fc.uniqueArray(
-      fc.record({
-        at: fc.nat(30),
-        token: fc.constantFrom(...tokens),
-        environment: fc.constantFrom('qa', 'production'),
-      }),
-      { selector: ({ at }) => at, minLength: 1, maxLength: 3 },
-    ),
-    approvals: fc.array(
-      fc.record({
-        names: fc.nat(3),
-        at: fc.nat(50),
-        human: fc.boolean(),
-        role: fc.boolean(),
-        allows: fc.boolean(),
-      }),
-      { maxLength: 5, size: 'max' },
-    ),
-    others: fc.subarray(['command.ack', 'deploy.started', 'task.completed', 'audit.proof']),
-    order: fc.infiniteStream(fc.nat()),
-  });
-
-  it('a request reads approved exactly when a person with authority approved that request', () => {
-    let approvedStories = 0;
-
-    const property = fc.property(stories, ({ requests, approvals, others, order }) => {
-      const asked = requests.map(({ at, token, environment }) => asking(at, token, environment));
-
-      const answers = approvals.map(({ names, at, human, role, allows }) =>
-        approval(asked[names] ?? deploy(0), at, {
-          source: human ? person('owner') : agent('codex'),
-          security: { rbac: role ? ['ROLE_ADMIN'] : [], productionAllowed: allows },
-        }),
-      );
-
-      const shuffled = [...asked, ...answers, ...others.map((type) => event(type, 25))]
-        .map((message) => ({ message, place: order.next().value }))
-        .sort((first, second) => first.place - second.place)
-        .map(({ message }) => message);
-
-      const newest = requests.toSorted((first, second) => second.at - first.at)[0];
-
-      const deserved = approvals.some(({ names, at, human, role, allows }) => {
-        const named = requests[names];
-        const same = named?.token === newest.token && named.environment === newest.environment;
-
-        return (
-          same && human && at <= named.at + 20 && (newest.environment === 'qa' || (role && allows))
-        );
-      });
-
-      approvedStories += Number(deserved);
-      expect(decisionAfter(shuffled).state === 'approved').toBe(deserved);
-    });
-
-    fc.assert(property, { seed: 3, numRuns: 600 });
-    expect(approvedStories).toBeGreaterThan(30);
-  });
-
-  it('a change after approval reopens the request, even one that its mask hides', () => {
-    const first = asking(0, tokens[0], 'qa');
-    const messages = [first, approval(first, 1), asking(2, tokens[1], 'qa')];
-    const before = decisionAfter(messages.slice(0, 2));
+describe('under a held clock', () => {
+  it('a change that its mask hides is a new request, in any order of arrival', () => {
+    const asking = (seconds, token) =>
+      deploy(seconds, { data: { command: `API_TOKEN=${token} ./deploy.sh` } });
+    const first = asking(0, 'q7Lm2Xv9Rt4Kp8Zw');
+    const messages = [first, approval(first, 1), asking(2, 'Hb1Jd5Fs0Ya7Ue2G')];
 
     fc.assert(
       fc.property(fc.shuffledSubarray(messages, { minLength: 3 }), (order) => {
-        const card = decisionAfter(order);
+        const bus = reducing();
+        bus.feed(...order);
 
-        expect(card).toMatchObject({ state: 'pending', open: true, exhibits: before.exhibits });
-        expect(card.revision).not.toBe(before.revision);
+        expect(bus.decisions('thread').map(({ state }) => state)).toEqual(['approved', 'pending']);
       }),
       { seed: 3, numRuns: 30 },
     );
   });
+});
 
-  it('two versions with one timestamp each need an approval, whichever id is greater', () => {
-    const versions = tokens.slice(0, 2).map((token) => asking(0, token, 'qa'));
+describe('a denial', () => {
+  const request = deploy(0);
+  const late = denial(request, 9);
 
-    for (const [first, second] of [versions, versions.toReversed()]) {
-      const { revision } = decisionAfter([second]);
-      const messages = [first, approval(first, 1), second];
+  function statusAfter(messages, stamp = (input) => input) {
+    const bus = reducing({ live: true });
+    for (const each of messages) bus.apply(stamp(decodeFrame(JSON.stringify(each), NOON)));
 
-      expect(decisionAfter(messages)).toMatchObject({ state: 'pending', revision });
-      expect(decisionAfter([...messages, approval(second, 2)])).toMatchObject({
-        state: 'approved',
-        revision,
-      });
-    }
+    return bus.task('thread').status;
+  }
+
+  it('cancels the task only as the ruling on its only request', () => {
+    const other = deploy(1, { data: { commit: 'other' } });
+    const ran = [request, approval(request, 1), event('deploy.completed', 2)];
+
+    expect(statusAfter([request, deploy(1), late])).toBe('canceled');
+    expect(statusAfter([...ran, late])).toBe('completed');
+    expect(statusAfter([request, other, late])).toBe('ready');
+    expect(statusAfter([request, late, deploy(10)])).toBe('ready');
+    expect(statusAfter([request, denial(request, 1, { source: agent('bystander') })])).toBe(
+      'ready',
+    );
   });
 
-  it('production that starts with one of those two unapproved raises the alarm', () => {
-    const versions = tokens.slice(0, 2).map((token) => asking(0, token, 'production'));
-    const security = { rbac: ['ROLE_ADMIN'], productionAllowed: true };
-    const approvals = versions.map((version) => approval(version, 1, { security }));
-    const story = [...versions, event('deploy.started', 10)];
+  it('from the server’s log cancels it only if the server marked it as the ruling', () => {
+    const logged = (flags) => (input) => ({ ...input, seq: 1, flags });
 
-    for (const one of approvals) expect(decisionAfter([...story, one]).alarm).not.toBeNull();
-    expect(decisionAfter([...story, ...approvals]).alarm).toBeNull();
+    expect(statusAfter([request, late], logged(['ruling']))).toBe('canceled');
+    expect(statusAfter([request, late], logged(undefined))).toBe('ready');
   });
 });

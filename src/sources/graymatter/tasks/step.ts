@@ -1,12 +1,12 @@
 import type { Proposal } from '../../../decisions/guardrails.ts';
 import { TASK_STATUSES, type TaskStatus, type TaskStep } from '../../../model/task.ts';
+import type { Timing } from '../clock.ts';
 import type { BusEvent } from '../input.ts';
 import { compareText } from '../order.ts';
 
 /** An event as its timeline keeps it: without the original text, which is most of its size. */
-export interface Step extends Omit<BusEvent, 'kind' | 'thread' | 'traits' | 'original'> {
+export interface Step extends Omit<BusEvent, 'kind' | 'thread' | 'traits' | 'original'>, Timing {
   status: TaskStatus | null;
-  arrivedAt: number;
   /** Its correlation id is its parent's event id, so it goes on its parent's timeline. */
   joins: boolean;
   /** Its line on the task's timeline, once that has been drawn. */
@@ -22,8 +22,6 @@ const STATUSES = new Map<string, TaskStatus>([
   ['command.ack', 'assigned'],
   ['command.nack', 'blocked'],
   ['command.completed', 'completed'],
-  ['deploy.denied', 'canceled'],
-  ['command.denied', 'canceled'],
 ]);
 
 /** A deploy's verb may begin with its environment, as in `loki-started`. */
@@ -34,12 +32,13 @@ export function statusOf(type: string): TaskStatus | null {
   return STATUSES.get(stage === undefined ? type : `task.${stage}`) ?? null;
 }
 
-export function stepOf(event: BusEvent, arrivedAt: number): Step {
+export function stepOf(event: BusEvent, { at, order }: Timing): Step {
   return {
     id: event.id,
     shape: event.shape,
     type: event.type,
-    at: event.at,
+    at,
+    order,
     parent: event.parent,
     action: event.action,
     source: event.source,
@@ -53,7 +52,6 @@ export function stepOf(event: BusEvent, arrivedAt: number): Step {
     request: event.request,
     answer: event.answer,
     status: statusOf(event.type),
-    arrivedAt,
     joins: event.thread === event.parent,
     line: undefined,
   };
@@ -77,9 +75,14 @@ function isAlike<Part extends object>(first: Part | undefined, second: Part | un
   return true;
 }
 
-/** By time, then by place in a task's life, then by id: never by arrival. */
+/** By time and arrival. Under a held clock, ties go by place in a task's life, and then by id. */
 export function compareSteps(first: Step, second: Step): number {
-  return first.at - second.at || rankOf(first) - rankOf(second) || compareText(first.id, second.id);
+  return (
+    first.at - second.at ||
+    first.order - second.order ||
+    rankOf(first) - rankOf(second) ||
+    compareText(first.id, second.id)
+  );
 }
 
 function rankOf({ status }: Step): number {
@@ -98,19 +101,6 @@ export function hasFlag(event: Pick<Step, 'flags'>, flag: string): boolean {
 
 export function isDenial(step: Step): boolean {
   return step.answer !== undefined && step.type.endsWith('.denied');
-}
-
-export function isApproval(step: Step): boolean {
-  return step.answer !== undefined && step.type.endsWith('.approved');
-}
-
-/** Whether the step belongs in the decision queue or its history. */
-export function concernsPerson(step: Step): boolean {
-  return (
-    step.request?.ask !== undefined ||
-    hasFlag(step, 'awaits-approval') ||
-    hasFlag(step, 'starts-production')
-  );
 }
 
 export function isFailure(event: Pick<Step, 'type' | 'flags'>): boolean {

@@ -1,4 +1,5 @@
 import { BoundedMap, excess } from '../../kit/boundedMap.ts';
+import type { Timing } from '../clock.ts';
 import type { BusEvent } from '../input.ts';
 import { type Step, statusOf, stepOf } from './step.ts';
 import { Timeline } from './timeline.ts';
@@ -10,8 +11,6 @@ import { Timeline } from './timeline.ts';
 
 /** 1.5 times the largest task graph that the console is measured with. */
 export const MAX_TASKS = 15_000;
-/** Timelines whose decision is settled. Open ones do not count against any cap. */
-export const MAX_SETTLED = 5_000;
 /** Timelines that are no task yet, such as an ack that came ahead of its command. */
 const MAX_UNASSIGNED = 2_000;
 /** Steps take most of the memory. Past this, the quietest timelines are cut to their landmarks. */
@@ -24,7 +23,7 @@ const NO_TIMELINE = '';
 export interface TimelinesListener {
   touched(timeline: Timeline): void;
   removed(timeline: Timeline): void;
-  /** Whether the timeline's decision still needs a person. */
+  /** Whether a request in the timeline still needs a person. */
   needsPerson(timeline: Timeline, now: number): boolean;
   evicted(what: string, count: number): void;
 }
@@ -55,7 +54,7 @@ export class Timelines {
   }
 
   /** Returns the event's timeline, or undefined if its id has been seen before. */
-  add(event: BusEvent, arrivedAt: number): string | undefined {
+  add(event: BusEvent, timing: Timing): string | undefined {
     if (this.#seen.get(event.id) !== undefined) return undefined;
 
     // Presence is most of the traffic, and is on no timeline.
@@ -67,15 +66,15 @@ export class Timelines {
     const timelineId = this.timelineIdOf(event);
     const timeline = this.#timelines.get(timelineId);
 
-    // The server hands over a decision's events again long after their ids were forgotten.
-    if (timeline?.holdsDecision && timeline.has(event.id)) return undefined;
+    // A broker may deliver an event again long after its id was forgotten.
+    if (timeline?.has(event.id)) return undefined;
 
     this.#seen.set(event.id, timeline?.id ?? timelineId);
-    if (belongsOnTimeline(event)) this.#put(stepOf(event, arrivedAt), timelineId);
+    if (belongsOnTimeline(event)) this.#put(stepOf(event, timing), timelineId);
     if (event.id !== timelineId) this.#adopt(event.id, timelineId);
 
     if (this.#timelines.size > this.#sweepAt.timelines || this.#stepCount > this.#sweepAt.steps) {
-      this.#sweep(arrivedAt);
+      this.#sweep(timing.at);
     }
 
     return timelineId;
@@ -132,18 +131,11 @@ export class Timelines {
 
   #sweep(now: number): void {
     const all = [...this.#timelines.values()];
-    const plain = all.filter((timeline) => !timeline.holdsDecision);
-    const tasks = plain.filter((timeline) => timeline.isTask);
-    const unassigned = plain.filter((timeline) => !timeline.isTask);
-    const decisions = all.filter((timeline) => timeline.holdsDecision);
-
-    const settled = excess(decisions, MAX_SETTLED, quietestFirst).filter(
-      (timeline) => !this.#listener.needsPerson(timeline, now),
-    );
+    const tasks = all.filter((each) => each.isTask && !this.#listener.needsPerson(each, now));
+    const unassigned = all.filter((timeline) => !timeline.isTask);
 
     this.#evict(excess(unassigned, MAX_UNASSIGNED, quietestFirst));
     this.#evict(excess(tasks, MAX_TASKS, finishedFirst), 'tasks');
-    this.#evict(settled, 'settled decisions');
     if (this.#stepCount > MAX_STEPS_IN_ALL) this.#shortenTimelines();
 
     this.#sweepAt = {
@@ -180,8 +172,8 @@ export class Timelines {
 }
 
 /** An event with no correlation id and no task status appears only in the feed. */
-function belongsOnTimeline({ type, id, thread }: BusEvent): boolean {
-  return thread !== id || statusOf(type) !== null;
+function belongsOnTimeline({ type, id, thread, answer }: BusEvent): boolean {
+  return thread !== id || answer !== undefined || statusOf(type) !== null;
 }
 
 function quietestFirst(first: Timeline, second: Timeline): number {

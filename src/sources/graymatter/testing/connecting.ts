@@ -3,6 +3,7 @@ import { RELEASE_OWNER, startGrayMatter } from '../../../../mock-server/index.ts
 import { anAnswer } from '../../../model/testing/decisions.ts';
 import { runSource, testNetwork } from '../../../model/testing/harness.ts';
 import { graymatter } from '../index.ts';
+import { decisionsIn } from './reducing.ts';
 
 /** Generous, because it only bounds a wait for something that is bound to happen. */
 export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
@@ -30,7 +31,7 @@ export async function connect(server, { config: file, account = RELEASE_OWNER, .
   onTestFinished(() => run.connection.close());
 
   const row = (table) => (id) => run.look()[table].get(`graymatter:${id}`);
-  const decision = row('decisions');
+  const decision = (thread) => decisionsIn(run.look(), thread).at(-1);
 
   return {
     ...run,

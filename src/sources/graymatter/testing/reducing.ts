@@ -2,14 +2,27 @@ import { testBoard, testConfig } from '../../../model/testing/harness.ts';
 import { decodeFrame } from '../decode/frame.ts';
 import { BusReducer } from '../reducer.ts';
 
+/** A thread's cards, oldest first. */
+export const decisionsIn = (board, thread) =>
+  board.decisions
+    .all()
+    .filter(({ id }) => id === thread)
+    .sort((first, second) => first.arrivedAt - second.arrivedAt);
+
 export const NOON = Date.parse('2026-03-01T12:00:00Z');
 
-/** A decoder and a reducer with no connection, on a clock that moves only when told. */
-export function reducing({ config = {}, start = NOON } = {}) {
+/**
+ * A decoder and a reducer with no connection, on a clock that moves only when told. Events count from
+ * their own timestamps, as under a held clock, unless `live` is set.
+ */
+export function reducing({ config = {}, start = NOON, live = false } = {}) {
   const board = testBoard();
-  const reducer = new BusReducer(testConfig({ graymatter: {}, ...config }), board);
+  const settings = testConfig({ graymatter: {}, now: live ? undefined : start, ...config });
+  const reducer = new BusReducer(settings, board);
   const journal = [];
   let now = start;
+
+  reducer.apply({ kind: 'guardrails', guardrails: settings.guardrails }, now);
 
   function apply(input) {
     const changed = reducer.apply(input, now);
@@ -46,6 +59,7 @@ export function reducing({ config = {}, start = NOON } = {}) {
     },
     agent: (id) => look().agents.get(`graymatter:${id}`),
     task: (id) => look().tasks.get(`graymatter:${id}`),
-    decision: (id) => look().decisions.get(`graymatter:${id}`),
+    decisions: (thread) => decisionsIn(look(), thread),
+    decision: (thread) => decisionsIn(look(), thread).at(-1),
   };
 }
