@@ -53,16 +53,17 @@ export const historyQuerySchema = v.pipe(
   v.object({
     state: optional(states),
     q: optional(v.pipe(v.string(), v.maxLength(1000))),
-    thread: optional(v.string()),
+    thread: v.optional(v.union([v.array(v.string()), optional(v.string())])),
     from: optional(time),
     to: optional(time),
     cursor: optional(cursor),
   }),
   v.transform(
-    ({ state = [], q, cursor: before, ...others }): HistoryQuery => ({
+    ({ state = [], q, thread = [], cursor: before, ...others }): HistoryQuery => ({
       ...others,
       states: state.filter((each) => each !== 'closed'),
       closedOnly: state.includes('closed'),
+      threads: [thread].flat(),
       words: q,
       before,
     }),

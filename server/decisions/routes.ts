@@ -35,7 +35,10 @@ const waitSchema = v.object({
   ),
 });
 
-const sourceSchema = v.object({ source: v.picklist(['graymatter', 'swarmd']) });
+const updatesSchema = v.object({
+  source: v.picklist(['graymatter', 'swarmd']),
+  since: v.optional(v.pipe(v.string(), v.digits('Expected a version'), v.toNumber()), '0'),
+});
 
 /** The routes by which people read and answer requests, and by which an asker reads its own. */
 export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps): void {
@@ -44,6 +47,7 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
   const forPerson = (record: RequestRecord): object => ({
     ...viewOf(record, deps.consoleUrl()),
     record,
+    at: store.deps.now(),
   });
 
   function action(
@@ -64,7 +68,7 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
   );
   action('resend', 'approver', (id, person) => service.resend(id, person));
   action('acknowledgement', 'approver', (id, person, body) =>
-    service.acknowledge(id, person, parseBody(acknowledgementSchema, body).seenAt),
+    service.acknowledge(id, person, parseBody(acknowledgementSchema, body)),
   );
   action('erasure', 'admin', (id, person) => service.erase(id, person));
 
@@ -80,7 +84,7 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
       readerOf,
     );
 
-    return { items: records.map(forPerson), ...page };
+    return { items: records.map(forPerson), ...page, at: store.deps.now() };
   });
 
   app.get(
@@ -100,13 +104,14 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
 
   app.get(`${base}v1/request-updates`, async ({ caller, query }, reply) => {
     const person = asPerson(caller);
-    const { source } = parseInput(sourceSchema, query);
+    const { source, since } = parseInput(updatesSchema, query);
     const readerOf = service.readerFor(person);
 
     reply.hijack();
     await streamUpdates(reply.raw, {
       store,
       source,
+      since,
       readerOf,
       settings: () => deps.settings(person),
     });

@@ -121,9 +121,13 @@ export class DecisionService {
   }
 
   /** `seenAt` is the time of the newest alarm that the person was shown. */
-  async acknowledge(id: string, person: Person, seenAt: number): Promise<RequestRecord> {
+  async acknowledge(
+    id: string,
+    person: Person,
+    { seenAt, name = '' }: { seenAt: number; name?: string },
+  ): Promise<RequestRecord> {
     const seen = await this.read(id, person);
-    const { name: by } = await this.#backendOf(seen).voter(person, '');
+    const { name: by } = await this.#backendOf(seen).voter(person, name);
 
     return this.#update(id, (record, at) => acknowledgeAlarms(record, seenAt, { by, at }));
   }

@@ -17,7 +17,8 @@ export interface HistoryQuery {
   states?: string[];
   /** Leaves out what still waits for a person. */
   closedOnly?: boolean;
-  thread?: string;
+  /** Any of these. */
+  threads?: string[];
   words?: string;
   from?: number;
   to?: number;
@@ -186,12 +187,12 @@ function notIndexed(column: 'backend'): ReturnType<typeof sql<string>> {
 }
 
 function matching(all: Select, query: HistoryQuery): Select {
-  const { states = [], closedOnly, thread, words = '', from, to, before } = query;
+  const { states = [], closedOnly, threads = [], words = '', from, to, before } = query;
   let select = all;
 
   if (states.length > 0) select = select.where('state', 'in', states);
   if (closedOnly) select = select.where('open', '=', 0);
-  if (thread !== undefined) select = select.where('thread', '=', thread);
+  if (threads.length > 0) select = select.where('thread', 'in', threads);
   if (from !== undefined) select = select.where('sorted_at', '>=', from);
   if (to !== undefined) select = select.where('sorted_at', '<=', to);
 

@@ -18,6 +18,8 @@ const ASK_AGAIN_MS = 15_000;
 export interface UpdateStream {
   store: RequestStore;
   source: RecordSource;
+  /** The newest version that the page holds, or 0. It is told what was erased after that. */
+  since: number;
   readerOf(record: RequestRecord): Promise<Reader>;
   /** Names the page's settings and build. The stream ends when it changes. */
   settings(): string;
@@ -39,7 +41,7 @@ export async function streamUpdates(response: ServerResponse, stream: UpdateStre
 
   async function offer(record: RequestRecord): Promise<void> {
     const reader = await readerOf(record);
-    if (await reader.mayRead(record)) return send({ type: 'record', record });
+    if (await reader.mayRead(record)) return send({ type: 'record', record, at: store.deps.now() });
 
     withheld ??= reader.withheld;
     if (withheld !== null) withheldAt = Math.min(withheldAt, performance.now());
@@ -70,6 +72,7 @@ export async function streamUpdates(response: ServerResponse, stream: UpdateStre
     await send({ type: 'hello', settings });
 
     let version = await store.newestVersion();
+    for await (const record of erasedSince(stream)) await offer(record);
     for await (const record of store.changedAfter(source, 0, { activeOnly: true }))
       await offer(record);
     for await (const record of recent(store, source)) await offer(record);
@@ -104,5 +107,13 @@ async function* recent(store: RequestStore, source: RecordSource): AsyncGenerato
   for await (const { record } of store.history({ closedOnly: true })) {
     if (sourceOf(record) === source) yield record;
     if (++count === RECENT) return;
+  }
+}
+
+async function* erasedSince({ store, source, since }: UpdateStream): AsyncGenerator<RequestRecord> {
+  if (since === 0) return;
+
+  for await (const record of store.changedAfter(source, since)) {
+    if (record.erased) yield record;
   }
 }

@@ -1,9 +1,9 @@
-import type { Guardrails } from '../model/config.ts';
+import type { Config, Guardrails } from '../model/config.ts';
 import type { Answer, Choice, Decision } from '../model/decision.ts';
-import { type Identity, isCurrent, type Link } from '../model/link.ts';
+import { type Identity, isCurrent, type Link, whyRecordsLag } from '../model/link.ts';
 import { masksIn } from './decision.ts';
 import { firstBroken } from './guardrails.ts';
-import { lacksAuthority, policyFor } from './policy.ts';
+import { consoleIdentity, lacksAuthority, policyFor } from './policy.ts';
 
 /*
  * Which answers may be given. The server applies these rules to each vote, and a card uses the same
@@ -20,11 +20,49 @@ export interface AnswerContext {
   link: Link | undefined;
   guardrails: Guardrails;
   readOnly: boolean;
+  /** Whether the answer goes to the server, and not straight to the backend. */
+  viaServer?: boolean;
+  /** Set where the server itself takes the answer, under the name of the console's person. */
+  person?: Identity;
 }
 
 type Given = Omit<Answer, 'decisionKey' | 'name'>;
 
 const CHANGED = 'The request has changed. Read it again.';
+
+/** Whether the page has no server that records and signs what is decided on its bus. */
+export function isAloneOnBus({ server, graymatter }: Config): boolean {
+  return graymatter !== undefined && (server === undefined || graymatter.watch === undefined);
+}
+
+export function isAnsweredByServer({ isRecorded, origin }: Decision, config: Config): boolean {
+  if (config.server === undefined || origin === 'nostr') return false;
+  return isRecorded || origin !== 'bus' || !isAloneOnBus(config);
+}
+
+export function answerContextOf(
+  decision: Decision,
+  link: Link | undefined,
+  config: Config,
+): AnswerContext {
+  const { guardrails, readOnly, server, graymatter } = config;
+  const profile: string | undefined = graymatter?.profile;
+  const isOurs =
+    decision.origin === 'http' || (decision.origin === 'bus' && profile === 'built-in');
+
+  return {
+    link,
+    guardrails,
+    readOnly,
+    viaServer: isAnsweredByServer(decision, config),
+    person: isOurs && server ? consoleIdentity(server.person, guardrails) : undefined,
+  };
+}
+
+/** Who would answer, or null if nobody is signed in. */
+export function identityIn({ person, link }: AnswerContext): Identity | null {
+  return person ?? link?.identity ?? null;
+}
 
 /** Why the server refuses a vote, or null if it takes it. A conflict is nobody's lack of rights. */
 export function refusalOfVote(
@@ -56,14 +94,15 @@ export function whyNotRevocable({ canRevoke, state, outcome }: Decision): string
 export function unavailableBecause(
   decision: Decision,
   choice: Choice,
-  { link, guardrails, readOnly }: AnswerContext,
+  context: AnswerContext,
 ): string | null {
+  const { guardrails, readOnly } = context;
   if (readOnly) return 'This console is read-only.';
 
   return (
     whyTooLate(decision) ??
-    whyNotCurrent(link) ??
-    whyNotAllowed(decision, choice, { identity: link?.identity ?? null, guardrails })
+    whyOutOfTouch(decision, context) ??
+    whyNotAllowed(decision, choice, { identity: identityIn(context), guardrails })
   );
 }
 
@@ -87,6 +126,18 @@ function whyTooLate({
   return voter
     ? `It is too late: ${voter} has already answered.`
     : 'An answer has already been sent.';
+}
+
+/** Why nothing can be sent about this request just now, or null if it can. */
+export function whyOutOfTouch(
+  { isRecorded }: Decision,
+  { link, viaServer, person }: AnswerContext,
+): string | null {
+  const backend = person ? null : whyNotCurrent(link);
+  if (backend !== null || !viaServer || !link?.records) return backend;
+
+  // A request that the server has sent is not one of those that it keeps from this person.
+  return whyRecordsLag(link.records) ?? (isRecorded ? null : link.records.reason);
 }
 
 function whyNotCurrent(link: Link | undefined): string | null {
@@ -117,13 +168,13 @@ export interface Omission {
 export function omissionIn(
   decision: Decision,
   answer: Answer,
-  { link, guardrails }: AnswerContext,
+  context: AnswerContext,
 ): Omission | null {
-  if (decision.needsName && !link?.identity && isBlank(answer.name)) {
+  if (decision.needsName && !identityIn(context) && isBlank(answer.name)) {
     return { field: 'name', message: 'Type your name.' };
   }
 
-  return omissionInChoice(decision, answer, guardrails);
+  return omissionInChoice(decision, answer, context.guardrails);
 }
 
 function omissionInChoice(

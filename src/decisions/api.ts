@@ -37,13 +37,20 @@ export type Ballot = v.InferOutput<typeof ballotSchema>;
 export const revocationSchema = v.object({ reason: v.optional(words, ''), name: typedName });
 
 /** `seenAt` is the time of the newest alarm that the person was shown. */
-export const acknowledgementSchema = v.object({ seenAt: v.number() });
+export const acknowledgementSchema = v.object({ seenAt: v.number(), name: typedName });
+
+/** The server's time when it sent something. A page goes by this, and not by its own clock. */
+const at = v.number();
+
+export const recordReplySchema = v.object({ record: recordSchema, at });
+
+export type RecordReply = v.InferOutput<typeof recordReplySchema>;
 
 /** The messages of `v1/request-updates`, as server-sent events. */
 export const updateSchema = v.variant('type', [
   /** Comes first. A page whose `settings` differ must load itself again. */
   v.object({ type: v.literal('hello'), settings: v.string() }),
-  v.object({ type: v.literal('record'), record: recordSchema }),
+  v.object({ type: v.literal('record'), record: recordSchema, at }),
   /** Every request that is still in play has been sent, bar any that are `withheld`. */
   v.object({ type: v.literal('current'), withheld: v.nullable(v.string()) }),
 ]);
@@ -54,7 +61,10 @@ export const historyPageSchema = v.object({
   items: v.array(v.object({ record: recordSchema })),
   cursor: v.nullable(v.string()),
   withheld: v.nullable(v.string()),
+  at,
 });
+
+export type HistoryPage = v.InferOutput<typeof historyPageSchema>;
 
 /** A person's own sign-in to an outside bus: `Bearer <token>`, or `Basic` for a broker. */
 export const BUS_AUTHORIZATION = 'swarmdeck-bus-authorization';

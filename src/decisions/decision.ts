@@ -36,6 +36,7 @@ export function decisionOf(record: RequestRecord, now: number): Decision {
     source: sourceOf(record),
     origin: record.origin,
     isRecorded: record.version > 0,
+    version: record.version,
     kind,
     state,
     revision: record.revision,

@@ -1,8 +1,9 @@
-import { refusedBecause } from '../decisions/answering.ts';
+import { answerContextOf, refusedBecause } from '../decisions/answering.ts';
 import { type Action, failure, isWrite, type Outcome } from '../model/action.ts';
 import type { Config } from '../model/config.ts';
 import type { Answer } from '../model/decision.ts';
 import type { SourceId } from '../model/item.ts';
+import { PAGE_OUTDATED } from '../model/link.ts';
 import type { Network } from '../model/source.ts';
 import { createBoard, type EngineBoard } from './board.ts';
 import type { ReadEntries } from './journal/entry.ts';
@@ -129,6 +130,7 @@ export class Engine {
 
     if (!runner) return failure('That source is not configured.');
     if (this.config.readOnly && isWrite(action)) return failure('This console is read-only.');
+    if (this.#isOutdated() && isWrite(action)) return failure(PAGE_OUTDATED);
 
     const outcome = await (action.type === 'answer'
       ? this.#answer(runner, action.answer)
@@ -214,6 +216,10 @@ export class Engine {
     return this.#sessions.get(source)?.runner;
   }
 
+  #isOutdated(): boolean {
+    return this.board.links.all().some(({ records }) => records?.state === 'outdated');
+  }
+
   #runners(): Runner[] {
     return [...this.#sessions.values()].map((session) => session.runner);
   }
@@ -227,12 +233,8 @@ export class Engine {
     const decision = this.board.decisions.get(answer.decisionKey);
     if (decision?.source !== runner.id) return failure('This request is no longer open.');
 
-    const { guardrails, readOnly } = this.config;
-    const reason = refusedBecause(decision, answer, {
-      link: runner.link.row(),
-      guardrails,
-      readOnly,
-    });
+    const context = answerContextOf(decision, runner.link.row(), this.config);
+    const reason = refusedBecause(decision, answer, context);
     if (reason !== null) return failure(reason);
 
     this.#answering.add(answer.decisionKey);

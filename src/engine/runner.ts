@@ -223,6 +223,7 @@ export class Runner {
 
     this.link.report(change, now);
     this.#publishLink();
+    if (change.records) this.#deps.changed();
   }
 
   #record(content: EntryContent, at: number): void {

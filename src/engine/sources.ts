@@ -1,3 +1,4 @@
+import type { RecordSource } from '../decisions/decision.ts';
 import type { SourceDeclaration } from '../model/config.ts';
 import type { SourceId } from '../model/item.ts';
 import type { Source } from '../model/source.ts';
@@ -15,12 +16,12 @@ export const SOURCES: (Registration & SourceDeclaration)[] = [
   {
     ...graymatter,
     id: 'graymatter',
-    load: async () => (await import('../sources/graymatter/index.ts')).graymatter,
+    load: () => recorded('graymatter', import('../sources/graymatter/index.ts')),
   },
   {
     ...swarmd,
     id: 'swarmd',
-    load: async () => (await import('../sources/swarmd/index.ts')).swarmd,
+    load: () => recorded('swarmd', import('../sources/swarmd/index.ts')),
   },
   {
     ...didactyl,
@@ -28,3 +29,11 @@ export const SOURCES: (Registration & SourceDeclaration)[] = [
     load: async () => (await import('../sources/didactyl/index.ts')).didactyl,
   },
 ];
+
+async function recorded<Id extends RecordSource>(
+  id: Id,
+  loading: Promise<Record<Id, Source>>,
+): Promise<Source> {
+  const [kit, module] = await Promise.all([import('../sources/kit/recorded/index.ts'), loading]);
+  return kit.withRecords(id, module[id]);
+}

@@ -19,7 +19,10 @@ export type Action =
   | { type: 'answer'; answer: Answer }
   /** Sends an unconfirmed answer again, as the same answer. */
   | { type: 'resend-answer'; decisionKey: string }
-  | { type: 'acknowledge-alarm'; decisionKey: string }
+  /** `seenAt` is the time of the alarm that was shown. `name` is as for an answer. */
+  | { type: 'acknowledge-alarm'; decisionKey: string; seenAt?: number; name?: string }
+  /** Takes back an approval whose run has not started. */
+  | { type: 'revoke'; decisionKey: string; reason: string; name: string }
   | { type: 'open-approval'; approvalId: string }
   | { type: 'create-record'; agentId: string }
   | { type: 'send-command'; command: CommandDraft }
@@ -37,6 +40,9 @@ export interface Failure {
   ok: false;
   reason: string;
 }
+
+/** Unlike any other failure, this one does not mean that nothing was done. */
+export const NO_REPLY = 'No reply came from the Swarmdeck server.';
 
 export function failure(reason: string): Failure {
   return { ok: false, reason };

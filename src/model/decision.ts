@@ -144,6 +144,8 @@ export interface Decision extends Item, RequestCard {
   origin: 'bus' | 'http' | 'daemon' | 'valkyrai' | 'nostr';
   /** It is the server's record, and not something that this page worked out. */
   isRecorded: boolean;
+  /** Rises with each change to the server's record. It is 0 where there is none. */
+  version: number;
   kind: DecisionKind;
   state: DecisionState;
   /** Changes whenever what is asked changes, even within a masked value. */
@@ -213,12 +215,27 @@ export interface Answer {
   /** The approver took the second step that a clipped command needs. */
   acceptsClipped: boolean;
   proof: ProofEvidence | null;
+  /** A dropped bundle, in base64, where the policy needs the server to check it. */
+  proofArchive?: string;
   /** What the page signed, for a source whose keys never reach the engine. */
   signed?: unknown;
 }
 
 export function hasAlarm(decision: Decision): boolean {
   return decision.alarm !== null && !decision.alarm.acknowledged;
+}
+
+/** Whether someone may still have to act on it. */
+export function isInPlay(decision: Decision): boolean {
+  return decision.open || hasAlarm(decision) || decision.canRevoke;
+}
+
+/** Two rows that share any of these names stand for the same request. */
+export function identitiesOf({ origin, source, requestId, id, askedAt }: Decision): string[] {
+  // The daemon's thread is one ask, whose time differs a little between its list and its events.
+  const inThread = origin === 'daemon' ? id : `${askedAt} ${id}`;
+
+  return [`${source} request ${requestId}`, `${source} thread ${inThread}`];
 }
 
 /** The route of a request's own card. */

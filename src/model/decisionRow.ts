@@ -35,6 +35,7 @@ export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision
     key: keyOf(stated.source, stated.id),
     requestId: stated.id,
     isRecorded: false,
+    version: 0,
     closedAt: null,
     deadline: null,
     choices: [],

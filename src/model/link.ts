@@ -36,6 +36,14 @@ export interface RelayStatus {
   challenge: string | null;
 }
 
+/** The page's connection to the server's records of one source's requests. */
+export interface RecordFeed {
+  /** `outdated`: the server now has other settings, or another build, than this page. */
+  state: 'connecting' | 'live' | 'down' | 'outdated';
+  /** Why it is down or, if it is live, why some requests are kept from this person. */
+  reason: string | null;
+}
+
 /** The part of a link that its source reports. */
 export interface LinkStatus {
   state: LinkState;
@@ -54,6 +62,8 @@ export interface LinkStatus {
   followedWorkflows?: string[];
   facts: Fact[];
   relays?: RelayStatus[];
+  /** Absent where no server keeps this source's requests. */
+  records?: RecordFeed;
 }
 
 export interface RefusedFrames {
@@ -95,8 +105,28 @@ export function isCurrent(link: Link | undefined): boolean {
   return link?.state === 'live' && !link.catchingUp;
 }
 
+export const PAGE_OUTDATED =
+  'The server has new settings or a new version. Reload this page to go on.';
+
+/** Why the server's records cannot be taken as true now, or null if they can. */
+export function whyRecordsLag({ state, reason }: RecordFeed): string | null {
+  const reasons = {
+    live: null,
+    connecting: 'Requests are still being loaded from the Swarmdeck server.',
+    down: reason ?? 'The Swarmdeck server is not connected, so requests may be out of date.',
+    outdated: PAGE_OUTDATED,
+  };
+
+  return reasons[state];
+}
+
 /** Why a source may have requests that we do not hold, as whole sentences. */
-export function blindSpotsOf({ name, state, catchingUp, behind, blindSpots }: Link): string[] {
+export function blindSpotsOf(link: Link): string[] {
+  const ofRecords = link.records && (whyRecordsLag(link.records) ?? link.records.reason);
+  return ofRecords ? [...blindSpotsOfBackend(link), ofRecords] : blindSpotsOfBackend(link);
+}
+
+function blindSpotsOfBackend({ name, state, catchingUp, behind, blindSpots }: Link): string[] {
   if (state === 'sign-in') return [`${name} shows its requests only after you sign in.`];
   if (state !== 'live') return [`${name} is not connected, so its requests may be missing.`];
   if (catchingUp) return [`${name} is still catching up.`, ...blindSpots];

@@ -18,6 +18,8 @@ export interface Reducer<Input> {
    * decision history rests on.
    */
   mustKeep(input: Input): boolean;
+  /** The inputs with which an erased journal starts, so that what it held is not fetched again. */
+  bookmark?(): Input[];
 }
 
 /** A person's sign-in. It lives in the engine and in sessionStorage, and nowhere else. */
@@ -46,6 +48,16 @@ export interface Network {
   openSocket: (url: string, protocols?: string[]) => Socket;
 }
 
+/** Returns its argument to leave a stored input as it is, and null to drop it. */
+export type InputEdit = (input: unknown) => unknown;
+
+/** A request that an admin has erased. */
+export interface ErasedRequest {
+  thread: string;
+  /** The ids of its events. Null where no other request shares the thread, so that all of it goes. */
+  eventIds: string[] | null;
+}
+
 /** What the engine, or the server's watcher, does for a connection. */
 export interface SourceHost extends Network {
   credential: Credential | null;
@@ -60,6 +72,8 @@ export interface SourceHost extends Network {
   /** Counts a frame that could not be read. The reason never quotes the frame. */
   refuse(reason: string): void;
   gap(gap: Gap): void;
+  /** Rewrites the stored inputs, dropping each that `edit` turns to null, and starts again on them. */
+  forget?(edit: InputEdit): void;
   /** Whether a person is looking at the console: some tab is visible, focused and not in the past. */
   attended(): boolean;
 }
@@ -97,13 +111,18 @@ export interface SourceDefinition<Input, State extends Reducer<Input>> {
   signIn?: SignIn;
 }
 
-/** A source at work on one board, with its input type sealed inside. */
-export interface OpenSource {
+/** A reducer with its input type sealed inside. */
+export interface SealedReducer {
   /** Applies a stored input. Returns false if it could not be read. */
   replay(input: unknown, arrivedAt: number): boolean;
   publish(now: number): void;
   /** Also true of an input that cannot be read: a later release may have written it. */
   mustKeep(input: unknown): boolean;
+  bookmark(): unknown[];
+}
+
+/** A source at work on one board. */
+export interface OpenSource extends SealedReducer {
   /** `record` is given each new input that changed something. */
   connect(host: SourceHost, record: (input: unknown, arrivedAt: number) => void): Connection;
 }
@@ -111,45 +130,60 @@ export interface OpenSource {
 export interface Source {
   open(config: Config, board: Board): OpenSource;
   signIn?: SignIn;
+  /** Masks what an earlier release stored afresh. `rekey` replaces a digest of unmasked text. */
+  remask?(input: unknown, rekey: (digest: string) => string): unknown;
+  /** Takes an erased request's content out of stored inputs. */
+  without?(request: ErasedRequest): InputEdit;
 }
 
 export function defineSource<Input, State extends Reducer<Input>>(
   definition: SourceDefinition<Input, State>,
 ): Source {
-  return {
-    open: (config, board) => seal(definition, definition.createReducer(config, board)),
-    signIn: definition.signIn,
-  };
+  function open(config: Config, board: Board): OpenSource {
+    const reducer = definition.createReducer(config, board);
+
+    return {
+      ...seal(definition.inputSchema, reducer),
+      connect: (host, record) => definition.connect(contextOf(host, reducer, record)),
+    };
+  }
+
+  return { open, signIn: definition.signIn };
 }
 
-function seal<Input, State extends Reducer<Input>>(
-  definition: SourceDefinition<Input, State>,
-  reducer: State,
-): OpenSource {
+export function seal<Input>(
+  inputSchema: v.GenericSchema<unknown, Input>,
+  reducer: Reducer<Input>,
+): SealedReducer {
   return {
     replay(stored, arrivedAt) {
-      const parsed = v.safeParse(definition.inputSchema, stored);
+      const parsed = v.safeParse(inputSchema, stored);
       if (parsed.success) reducer.apply(parsed.output, arrivedAt);
 
       return parsed.success;
     },
 
     publish: (now) => reducer.publish(now),
+    bookmark: () => reducer.bookmark?.() ?? [],
 
     mustKeep(stored) {
-      const parsed = v.safeParse(definition.inputSchema, stored);
+      const parsed = v.safeParse(inputSchema, stored);
       return !parsed.success || reducer.mustKeep(parsed.output);
     },
-
-    connect(host, record) {
-      function emit(input: Input, arrivedAt: number = host.now()): boolean {
-        const changed = reducer.apply(input, arrivedAt);
-        if (changed) record(input, arrivedAt);
-
-        return changed;
-      }
-
-      return definition.connect({ ...host, reducer, emit });
-    },
   };
+}
+
+export function contextOf<Input, State extends Reducer<Input>>(
+  host: SourceHost,
+  reducer: State & Reducer<Input>,
+  record: (input: unknown, arrivedAt: number) => void,
+): SourceContext<Input, State> {
+  function emit(input: Input, arrivedAt: number = host.now()): boolean {
+    const changed = reducer.apply(input, arrivedAt);
+    if (changed) record(input, arrivedAt);
+
+    return changed;
+  }
+
+  return { ...host, reducer, emit };
 }

@@ -1,8 +1,7 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { identityIn } from '../../../decisions/answering.ts';
 import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
 import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
-import { useConfig } from '../../../store/config.ts';
-import { useLink } from '../../../store/rows.ts';
 import { useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
@@ -10,6 +9,7 @@ import { AnswerFields } from './AnswerFields.tsx';
 import { AnswerStatus } from './AnswerStatus.tsx';
 import { PinnedBar } from './PinnedBar.tsx';
 import type { Answering } from './useAnswer.ts';
+import { useAnswerContext } from './useAnswerContext.ts';
 import { useChoices } from './useChoices.ts';
 import { useDraft } from './useDraft.ts';
 import { usePressGuard } from './usePressGuard.ts';
@@ -22,23 +22,21 @@ interface AnswerFormProps {
 
 export function AnswerForm({ decision, proof, answering }: AnswerFormProps): ReactNode {
   const { revision, choices, productionTarget } = decision;
-  const { guardrails, readOnly } = useConfig();
-  const link = useLink(decision.source);
+  const context = useAnswerContext(decision);
   const name = useSettings((settings) => settings.name);
   const { draft, edit, revised } = useDraft(decision);
 
-  const context = { link, guardrails, readOnly };
   const buttons = useChoices(decision, { ...draft, name, proof }, context, answering);
 
   const statusId = useId();
   const bar = useRef<HTMLDivElement>(null);
   const guard = usePressGuard(bar, `${revision} ${choices}`);
 
-  const identity = link?.identity ?? null;
+  const identity = identityIn(context);
   const asksForTarget =
     productionTarget !== null &&
     choices.includes('approve') &&
-    lacksAuthority(identity, policyFor(true, guardrails)) === null;
+    lacksAuthority(identity, policyFor(true, context.guardrails)) === null;
 
   function press(choice: Choice, deliberate: boolean): void {
     const lacking = buttons.press(choice, deliberate);

@@ -5,5 +5,11 @@ export function useSourcesLoading(): boolean {
   const loaded = useLoaded('decisions');
   const links = useRows('links');
 
-  return !loaded || links.some((link) => link.state === 'connecting' || link.catchingUp);
+  return (
+    !loaded ||
+    links.some(
+      (link) =>
+        link.state === 'connecting' || link.catchingUp || link.records?.state === 'connecting',
+    )
+  );
 }
