@@ -7,6 +7,8 @@ import { guardRequests } from './access/guard.ts';
 import type { AccessPolicy } from './access/policy.ts';
 import { addTokenRoutes } from './agents/routes.ts';
 import type { AgentTokens } from './agents/tokens.ts';
+import type { AgentRequests } from './api/requests.ts';
+import { addAgentRoutes } from './api/routes.ts';
 import type { Backends } from './backends.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
@@ -27,6 +29,7 @@ export interface AppParts {
   store: RequestStore;
   service: DecisionService;
   tokens: AgentTokens;
+  agentRequests: AgentRequests;
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
   watcher: Watcher;
@@ -70,6 +73,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   });
 
   addTokenRoutes(app, base, parts.tokens);
+  addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
   proxyStomp(app, policy, backends.bus?.stomp);

@@ -4,6 +4,8 @@ import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { announceLocally } from './agents/localServer.ts';
 import { AgentTokens } from './agents/tokens.ts';
+import { httpBackend } from './api/backend.ts';
+import { AgentRequests } from './api/requests.ts';
 import { createApp } from './app.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import type { RequestBackends } from './decisions/backend.ts';
@@ -67,7 +69,11 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
   parts.repeat(1000, () => tokens.announceRemovals());
 
+  const agentRequests = new AgentRequests(store);
+  parts.repeat(1000, () => agentRequests.sweep());
+
   const requestBackends: RequestBackends = {};
+  requestBackends.http = httpBackend(requestBackends, config.guardrails);
   const service = new DecisionService(store, requestBackends, proofChecker(config, store.deps.now));
 
   const watcher = parts.add(new Watcher({ options, backends, config, env, log }));
@@ -81,6 +87,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     store,
     service,
     tokens,
+    agentRequests,
     consoleUrl: () => consoleUrl,
     watcher,
     pageFolder,

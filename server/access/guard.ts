@@ -1,6 +1,7 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { AgentTokens } from '../agents/tokens.ts';
 import { ApiError } from '../apiError.ts';
+import { errorCode } from '../userError.ts';
 import { agentAdmission, BAD_TOKEN, bearerOf, hasAgentToken } from './agentAccess.ts';
 import type { Caller } from './caller.ts';
 import { SECURITY_HEADERS } from './headers.ts';
@@ -32,7 +33,7 @@ export async function guardRequests(
   const admitAgent = await agentAdmission(app, policy, tokens);
 
   app.decorateRequest('caller');
-  app.setErrorHandler((error, _request, reply) => refuse(reply, explain(error)));
+  app.setErrorHandler((error, request, reply) => refuse(reply, explain(error, request)));
   app.setNotFoundHandler((_request, reply) => refuse(reply, NOT_FOUND));
 
   app.addHook('onRequest', async (request, reply) => {
@@ -67,10 +68,15 @@ export async function guardRequests(
   });
 }
 
-function explain(error: unknown): HttpError {
+function explain(error: unknown, request: FastifyRequest): HttpError {
   if (error instanceof ApiError) return { status: error.status, error: error.message };
 
-  // Fastify's own refusals, such as of a body that is too large.
+  if (errorCode(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    const mebibytes = request.routeOptions.bodyLimit / 2 ** 20;
+    return { status: 413, error: `The body is too large. The limit is ${mebibytes} MiB.` };
+  }
+
+  // Fastify's other refusals, such as of a wrong Content-Length.
   if (error instanceof Error && 'statusCode' in error && Number(error.statusCode) < 500) {
     return { status: Number(error.statusCode), error: `${error.message}.` };
   }

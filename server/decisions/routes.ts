@@ -3,8 +3,8 @@ import * as v from 'valibot';
 import { acknowledgementSchema, ballotSchema, revocationSchema } from '../../src/decisions/api.ts';
 import type { Role } from '../../src/decisions/policy.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
-import { asPerson, type Caller, type Person } from '../access/caller.ts';
-import { ApiError } from '../apiError.ts';
+import { asPerson, type Person } from '../access/caller.ts';
+import type { AgentRequests } from '../api/requests.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
 import { historyPage, historyQuerySchema } from './history.ts';
 import type { DecisionService } from './service.ts';
@@ -17,6 +17,7 @@ export interface DecisionRouteDeps {
   base: string;
   store: RequestStore;
   service: DecisionService;
+  agentRequests: AgentRequests;
   /** The address for links, with no access key. */
   consoleUrl(): string;
   /** Names the settings and the build that this person's page should have. */
@@ -92,13 +93,16 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
     { config: { forAgents: true } },
     async ({ params, caller, query }: ById, reply) => {
       const seconds = Math.min(parseInput(waitSchema, query).wait, LONGEST_WAIT_SECONDS);
-      const first = await readAs(caller, params.id, deps);
 
       const left = new AbortController();
       reply.raw.once('close', () => left.abort());
 
-      const record = await waiters.whilePending(first, seconds * 1000, left.signal);
-      return caller.kind === 'person' ? forPerson(record) : viewOf(record, deps.consoleUrl());
+      const wait = (first: RequestRecord): Promise<RequestRecord> =>
+        waiters.whilePending(first, seconds * 1000, left.signal);
+
+      return caller.kind === 'person'
+        ? forPerson(await wait(await service.read(params.id, caller)))
+        : viewOf(await deps.agentRequests.collect(params.id, caller, wait), deps.consoleUrl());
     },
   );
 
@@ -116,13 +120,4 @@ export function addDecisionRoutes(app: FastifyInstance, deps: DecisionRouteDeps)
       settings: () => deps.settings(person),
     });
   });
-}
-
-async function readAs(caller: Caller, id: string, deps: DecisionRouteDeps): Promise<RequestRecord> {
-  if (caller.kind === 'person') return deps.service.read(id, caller);
-
-  const record = await deps.store.get(id);
-  if (record?.token !== caller.name) throw new ApiError(404, 'This token made no such request.');
-
-  return record;
 }

@@ -1,26 +1,8 @@
 import { decisionOf } from '../../src/decisions/decision.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
 import { decisionRoute } from '../../src/model/decision.ts';
+import type { RequestView } from '../../src/protocol/httpRequest.ts';
 import { urlBelow } from '../address.ts';
-
-/** A request as the HTTP API gives it. */
-export interface RequestView {
-  id: string;
-  thread: string;
-  title: string;
-  state: string;
-  /** False once it no longer waits for a person. A violation may still be denied. */
-  open: boolean;
-  revision: string;
-  url: string;
-  approvers: string[];
-  decidedBy: string | null;
-  verified: boolean | null;
-  reason: string | null;
-  receipt: string | null;
-  outcome: string | null;
-  alarm: string | null;
-}
 
 /** `consoleUrl` must not hold an access key. */
 export function viewOf(record: RequestRecord, consoleUrl: string): RequestView {

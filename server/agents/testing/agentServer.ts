@@ -30,5 +30,12 @@ export async function agentServer(options: TestServerOptions = {}) {
     return { token, call: withToken(token) };
   }
 
-  return { ...server, asOwner, withToken, addAgent };
+  async function vote(id: string, ballot = {}) {
+    const route = `v1/requests/${encodeURIComponent(id)}`;
+    const { revision } = (await asOwner('GET', route)).body;
+
+    return asOwner('POST', `${route}/votes`, { choice: 'approve', revision, ...ballot });
+  }
+
+  return { ...server, vote, asOwner, withToken, addAgent };
 }
