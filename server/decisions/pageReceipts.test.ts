@@ -29,3 +29,10 @@ it.each([
 
   await vi.waitFor(() => expect(page.decision('thread')).toMatchObject(card), { timeout: 10_000 });
 });
+
+it('masks any other token in the place of a receipt', async () => {
+  const signature = await new ServerSecret().sign('JWT', { sub: 'a session' });
+  const message = approval(deploy(0), 1, { security: { signature } });
+
+  expect(JSON.stringify(decodeFrame(JSON.stringify(message), NOON))).not.toContain(signature);
+});

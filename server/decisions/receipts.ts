@@ -1,6 +1,6 @@
 import type { RequestRecord } from '../../src/decisions/record.ts';
-import { RECEIPT_TYPE } from '../../src/protocol/receipt.ts';
 import type { ReceiptClaims } from '../../src/protocol/receiptClaims.ts';
+import { RECEIPT_TYPE } from '../../src/protocol/receiptClaims.ts';
 import type { ServerSecret } from '../secret.ts';
 
 /** Only an approval has an end. Any other receipt can be shown for as long as an approval could. */

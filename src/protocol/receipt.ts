@@ -1,9 +1,8 @@
 import { compactVerify, decodeProtectedHeader, importJWK, type JWK } from 'jose';
 import * as v from 'valibot';
-import { type ReceiptClaims, receiptClaimsSchema } from './receiptClaims.ts';
+import { RECEIPT_TYPE, type ReceiptClaims, receiptClaimsSchema } from './receiptClaims.ts';
 
 export const RECEIPT_ALGORITHM = 'EdDSA';
-export const RECEIPT_TYPE = 'swarmdeck-receipt+jwt';
 
 const payloadSchema = v.pipe(v.string(), v.parseJson(), receiptClaimsSchema);
 

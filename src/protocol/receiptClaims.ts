@@ -1,5 +1,8 @@
 import * as v from 'valibot';
 import { digestOf } from './digest.ts';
+import { fields, parseJson } from './json.ts';
+
+export const RECEIPT_TYPE = 'swarmdeck-receipt+jwt';
 
 /** What a receipt states. */
 export const receiptClaimsSchema = v.object({
@@ -27,4 +30,14 @@ export type ReceiptClaims = v.InferOutput<typeof receiptClaimsSchema>;
  */
 export function contentDigest(content: unknown, salt: string | undefined): string {
   return digestOf(salt === undefined ? { content } : { content, salt });
+}
+
+/** Whether a token calls itself a receipt. A receipt is public, unlike other tokens of its form. */
+export function looksLikeReceipt(token: unknown): token is string {
+  const header =
+    typeof token === 'string' && /^([\w-]{1,400})\.[\w-]+\.[\w-]{86}$/.exec(token)?.[1];
+  if (!header || header.length % 4 === 1) return false;
+
+  const json = atob(header.replaceAll('-', '+').replaceAll('_', '/'));
+  return fields(parseJson(json)).typ === RECEIPT_TYPE;
 }

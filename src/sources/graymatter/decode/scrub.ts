@@ -8,6 +8,7 @@ import {
   unpacked,
 } from '../../../protocol/json.ts';
 import { createMasker, maskJson, mayHoldSecret } from '../../../protocol/mask/index.ts';
+import { looksLikeReceipt } from '../../../protocol/receiptClaims.ts';
 import { userNameOf } from './notices.ts';
 import { MAX_LAYERS, unwrap } from './shapes.ts';
 
@@ -55,6 +56,11 @@ function scrubLayer(value: unknown, mask: Mask, layer: number, isDelivered = fal
     // A wrapper's user is a whole account, password hash and all.
     if (name === 'user' && 'payload' in value) {
       return [[name, mask({ username: userNameOf(value) })]];
+    }
+
+    if (name === 'security' && isFields(field) && looksLikeReceipt(field.signature)) {
+      const { signature, ...others } = field;
+      return [[name, { ...fields(mask(others)), signature }]];
     }
 
     return Object.entries(fields(mask({ [name]: field })));
