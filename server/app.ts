@@ -13,10 +13,11 @@ import type { Backends } from './backends.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
+import type { ProxyAnswers } from './held/open.ts';
 import { servePage } from './page.ts';
 import { pageSettings } from './pageSettings.ts';
 import { graymatterHooks } from './proxy/graymatter.ts';
-import { type ForwardedAnswer, type ProxyHooks, proxyHttp } from './proxy/http.ts';
+import { type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { proxyStomp } from './proxy/stomp.ts';
 import { swarmdHooks } from './proxy/swarmd.ts';
 import { SOURCES } from './sources.ts';
@@ -34,7 +35,7 @@ export interface AppParts {
   consoleUrl(): string;
   watcher: Watcher;
   pageFolder: string;
-  onDaemonAnswer(answer: ForwardedAnswer): void;
+  proxyAnswers: ProxyAnswers;
 }
 
 /** Far above a prompt or a command, the longest things that a person sends. */
@@ -80,12 +81,14 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   const hooks: Partial<Record<SourceId, ProxyHooks>> = {
     graymatter: graymatterHooks,
-    swarmd: backends.swarmd && swarmdHooks(backends.swarmd.daemon, parts.onDaemonAnswer),
+    swarmd: backends.swarmd && swarmdHooks(backends.swarmd.daemon),
   };
 
   for (const source of SOURCES) {
     const api = source.proxy?.(backends.settings, config);
-    if (api) proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id] });
+    const answer = parts.proxyAnswers[source.id];
+
+    if (api) proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id], answer });
   }
 
   parts.watcher.addRoute(app);

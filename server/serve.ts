@@ -14,11 +14,12 @@ import { proofChecker } from './decisions/proof.ts';
 import { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
 import type { Environment } from './environment.ts';
+import { openHeldRequests } from './held/open.ts';
+import { openNotifications } from './notify/notifications.ts';
 import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
 import type { Options } from './settings/options.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
-import { logAnswer } from './watch/answerLog.ts';
 import { Watcher } from './watch/watcher.ts';
 
 export interface ServerDeps {
@@ -65,6 +66,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const keys = await keysFor(options, backends);
   const config = pageConfig(options, backends);
   const store = await openStore(options, backends, config, parts);
+  const startNotifying = await openNotifications(store, options, deps, parts);
 
   const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
   parts.repeat(1000, () => tokens.announceRemovals());
@@ -76,8 +78,20 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   requestBackends.http = httpBackend(requestBackends, config.guardrails);
   const service = new DecisionService(store, requestBackends, proofChecker(config, store.deps.now));
 
+  const proxyAnswers = openHeldRequests(
+    {
+      backends,
+      config,
+      env,
+      store,
+      service,
+      requestBackends,
+      busVoter: requestBackends.bus?.voter,
+    },
+    parts,
+  );
+
   const watcher = parts.add(new Watcher({ options, backends, config, env, log }));
-  const logFolder = backends.swarmd?.isSimulated ? undefined : options.dataDir;
   let consoleUrl = '';
 
   const app = await createApp({
@@ -91,16 +105,17 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     consoleUrl: () => consoleUrl,
     watcher,
     pageFolder,
-    onDaemonAnswer: (answer) => logAnswer(answer, logFolder, log),
+    proxyAnswers,
   });
 
   const port = await listen(parts.add(app), options);
   const localUrl = `http://${hostForUrl(host)}:${port}${base}`;
   consoleUrl = publicUrl ? new URL(base, publicUrl).href : localUrl;
+  startNotifying(consoleUrl);
 
   for (const line of backends.summary) log(line);
   if (publicUrl) log(`Listening at ${localUrl}`);
-  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly }, consoleUrl);
+  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly });
 
   if (!backends.isDemoOnly) {
     const local = { url: localUrl, token: tokens.localToken };

@@ -15,18 +15,11 @@ export interface ProxyHooks {
   /** The credentials that go with this request, and the address if it has changed. */
   target?(request: FastifyRequest): Promise<{ url?: string; headers: http.OutgoingHttpHeaders }>;
   responseHeaders?(response: http.IncomingMessage): http.OutgoingHttpHeaders;
-  /** Called for each answer to a decision. `status` is null if the backend gave none. */
-  onAnswer?(answer: ForwardedAnswer): void;
+  /** Takes the routes that answer a request. They are never forwarded, since the policy applies. */
+  answer?(request: ProxyRequest, route: Route): Promise<object>;
 }
 
 type HttpBackend = ProxiedApi & ProxyHooks;
-
-export interface ForwardedAnswer {
-  path: string;
-  body: string;
-  status: number | null;
-  address: string;
-}
 
 /** A backend may take some seconds to stop a run or merge a branch, but not this long. */
 const RESPONSE_TIMEOUT_MS = 60_000;
@@ -35,7 +28,10 @@ const RESPONSE_TIMEOUT_MS = 60_000;
 const REQUEST_HEADERS = ['accept', 'accept-encoding', 'content-type', 'if-none-match'];
 const RESPONSE_HEADERS = ['content-encoding', 'content-length', 'content-type', 'etag'];
 
-type ProxyRequest = FastifyRequest<{ Params: Record<string, string>; Body: Buffer | undefined }>;
+export type ProxyRequest = FastifyRequest<{
+  Params: Record<string, string>;
+  Body: Buffer | undefined;
+}>;
 
 export function proxyHttp(app: FastifyInstance, prefix: string, backend: HttpBackend): void {
   for (const route of backend.routes) {
@@ -67,6 +63,12 @@ async function forward(
   const path = fillPath(route, request.params);
   if (!path) return refuse(reply, NOT_FOUND);
 
+  if (route.effect === 'answer') {
+    return backend.answer
+      ? reply.send(await backend.answer(request, route))
+      : refuse(reply, NOT_FOUND);
+  }
+
   const query = queryWithoutKey(request.raw);
   if (isReadOnly) for (const name of backend.writingParameters ?? []) query.delete(name);
 
@@ -74,18 +76,13 @@ async function forward(
   const url = urlBelow(target.url, path);
   url.search = query.toString();
 
-  // A write runs to its end even if the page goes away, so that its outcome can be logged.
+  // A write runs to its end even if the page goes away, since half of one may do harm.
   const pageLeft = new AbortController();
   if (route.effect === 'read') reply.raw.once('close', () => pageLeft.abort());
 
   const headers = { ...pickHeaders(request.headers, REQUEST_HEADERS), ...target.headers };
   const options = { method: route.method, headers, signal: pageLeft.signal };
   const response = await send(url, options, request.body).catch(errorMessage);
-
-  if (route.effect === 'answer') {
-    const status = typeof response === 'string' ? null : (response.statusCode ?? null);
-    backend.onAnswer?.({ path, body: String(request.body ?? ''), status, address: request.ip });
-  }
 
   if (typeof response === 'string') {
     return refuse(reply, { status: 502, error: backend.unreachable(target.url, response) });
@@ -109,7 +106,7 @@ function fillPath(route: Route, params: Record<string, string>): string | undefi
   return route.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
 }
 
-/** Sends once. A retry could answer a decision twice, so that is left to the person. */
+/** Sends once. A retry could do a thing twice, so that is left to the person. */
 function send(
   url: URL,
   options: http.RequestOptions,

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { guardrailsSchema, text as Text } from '../../src/model/config.ts';
 import { HttpUrl, repeatable } from '../../src/sources/kit/settings.ts';
+import { NOTIFY_EVENTS } from '../notify/events.ts';
 import { sourceSettings } from '../sources.ts';
 
 const PORT_RULE = 'Expected a whole number from 0 to 65535';
@@ -58,6 +59,7 @@ export const settingsSchema = v.partial(
     guardrails: guardrailsSchema,
     watch: v.boolean(),
     notifyUrl: HttpUrl,
+    notifyEvents: v.array(v.picklist(NOTIFY_EVENTS, `Expected one of ${NOTIFY_EVENTS.join(', ')}`)),
   }),
 );
 

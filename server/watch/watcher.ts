@@ -5,16 +5,14 @@ import * as v from 'valibot';
 import type { Config } from '../../src/model/config.ts';
 import type { Credential } from '../../src/model/source.ts';
 import { handoverRequestSchema } from '../../src/model/watch.ts';
-import { swarmd } from '../../src/sources/swarmd/index.ts';
 import { refuse } from '../access/httpError.ts';
 import type { Backends } from '../backends.ts';
 import type { Environment } from '../environment.ts';
-import { Webhook } from '../notify/webhook.ts';
 import type { Options } from '../settings/options.ts';
 import { checkBusAccess } from './busAccess.ts';
 import { BusWatch } from './busWatch.ts';
 import { JournalFile } from './journalFile.ts';
-import { Listener, type ProxyEndpoint } from './listener.ts';
+import type { ProxyEndpoint } from './listener.ts';
 
 const HandoverBody = v.pipe(v.string(), v.parseJson(), handoverRequestSchema);
 
@@ -61,24 +59,9 @@ export class Watcher {
     });
   }
 
-  /** `consoleUrl` is the address for links, with no access key. */
-  async start(doorway: ProxyEndpoint, consoleUrl: string): Promise<void> {
-    const { options, config, log } = this.#parts;
-    const webhook = options.notifyUrl && new Webhook(options.notifyUrl, consoleUrl, log);
-
-    if (webhook) this.#closers.push(webhook);
-
-    // The daemon lists its own open asks, so it needs a listener only for the webhook.
-    if (webhook && config.swarmd) {
-      const listener = new Listener(swarmd, config);
-      webhook.follow(listener.board.decisions);
-      listener.connect(doorway, { credential: null });
-      this.#closers.push(listener);
-    }
-
+  async start(doorway: ProxyEndpoint): Promise<void> {
     if (this.#bus) {
       this.#bus.restore();
-      if (webhook) webhook.follow(this.#bus.listener.board.decisions);
       this.#bus.connect(doorway, ownCredential(this.#parts));
       this.#closers.push(this.#bus.listener);
 

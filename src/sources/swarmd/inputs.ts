@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { digestOf } from '../../protocol/digest.ts';
 import { eventSchema } from './rest/event.ts';
 import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from './rest/fields.ts';
 import { claimSchema, projectSchema, sessionSchema, taskSchema } from './rest/state.ts';
@@ -29,8 +30,6 @@ const askSchema = v.object({
   askedAt: time,
   terminalAt: timeOrNull,
   review: v.nullable(reviewSchema),
-  /** A digest of the request before masking, so that it changes when a secret in it does. */
-  digest: v.string(),
   /** The asker and project at the time, so that a later rename does not change history. */
   origin: v.object({
     name: text,
@@ -114,4 +113,13 @@ export type AnswerStep = v.InferOutput<typeof answerStepSchema>;
 /** Names an ask within one database. Only a run's own requests are sure to have distinct ids. */
 export function refOf({ via, runId, id }: Pick<Ask, 'via' | 'runId' | 'id'>): string {
   return via === 'run' ? `run/${runId}/${id}` : `${via}/${id}`;
+}
+
+/**
+ * A digest of the masked ask. A restarted daemon may give an id again, and the same call is then
+ * another request, so the time is part of it.
+ */
+export function revisionOf(ask: Omit<Ask, 'origin'>): string {
+  const { tool, input, exactInput, display, sessionId, askedAt } = ask;
+  return digestOf([tool, exactInput ?? JSON.stringify(input), display, sessionId, askedAt]);
 }

@@ -1,5 +1,7 @@
+import type { Actor } from '../../../decisions/actor.ts';
 import { exhibitsOf } from '../../../decisions/exhibits.ts';
 import {
+  type Guardrails,
   guardrailChecks,
   isProduction,
   namesDeploy,
@@ -19,10 +21,16 @@ import {
   texts,
   unpacked,
 } from '../../../protocol/json.ts';
+import { countMasks } from '../../../protocol/mask/index.ts';
 import { readInstance } from '../decode/envelope.ts';
 import { readTerms } from '../decode/request.ts';
 import type { Approval } from '../input.ts';
-import type { CardContext } from './approvalContext.ts';
+
+export interface ApprovalContext {
+  guardrails: Guardrails;
+  /** Says which agent an instance belongs to. */
+  roster: { identified(instance: Actor): Actor };
+}
 
 /** A command that a workflow will send once it is approved. */
 interface Dispatch {
@@ -31,9 +39,11 @@ interface Dispatch {
 }
 
 /** An approval that the server holds, as a person reads it. */
-export function approvalCard(approval: Approval, context: CardContext): RequestCard {
+export function approvalCard(approval: Approval, context: ApprovalContext): RequestCard {
   const { guardrails } = context;
   const payload = parseJson(approval.ask?.body ?? '');
+  // The action's digest covers what was masked, and could test a guess at it.
+  const hasMasks = countMasks(approval.ask?.body ?? '') > 0;
   const dispatches = dispatchesIn(payload, context);
   const [first] = dispatches;
   const production = dispatches.find(({ proposal }) => isProduction(proposal, guardrails));
@@ -57,7 +67,7 @@ export function approvalCard(approval: Approval, context: CardContext): RequestC
       { label: 'Requested by', value: approval.requestedBy, mono: true },
       { label: 'Assigned to', value: approval.assignedTo, mono: true },
       { label: 'Execution', value: approval.executionId, mono: true },
-      { label: 'Action digest', value: approval.actionDigest, mono: true },
+      { label: 'Action digest', value: hasMasks ? null : approval.actionDigest, mono: true },
     ]),
     exhibits: [
       ...instructions.map(
@@ -78,7 +88,7 @@ function typedName(proposal: Proposal): string {
     : (proposal.target?.key ?? 'production');
 }
 
-function checksOf(dispatches: Dispatch[], { guardrails }: CardContext): Check[] {
+function checksOf(dispatches: Dispatch[], { guardrails }: ApprovalContext): Check[] {
   if (dispatches.length === 0) {
     const label = 'It dispatches no command that the guardrails can read.';
     return [{ label, result: 'unknown', binding: false }];
@@ -88,7 +98,7 @@ function checksOf(dispatches: Dispatch[], { guardrails }: CardContext): Check[] 
   return [...new Map(checks.map((check) => [check.label, check])).values()];
 }
 
-function dispatchesIn(payload: unknown, { roster }: CardContext): Dispatch[] {
+function dispatchesIn(payload: unknown, { roster }: ApprovalContext): Dispatch[] {
   const calls = list(fields(fields(payload).inputs).pendingToolCalls).map(fields);
 
   return calls

@@ -1,5 +1,6 @@
 import { digestOf } from '../../../protocol/digest.ts';
 import { fields, stringifyJson, text, unpacked, word } from '../../../protocol/json.ts';
+import { countMasks } from '../../../protocol/mask/index.ts';
 import { readTime } from '../../../protocol/time.ts';
 import type { Approval } from '../input.ts';
 import { identifier, shortText } from './envelope.ts';
@@ -40,8 +41,12 @@ function read(reply: unknown): Approval | undefined {
     requestedAt: readTime(approval.requestedAt ?? approval.createdDate),
     resolvedAt: readTime(approval.resolvedAt),
     expiresAt: readTime(approval.expiresAt),
-    ask: isAbsent(payload)
-      ? undefined
-      : { digest: digestOf([actionDigest, payload]), body: stringifyJson(masked(payload)) },
+    ask: isAbsent(payload) ? undefined : askOf(payload, actionDigest),
   };
+}
+
+/** ValkyrAI's digest covers the secrets too, so with any masked it would let one be guessed. */
+function askOf(payload: unknown, actionDigest: string | undefined): Approval['ask'] {
+  const body = stringifyJson(masked(payload));
+  return { digest: digestOf([countMasks(body) > 0 ? null : actionDigest, body]), body };
 }

@@ -3,14 +3,17 @@ import { isFields } from '../../../protocol/json.ts';
 import type { Ask, GivenAnswer } from '../inputs.ts';
 import { formOf } from '../reduce/form.ts';
 import { route } from '../rest/client.ts';
+import type { ListedAsk } from './snapshot.ts';
 
 const deliveredSchema = v.object({ question: v.object({ deliveredAt: v.string() }) });
 
-/** `unmasked` is the ask's row as the daemon lists it. */
+export type AskName = Pick<Ask, 'via' | 'runId' | 'id'>;
+
+/** A form can be filled in only with `listed`, the ask as the daemon lists it. */
 export function answerRequest(
-  ask: Ask,
+  ask: AskName,
   answer: GivenAnswer,
-  unmasked: unknown,
+  listed: ListedAsk | undefined,
 ): { path: string; body: object } {
   switch (ask.via) {
     case 'question':
@@ -22,10 +25,10 @@ export function answerRequest(
     case 'run':
       return {
         path: route(['runs', ask.runId ?? '', 'permissions', ask.id]),
-        body: verdictBody(ask, answer, unmasked),
+        body: verdictBody(answer, listed),
       };
     case 'interactive':
-      return { path: route(['permissions', ask.id]), body: verdictBody(ask, answer, unmasked) };
+      return { path: route(['permissions', ask.id]), body: verdictBody(answer, listed) };
   }
 }
 
@@ -34,7 +37,7 @@ export function isDelivered(reply: unknown): boolean {
   return v.is(deliveredSchema, reply);
 }
 
-function verdictBody(ask: Ask, { choice, text, picks }: GivenAnswer, unmasked: unknown): object {
+function verdictBody({ choice, text, picks }: GivenAnswer, listed: ListedAsk | undefined): object {
   switch (choice) {
     case 'approve':
       return { allow: true };
@@ -43,12 +46,12 @@ function verdictBody(ask: Ask, { choice, text, picks }: GivenAnswer, unmasked: u
     case 'hand-back':
       return { terminal: true };
     case 'reply':
-      return { allow: true, answers: formAnswers(ask, picks, unmasked) };
+      return { allow: true, answers: listed && formAnswers(listed, picks) };
   }
 }
 
 /** The person picked from masked text. The agent knows its questions and labels as it wrote them. */
-function formAnswers(ask: Ask, picks: string[][], unmasked: unknown): Record<string, string> {
+function formAnswers({ unmasked, ...ask }: ListedAsk, picks: string[][]): Record<string, string> {
   const shown = formOf(ask.tool, ask.input);
   const written = formOf(ask.tool, isFields(unmasked) ? unmasked.input : null);
 

@@ -1,20 +1,12 @@
-import { failure, messageOf, type Outcome } from '../../../model/action.ts';
+import { failure, type Outcome } from '../../../model/action.ts';
 import type { Answer } from '../../../model/decision.ts';
-import { countMasks, maskText } from '../../../protocol/mask/index.ts';
-import {
-  ALREADY_ANSWERED,
-  AnswerTracker,
-  REQUEST_CHANGED,
-  REQUEST_CLOSED,
-} from '../../kit/answerTracker.ts';
-import { type AnswerStep, type Ask, type GivenAnswer, refOf } from '../inputs.ts';
+import { maskText } from '../../../protocol/mask/index.ts';
+import { ALREADY_ANSWERED, AnswerTracker, REQUEST_CLOSED } from '../../kit/answerTracker.ts';
+import type { GivenAnswer } from '../inputs.ts';
 import type { AskRecord } from '../reduce/askRecord.ts';
-import { type DaemonClient, statusOf } from '../rest/client.ts';
-import { answerRequest, isDelivered } from './answerRequest.ts';
+import type { DaemonClient } from '../rest/client.ts';
 import type { DaemonContext } from './context.ts';
-import { type ListedAsk, SnapshotReader } from './snapshot.ts';
-
-type Step = [step: AnswerStep, detail?: string];
+import { type Step, sendAnswer, sendAnswerAgain } from './sendAnswer.ts';
 
 /** Sends each answer once, and records how far it got. */
 export class Answers {
@@ -46,12 +38,6 @@ export class Answers {
     if (!record?.answer) return failure('There is no answer to send again.');
 
     const { choice, text, picks, name, revision } = record.answer;
-
-    if ([text, ...picks.flat()].some((words) => countMasks(words) > 0)) {
-      const reason = 'Your answer held a secret, which was not kept. Give it again.';
-      return this.#finish(record.ref, ['refused', reason]);
-    }
-
     return this.#deliver(record, { choice, text, picks, name, revision });
   }
 
@@ -61,7 +47,7 @@ export class Answers {
     if (this.#tracker.isSending(record.ref)) return failure('An answer is on its way.');
 
     const { ref, listed } = record;
-    const again = record.answer !== null && record.answer.step !== 'refused';
+    const send = record.answer && record.answer.step !== 'refused' ? sendAnswerAgain : sendAnswer;
     const picks = answer.picks.map((pick) => pick.map(maskText));
 
     this.#context.emit({
@@ -71,33 +57,8 @@ export class Answers {
     });
     this.#tracker.startAckTimeout(ref, () => this.#markUnconfirmed(ref));
 
-    const step = await this.#tracker.track(ref, () => this.#send(listed, answer));
-    return this.#finish(ref, again ? afterSecondTry(step) : step);
-  }
-
-  async #send(ask: Ask, answer: GivenAnswer): Promise<Step> {
-    let listed: ListedAsk | undefined;
-
-    // A run takes a second answer with a 200 and passes it to the agent, so look before sending.
-    // The daemon refuses a second answer to a question by itself, and may not list an old one.
-    if (ask.via !== 'question') {
-      try {
-        const { asks } = await new SnapshotReader(this.#client).read(false, this.#signal);
-        listed = asks.find((other) => refOf(other) === refOf(ask));
-      } catch (error) {
-        return ['refused', `Nothing was sent. ${messageOf(error)}`];
-      }
-
-      if (listed === undefined) return ['late'];
-      if (listed.digest !== answer.revision) return ['refused', REQUEST_CHANGED];
-    }
-
-    try {
-      const { path, body } = answerRequest(ask, answer, listed?.unmasked);
-      return [isDelivered(await this.#client.send('POST', path, body)) ? 'delivered' : 'sent'];
-    } catch (error) {
-      return stepAfter(error);
-    }
+    const step = await this.#tracker.track(ref, () => send(this.#client, listed, answer));
+    return this.#finish(ref, step);
   }
 
   #markUnconfirmed(ref: string): void {
@@ -116,18 +77,4 @@ export class Answers {
       ? { ok: true }
       : failure(detail ?? REQUEST_CLOSED);
   }
-}
-
-/** The first try may yet have arrived, and may even be what closed the request. */
-function afterSecondTry([step, detail]: Step): Step {
-  if (step === 'late') return ['sent'];
-  return [step === 'refused' ? 'silent' : step, detail];
-}
-
-function stepAfter(error: unknown): Step {
-  const status = statusOf(error);
-
-  // With no reply, or a gateway's in place of the daemon's, the answer may still have arrived.
-  if (status === null || status >= 500) return ['silent', messageOf(error)];
-  return [status === 404 || status === 409 ? 'late' : 'refused', messageOf(error)];
 }

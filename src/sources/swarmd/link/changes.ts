@@ -1,4 +1,4 @@
-import { type Input, refOf } from '../inputs.ts';
+import { type Input, refOf, revisionOf } from '../inputs.ts';
 import type { DaemonReducer } from '../reduce/reducer.ts';
 import type { ListedTask } from '../rest/state.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -44,7 +44,7 @@ export function askChanges(reducer: DaemonReducer, { asks, partial, seq }: Snaps
 
   for (const { projectId, askedBy, unmasked: _unmasked, ...ask } of asks) {
     const held = reducer.asks.get(refOf(ask));
-    const before = held?.listed?.digest === ask.digest ? held.listed : null;
+    const before = held?.listed && revisionOf(held.listed) === revisionOf(ask) ? held.listed : null;
     const same = before !== null && !differs(before.review, ask.review);
     if (same && !held?.restored && !held?.unlisted) continue;
 

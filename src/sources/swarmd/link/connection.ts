@@ -45,7 +45,7 @@ export class DaemonConnection implements Connection {
   }
 
   attend(): void {
-    this.#attempt?.polls.refreshState();
+    this.#attempt?.polls.attend();
   }
 
   close(): void {

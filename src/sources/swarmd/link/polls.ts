@@ -13,7 +13,7 @@ import { type Snapshot, SnapshotReader } from './snapshot.ts';
 /** Cost, titles and idleness change with no event. Watching lapses after 12 s with no poll. */
 const STATE_INTERVAL_MS = 5_000;
 
-/** A task list is a file that people edit, and costs one request for each project. */
+/** Reading a task list can make the daemon call GitHub, so this runs only while a person looks. */
 const TASKS_INTERVAL_MS = 15_000;
 
 /** The daemon computes each poll on the thread that answers its agents, so polls are spaced out. */
@@ -95,8 +95,10 @@ export class Polls {
     this.#early = null;
   }
 
-  refreshState(): void {
+  /** A person has begun to look. */
+  attend(): void {
     this.#refresh(this.#state);
+    this.#refresh(this.#tasks);
   }
 
   refreshAll(): void {
@@ -116,6 +118,8 @@ export class Polls {
   }
 
   #refreshTasks(projectIds: string[]): void {
+    if (!this.#context.reducer.showsTasks) return;
+
     for (const id of projectIds) this.#staleTaskLists.add(id);
     if (projectIds.length > 0) this.#refresh(this.#tasks);
   }
@@ -165,7 +169,8 @@ export class Polls {
 
   async #pollTasks(): Promise<void> {
     const { reducer } = this.#context;
-    const allDue = performance.now() - this.#tasksReadAt >= TASKS_INTERVAL_MS - 1;
+    const allDue =
+      this.#context.attended() && performance.now() - this.#tasksReadAt >= TASKS_INTERVAL_MS - 1;
     const due = this.#projectIds.filter((id) => allDue || this.#staleTaskLists.has(id));
 
     if (allDue) this.#tasksReadAt = performance.now();
@@ -182,13 +187,18 @@ export class Polls {
     const { reducer } = this.#context;
     const path = route(['tasks'], { project: projectId });
 
-    const { tasks, error } = await this.#client
+    const { tasks, error, loading } = await this.#client
       .get(path, taskListSchema, this.#signal)
-      .catch((failure: unknown) => ({ tasks: [], error: messageOf(failure) }));
+      .catch((failure: unknown) => ({ tasks: [], error: messageOf(failure), loading: false }));
+
+    // While it loads, or after a failure, the daemon gives its last good list, if it has one.
+    const isKnown = tasks.length > 0 || (error === null && !loading);
+
+    if (isKnown) this.#emit(taskChanges(reducer, projectId, tasks));
+    if (loading) this.#staleTaskLists.add(projectId);
 
     if (error === null) {
       this.#taskProblems.delete(projectId);
-      this.#emit(taskChanges(reducer, projectId, tasks));
     } else {
       this.#taskProblems.set(projectId, {
         cause: `The tasks of ${reducer.projects.nameOf(projectId)} cannot be read. ${error}`,

@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as v from 'valibot';
 import { stringifyJson } from '../../../protocol/json.ts';
 import { maskJson } from '../../../protocol/mask/index.ts';
@@ -109,13 +107,13 @@ export class SnapshotReader {
   }
 
   /** `watching` makes the daemon hold terminal prompts for us, for the next 12 seconds. */
-  async read(watching: boolean, signal: AbortSignal): Promise<Snapshot> {
+  async read(watching: boolean, signal?: AbortSignal): Promise<Snapshot> {
     // Runs first: the state's `seq` then covers whatever took an ask off a run's list.
     const runs = await jsonOf(await this.#client.read(route(['runs']), signal));
     return parseSnapshot(await this.#readState(watching, signal), runs);
   }
 
-  async #readState(watching: boolean, signal: AbortSignal): Promise<unknown> {
+  async #readState(watching: boolean, signal?: AbortSignal): Promise<unknown> {
     const path = route(['state'], { watching: watching ? 1 : null });
     const cached = this.#cached;
     const headers = cached ? { 'if-none-match': cached.etag } : undefined;
@@ -129,6 +127,15 @@ export class SnapshotReader {
 
     return state;
   }
+}
+
+/** Asks the daemon what waits at this moment. */
+export async function findListed(
+  client: DaemonClient,
+  isWanted: (ask: ListedAsk) => boolean,
+): Promise<ListedAsk | undefined> {
+  const { asks } = await new SnapshotReader(client).read(false);
+  return asks.find(isWanted);
 }
 
 export function parseSnapshot(stateBody: unknown, runsBody: unknown): Snapshot {
@@ -150,17 +157,25 @@ export function parseSnapshot(stateBody: unknown, runsBody: unknown): Snapshot {
 
   const ofRuns = parseUnmasked(runsSchema, runsBody).flatMap(({ id: runId, pending, ...run }) =>
     read('run', pendingSchema, pending).map(({ row: { requestId, ...call }, unmasked }) =>
-      sealed({ ...ABSENT, ...run, ...call, via: 'run', id: requestId, runId, unmasked }),
+      withExactInput({ ...ABSENT, ...run, ...call, via: 'run', id: requestId, runId, unmasked }),
     ),
   );
 
   const ofTerminals = read('interactive', permissionSchema, state.permissions).map(
-    ({ row, unmasked }) => sealed({ ...ABSENT, ...row, via: 'interactive', unmasked }),
+    ({ row, unmasked }) => withExactInput({ ...ABSENT, ...row, via: 'interactive', unmasked }),
   );
 
   const questions = read('question', questionSchema, state.questions).map(
     ({ row: { id, text: display, createdAt: askedAt, ...rest }, unmasked }) =>
-      sealed({ ...ABSENT, ...rest, via: 'question', id: String(id), display, askedAt, unmasked }),
+      withExactInput({
+        ...ABSENT,
+        ...rest,
+        via: 'question',
+        id: String(id),
+        display,
+        askedAt,
+        unmasked,
+      }),
   );
 
   const vias = ['run', 'interactive', 'question'] as const;
@@ -188,22 +203,10 @@ function maskedOrNull(row: unknown): unknown {
   }
 }
 
-const askedSchema = v.object({
-  tool: v.optional(v.unknown()),
-  input: v.optional(v.unknown()),
-  display: v.optional(v.unknown()),
-  text: v.optional(v.unknown()),
-});
-
-function sealed(ask: Omit<ListedAsk, 'digest'>): ListedAsk {
-  // A restarted daemon may give an id again, and the same call is then another request.
-  const asked = stringifyJson([v.parse(askedSchema, ask.unmasked), ask.sessionId, ask.askedAt]);
-  const digest = bytesToHex(sha256(utf8ToBytes(asked))).slice(0, 32);
-
+/** A number too long for a double would not survive the journal, so it is kept as text too. */
+function withExactInput(ask: ListedAsk): ListedAsk {
   const exactInput = stringifyJson(ask.input);
   const plainInput = JSON.stringify(ask.input);
 
-  return exactInput === plainInput
-    ? { ...ask, digest }
-    : { ...ask, digest, exactInput, input: JSON.parse(plainInput) };
+  return exactInput === plainInput ? ask : { ...ask, exactInput, input: JSON.parse(plainInput) };
 }

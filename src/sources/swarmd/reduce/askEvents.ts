@@ -1,4 +1,4 @@
-import { type Ask, refOf } from '../inputs.ts';
+import type { Ask } from '../inputs.ts';
 import { type DaemonEvent, textOf, verdictOf } from '../rest/event.ts';
 import type { Resolution } from './askRecord.ts';
 
@@ -43,7 +43,6 @@ export function announcedAsk(event: DaemonEvent, at: number, origin: Ask['origin
     askedAt: at,
     terminalAt: null,
     review: null,
-    digest: refOf(name),
     origin,
   };
 }

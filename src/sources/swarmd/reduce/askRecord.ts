@@ -30,11 +30,13 @@ export interface AskRecord {
   /** It left the list when the daemon's newest event was `seq`, which we may have yet to read. */
   unlisted: { seq: number; at: number; caughtUp: boolean } | null;
   resolution: Resolution | null;
-  /** The call that was approved has since finished. */
-  callCompleted: boolean;
+  /** When the call that was approved finished. */
+  completedAt: number | null;
   answer: OurAnswer | null;
-  /** The asks that bore this id before it, oldest first. */
-  earlier: AskRecord[];
+  /** The ask that bore this id before it. */
+  earlier: AskRecord | null;
+  /** A later ask has taken its id. */
+  isReplaced: boolean;
 }
 
 /** The initial fields of a new record. */
@@ -45,6 +47,8 @@ export const EMPTY_RECORD = {
   restored: false,
   unlisted: null,
   resolution: null,
-  callCompleted: false,
+  completedAt: null,
   answer: null,
+  earlier: null,
+  isReplaced: false,
 } satisfies Partial<AskRecord>;

@@ -2,7 +2,6 @@ import type {
   Choice,
   Decision,
   DecisionKind,
-  OvertakenRuling,
   RequestCard,
   Ruling,
 } from '../../../model/decision.ts';
@@ -10,7 +9,7 @@ import { BLANK_REQUEST, decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { ackDeadline } from '../../kit/answerTracker.ts';
-import type { Ask } from '../inputs.ts';
+import { type Ask, revisionOf } from '../inputs.ts';
 import { askExhibits } from './askExhibits.ts';
 import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
@@ -35,15 +34,17 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
   const row = decisionRow({
     key: keyOf('swarmd', record.rowId),
     id: ask.id,
+    requestId: record.isReplaced ? `${ask.id}~${ask.askedAt}` : ask.id,
     source: 'swarmd',
     origin: 'daemon',
     ...request,
     ...sessionFields(ask.sessionId, open),
     kind,
     state: formAnswered ? 'answered' : (resolution?.state ?? 'pending'),
-    revision: ask.digest,
+    revision: revisionOf(ask),
     askedAt: ask.askedAt,
     arrivedAt: record.arrivedAt,
+    closedAt: resolution?.at ?? null,
     deadline: ask.terminalAt === null ? null : { at: ask.terminalAt, outcome: 'goes-to-terminal' },
     open,
     choices: open && record.unlisted === null ? choicesOf(ask, kind) : [],
@@ -53,20 +54,16 @@ export function askRow(record: AskRecord, now: number): Projected<Decision> | nu
     taskKey: ask.task && ask.origin.projectId ? taskKey(ask.origin.projectId, ask.task) : null,
     delivery: deliveryOf(record, resolution, now),
     ruling: resolution && rulingOf(record, resolution),
-    overtaken: record.earlier.flatMap((earlier) => overtakenIn(earlier, now)),
+    outcome:
+      record.completedAt === null
+        ? null
+        : { by: request.asker.name, at: record.completedAt, status: 'completed', note: null },
   });
 
   const times = [ask.terminalAt ?? 0, ackDeadline(record.answer?.at ?? 0)];
   const coming = times.filter((time) => time > now);
 
   return { row, recheckAt: coming.length > 0 ? Math.min(...coming) : undefined };
-}
-
-function overtakenIn(record: AskRecord, now: number): OvertakenRuling[] {
-  const row = askRow(record, now)?.row;
-  if (!row?.ruling) return [];
-
-  return [{ state: row.state, askedAt: row.askedAt, ruling: row.ruling, ruledRequest: row }];
 }
 
 /** The fields that tie a decision to its session. */
@@ -113,7 +110,7 @@ function resolutionOf(record: AskRecord, now: number): Resolution | null {
   return now >= terminalAt ? { state: 'terminal', at: terminalAt, ...unexplained } : null;
 }
 
-function requestOf(ask: Ask, call: Call | null): RequestCard {
+export function requestOf(ask: Ask, call: Call | null): RequestCard {
   const { origin, review } = ask;
   // Only a terminal session's form can be filled in from here.
   const form = ask.via === 'interactive' ? formOf(ask.tool, ask.input) : [];

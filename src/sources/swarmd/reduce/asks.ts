@@ -3,7 +3,7 @@ import type { Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
-import { type Ask, type InputOf, refOf } from '../inputs.ts';
+import { type Ask, type InputOf, refOf, revisionOf } from '../inputs.ts';
 import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
 import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
 import { type AskRecord, EMPTY_RECORD, type Resolution } from './askRecord.ts';
@@ -16,9 +16,6 @@ export const MAX_CLOSED_ASKS = 10_000;
 /** Calls that were approved and have not been seen to finish. */
 const MAX_AWAITED_CALLS = 1_000;
 
-/** How many earlier asks with the same id are kept. */
-const MAX_EARLIER = 25;
-
 /** Permission requests and questions. The daemon's lists open them, and its events close them. */
 export class Asks {
   readonly #onList = new Map<string, AskRecord>();
@@ -29,6 +26,7 @@ export class Asks {
   readonly #rows: Projection<Decision>;
   readonly #calls: RecentCalls;
   #database = 0;
+  #replaced = 0;
 
   constructor(board: Board, calls: RecentCalls) {
     this.#calls = calls;
@@ -48,9 +46,14 @@ export class Asks {
     return this.#byRowId(this.#rowIdOf(ref));
   }
 
-  /** The ask behind a row, if it is of the present database. */
+  /** The ask behind a row. */
+  behind(key: string): AskRecord | undefined {
+    return this.#byRowId(key.slice(keyOf('swarmd', '').length));
+  }
+
+  /** The ask behind a row, if its id still names it at the daemon. */
   byKey(key: string): AskRecord | undefined {
-    const record = this.#byRowId(key.slice(keyOf('swarmd', '').length));
+    const record = this.behind(key);
     return record && this.get(record.ref) === record ? record : undefined;
   }
 
@@ -63,7 +66,7 @@ export class Asks {
     const record = this.#record(refOf(ask), arrivedAt);
 
     // If the request has changed, an earlier answer no longer applies.
-    const changed = record.listed !== null && record.listed.digest !== ask.digest;
+    const changed = record.listed !== null && revisionOf(record.listed) !== revisionOf(ask);
     if (changed || endedBefore(record.resolution, ask)) this.#startOver(record, arrivedAt);
 
     record.listed = ask;
@@ -112,7 +115,7 @@ export class Asks {
     arrivedAt: number,
     origin: () => Ask['origin'],
   ): boolean {
-    if (event.type === 'tool.completed') return this.#completeCall(event);
+    if (event.type === 'tool.completed') return this.#completeCall(event, at);
     if (event.type === 'run.result' && endsSession(event)) return this.#endRun(event, at);
 
     const name = askNamedBy(event);
@@ -158,10 +161,11 @@ export class Asks {
 
   #resolve(record: AskRecord, resolution: Resolution, sessionId: string | null): void {
     // A poll can be ahead of the stream, which then tells how the ask before this one ended.
-    const before = record.earlier.at(-1);
+    const before = record.earlier;
 
     if (before && endedBefore(resolution, record.listed)) {
-      before.resolution ??= resolution;
+      if (before.resolution?.state === 'withdrawn') before.resolution = resolution;
+      this.#rows.touch(before.rowId);
       return;
     }
 
@@ -177,21 +181,28 @@ export class Asks {
   /** The id now names another request, which a poll may have listed already. */
   #startOver(record: AskRecord, arrivedAt: number): void {
     const listed = endedBefore(record.resolution, record.listed) ? record.listed : null;
-    const before = { ...record, listed: listed ? null : record.listed, earlier: [] };
-    const earlier = [...record.earlier, before].slice(-MAX_EARLIER);
+    const earlier: AskRecord = {
+      ...record,
+      rowId: `${record.rowId}~${++this.#replaced}`,
+      listed: listed ? null : record.listed,
+      earlier: null,
+      isReplaced: true,
+    };
+
+    this.#withdraw(earlier, arrivedAt);
 
     Object.assign(record, EMPTY_RECORD, { listed, arrivedAt, earlier });
     this.#settling.delete(record);
   }
 
-  #completeCall(event: DaemonEvent): boolean {
+  #completeCall(event: DaemonEvent, at: number): boolean {
     if (this.#awaitedCalls.size === 0) return false;
 
     const key = `${event.sessionId}${callSignature(event)}`;
     const record = this.#awaitedCalls.get(key);
     if (record?.resolution?.state !== 'approved') return false;
 
-    record.callCompleted = true;
+    record.completedAt = at;
     this.#awaitedCalls.delete(key);
     this.#rows.touch(record.rowId);
 
@@ -214,9 +225,7 @@ export class Asks {
   }
 
   #record(ref: string, arrivedAt: number): AskRecord {
-    return (
-      this.get(ref) ?? { ...EMPTY_RECORD, ref, rowId: this.#rowIdOf(ref), arrivedAt, earlier: [] }
-    );
+    return this.get(ref) ?? { ...EMPTY_RECORD, ref, rowId: this.#rowIdOf(ref), arrivedAt };
   }
 
   #file(record: AskRecord): void {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { testBoard } from '../../../model/testing/harness.ts';
+import { revisionOf } from '../inputs.ts';
 import { askChanges } from '../link/changes.ts';
 import { parseSnapshot } from '../link/snapshot.ts';
 import { listed, poll, reduce, START, script } from '../testing/replay.ts';
@@ -101,13 +102,13 @@ describe('an ask', () => {
 
   describe('whose id is used again', () => {
     const later = START + 60_000;
-    const again = listed({ input: { command: 'make clean' }, digest: 'two', askedAt: later });
+    const again = listed({ input: { command: 'make clean' }, askedAt: later });
     const atLater = { ts: new Date(later).toISOString() };
-    const first = { state: 'approved', ruledRequest: { exhibits: [{ text: 'make' }] } };
+    const first = { state: 'approved', exhibits: [{ text: 'make' }] };
 
     it('keeps the earlier ruling, which says nothing of the new request', () => {
       const resolved = script().event('permission.resolved', { ...NAME, allow: true });
-      const reopened = [{ state: 'pending', delivery: null, ruling: null, overtaken: [first] }];
+      const reopened = [first, { state: 'pending', delivery: null, ruling: null }];
 
       expect(decisions([listed(), approval, sent, resolved, again])).toMatchObject(reopened);
       expect(decisions([listed(), approval, sent, again, resolved])).toMatchObject(reopened);
@@ -124,7 +125,7 @@ describe('an ask', () => {
         event('permission.requested', { ...NAME, display: 'make clean' }, atLater),
       ]);
 
-      expect(rows).toMatchObject([{ state: 'pending', open: true, overtaken: [first] }]);
+      expect(rows).toMatchObject([first, { state: 'pending', open: true }]);
     });
 
     it('has both rulings when no poll saw the second request', () => {
@@ -137,9 +138,7 @@ describe('an ask', () => {
         event('permission.resolved', { ...NAME, allow: false }, atLater),
       ]);
 
-      expect(rows).toMatchObject([
-        { state: 'denied', exhibits: [{ text: 'make clean' }], overtaken: [first] },
-      ]);
+      expect(rows).toMatchObject([first, { state: 'denied', exhibits: [{ text: 'make clean' }] }]);
     });
 
     it('is a new request, though it asks for the very same call', () => {
@@ -147,7 +146,7 @@ describe('an ask', () => {
         const pending = [{ requestId: 'r1', tool: 'Bash', input: { command: 'make' }, askedAt }];
         const state = { seq: 0, projects: [], sessions: [] };
 
-        return parseSnapshot(state, [{ id: 'run1', pending }]).asks[0].digest;
+        return revisionOf(parseSnapshot(state, [{ id: 'run1', pending }]).asks[0]);
       };
 
       expect(digestAt(later)).not.toBe(digestAt(START));

@@ -48,7 +48,8 @@ function settled(
     // Two equal answers can race. Until our own request returns, either could have won.
     if (answer.step === 'sending') return unsettled(answer, now);
 
-    const state = record.callCompleted || answer.step === 'delivered' ? 'completed' : 'accepted';
+    const state =
+      record.completedAt !== null || answer.step === 'delivered' ? 'completed' : 'accepted';
     const replyLost = answer.step === 'silent' && answer.detail !== null;
 
     return [

@@ -37,7 +37,8 @@ export function noticeRow(notice: Notice, now: number): Projected<Decision> {
 
   const row = decisionRow({
     key: keyOf('swarmd', notice.rowId),
-    id: String(notice.seq),
+    // Questions are numbered too.
+    id: `notice-${notice.seq}`,
     source: 'swarmd',
     origin: 'daemon',
     ...askerOf(notice.sessionId, origin, call),

@@ -31,6 +31,8 @@ export class DaemonReducer implements Reducer<Input> {
   lastEvent: DaemonEvent | null = null;
   /** Part way through a replay, an old prompt looks open. Notices wait until it is over. */
   replaying = false;
+  /** False in the server, which has no use for the projects' task lists. */
+  showsTasks = true;
 
   readonly #board: Board;
   readonly #calls = new RecentCalls((event) => this.#keep(event));

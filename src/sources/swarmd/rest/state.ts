@@ -65,7 +65,11 @@ export const taskSchema = v.object({
   ),
 });
 
-export const taskListSchema = v.object({ tasks: v.array(taskSchema), error: textOrNull });
+export const taskListSchema = v.object({
+  tasks: v.array(taskSchema),
+  error: textOrNull,
+  loading: flag,
+});
 
 export type Project = v.InferOutput<typeof projectSchema>;
 export type ListedSession = v.InferOutput<typeof sessionSchema>;

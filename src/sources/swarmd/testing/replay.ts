@@ -71,7 +71,6 @@ export function listed(fields = {}) {
     display: 'make',
     askedAt: START,
     review: null,
-    digest: 'one',
     origin: { name: 'run: T-1' },
   };
 

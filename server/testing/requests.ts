@@ -1,0 +1,67 @@
+import { expect, onTestFinished, vi } from 'vitest';
+import { castVote } from '../../src/decisions/ruling.ts';
+import { openSqlite } from '../db/sqlite.ts';
+import { readRecord } from '../decisions/rows.ts';
+import { scratchPage } from './scratch.ts';
+import { startServer } from './startServer.ts';
+
+export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
+
+/** A server, and what a person can do with its requests. `headers` go with every call. */
+export async function startConsole(settings, headers = {}) {
+  const server = await startServer({ pageFolder: await scratchPage(), ...settings });
+  onTestFinished(() => server.close());
+
+  async function call(route, body = undefined, own = headers) {
+    const post = body && { method: 'POST', body: JSON.stringify(body) };
+    const response = await fetch(server.at(route), {
+      ...post,
+      headers: { ...own, connection: 'close' },
+    });
+
+    return { status: response.status, body: await response.json() };
+  }
+
+  const records = async () => (await call('v1/requests')).body.items.map(({ record }) => record);
+
+  return {
+    ...server,
+    call,
+    records,
+
+    vote: ({ id, revision }, ballot, own = headers) =>
+      call(`v1/requests/${encodeURIComponent(id)}/votes`, { revision, ...ballot }, own),
+
+    /** Waits for a record with these fields. */
+    sees: (id, fields = {}) =>
+      until(async () => {
+        const record = (await records()).find((each) => each.id === String(id));
+
+        expect(record).toMatchObject(fields);
+        return record;
+      }),
+
+    /** Leaves the database as a server does that is killed between storing a vote and sending it. */
+    async storeVoteOnly(id, at) {
+      const database = await openSqlite(server.dataDir);
+      const row = database.sql.selectFrom('requests').select('record').where('id', '=', id);
+      const vote = {
+        id: 'v1',
+        by: 'admin',
+        at,
+        choice: 'approve',
+        reason: '',
+        picks: [],
+        proof: null,
+      };
+      const voted = castVote(readRecord(await row.executeTakeFirstOrThrow()), vote, undefined);
+
+      await database.sql
+        .updateTable('requests')
+        .set({ record: JSON.stringify(voted) })
+        .where('id', '=', id)
+        .execute();
+      await database.close();
+    },
+  };
+}
