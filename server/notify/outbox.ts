@@ -24,7 +24,14 @@ export function queueMessages(deps: StoreDeps): SaveHook {
 
     for (const event of eventsIn(record, before)) {
       const at = event === 'reminder' ? reminderAt : Date.now();
-      const message = { backend, request_id: record.id, event, made_at: at, due_at: at, attempts: 0 };
+      const message = {
+        backend,
+        request_id: record.id,
+        event,
+        made_at: at,
+        due_at: at,
+        attempts: 0,
+      };
 
       for (const recipient of await recipientsOf(write, backend, event)) {
         await write.sql
@@ -60,7 +67,11 @@ export function dropStale({ database }: StoreDeps): Promise<void> {
   });
 }
 
-async function recipientsOf({ sql }: Write, backend: string, event: NotifyEvent): Promise<string[]> {
+async function recipientsOf(
+  { sql }: Write,
+  backend: string,
+  event: NotifyEvent,
+): Promise<string[]> {
   const recipients = await sql
     .selectFrom('recipients')
     .select(['id', 'events'])

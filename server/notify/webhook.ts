@@ -18,10 +18,19 @@ export function sendToWebhook({ url, signingKey, consoleUrl }: WebhookSettings):
   return async ({ id, event, record }: Message, signal) => {
     const { title, url: link } = viewOf(record, consoleUrl);
     const body = JSON.stringify({ title, link, event, text: chatText(event, record, link) });
-    const headers = { 'content-type': 'application/json', ...standardHeaders(id, body, signingKey) };
+    const headers = {
+      'content-type': 'application/json',
+      ...standardHeaders(id, body, signingKey),
+    };
 
     try {
-      const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
+      const response = await fetch(url, {
+        method: 'POST',
+        headers,
+        body,
+        redirect: 'manual',
+        signal,
+      });
 
       await response.body?.cancel();
       return response.ok ? null : `HTTP ${response.status}`;
@@ -36,7 +45,8 @@ export function signingKeyIn(env: Environment): Buffer | undefined {
   if (!secret) return undefined;
 
   const encoded = secret.replace(/^whsec_/, '');
-  if (v.is(v.pipe(v.string(), v.nonEmpty(), v.base64()), encoded)) return Buffer.from(encoded, 'base64');
+  if (v.is(v.pipe(v.string(), v.nonEmpty(), v.base64()), encoded))
+    return Buffer.from(encoded, 'base64');
 
   throw new UserError(
     'SWARMDECK_WEBHOOK_SECRET must be base64, with or without whsec_ before it. To make one: echo whsec_$(openssl rand -base64 32)',
@@ -45,7 +55,11 @@ export function signingKeyIn(env: Environment): Buffer | undefined {
 }
 
 /** See https://www.standardwebhooks.com. */
-function standardHeaders(id: string, body: string, key: Buffer | undefined): Record<string, string> {
+function standardHeaders(
+  id: string,
+  body: string,
+  key: Buffer | undefined,
+): Record<string, string> {
   const timestamp = String(Math.floor(Date.now() / 1000));
   const headers = { 'webhook-id': id, 'webhook-timestamp': timestamp };
   if (key === undefined) return headers;

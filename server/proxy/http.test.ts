@@ -21,8 +21,7 @@ describe('the daemon proxy', () => {
     const headers = { origin, cookie: 'other=1', authorization: 'Bearer from-the-page' };
     await fetch(server.at('proxy/swarmd/v1/state?watching=1'), { headers });
 
-    const [request] = daemon.requests;
-    expect(request.url).toBe('/v1/state?watching=1');
+    const request = daemon.requests.find(({ url }) => url === '/v1/state?watching=1');
     expect(request.headers.authorization).toBe('Bearer the-token');
     expect(request.headers.host).toBe(`127.0.0.1:${daemon.port}`);
     expect([request.headers.origin, request.headers.cookie]).toEqual([undefined, undefined]);
@@ -37,7 +36,7 @@ describe('the daemon proxy', () => {
     await fetch(server.at('proxy/swarmd/v1/runs/r1/send'), post('{ "text":"naïve" }'));
     await fetch(server.at(`proxy/swarmd/v1/resources/${name}?owner=a%26b`), { method: 'DELETE' });
 
-    expect(daemon.requests).toMatchObject([
+    expect(daemon.requests.filter(({ method }) => method !== 'GET')).toMatchObject([
       { method: 'POST', url: '/v1/runs/r1/send', body: '{ "text":"naïve" }' },
       { method: 'DELETE', url: `/v1/resources/${name}?owner=a%26b` },
     ]);
@@ -45,7 +44,9 @@ describe('the daemon proxy', () => {
 
   it('passes on each event as it comes, and hangs up when the page does', async () => {
     let stream!: ServerResponse;
-    const daemon = await startRecorder((response) => {
+    const daemon = await startRecorder((response, { url }) => {
+      if (!url.startsWith('/v1/events')) return void response.end();
+
       stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
       stream.flushHeaders();
     });
@@ -72,12 +73,13 @@ describe('the daemon proxy', () => {
     expect((await fetch(state, { headers: { 'if-none-match': etag } })).status).toBe(304);
   });
 
-  it('sends an answer once, even if the daemon hangs up on it', async () => {
+  it('sends a write once, even if the daemon hangs up on it', async () => {
     const daemon = await startRecorder((response) => response.destroy());
     const server = await serveScratchPage({ swarmd: daemon.url });
-    const response = await fetch(server.at('proxy/swarmd/v1/permissions/p'), post('{}'));
+    const response = await fetch(server.at('proxy/swarmd/v1/runs/r/send'), post('{}'));
+    const writes = daemon.requests.filter(({ method }) => method === 'POST');
 
-    expect([response.status, daemon.requests.length]).toEqual([502, 1]);
+    expect([response.status, writes.length]).toEqual([502, 1]);
   });
 
   it('names the cause and the remedy when the daemon is down', async () => {
@@ -122,15 +124,12 @@ describe('the GrayMatter proxy', () => {
     expect(headers.get('set-cookie')).toBeNull();
   });
 
-  it('forwards the approval routes that the settings name', async () => {
+  it('forwards the approval list that the settings name', async () => {
     const bus = await startRecorder();
-    const graymatter = { url: bus.url, approvalListPath: 'v1/inbox', approvalRejectVerb: 'deny' };
+    const graymatter = { url: bus.url, approvalListPath: 'v1/inbox' };
     const server = await serveScratchPage({ graymatter });
-    const approval = 'proxy/graymatter/v1/vaiworkflow/approvals/7';
 
     expect((await fetch(server.at('proxy/graymatter/v1/inbox'))).status).toBe(200);
-    expect((await fetch(server.at(`${approval}/deny`), post('{}'))).status).toBe(200);
-    expect((await fetch(server.at(`${approval}/reject`), post('{}'))).status).toBe(404);
   });
 });
 

@@ -1,16 +1,14 @@
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { castVote } from '../../src/decisions/ruling.ts';
 import { openSqlite } from '../db/sqlite.ts';
 import { readRecord } from '../decisions/rows.ts';
-import { scratchPage } from './scratch.ts';
-import { startServer } from './startServer.ts';
+import { serveScratchPage } from './scratch.ts';
 
 export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 
 /** A server, and what a person can do with its requests. `headers` go with every call. */
 export async function startConsole(settings, headers = {}) {
-  const server = await startServer({ pageFolder: await scratchPage(), ...settings });
-  onTestFinished(() => server.close());
+  const server = await serveScratchPage(settings);
 
   async function call(route, body = undefined, own = headers) {
     const post = body && { method: 'POST', body: JSON.stringify(body) };
@@ -37,7 +35,7 @@ export async function startConsole(settings, headers = {}) {
       until(async () => {
         const record = (await records()).find((each) => each.id === String(id));
 
-        expect(record).toMatchObject(fields);
+        expect(record).toMatchObject({ id: String(id), ...fields });
         return record;
       }),
 

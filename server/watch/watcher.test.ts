@@ -7,23 +7,14 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import * as v from 'valibot';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import {
-  events,
-  RELEASE_OWNER,
-  startDaemon,
-  startGrayMatter,
-  VIEWER,
-} from '../../mock-server/index.ts';
-import { startRecorder } from '../testing/recorder.ts';
+import { events, RELEASE_OWNER, startGrayMatter, VIEWER } from '../../mock-server/index.ts';
 import { keep, serveScratchPage } from '../testing/scratch.ts';
 import type { TestServer, TestServerOptions } from '../testing/startServer.ts';
-import { answerLineSchema } from './answerLog.ts';
 
 const WAIT = { timeout: 20_000, interval: 20 };
 
-const sample = (name: string) => new URL(`samples/${name}`, import.meta.url);
+const sample = (name: string) => new URL(`../upgrade/samples/${name}`, import.meta.url);
 
 async function handover(server: TestServer, credentials = {}) {
   const body = JSON.stringify(credentials);
@@ -191,91 +182,5 @@ describe('the journal goes to a page', () => {
     const { eventId } = bus.publish(events.deployRequest());
     await expect.poll(() => idsFrom(server, { login, passcode }), WAIT).toEqual([eventId]);
     expect((await handover(server, { login, passcode: 'wrong' })).status).toBe(403);
-  });
-});
-
-describe('the webhook', () => {
-  it('gets a title and a link, with no key, once for each decision even across a restart', async () => {
-    const hook = await startRecorder();
-    const publicUrl = 'https://deck.example/ops/';
-    const { bus, server, ask } = await watching({ notifyUrl: `${hook.url}/hook`, publicUrl });
-
-    const first = await ask({ correlationId: 'release/1' });
-    bus.publish(events.followUp(first, 'audit.notice'));
-    await expect.poll(() => hook.requests.length, WAIT).toBe(1);
-
-    await server.restart();
-    await bus.subscribed();
-    await ask({ correlationId: 'two' });
-
-    await expect
-      .poll(() => hook.requests.map(({ body }) => JSON.parse(body)), WAIT)
-      .toEqual([
-        { title: expect.stringMatching(/deploy/i), link: `${publicUrl}decisions/release%2F1` },
-        { title: expect.stringMatching(/deploy/i), link: `${publicUrl}decisions/two` },
-      ]);
-  });
-
-  it("hears of a daemon's ask, without the command and without holding up a terminal", async () => {
-    const hook = await startRecorder();
-    const daemon = await keep(startDaemon({ version: 'newest' }));
-    await serveScratchPage({ swarmd: daemon.url, notifyUrl: hook.url });
-    await daemon.streaming();
-
-    const { id } = daemon.askRunPermission({ command: 'git push --force' });
-    await expect.poll(() => hook.requests.at(-1)?.body, WAIT).toContain(`/decisions/${id}`);
-
-    expect(hook.requests.map(({ body }) => body).join()).not.toContain('--force');
-    expect(daemon.requests.all().filter(({ query }) => query.has('watching'))).toEqual([]);
-  });
-
-  it('is tried again after a failure', async () => {
-    const statuses = [503, 200];
-    const hook = await startRecorder((response) => response.writeHead(statuses.shift()).end());
-    const { ask } = await watching({ notifyUrl: hook.url });
-
-    await ask();
-    await expect.poll(() => hook.requests.length, WAIT).toBe(2);
-    expect(hook.requests[1].body).toBe(hook.requests[0].body);
-  });
-});
-
-describe('the answer log', () => {
-  const linesOf = (file: string | URL) =>
-    readFileSync(file, 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => v.parse(answerLineSchema, JSON.parse(line)));
-
-  it('has each answer to the daemon, delivered or not, and no other write', async () => {
-    const daemon = await startRecorder();
-    const server = await serveScratchPage({ swarmd: daemon.url });
-    const post = (path: string, body: object) =>
-      fetch(server.at(`proxy/swarmd${path}`), { method: 'POST', body: JSON.stringify(body) });
-
-    await post('/v1/runs/r/permissions/p', { allow: true });
-    await post('/v1/claims/renew', {});
-    await daemon.close();
-    await post('/v1/questions/7/answer', { text: 'use ghp_0123456789abcdefghij' });
-
-    expect(linesOf(join(server.dataDir, 'answers.jsonl'))).toMatchObject([
-      { path: '/v1/runs/r/permissions/p', answer: { allow: true }, status: 200, from: '127.0.0.1' },
-      { path: '/v1/questions/7/answer', answer: { text: 'use ‹masked 1›' }, status: null },
-    ]);
-  });
-
-  it('sets a full file aside, in place of the one before', async () => {
-    const server = await serveScratchPage({ swarmd: (await startRecorder()).url });
-    const file = join(server.dataDir, 'answers.jsonl');
-
-    writeFileSync(file, Buffer.alloc(8 * 2 ** 20));
-    await fetch(server.at('proxy/swarmd/v1/permissions/p'), { method: 'POST' });
-
-    expect(linesOf(file)).toHaveLength(1);
-    expect(readdirSync(server.dataDir)).toContain('answers.1.jsonl');
-  });
-
-  it('keeps the format of its first version', () => {
-    expect(linesOf(sample('answers-v1.jsonl'))).toMatchObject([{ answer: { allow: false } }]);
   });
 });

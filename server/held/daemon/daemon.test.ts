@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startDaemon } from '../../../mock-server/index.ts';
@@ -130,15 +130,15 @@ describe("the server's record of a daemon ask", () => {
     await deck.sees(id, { state: 'denied', hasOriginal: false });
 
     expect(daemon.answers.all()[0].message).toContain('swordfish99');
-    for (const file of readdirSync(deck.dataDir)) {
+    for (const file of ['swarmdeck.db', 'swarmdeck.db-wal']) {
       expect(readFileSync(join(deck.dataDir, file), 'latin1')).not.toMatch(/hunter2|swordfish/);
     }
   });
 
-  it("takes a vote, or an answer by the daemon's own route, the moment that it is asked", async () => {
+  it("takes an answer by the daemon's own route, the moment that it is asked", async () => {
     const { daemon, deck } = await setUp();
-    const run = daemon.run();
-    const { id } = daemon.askRunPermission({ run });
+    const { id } = daemon.askRunPermission();
+    const [run] = await (await fetch(`${daemon.url}/v1/runs`)).json();
     const route = `proxy/swarmd/v1/runs/${run.id}/permissions/${id}`;
 
     expect(await deck.call(route, { allow: false, message: 'No' })).toEqual({

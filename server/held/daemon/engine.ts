@@ -4,7 +4,7 @@ import { type Chunk, type ChunkDraft, ChunkStore } from '../../../src/engine/sto
 import { defineSource, type Network } from '../../../src/model/source.ts';
 import { configSchema } from '../../../src/sources/config.ts';
 import { swarmd } from '../../../src/sources/swarmd/config.ts';
-import { inputSchema } from '../../../src/sources/swarmd/inputs.ts';
+import { type Input, inputSchema } from '../../../src/sources/swarmd/inputs.ts';
 import { DaemonConnection } from '../../../src/sources/swarmd/link/connection.ts';
 import { DaemonReducer } from '../../../src/sources/swarmd/reduce/reducer.ts';
 import { urlBelow } from '../../address.ts';
@@ -39,7 +39,7 @@ export function startDaemonEngine(
   { config, baseUrl, fetch, openSocket }: Network,
   onReducer: (reducer: DaemonReducer) => void,
 ): Engine {
-  const source = defineSource({
+  const source = defineSource<Input, DaemonReducer>({
     inputSchema,
     connect: (context) => new DaemonConnection(context),
 

@@ -70,7 +70,9 @@ export class ValkyraiBackend implements RequestBackend {
   }
 
   async store(requests: RequestTransaction, record: RequestRecord, voter: Voter): Promise<void> {
-    await requests.save(withEnvelope(record, { voterId: voter.identity?.principalId ?? undefined }));
+    await requests.save(
+      withEnvelope(record, { voterId: voter.identity?.principalId ?? undefined }),
+    );
   }
 
   async deliver(record: RequestRecord, voter: Voter, words?: Words): Promise<void> {

@@ -62,7 +62,9 @@ export class ApprovalClient {
     if (!reply.ok) return reply;
 
     const approval = readApproval(reply.body);
-    return approval?.id === id ? { ok: true, approval, body: reply.body } : unreadable('an approval');
+    return approval?.id === id
+      ? { ok: true, approval, body: reply.body }
+      : unreadable('an approval');
   }
 
   /** ValkyrAI refuses the answer if the action has changed since `approval` was read. */

@@ -28,7 +28,8 @@ export function valkyraiProxyAnswer(
     const client = backend.clientOf(person);
     const reading = await client.read(id);
 
-    if (!reading.ok) throw new ApiError(reading.status >= 400 ? reading.status : 502, `${reading.reason}.`);
+    if (!reading.ok)
+      throw new ApiError(reading.status >= 400 ? reading.status : 502, `${reading.reason}.`);
     if (reading.approval.actionDigest !== actionDigest) throw new ApiError(409, REQUEST_CHANGED);
 
     const record = await recordApproval(store, client, reading);

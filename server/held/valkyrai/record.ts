@@ -48,7 +48,10 @@ export async function recordApproval(
   const context = { guardrails, roster: await client.roster() };
 
   const now = store.deps.now();
-  const { row } = approvalDecision({ approval, firstSeenAt: now }, { ...context, attempt: undefined, now });
+  const { row } = approvalDecision(
+    { approval, firstSeenAt: now },
+    { ...context, attempt: undefined, now },
+  );
   const action = actionOf(approval, store.deps);
   const key = `approval ${JSON.stringify(approval.id)}`;
 
@@ -59,10 +62,14 @@ export async function recordApproval(
     // A closed approval may no longer say what it asked.
     const saysNothing = !row.open && (approval.actionDigest === undefined || held?.erased);
     const isSame =
-      held && (saysNothing || (envelopeIn(held).action === action && (!row.open || held.revision === row.revision)));
+      held &&
+      (saysNothing ||
+        (envelopeIn(held).action === action && (!row.open || held.revision === row.revision)));
 
     if (held && !isSame && isOpen(held)) {
-      await requests.save(withRemark(unanswered(held, 'withdrawn', now), 'The workflow changed what it asks.'));
+      await requests.save(
+        withRemark(unanswered(held, 'withdrawn', now), 'The workflow changed what it asks.'),
+      );
     }
 
     const record = isSame

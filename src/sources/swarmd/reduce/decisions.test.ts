@@ -13,7 +13,11 @@ import { DaemonReducer } from './reducer.ts';
 const REF = 'run/run1/r1';
 const NAME = { runId: 'run1', requestId: 'r1', tool: 'Bash' };
 
-const decisions = (inputs, now = START) => reduce(inputs).look(now).decisions.all();
+const decisions = (inputs, now = START) =>
+  reduce(inputs)
+    .look(now)
+    .decisions.all()
+    .sort((first, second) => first.askedAt - second.askedAt);
 
 const approval = {
   kind: 'answer',
@@ -74,13 +78,13 @@ describe('an ask', () => {
     expect(look(START + 10_000).decisions.all()[0].delivery.state).toBe('unconfirmed');
   });
 
-  it('reopens when it changes after approval, even inside a masked value', () => {
+  it('is open again when asked anew, though only a masked value differs', () => {
     const board = testBoard();
     const reducer = new DaemonReducer(board);
 
-    function list(password) {
+    function list(password, askedAt = START) {
       const input = { command: `DB_PASSWORD=${password} deploy` };
-      const pending = [{ requestId: 'r1', tool: 'Bash', input, askedAt: START }];
+      const pending = [{ requestId: 'r1', tool: 'Bash', input, askedAt }];
       const snapshot = parseSnapshot({ seq: 0, projects: [], sessions: [] }, [
         { id: 'run1', pending },
       ]);
@@ -95,9 +99,12 @@ describe('an ask', () => {
     reducer.apply(script().event('permission.resolved', { ...NAME, allow: true }), START);
     expect(list('hunter2hunter2').state).toBe('approved');
 
-    const second = list('hunter3hunter3');
+    const second = list('hunter3hunter3', START + 5000);
     expect(second).toMatchObject({ state: 'pending', exhibits: first.exhibits });
     expect(second.revision).not.toBe(first.revision);
+
+    // A revision is stored, so it must not be able to test a guess.
+    expect(list('hunter4hunter4', START + 5000).revision).toBe(second.revision);
   });
 
   describe('whose id is used again', () => {
@@ -240,7 +247,7 @@ describe('a prompt in a terminal', () => {
     ]);
 
     expect(look().decisions.all()).toMatchObject([
-      { id: '2', kind: 'notice', state: 'terminal', open: true, choices: [] },
+      { id: 'notice-2', kind: 'notice', state: 'terminal', open: true, choices: [] },
     ]);
 
     feed(complete('pkill node'));
