@@ -3,12 +3,14 @@ import type { Database } from './database.ts';
 import { createRequests } from './migrations/001-requests.ts';
 import { createAgentTokens } from './migrations/002-agents.ts';
 import { createHttpRequests } from './migrations/003-http-requests.ts';
+import { createOutbox } from './migrations/004-outbox.ts';
 
 /** In order. A released migration never changes: add another. */
 const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createRequests,
   createAgentTokens,
   createHttpRequests,
+  createOutbox,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */
