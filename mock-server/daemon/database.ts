@@ -43,26 +43,26 @@ export interface SpendRow {
   turns: number;
 }
 
-export interface Tables {
-  seq: number;
+export class Tables {
+  seq = 0;
   /** Numbers rows and pids. */
-  serial: number;
-  events: wire.DaemonEvent[];
-  projects: Map<string, ProjectRow>;
-  sessions: Map<string, SessionRow>;
-  spend: Map<string, SpendRow>;
-  claims: wire.WireClaim[];
-  resources: wire.Resource[];
-  processes: wire.Process[];
-  incidents: wire.Incident[];
-  gateRuns: wire.GateRun[];
-  runs: Map<string, wire.Run>;
-  permissions: Map<string, wire.Permission>;
-  questions: wire.Question[];
-  messages: wire.Message[];
+  serial = 0;
+  events: wire.DaemonEvent[] = [];
+  projects = new Map<string, ProjectRow>();
+  sessions = new Map<string, SessionRow>();
+  spend = new Map<string, SpendRow>();
+  claims: wire.WireClaim[] = [];
+  resources: wire.Resource[] = [];
+  processes: wire.Process[] = [];
+  incidents: wire.Incident[] = [];
+  gateRuns: wire.GateRun[] = [];
+  runs = new Map<string, wire.Run>();
+  permissions = new Map<string, wire.Permission>();
+  questions: wire.Question[] = [];
+  messages: wire.Message[] = [];
   /** The agents that wait for an answer, by the id of their ask. */
-  waiting: Map<string, (answer: Answer) => void>;
-  watchedAt: number;
+  waiting = new Map<string, (answer: Answer) => void>();
+  watchedAt = -Infinity;
 }
 
 export interface Database extends Tables {
@@ -74,30 +74,8 @@ export interface Database extends Tables {
   answers: Log<Answer>;
 }
 
-export function emptyTables(): Tables {
-  return {
-    seq: 0,
-    serial: 0,
-    events: [],
-    projects: new Map(),
-    sessions: new Map(),
-    spend: new Map(),
-    claims: [],
-    resources: [],
-    processes: [],
-    incidents: [],
-    gateRuns: [],
-    runs: new Map(),
-    permissions: new Map(),
-    questions: [],
-    messages: [],
-    waiting: new Map(),
-    watchedAt: -Infinity,
-  };
-}
-
 export function createDatabase(fields: Pick<Database, 'isNewest' | 'maxEvents' | 'now'>): Database {
-  return { ...emptyTables(), ...fields, onEvent: () => {}, answers: new Log() };
+  return { ...new Tables(), ...fields, onEvent: () => {}, answers: new Log() };
 }
 
 /** The time now, or that much later, as the daemon writes it. */

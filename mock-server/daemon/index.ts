@@ -6,7 +6,7 @@ import { StreamFaults } from '../support/streamFaults.ts';
 import { settle } from './asks/ask.ts';
 import { type AgentControls, agentControls } from './asks/controls.ts';
 import { expirePermissions, isWatched } from './asks/interactive.ts';
-import { type Answer, createDatabase, type Database, emptyTables, timestamp } from './database.ts';
+import { type Answer, createDatabase, type Database, Tables, timestamp } from './database.ts';
 import { genericError } from './errors.ts';
 import { type NewEvent, prune, record } from './eventLog.ts';
 import { type Access, accessRoutes, newToken } from './routes/access.ts';
@@ -174,7 +174,7 @@ export async function startDaemon(options: DaemonOptions = {}): Promise<Daemon> 
     prune: (throughSeq) => prune(db, throughSeq),
     reset() {
       backend.restart();
-      Object.assign(db, emptyTables());
+      Object.assign(db, new Tables());
     },
     heal() {
       backend.heal();

@@ -19,8 +19,6 @@ export interface SessionFields extends Partial<WireSession> {
 
 export interface ToolCall {
   complete(response?: unknown): void;
-  /** Only the newest daemon hears of a failure. To the old one, the call just never completes. */
-  fail(error: string): void;
 }
 
 function firstLine(text: string): string {
@@ -106,10 +104,6 @@ export class SessionScript {
       complete: (response = { stdout: '', stderr: '' }) => {
         const toolResponse = clippedResponse(response);
         this.#hook('tool.completed', 'PostToolUse', { ...call, toolResponse }, raw);
-      },
-      fail: (error) => {
-        if (!this.#db.isNewest) return;
-        this.#hook('tool.completed', 'PostToolUseFailure', { ...call, failed: true, error }, raw);
       },
     };
   }

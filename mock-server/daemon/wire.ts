@@ -186,12 +186,11 @@ export interface Review {
   reason?: string;
 }
 
-interface AskedCall {
+export interface AskedCall {
   tool: string;
   input: Fields;
   display: string;
   reason: string;
-  askedAt: string;
   review?: Review;
 }
 
@@ -211,7 +210,7 @@ export interface Run {
   endedAt: null;
   exitCode: null;
   result: { costUsd: number; turns: number; isError: boolean; at: string } | null;
-  pending: (AskedCall & { requestId: string })[];
+  pending: (AskedCall & { requestId: string; askedAt: string })[];
 }
 
 export interface Permission extends AskedCall {
@@ -219,6 +218,7 @@ export interface Permission extends AskedCall {
   sessionId: string;
   projectId: string | null;
   rule: string | null;
+  askedAt: string;
   terminalAt: string;
 }
 

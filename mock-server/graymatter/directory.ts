@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isoTime } from '../support/json.ts';
 import { RELEASE_OWNER } from './accounts.ts';
-import { springError } from './errors.ts';
 
 export interface AgentRecord {
   id: string;
@@ -28,12 +27,6 @@ export class Directory {
     return [...this.#records.values()];
   }
 
-  get(id: string): AgentRecord {
-    const record = this.#records.get(id);
-    if (!record) throw springError(404, 'Agent not found');
-    return record;
-  }
-
   add(fields: Partial<AgentRecord>): AgentRecord {
     const time = isoTime(this.#now());
     const record = {
@@ -50,13 +43,5 @@ export class Directory {
 
     this.#records.set(record.id, record);
     return record;
-  }
-
-  update(id: string, fields: Partial<AgentRecord>): AgentRecord {
-    return Object.assign(this.get(id), fields, { lastModifiedDate: isoTime(this.#now()) });
-  }
-
-  remove(id: string): void {
-    this.#records.delete(this.get(id).id);
   }
 }

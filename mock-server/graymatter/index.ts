@@ -9,7 +9,7 @@ import type { Directory } from './directory.ts';
 import { springError } from './errors.ts';
 import { installRest } from './rest.ts';
 import { createServer } from './server.ts';
-import { DEFAULT_SETTINGS, type GrayMatterSettings } from './settings.ts';
+import { GrayMatterSettings } from './settings.ts';
 import type { Command, Graph, Instance } from './swarmOps.ts';
 import { usualTopic } from './topics.ts';
 
@@ -58,7 +58,7 @@ const MAIN_TOPICS = [
 export async function startGrayMatter(options: GrayMatterOptions = {}): Promise<GrayMatter> {
   const { port = 0, ...overrides } = options;
   const streams = new StreamFaults();
-  const server = createServer({ ...DEFAULT_SETTINGS, ...overrides }, streams);
+  const server = createServer({ ...new GrayMatterSettings(), ...overrides }, streams);
   const { broker, swarmOps, tokens } = server;
   broker.onSend = appHandlers(server);
 

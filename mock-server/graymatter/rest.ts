@@ -1,12 +1,11 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
-import { queryOf } from '../support/backend.ts';
-import { OptionalText, read } from '../support/json.ts';
+import { type ById, bodyOf, queryOf } from '../support/backend.ts';
+import { OptionalText } from '../support/json.ts';
+import type { RouteError } from '../support/refusal.ts';
 import { accountWith, RELEASE_OWNER } from './accounts.ts';
 import { springError } from './errors.ts';
 import type { Server } from './server.ts';
-
-type ById = { Params: { id: string } };
 
 const LOGIN_ROUTE = '/v1/auth/login';
 
@@ -22,14 +21,7 @@ const CommandRequest = v.object({
   message: v.looseObject({ payload: v.looseObject({ action: v.string() }) }),
 });
 
-function bodyOf<Schema extends v.GenericSchema>(
-  request: FastifyRequest,
-  schema: Schema,
-): v.InferOutput<Schema> {
-  const body = read(schema, request.body);
-  if (body === undefined) throw springError(400, 'Invalid request body');
-  return body;
-}
+const invalidBody = (): RouteError => springError(400, 'Invalid request body');
 
 export function installRest(app: FastifyInstance, server: Server): void {
   signInRoutes(app, server);
@@ -54,7 +46,7 @@ function signInRoutes(app: FastifyInstance, { settings, tokens }: Server): void 
   });
 
   app.post(LOGIN_ROUTE, async (request) => {
-    const { username, password } = bodyOf(request, Login);
+    const { username, password } = bodyOf(request, Login, invalidBody());
     const account = accountWith(username, password);
     if (!account) throw springError(401, 'Bad credentials');
 
@@ -72,19 +64,8 @@ function directoryRoutes(app: FastifyInstance, { directory, settings }: Server):
   });
 
   app.post('/v1/Agent', async (request, reply) =>
-    reply.code(201).send(directory.add(bodyOf(request, RecordFields))),
+    reply.code(201).send(directory.add(bodyOf(request, RecordFields, invalidBody()))),
   );
-
-  app.get<ById>('/v1/Agent/:id', async ({ params }) => directory.get(params.id));
-
-  app.put<ById>('/v1/Agent/:id', async (request) =>
-    directory.update(request.params.id, bodyOf(request, RecordFields)),
-  );
-
-  app.delete<ById>('/v1/Agent/:id', async ({ params }, reply) => {
-    directory.remove(params.id);
-    return reply.code(204).send();
-  });
 }
 
 function swarmOpsRoutes(app: FastifyInstance, { swarmOps }: Server): void {
@@ -93,18 +74,18 @@ function swarmOpsRoutes(app: FastifyInstance, { swarmOps }: Server): void {
   app.get('/v1/swarm-ops/graph', async () => swarmOps.graph());
 
   app.post('/v1/swarm-ops/register', async (request) => {
-    const { instanceId, metadata = '{}' } = bodyOf(request, Registration);
+    const { instanceId, metadata = '{}' } = bodyOf(request, Registration, invalidBody());
     return { ...swarmOps.register(instanceId, { metadata }), status: 'registered' };
   });
 
   app.post('/v1/swarm-ops/unregister', async (request) => {
-    const { instanceId } = bodyOf(request, Registration);
+    const { instanceId } = bodyOf(request, Registration, invalidBody());
     swarmOps.instances.delete(instanceId);
     return { status: 'unregistered', instanceId };
   });
 
   app.post('/v1/swarm-ops/command', async (request) => {
-    const { targetInstanceId, message } = bodyOf(request, CommandRequest);
+    const { targetInstanceId, message } = bodyOf(request, CommandRequest, invalidBody());
     return swarmOps.dispatch(targetInstanceId, message.payload.action, message);
   });
 
@@ -127,7 +108,7 @@ function approvalRoutes(app: FastifyInstance, { approvals, settings }: Server): 
     if (!request.headers.authorization)
       throw springError(401, 'An approval needs a signed-in user');
 
-    const { actionDigest, comment } = bodyOf(request, Answer);
+    const { actionDigest, comment } = bodyOf(request, Answer, invalidBody());
     const resolution = { id: request.params.id, status, by: RELEASE_OWNER.id, comment };
     return approvals.resolve(resolution, actionDigest);
   }

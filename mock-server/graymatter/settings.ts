@@ -1,34 +1,21 @@
 /** How the server behaves. Each can be changed while it runs. */
-export interface GrayMatterSettings {
+export class GrayMatterSettings {
   /** Refuse callers with no credentials. Wrong credentials are always refused. */
-  requireSignIn: boolean;
+  requireSignIn = false;
   /** Act as RabbitMQ does: `login` and `passcode`, flat topics, no `/app` and no REST. */
-  plainBroker: boolean;
+  plainBroker = false;
   /** A subscription to one of these gets an ERROR frame and a closed socket. */
-  refusedTopics: string[];
+  refusedTopics: string[] = [];
   /** Offer the routes that list and reject approvals, which a real server may lack. */
-  approvalListing: boolean;
+  approvalListing = true;
   /** Repeat what is sent to `/app/chat` on `/topic/messages`. */
-  echo: boolean;
+  echo = true;
   /** Repeat registrations, command deliveries and replies on topics. A real server may not. */
-  relayAgentTraffic: boolean;
-  heartbeatMs: number;
+  relayAgentTraffic = true;
+  heartbeatMs = 10_000;
   /** The most records on a page of `/v1/Agent`, whatever size is asked for. */
-  pageCap: number;
+  pageCap = 100;
   /** How many recent messages a new subscriber is sent. Real topics replay none. */
-  replay: number;
-  now(): number;
+  replay = 0;
+  now = (): number => Date.now();
 }
-
-export const DEFAULT_SETTINGS: GrayMatterSettings = {
-  requireSignIn: false,
-  plainBroker: false,
-  refusedTopics: [],
-  approvalListing: true,
-  echo: true,
-  relayAgentTraffic: true,
-  heartbeatMs: 10_000,
-  pageCap: 100,
-  replay: 0,
-  now: () => Date.now(),
-};

@@ -1,4 +1,4 @@
-import { type Swarm, type SwarmOptions, startSwarm } from './swarm.ts';
+import { type Swarm, startSwarm } from './swarm.ts';
 
 /** Shorter than the workers' patience, so that a dead worker's claim shows as stale first. */
 const STALE_AFTER_SECONDS = 20;
@@ -16,13 +16,8 @@ export interface DemoSwarm extends Swarm {
 }
 
 /** A swarm at a watchable pace, with one thread being worked on and one waiting for a person. */
-export async function startDemoSwarm(options: SwarmOptions = {}): Promise<DemoSwarm> {
-  const swarm = await startSwarm({
-    paceMs: 900,
-    patienceMs: 30_000,
-    openToAnyone: true,
-    ...options,
-  });
+export async function startDemoSwarm(): Promise<DemoSwarm> {
+  const swarm = await startSwarm({ paceMs: 900, patienceMs: 30_000, openToAnyone: true });
 
   // The profiles, and the notes that the search problems need, are in by now and stay.
   swarm.relay.store.capLaterEvents(KEPT_EVENTS);

@@ -8,7 +8,6 @@ import { type Mirror, mirror } from './relay/mirror.ts';
 import { type MockRelay, type RelayOptions, startRelay } from './relay/relay.ts';
 
 export interface SwarmOptions extends Partial<Timing>, RelayOptions {
-  nowMs?: () => number;
   /** Puts the second worker on a relay of its own, mirrored with the first until `split`. */
   twoRelays?: boolean;
   /** The queen takes requests from any key, where a real one takes only her admin's. */
@@ -32,21 +31,21 @@ export interface Swarm extends Mirror {
 
 /** A relay with a scripted queen and two workers on it, all listening by the time it resolves. */
 export async function startSwarm(options: SwarmOptions = {}): Promise<Swarm> {
-  const { nowMs, paceMs = 0, patienceMs = 60_000, datasets = true } = options;
+  const { paceMs = 0, patienceMs = 60_000, datasets = true } = options;
 
   const relay = await startRelay(options);
   const farRelay = options.twoRelays ? await startRelay({ faults: options.faults }) : relay;
   const relays = [...new Set([relay, farRelay])];
   const link = mirror(relays);
 
-  const admin = identity('admin', nowMs);
+  const admin = identity('admin');
   relay.add(admin.sign({ kind: 0, content: JSON.stringify({ name: 'Demo admin' }) }));
 
-  const librarian = identity('librarian', nowMs);
+  const librarian = identity('librarian');
   if (datasets) for (const note of dataNotes()) relay.add(librarian.sign(note));
 
   const cast = (name: string, role: Role, home = relay): Agent =>
-    new Agent(identity(name, nowMs), role, home.url, { paceMs, patienceMs });
+    new Agent(identity(name), role, home.url, { paceMs, patienceMs });
 
   const serves = options.openToAnyone ? undefined : admin.pubkey;
   const firstQueen = cast('queen', queen({ name: 'Queen', admin: serves }));

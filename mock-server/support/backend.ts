@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
-import Fastify, { type FastifyInstance } from 'fastify';
-import { parseJson } from './json.ts';
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
+import type * as v from 'valibot';
+import { parseJson, read } from './json.ts';
 import { Log } from './log.ts';
 import { RouteError } from './refusal.ts';
 import { installRouteFaults, pathOf, type RouteControls } from './routeFaults.ts';
@@ -36,6 +37,19 @@ interface BackendPlan {
   install(app: FastifyInstance): void;
   streams: StreamFaults;
   onStop(): void;
+}
+
+export type ById = { Params: { id: string } };
+
+/** The body as `schema` reads it. A body that does not fit gets the route's own refusal. */
+export function bodyOf<Schema extends v.GenericSchema>(
+  request: FastifyRequest,
+  schema: Schema,
+  refusal: RouteError,
+): v.InferOutput<Schema> {
+  const body = read(schema, request.body);
+  if (body === undefined) throw refusal;
+  return body;
 }
 
 export function queryOf(request: { url: string }): URLSearchParams {

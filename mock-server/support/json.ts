@@ -1,12 +1,10 @@
 import * as v from 'valibot';
 
+const JsonText = v.pipe(v.string(), v.parseJson());
+
 /** The value of JSON text, or undefined where the text is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return read(JsonText, text);
 }
 
 /** `value` as the schema reads it, or undefined where it does not fit. */

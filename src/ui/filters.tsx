@@ -56,7 +56,7 @@ export function FlagFilter(props: { name: string; value: string; label: string }
   );
 }
 
-interface ChoiceFilterProps {
+interface ChoiceProps {
   /** The URL's parameter. */
   name: string;
   label: string;
@@ -64,34 +64,35 @@ interface ChoiceFilterProps {
   unset: string;
   /** Labels by value. */
   choices: ReadonlyMap<string, string>;
+  /** Default: the parameter's value. */
+  value?: string;
+  hideLabel?: boolean;
   className?: string;
 }
 
 /** A choice kept in the URL. A value from a link shows even if it is not among the choices. */
-export function ChoiceFilter({
-  name,
-  label,
-  unset,
-  choices,
-  className,
-}: ChoiceFilterProps): ReactNode {
-  const chosen = useQueryString().get(name) ?? '';
+export function Choice({ name, unset, choices, value, ...field }: ChoiceProps): ReactNode {
+  const inUrl = useQueryString().get(name);
+  const chosen = value ?? inUrl ?? '';
 
   return (
     <Select
-      label={label}
-      hideLabel
-      className={clsx('flex-[1_1_8rem] sm:max-w-48', className)}
+      {...field}
       value={chosen}
       onChange={({ target }) => changeQueryString({ [name]: target.value })}
     >
       <option value="">{unset}</option>
       {chosen && !choices.has(chosen) && <option value={chosen}>{chosen}</option>}
-      {[...choices].map(([value, text]) => (
-        <option key={value} value={value}>
+      {[...choices].map(([each, text]) => (
+        <option key={each} value={each}>
           {text}
         </option>
       ))}
     </Select>
   );
+}
+
+/** A choice that stands in a `FilterBar`. */
+export function ChoiceFilter({ className, ...rest }: ChoiceProps): ReactNode {
+  return <Choice {...rest} hideLabel className={clsx('flex-[1_1_8rem] sm:max-w-48', className)} />;
 }

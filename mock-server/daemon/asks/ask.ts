@@ -1,6 +1,6 @@
 import type { Answer, Database } from '../database.ts';
 import { mainArgument } from '../sessionScript.ts';
-import type { Fields, Review } from '../wire.ts';
+import type { AskedCall, Fields, Review } from '../wire.ts';
 
 export interface Ask {
   /** The request's or the question's id, as the console shows it in `data-decision`. */
@@ -20,16 +20,7 @@ export interface CallFields {
   review?: Review;
 }
 
-export interface AskedCall {
-  tool: string;
-  input: Fields;
-  display: string;
-  rule: string;
-  reason: string;
-  review?: Review;
-}
-
-export function askedCall(fields: CallFields): AskedCall {
+export function askedCall(fields: CallFields): AskedCall & { rule: string } {
   const { command = 'git push --force-with-lease', tool = 'Bash', input = { command } } = fields;
   const { rule = 'destructive_git', reason = 'This can discard work that is not yours.' } = fields;
 

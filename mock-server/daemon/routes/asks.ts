@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
-import { queryOf } from '../../support/backend.ts';
+import { type ById, bodyOf, queryOf } from '../../support/backend.ts';
 import { FilledText, JsonObject, OptionalText, read } from '../../support/json.ts';
 import { answerInteractive } from '../asks/interactive.ts';
 import { answerQuestion, openQuestions } from '../asks/questions.ts';
@@ -8,7 +8,7 @@ import { answerRunPermission } from '../asks/runPermissions.ts';
 import type { Answer, Database } from '../database.ts';
 import { notOk } from '../errors.ts';
 import { sendMessage } from '../messages.ts';
-import { type ById, bodyOf, inProject, OK } from './request.ts';
+import { inProject, OK } from './request.ts';
 
 const Verdict = v.object({
   allow: v.optional(v.unknown()),

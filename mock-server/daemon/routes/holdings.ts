@@ -1,13 +1,13 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
-import { queryOf } from '../../support/backend.ts';
+import { type ById, bodyOf, queryOf } from '../../support/backend.ts';
 import { FilledText, OptionalNumber, OptionalText } from '../../support/json.ts';
 import type { Database } from '../database.ts';
 import { bareError, genericError, notOk } from '../errors.ts';
 import { findRun } from '../runs.ts';
 import { acquireClaim, listClaims, releaseClaim, renewClaim } from '../workspace/claims.ts';
 import { acquireResource, releaseResource, stopProcess } from '../workspace/resources.ts';
-import { type ById, bodyOf, inProject, OK } from './request.ts';
+import { inProject, OK } from './request.ts';
 
 const NewClaim = v.object({ projectId: FilledText, task: FilledText, owner: OptionalText });
 

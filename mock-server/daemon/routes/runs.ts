@@ -1,10 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
+import { type ById, bodyOf } from '../../support/backend.ts';
 import { FilledText, OptionalText } from '../../support/json.ts';
 import type { Database } from '../database.ts';
 import { notOk } from '../errors.ts';
 import { findRun, type RunScript, startRun } from '../runs.ts';
-import { type ById, bodyOf, inProject, OK } from './request.ts';
+import { inProject, OK } from './request.ts';
 
 const PERMISSION_MODES = ['acceptEdits', 'auto', 'bypassPermissions', 'manual', 'dontAsk', 'plan'];
 

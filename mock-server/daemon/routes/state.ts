@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { queryOf } from '../../support/backend.ts';
+import { type ById, queryOf } from '../../support/backend.ts';
 import { openQuestions } from '../asks/questions.ts';
 import type { Database } from '../database.ts';
 import { bareError } from '../errors.ts';
@@ -12,7 +12,7 @@ import { attribution } from '../workspace/attribution.ts';
 import { listClaims } from '../workspace/claims.ts';
 import { describeIncidents, openIncidents } from '../workspace/incidents.ts';
 import { hashOf } from '../workspace/projects.ts';
-import { type ById, requiredProject } from './request.ts';
+import { requiredProject } from './request.ts';
 
 const STATE_INCIDENTS = 20;
 const STATE_QUESTIONS = 50;

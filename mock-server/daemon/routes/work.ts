@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
-import { queryOf } from '../../support/backend.ts';
+import { type ById, bodyOf, queryOf } from '../../support/backend.ts';
 import { FilledText, OptionalText, read } from '../../support/json.ts';
 import type { Database } from '../database.ts';
 import { bareError, genericError, notOk } from '../errors.ts';
@@ -8,7 +8,7 @@ import type { Handoff } from '../wire.ts';
 import { acknowledge, describeIncidents, openIncidents } from '../workspace/incidents.ts';
 import { listPullRequests, mergePullRequest } from '../workspace/pullRequests.ts';
 import { gateRuns, gateStatuses, recordGate, taskBoard } from '../workspace/tasks.ts';
-import { type ById, bodyOf, inProject, OK, requiredProject } from './request.ts';
+import { inProject, OK, requiredProject } from './request.ts';
 
 const MIN_RUBRIC_LENGTH = 8;
 const RUBRIC_REQUIRED =

@@ -15,7 +15,6 @@ export interface ClaimFields {
   dirty?: number;
   /** Unpushed commits, likewise. */
   ahead?: number;
-  leaseMs?: number;
 }
 
 export function findClaim(db: Database, projectId: string, task: string): WireClaim | undefined {
@@ -39,7 +38,7 @@ export function listClaims(db: Database): WireClaim[] {
 }
 
 export function acquireClaim(db: Database, fields: ClaimFields): WireClaim {
-  const { projectId, task, owner = 'cli', dirty = 0, ahead = -1, leaseMs = LEASE_MS } = fields;
+  const { projectId, task, owner = 'cli', dirty = 0, ahead = -1 } = fields;
   const row = db.projects.get(projectId);
   if (!row) throw notOk(409, 'unknown project');
 
@@ -62,7 +61,7 @@ export function acquireClaim(db: Database, fields: ClaimFields): WireClaim {
     worktree,
     branch,
     acquiredAt: timestamp(db),
-    expiresAt: timestamp(db, leaseMs),
+    expiresAt: timestamp(db, LEASE_MS),
     releasedAt: null,
     state: 'held',
   };

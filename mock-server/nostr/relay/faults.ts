@@ -1,33 +1,21 @@
 /** Ways a relay can misbehave. Each may be changed while the relay runs. */
-export interface RelayFaults {
+export class RelayFaults {
   /** The most stored events that one filter returns. Clients are not told. */
-  resultCap: number;
+  resultCap = 500;
   /** Sends every event twice. */
-  duplicates: boolean;
+  duplicates = false;
   /** Sends a tampered copy, with the real id, ahead of every event. */
-  forgeries: boolean;
+  forgeries = false;
   /** Holds back live events for this long. */
-  delayMs: number;
+  delayMs = 0;
   /** Answers each page with the newest events, whatever `until` says. */
-  ignoreUntil: boolean;
+  ignoreUntil = false;
   /** Drops published events and sends no `OK`. */
-  swallowPublishes: boolean;
+  swallowPublishes = false;
   /** Refuses published events with this text, such as `rate-limited: slow down`. */
-  refusal: string | null;
+  refusal: string | null = null;
   /** What needs NIP-42 authentication first. */
-  authRequired: 'nothing' | 'writing' | 'everything';
+  authRequired: 'nothing' | 'writing' | 'everything' = 'nothing';
   /** Keeps sockets open but neither reads nor writes, like a connection that has silently died. */
-  frozen: boolean;
+  frozen = false;
 }
-
-export const NO_FAULTS: RelayFaults = {
-  resultCap: 500,
-  duplicates: false,
-  forgeries: false,
-  delayMs: 0,
-  ignoreUntil: false,
-  swallowPublishes: false,
-  refusal: null,
-  authRequired: 'nothing',
-  frozen: false,
-};

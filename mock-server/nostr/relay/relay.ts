@@ -4,7 +4,7 @@ import { WebSocketServer } from 'ws';
 import type { NostrEvent } from '../identity.ts';
 import type { Filter } from '../wire.ts';
 import { Connection } from './connection.ts';
-import { NO_FAULTS, type RelayFaults } from './faults.ts';
+import { RelayFaults } from './faults.ts';
 import { EventStore } from './store.ts';
 
 const HOST = '127.0.0.1';
@@ -26,7 +26,7 @@ export class MockRelay extends EventEmitter<{ event: [NostrEvent] }> {
   constructor({ port = 0, faults }: RelayOptions = {}) {
     super();
     this.#port = port;
-    this.faults = { ...NO_FAULTS, ...faults };
+    this.faults = { ...new RelayFaults(), ...faults };
 
     const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
     this.#server.on('upgrade', (request, stream, head) => {

@@ -1,9 +1,7 @@
-import * as v from 'valibot';
 import type { Activity, ActivityFilter } from '../../model/activity.ts';
+import { parseJson } from '../../protocol/json.ts';
 import type { ActivityLog } from './log.ts';
 import { Search } from './search.ts';
-
-const jsonText = v.pipe(v.string(), v.parseJson());
 
 /** The events that match, oldest first, as JSON Lines. */
 export function exportActivity(log: ActivityLog, filter: ActivityFilter): Blob {
@@ -15,7 +13,7 @@ export function exportActivity(log: ActivityLog, filter: ActivityFilter): Blob {
 }
 
 function recordOf(event: Activity): object {
-  const original = v.safeParse(jsonText, event.original);
+  const original = parseJson(event.original);
 
   return {
     time: new Date(event.at).toISOString(),
@@ -30,6 +28,6 @@ function recordOf(event: Activity): object {
     evidence: event.evidence,
     flags: event.flags,
     shape: event.shape,
-    original: original.success ? original.output : event.original,
+    original: original === undefined ? event.original : original,
   };
 }

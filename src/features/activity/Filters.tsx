@@ -3,29 +3,28 @@ import type { ActivityFilter } from '../../model/activity.ts';
 import type { Party } from '../../model/item.ts';
 import { useActivityFacets } from '../../store/activityLookups.ts';
 import { useRows } from '../../store/rows.ts';
-import { Select, TextField } from '../../ui/fields.tsx';
+import { TextField } from '../../ui/fields.tsx';
+import { Choice } from '../../ui/filters.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 import { changeQueryString } from '../../ui/url.ts';
 import { readTime, setTimeRange } from './filterInUrl.ts';
 import { TITLES_EVERY_MS } from './useFilter.ts';
 
-interface Choice {
-  value: string;
-  label: string;
-}
+/** A value and its label. */
+type Option = readonly [string, string];
 
 export function Filters({ filter }: { filter: ActivityFilter }): ReactNode {
   const links = useRows('links');
   const { agents = [], projects = [], types = [] } = useActivityFacets() ?? {};
 
-  const sources = links.map((link) => ({ value: link.id, label: link.name }));
+  const sources = links.map((link) => [link.id, link.name] as const);
 
   return (
     <div className="grid @2xl:grid-cols-4 @6xl:grid-cols-[repeat(5,1fr)_auto_auto] grid-cols-2 gap-x-3 gap-y-2">
-      <Menu label="Source" parameter="source" value={filter.source} choices={sources} />
-      <AgentMenu value={filter.agent} agents={agents} />
-      <Menu label="Project" parameter="project" value={filter.project} choices={plain(projects)} />
-      <Menu label="Type" parameter="type" value={filter.type} choices={plain(withStreams(types))} />
+      <Menu label="Source" name="source" value={filter.source ?? ''} options={sources} />
+      <AgentMenu agents={agents} />
+      <Menu label="Project" name="project" options={plain(projects)} />
+      <Menu label="Type" name="type" options={plain(withStreams(types))} />
       <TextField
         label="Thread"
         mono
@@ -39,45 +38,27 @@ export function Filters({ filter }: { filter: ActivityFilter }): ReactNode {
   );
 }
 
-function AgentMenu({ value, agents }: { value: string | undefined; agents: Party[] }): ReactNode {
+function AgentMenu({ agents }: { agents: Party[] }): ReactNode {
   const sessions = useRows('sessions', { everyMs: TITLES_EVERY_MS });
   const titles = new Map(sessions.map(({ key, title }) => [key, title]));
 
-  const choices = agents.map(({ name, agentKey = name }) => ({
-    value: agentKey,
-    label: titles.get(agentKey) ?? name,
-  }));
+  const options = agents.map(
+    ({ name, agentKey = name }): Option => [agentKey, titles.get(agentKey) ?? name],
+  );
 
-  return <Menu label="Agent" parameter="agent" value={value} choices={choices} />;
+  return <Menu label="Agent" name="agent" options={options} />;
 }
 
 interface MenuProps {
   label: string;
-  parameter: string;
-  value: string | undefined;
-  choices: Choice[];
+  name: string;
+  value?: string;
+  options: Option[];
 }
 
-function Menu({ label, parameter, value, choices }: MenuProps): ReactNode {
-  // A link may name a value that no held event has.
-  const missing = value !== undefined && !choices.some((choice) => choice.value === value);
-  const sorted = choices.toSorted((a, b) => a.label.localeCompare(b.label));
-
-  return (
-    <Select
-      label={label}
-      value={value ?? ''}
-      onChange={({ target }) => changeQueryString({ [parameter]: target.value })}
-    >
-      <option value="">Any</option>
-      {missing && <option value={value}>{value}</option>}
-      {sorted.map((choice) => (
-        <option key={choice.value} value={choice.value}>
-          {choice.label}
-        </option>
-      ))}
-    </Select>
-  );
+function Menu({ options, ...choice }: MenuProps): ReactNode {
+  const sorted = options.toSorted(([, one], [, other]) => one.localeCompare(other));
+  return <Choice {...choice} unset="Any" choices={new Map(sorted)} />;
 }
 
 interface TimeProps {
@@ -99,8 +80,8 @@ function Time({ label, at, onChange }: TimeProps): ReactNode {
   );
 }
 
-function plain(values: string[]): Choice[] {
-  return values.map((value) => ({ value, label: value }));
+function plain(values: string[]): Option[] {
+  return values.map((value) => [value, value]);
 }
 
 /** "deploy" is offered beside "deploy.requested", and matches the whole stream. */

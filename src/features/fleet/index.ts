@@ -1,5 +1,6 @@
 import { lazy } from 'react';
 
 export { FleetSummary } from './FleetSummary.tsx';
+export { PRESENCES, PresenceStatus } from './states.tsx';
 
 export const FleetView = lazy(() => import('./FleetView.tsx'));

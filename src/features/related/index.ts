@@ -3,5 +3,4 @@ export { Age } from './Age.tsx';
 export { NeedsYou, OpenRequests } from './NeedsYou.tsx';
 export { RecentEvents } from './RecentEvents.tsx';
 export { NothingYet, StaleSources } from './sources.tsx';
-export { useWaits } from './useWaits.ts';
-export type { Waits } from './waits.ts';
+export { useWaits, type Waits } from './waits.ts';

@@ -1,9 +1,16 @@
+import { useMemo } from 'react';
 import type { Decision } from '../../model/decision.ts';
+import { useRows } from '../../store/rows.ts';
 
 /** The open requests that hold up each agent and each task, by its key, oldest first. */
 export interface Waits {
   agents: ReadonlyMap<string, Decision[]>;
   tasks: ReadonlyMap<string, Decision[]>;
+}
+
+export function useWaits(): Waits {
+  const decisions = useRows('decisions');
+  return useMemo(() => indexWaits(decisions), [decisions]);
 }
 
 export function indexWaits(decisions: readonly Decision[]): Waits {

@@ -6,6 +6,8 @@ import { download, fileStamp } from '../../ui/download.ts';
 import { TextField } from '../../ui/fields.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 
+const TIME = { type: 'datetime-local', step: 1 };
+
 interface SaveRecordingProps {
   travel: Travel;
   onClose: () => void;
@@ -37,8 +39,18 @@ export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingPr
       onClose={onClose}
     >
       <div className="grid gap-3 sm:grid-cols-2">
-        <Time label="From" value={fromText} onChange={setFrom} />
-        <Time label="To" value={toText} onChange={setTo} />
+        <TextField
+          {...TIME}
+          label="From"
+          value={fromText}
+          onChange={({ target }) => setFrom(target.value)}
+        />
+        <TextField
+          {...TIME}
+          label="To"
+          value={toText}
+          onChange={({ target }) => setTo(target.value)}
+        />
       </div>
       <p className="text-muted">
         The file holds agents' commands and messages in this span, and the earlier decisions and
@@ -46,23 +58,6 @@ export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingPr
         any Swarmdeck to study it.
       </p>
     </Confirm>
-  );
-}
-
-function Time(props: {
-  label: string;
-  value: string;
-  onChange: (text: string) => void;
-}): ReactNode {
-  const { onChange, ...field } = props;
-
-  return (
-    <TextField
-      {...field}
-      type="datetime-local"
-      step={1}
-      onChange={({ target }) => onChange(target.value)}
-    />
   );
 }
 

@@ -10,19 +10,16 @@ export const MAX_INCIDENTS = 200;
 
 /** Newest first. It has no data where there is no daemon. */
 export function useOpenIncidents(projectId: string | null = null): UseQueryResult<Incident[]> {
-  return useIncidents({ open: 1, project: projectId });
+  return useIncidents(1, projectId);
 }
 
 /** Newest first, acknowledged ones included. */
 export function useRecentIncidents(projectId: string | null): UseQueryResult<Incident[]> {
-  return useIncidents({ open: null, project: projectId });
+  return useIncidents(null, projectId);
 }
 
-function useIncidents(filter: {
-  open: 1 | null;
-  project: string | null;
-}): UseQueryResult<Incident[]> {
-  const path = route(['incidents'], { limit: MAX_INCIDENTS, ...filter });
+function useIncidents(open: 1 | null, project: string | null): UseQueryResult<Incident[]> {
+  const path = route(['incidents'], { limit: MAX_INCIDENTS, open, project });
   return useQuery(polled(path, incidentsSchema));
 }
 

@@ -4,11 +4,11 @@ import { useReadOnly } from '../../../store/config.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ChoiceFilter, FilterBar } from '../../../ui/filters.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
+import { PRESENCES } from '../../fleet/index.ts';
 import { StartRun } from '../StartRun.tsx';
-import { STATES } from '../states.tsx';
 import type { ProjectGroup } from './lines.ts';
 
-const STATE_CHOICES = new Map(SESSION_STATES.map((state) => [state, STATES[state].label]));
+const STATE_CHOICES = new Map(SESSION_STATES.map((state) => [state, PRESENCES[state].label]));
 
 export function SessionFilters({ projects }: { projects: ProjectGroup[] }): ReactNode {
   const params = useQueryString();

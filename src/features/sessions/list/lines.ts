@@ -1,4 +1,5 @@
 import type { Session } from '../../../model/session.ts';
+import { groupBy } from '../../../ui/groupBy.ts';
 
 export interface SessionFilter {
   text: string;
@@ -36,19 +37,9 @@ export function matching(
 
 /** By name. Two projects may share one, so they are told apart by id. */
 export function byProject(sessions: Session[]): ProjectGroup[] {
-  const groups = new Map<string, ProjectGroup>();
-
-  for (const session of sessions) {
-    const { projectId: id, project } = session;
-    const group = groups.get(id) ?? { id, name: project ?? 'No project', sessions: [] };
-
-    group.sessions.push(session);
-    groups.set(id, group);
-  }
-
-  return [...groups.values()].sort(
-    (one, other) => one.name.localeCompare(other.name) || one.id.localeCompare(other.id),
-  );
+  return [...groupBy(sessions, ({ projectId }) => projectId)]
+    .map(([id, own]) => ({ id, name: own[0]?.project ?? 'No project', sessions: own }))
+    .sort((one, other) => one.name.localeCompare(other.name) || one.id.localeCompare(other.id));
 }
 
 /** Newest first, by start and not by last event, so that activity moves no row. */

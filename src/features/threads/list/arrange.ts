@@ -1,4 +1,5 @@
 import type { Thread } from '../../../model/thread.ts';
+import { groupBy } from '../../../ui/groupBy.ts';
 
 export interface ListedThread {
   id: string;
@@ -10,20 +11,15 @@ export interface ListedThread {
 /** Keeps together all that grew from one request, with the most recently active group first. */
 export function arrange(threads: Thread[]): ListedThread[] {
   const byId = new Map(threads.map((thread) => [thread.id, thread]));
-  const groups = new Map<string, Thread[]>();
 
   const newestFirst = threads.toSorted(
     (a, b) => (b.lastActivityAt ?? 0) - (a.lastActivityAt ?? 0) || (a.id < b.id ? -1 : 1),
   );
 
-  for (const thread of newestFirst) {
+  const groups = groupBy(newestFirst, (thread) => {
     const top = byId.get(thread.familyId) ?? thread;
-    const origin = top.targetId ?? top.id;
-
-    const group = groups.get(origin) ?? [];
-    groups.set(origin, group);
-    group.push(thread);
-  }
+    return top.targetId ?? top.id;
+  });
 
   return [...groups.values()].flatMap((group) =>
     group.sort(byFamily).map((thread, index): ListedThread => {

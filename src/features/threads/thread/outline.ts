@@ -1,4 +1,5 @@
 import type { Note } from '../../../model/thread.ts';
+import { groupBy } from '../../../ui/groupBy.ts';
 import { byDate } from '../data.ts';
 
 export interface OutlineRow {
@@ -8,15 +9,8 @@ export interface OutlineRow {
 
 /** A thread's notes in reading order, each under its parent. Chains can be too deep to recurse. */
 export function outline(notes: Note[], rootId: string): OutlineRow[] {
-  const replies = new Map<string, Note[]>();
-
-  for (const note of notes) {
-    if (note.threadId !== rootId || note.parentId === null) continue;
-
-    const siblings = replies.get(note.parentId) ?? [];
-    replies.set(note.parentId, siblings);
-    siblings.push(note);
-  }
+  const inThread = notes.filter((note) => note.threadId === rootId);
+  const replies = groupBy(inThread, (note) => note.parentId);
 
   const rows: OutlineRow[] = [];
   const pending: OutlineRow[] = [{ id: rootId, depth: 0 }];

@@ -105,7 +105,7 @@ export function profileRow(author: string, threadCount: number, nostr: NostrStat
     ...item(author),
     ...nostr.describe(author),
     threadCount,
-    followed: nostr.follows(author),
+    followed: nostr.followed.has(author),
   };
 }
 

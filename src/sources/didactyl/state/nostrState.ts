@@ -48,10 +48,6 @@ export class NostrState {
     return this.#followed;
   }
 
-  follows(author: string): boolean {
-    return this.followed.has(author);
-  }
-
   describe(author: string): ProfileContent {
     return parseProfile(this.archive.newest(KIND.profile, author));
   }

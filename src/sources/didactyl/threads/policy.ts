@@ -34,7 +34,7 @@ export function audienceOf(top: ParsedNote, nostr: NostrState): Audience {
     members,
     fingerprint: [top.id, policy, ...members].join(),
     admits: (author) =>
-      policy === 'open' || admitted.has(author) || (policy === 'wot' && nostr.follows(author)),
+      policy === 'open' || admitted.has(author) || (policy === 'wot' && nostr.followed.has(author)),
     isLead: (author) => leads.has(author),
   };
 }

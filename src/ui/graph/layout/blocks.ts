@@ -1,5 +1,6 @@
 import { Graph, layout as layOutRanks } from '@dagrejs/dagre';
 import { cluster, hierarchy } from 'd3-hierarchy';
+import { groupBy } from '../../groupBy.ts';
 import { Groups } from '../groups.ts';
 import {
   COLUMN_PITCH,
@@ -96,18 +97,4 @@ function layOutRanked(nodes: LayoutNode[], edges: LayoutEdge[]): Layout {
   }
 
   return block;
-}
-
-function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-
-  return groups;
 }
