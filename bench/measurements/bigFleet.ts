@@ -1,6 +1,6 @@
 import type { Load } from '../feeder/traffic.ts';
 import { checkNothingDropped, flood, openConsole } from '../support/console.ts';
-import { type Measurement, percentile } from '../support/figures.ts';
+import { type Measurement, responseFigure } from '../support/figures.ts';
 import { timeAnswers, typeAndDelete } from '../support/input.ts';
 import { withRig } from '../support/rig.ts';
 
@@ -41,17 +41,7 @@ export const bigFleet: Measurement = () =>
     await checkNothingDropped(rig);
 
     return [
-      {
-        name: 'Keystroke to result, p95',
-        value: percentile(typing, 0.95),
-        unit: 'ms',
-        atMost: 100,
-      },
-      {
-        name: 'Wheel to new rows, p95',
-        value: percentile(scrolling, 0.95),
-        unit: 'ms',
-        atMost: 100,
-      },
+      responseFigure('Keystroke to result', typing),
+      responseFigure('Wheel to new rows', scrolling),
     ];
   });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Load } from '../feeder/traffic.ts';
 import { checkNothingDropped, openBarePage, openConsole } from '../support/console.ts';
 import { targetsOf } from '../support/devtools.ts';
-import { type Figure, type Measurement, median, percentile } from '../support/figures.ts';
+import { type Figure, type Measurement, median, responseFigure } from '../support/figures.ts';
 import { timeAnswer, timeAnswers, typeAndDelete } from '../support/input.ts';
 import { type Rig, withRig } from '../support/rig.ts';
 
@@ -129,12 +129,7 @@ async function reloadUnderLoad(rig: Rig): Promise<Figure[]> {
       unit: 'ms',
       atMost: 1000,
     },
-    {
-      name: 'Keystroke to frame after it, p95',
-      value: percentile(typing, 0.95),
-      unit: 'ms',
-      atMost: 100,
-    },
+    responseFigure('Keystroke to frame after it', typing),
   ];
 }
 

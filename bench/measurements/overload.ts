@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { checkNothingDropped, flood, openConsole, untilOpenRequests } from '../support/console.ts';
-import { type Measurement, percentile } from '../support/figures.ts';
+import { type Measurement, responseFigure } from '../support/figures.ts';
 import { timeAnswers, typeAndDelete } from '../support/input.ts';
 import { withRig } from '../support/rig.ts';
 
@@ -31,6 +31,5 @@ export const overload: Measurement = () =>
     await behind.waitFor({ state: 'hidden' });
     await checkNothingDropped(rig);
 
-    const value = percentile(typing, 0.95);
-    return [{ name: 'Keystroke to result while behind, p95', value, unit: 'ms', atMost: 100 }];
+    return [responseFigure('Keystroke to result while behind', typing)];
   });

@@ -21,6 +21,11 @@ export function median(values: number[]): number {
   return percentile(values, 0.5);
 }
 
+/** How long inputs took to be answered. Within 100 ms, an answer feels immediate. */
+export function responseFigure(name: string, timesMs: number[]): Figure {
+  return { name: `${name}, p95`, value: percentile(timesMs, 0.95), unit: 'ms', atMost: 100 };
+}
+
 /** A line for each figure: its median over the runs, its range, and whether it meets its target. */
 export function tabulate(runs: Figure[][]): string {
   const lines = (runs[0] ?? []).map((figure, index) => {

@@ -38,7 +38,6 @@ export interface DaemonOptions extends Partial<StreamSettings> {
   /** Default: the agent answers in one turn, at once. */
   onRunInput?: RunResponder;
   maxEvents?: number;
-  port?: number;
   now?(): number;
 }
 
@@ -99,7 +98,7 @@ function writeHome(home: string, url: string, access: Access, startedAt: string)
 
 /** A stand-in for the Swarm daemon on a loopback port. */
 export async function startDaemon(options: DaemonOptions = {}): Promise<Daemon> {
-  const { port = 0, requireToken = false, replayCap = 5_000, pingMs = 15_000 } = options;
+  const { requireToken = false, replayCap = 5_000, pingMs = 15_000 } = options;
   const { home, maxEvents = 200_000, now = () => Date.now() } = options;
   const isNewest = options.version !== '0.5';
 
@@ -114,7 +113,6 @@ export async function startDaemon(options: DaemonOptions = {}): Promise<Daemon> 
   db.onEvent = (event) => stream.broadcast(event);
 
   const backend = await startBackend({
-    port,
     streams,
     refuse: genericError,
     onStop: () => loseMemory(db),

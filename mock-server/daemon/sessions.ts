@@ -1,7 +1,7 @@
 import { keepNewest } from '../support/bounded.ts';
 import { type Database, type SessionRow, timestamp } from './database.ts';
 import { totalCost } from './spend.ts';
-import type { DaemonEvent, Tokens, WireSession } from './wire.ts';
+import { type DaemonEvent, type Tokens, WireSession } from './wire.ts';
 
 const MAX_SESSIONS = 200;
 const IDLE_AFTER_MS = 600_000;
@@ -16,7 +16,7 @@ export function sessionRow(
   id: string,
   fields: Partial<WireSession> = {},
 ): SessionRow {
-  const row = db.sessions.get(id) ?? { session: blankSession(id, timestamp(db)), turns: [] };
+  const row = db.sessions.get(id) ?? { session: new WireSession(id, timestamp(db)), turns: [] };
   Object.assign(row.session, fields);
 
   // Setting it anew keeps the map in the order of last use, so the longest unused goes first.
@@ -24,32 +24,6 @@ export function sessionRow(
   db.sessions.set(id, row);
   keepNewest(db.sessions, MAX_SESSIONS);
   return row;
-}
-
-function blankSession(id: string, time: string): WireSession {
-  return {
-    id,
-    projectId: 'p_unknown',
-    kind: 'interactive',
-    agent: 'claude-code',
-    parentId: null,
-    cwd: '',
-    branch: null,
-    transcriptPath: `/home/dev/.claude/projects/${id}.jsonl`,
-    title: null,
-    model: null,
-    version: '2.1.240',
-    startedAt: time,
-    endedAt: null,
-    lastSeenAt: time,
-    last: '',
-    lastType: '',
-    lastText: null,
-    state: 'active',
-    toolCalls: 0,
-    subagents: 0,
-    toolCounts: {},
-  };
 }
 
 function stateAfter({ type, payload }: DaemonEvent): WireSession['state'] {

@@ -32,29 +32,36 @@ export interface Worktree {
   ahead: number;
 }
 
-export interface WireSession {
+export class WireSession {
   id: string;
-  projectId: string;
-  kind: 'interactive' | 'spawned';
-  agent: string;
-  parentId: null;
-  cwd: string;
-  branch: string | null;
+  projectId = 'p_unknown';
+  kind: 'interactive' | 'spawned' = 'interactive';
+  agent = 'claude-code';
+  parentId = null;
+  cwd = '';
+  branch: string | null = null;
   transcriptPath: string | null;
-  title: string | null;
-  model: string | null;
-  version: string | null;
+  title: string | null = null;
+  model: string | null = null;
+  version: string | null = '2.1.240';
   startedAt: string;
-  endedAt: string | null;
+  endedAt: string | null = null;
   lastSeenAt: string;
-  last: string;
-  lastType: string;
-  lastText: string | null;
-  state: 'active' | 'waiting' | 'idle' | 'ended';
-  toolCalls: number;
-  subagents: number;
-  toolCounts: Record<string, number>;
+  last = '';
+  lastType = '';
+  lastText: string | null = null;
+  state: 'active' | 'waiting' | 'idle' | 'ended' = 'active';
+  toolCalls = 0;
+  subagents = 0;
+  toolCounts: Record<string, number> = {};
   stuck?: string | null;
+
+  constructor(id: string, time: string) {
+    this.id = id;
+    this.transcriptPath = `/home/dev/.claude/projects/${id}.jsonl`;
+    this.startedAt = time;
+    this.lastSeenAt = time;
+  }
 }
 
 export interface Tokens {

@@ -2,16 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { isoTime } from '../support/json.ts';
 import { RELEASE_OWNER } from './accounts.ts';
 
-export interface AgentRecord {
-  id: string;
+class AgentRecord {
+  id: string = randomUUID();
   name?: string;
-  heartbeatEnabled: boolean;
-  workflows: unknown[];
-  eventTriggers: unknown[];
-  ownerId: string;
+  heartbeatEnabled = false;
+  workflows: unknown[] = [];
+  eventTriggers: unknown[] = [];
+  ownerId = RELEASE_OWNER.id;
   createdDate: string;
   lastModifiedDate: string;
-  trashed: boolean;
+  trashed = false;
+
+  constructor(time: string) {
+    this.createdDate = time;
+    this.lastModifiedDate = time;
+  }
 }
 
 /** The durable Agent records. Names need not be unique, and no field names a live instance. */
@@ -28,19 +33,7 @@ export class Directory {
   }
 
   add(fields: Partial<AgentRecord>): AgentRecord {
-    const time = isoTime(this.#now());
-    const record = {
-      id: randomUUID(),
-      heartbeatEnabled: false,
-      workflows: [],
-      eventTriggers: [],
-      ownerId: RELEASE_OWNER.id,
-      createdDate: time,
-      lastModifiedDate: time,
-      trashed: false,
-      ...fields,
-    };
-
+    const record = { ...new AgentRecord(isoTime(this.#now())), ...fields };
     this.#records.set(record.id, record);
     return record;
   }

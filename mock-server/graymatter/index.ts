@@ -13,9 +13,7 @@ import { GrayMatterSettings } from './settings.ts';
 import type { Command, Graph, Instance } from './swarmOps.ts';
 import { usualTopic } from './topics.ts';
 
-export interface GrayMatterOptions extends Partial<GrayMatterSettings> {
-  port?: number;
-}
+export type GrayMatterOptions = Partial<GrayMatterSettings>;
 
 export interface GrayMatter extends Backend {
   wsUrl: string;
@@ -56,14 +54,12 @@ const MAIN_TOPICS = [
 
 /** A stand-in for a ValkyrAI server, or for a plain broker, on a loopback port. */
 export async function startGrayMatter(options: GrayMatterOptions = {}): Promise<GrayMatter> {
-  const { port = 0, ...overrides } = options;
   const streams = new StreamFaults();
-  const server = createServer({ ...new GrayMatterSettings(), ...overrides }, streams);
+  const server = createServer({ ...new GrayMatterSettings(), ...options }, streams);
   const { broker, swarmOps, tokens } = server;
   broker.onSend = appHandlers(server);
 
   const backend = await startBackend({
-    port,
     streams,
     refuse: springError,
     onStop: () => swarmOps.forget(),

@@ -8,7 +8,7 @@ export interface Draft {
   tags?: string[][];
   /** A text note unless given. */
   kind?: number;
-  /** Seconds. The identity's clock unless given. */
+  /** Seconds. Now unless given. */
   created_at?: number;
 }
 
@@ -19,11 +19,11 @@ export interface Identity {
 }
 
 /** The same name always gives the same key. Anyone can derive it, so it must stay off real relays. */
-export function identity(name: string, nowMs: () => number = Date.now): Identity {
+export function identity(name: string): Identity {
   const secret = createHash('sha256').update(`swarmdeck-demo:${name}`).digest();
 
   function sign(draft: Draft): NostrEvent {
-    const defaults = { kind: 1, tags: [], created_at: Math.floor(nowMs() / 1000) };
+    const defaults = { kind: 1, tags: [], created_at: Math.floor(Date.now() / 1000) };
     const signed = finalizeEvent({ ...defaults, ...draft }, secret);
 
     // nostr-tools marks what it signs as verified, and the mark would survive a test's tampering.

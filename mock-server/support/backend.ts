@@ -31,7 +31,6 @@ export interface Backend extends RouteControls, StreamControls {
 }
 
 interface BackendPlan {
-  port: number;
   /** The backend's own error reply for a status. */
   refuse(status: number): RouteError;
   install(app: FastifyInstance): void;
@@ -96,7 +95,7 @@ export async function startBackend(plan: BackendPlan): Promise<Backend> {
 
   const routeFaults = installRouteFaults(app, plan.refuse);
   plan.install(app);
-  const url = await app.listen({ port: plan.port, host: '127.0.0.1' });
+  const url = await app.listen({ port: 0, host: '127.0.0.1' });
 
   function stop(): void {
     stopped = true;

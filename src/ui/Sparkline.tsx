@@ -3,14 +3,12 @@ import type { ReactNode } from 'react';
 
 interface SparklineProps {
   values: readonly number[];
-  /** What the bars say, in words. Leave it out if the text beside them already does. */
-  label?: string;
   /** Sets the size and, through the text colour, the fill. */
   className?: string;
 }
 
-/** Bars scaled to the largest value. A zero draws nothing. */
-export function Sparkline({ values, label, className }: SparklineProps): ReactNode {
+/** Bars scaled to the largest value. A zero draws nothing. Say in text what they show. */
+export function Sparkline({ values, className }: SparklineProps): ReactNode {
   const most = Math.max(...values);
 
   const bars = values.map((value, index) => {
@@ -22,9 +20,7 @@ export function Sparkline({ values, label, className }: SparklineProps): ReactNo
     <svg
       viewBox={`0 0 ${Math.max(1, values.length * 4 - 1)} 100`}
       preserveAspectRatio="none"
-      role="img"
-      aria-label={label}
-      aria-hidden={label === undefined}
+      aria-hidden="true"
       className={clsx('block', className)}
     >
       <path d={bars.join('')} fill="currentColor" />

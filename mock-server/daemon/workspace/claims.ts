@@ -13,8 +13,6 @@ export interface ClaimFields {
   owner?: string;
   /** Changed files in its worktree. Releasing it is then refused without `force`. */
   dirty?: number;
-  /** Unpushed commits, likewise. */
-  ahead?: number;
 }
 
 export function findClaim(db: Database, projectId: string, task: string): WireClaim | undefined {
@@ -38,7 +36,7 @@ export function listClaims(db: Database): WireClaim[] {
 }
 
 export function acquireClaim(db: Database, fields: ClaimFields): WireClaim {
-  const { projectId, task, owner = 'cli', dirty = 0, ahead = -1 } = fields;
+  const { projectId, task, owner = 'cli', dirty = 0 } = fields;
   const row = db.projects.get(projectId);
   if (!row) throw notOk(409, 'unknown project');
 
@@ -67,7 +65,8 @@ export function acquireClaim(db: Database, fields: ClaimFields): WireClaim {
   };
 
   db.claims = [...db.claims.filter((other) => other !== earlier), claim];
-  row.worktrees.push({ path: worktree, branch, head: hashOf(task, 7), main: false, dirty, ahead });
+  const head = hashOf(task, 7);
+  row.worktrees.push({ path: worktree, branch, head, main: false, dirty, ahead: -1 });
 
   const summary = `claim ${task} by ${owner}`;
   announce(db, 'claim.acquired', claim, { owner, worktree, branch, summary });
@@ -85,14 +84,10 @@ export function renewClaim(db: Database, projectId: string, task: string): WireC
   return claim;
 }
 
-function refuseToLoseWork({ path, dirty, ahead }: Worktree): void {
+function refuseToLoseWork({ path, dirty }: Worktree): void {
   if (dirty > 0) {
     const advice = 'Commit and push them, or re-run with --force to discard.';
     throw notOk(409, `${path} has uncommitted changes. ${advice}`, { refused: 'dirty' });
-  }
-  if (ahead > 0) {
-    const advice = 'Push them, or re-run with --force to discard the worktree.';
-    throw notOk(409, `${path} has unpushed commits. ${advice}`, { refused: 'unpushed' });
   }
 }
 

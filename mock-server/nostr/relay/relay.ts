@@ -11,7 +11,6 @@ const HOST = '127.0.0.1';
 const MAX_FRAME_BYTES = 2 * 1024 * 1024;
 
 export interface RelayOptions {
-  port?: number;
   faults?: Partial<RelayFaults>;
 }
 
@@ -21,11 +20,10 @@ export class MockRelay extends EventEmitter<{ event: [NostrEvent] }> {
   readonly store = new EventStore();
   readonly #connections = new Set<Connection>();
   readonly #server = createServer((_request, response) => describeRelay(response));
-  #port: number;
+  #port = 0;
 
-  constructor({ port = 0, faults }: RelayOptions = {}) {
+  constructor({ faults }: RelayOptions = {}) {
     super();
-    this.#port = port;
     this.faults = { ...new RelayFaults(), ...faults };
 
     const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import * as v from 'valibot';
 import { Link } from 'wouter';
 import type { Activity } from '../../model/activity.ts';
 import { agentRoute } from '../../model/agent.ts';
+import { parseJson } from '../../protocol/json.ts';
 import { useEvent } from '../../store/activityLookups.ts';
 import { useLink } from '../../store/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
@@ -98,6 +98,6 @@ function Go({ to, text }: { to: string; text: string }): ReactNode {
 }
 
 function indented(json: string): string {
-  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson()), json);
-  return parsed.success ? JSON.stringify(parsed.output, null, 2) : json;
+  const parsed = parseJson(json);
+  return parsed === undefined ? json : JSON.stringify(parsed, null, 2);
 }
