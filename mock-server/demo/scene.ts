@@ -9,14 +9,10 @@ export class Clock {
   readonly #speed: number;
   readonly #startedAt = Date.now();
   readonly #timers = new Set<NodeJS.Timeout>();
-  #isStopped = false;
+  isStopped = false;
 
   constructor(speed: number) {
     this.#speed = speed;
-  }
-
-  get isStopped(): boolean {
-    return this.#isStopped;
   }
 
   now(): number {
@@ -25,7 +21,7 @@ export class Clock {
 
   sleep(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      if (this.#isStopped) return;
+      if (this.isStopped) return;
 
       const timer = setTimeout(() => {
         this.#timers.delete(timer);
@@ -36,7 +32,7 @@ export class Clock {
   }
 
   stop(): void {
-    this.#isStopped = true;
+    this.isStopped = true;
     this.#timers.forEach(clearTimeout);
   }
 }
@@ -113,6 +109,10 @@ export class Scene {
     void this.#branch(earlierMs).#attempt(story);
   }
 
+  playAfter(delayMs: number, story: Story): void {
+    this.play((scene) => scene.wait(delayMs).then(() => story(scene)));
+  }
+
   /** Plays stories side by side, and goes on when the last has ended. */
   async together(stories: Story[]): Promise<void> {
     const branches = stories.map((story) => ({ story, scene: this.#branch(0) }));
@@ -121,10 +121,10 @@ export class Scene {
     this.#behindMs = Math.min(this.#behindMs, ...branches.map(({ scene }) => scene.#behindMs));
   }
 
-  /** Plays one episode after another, never two at once. That is what keeps the queue short. */
-  async repeat(restMs: number, episode: Story): Promise<never> {
-    for (;;) {
-      await this.#attempt(episode);
+  /** Plays episodes, numbered from 0, never two at once. That is what keeps the queue short. */
+  async repeat(restMs: number, episode: (round: number) => void | Promise<void>): Promise<never> {
+    for (let round = 0; ; round += 1) {
+      await this.#attempt(() => episode(round));
       await this.wait(restMs * 0.8, restMs * 1.2);
     }
   }

@@ -1,17 +1,8 @@
+import { type NostrEvent, validateEvent } from 'nostr-tools/pure';
 import * as v from 'valibot';
 
-const hex = (length: number): v.GenericSchema<string> =>
-  v.pipe(v.string(), v.regex(new RegExp(`^[0-9a-f]{${length}}$`)));
-
-const Event = v.object({
-  id: hex(64),
-  pubkey: hex(64),
-  sig: hex(128),
-  created_at: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
-  kind: v.pipe(v.number(), v.integer()),
-  tags: v.array(v.array(v.string())),
-  content: v.string(),
-});
+/** Its id and signature are checked when it is acted on. */
+const Event = v.custom<NostrEvent>(validateEvent);
 
 const strings = v.optional(v.array(v.string()));
 
@@ -40,16 +31,5 @@ export const ClientFrame = v.pipe(
     v.tuple([v.literal('AUTH'), Event]),
     v.tuple([v.literal('CLOSE'), subscriptionId]),
     v.tupleWithRest([v.literal('REQ'), subscriptionId], Filter),
-  ]),
-);
-
-export const RelayFrame = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.union([
-    v.tuple([v.literal('EVENT'), subscriptionId, Event]),
-    v.tuple([v.literal('EOSE'), subscriptionId]),
-    v.tuple([v.literal('CLOSED'), subscriptionId, v.string()]),
-    v.tuple([v.literal('OK'), v.string(), v.boolean(), v.string()]),
   ]),
 );

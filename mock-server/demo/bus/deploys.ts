@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { MintKeys } from '../../../src/chio/mint/index.ts';
+import { type MintKeys, mintProof } from '../../../src/chio/mint/index.ts';
 import { deployRequest, type SwarmEvent } from '../../graymatter/events/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import type { Agents } from './agents.ts';
 import { isApproved } from './approval.ts';
-import { proofOfRelease } from './proof.ts';
 import { Task } from './task.ts';
 
 export function commitOf(name: string): string {
@@ -22,10 +21,9 @@ async function deploy(scene: Scene, task: Task, environment: string, host: strin
 
 export function deployToQa(scene: Scene, { codex, valklaw }: Agents): Promise<never> {
   const target = 'loki.valkyrlabs.com';
-  let build = 1_286;
 
-  return scene.repeat(90 * SECOND, async () => {
-    build += 1;
+  return scene.repeat(90 * SECOND, async (round) => {
+    const build = 1_287 + round;
     const task = new Task({ title: `Deploy build ${build} to QA`, from: codex, to: valklaw });
     const data = {
       target,
@@ -66,16 +64,20 @@ async function prepareRelease(scene: Scene, agents: Agents, version: string): Pr
 
 export function releaseToProduction(scene: Scene, agents: Agents, keys: MintKeys): Promise<never> {
   const target = 'shop.acme.example';
-  let patch = -1;
 
-  return scene.repeat(3 * MINUTE, async () => {
-    patch += 1;
+  return scene.repeat(3 * MINUTE, async (patch) => {
     const version = `4.14.${patch}`;
     const release = await prepareRelease(scene, agents, version);
 
     const title = `Deploy storefront ${version} to production`;
     const task = new Task({ title, from: agents.codex, to: agents.shipper, parent: release });
     const commit = commitOf(title);
+    const naming = { graphId: `release-${version}`, planner: 'did:chio:codex' };
+    const { graphId, graphSha256, archive } = await mintProof({
+      ...naming,
+      keys,
+      nowMs: scene.now(),
+    });
     const data = {
       target,
       commit,
@@ -85,7 +87,7 @@ export function releaseToProduction(scene: Scene, agents: Agents, keys: MintKeys
         'The error rate stays under 0.5 % during the canary',
         'Checkout answers within 800 ms at the 95th percentile',
       ],
-      proofBundle: await proofOfRelease(version, keys, scene.now()),
+      proofBundle: { graphId, graphSha256, archiveBase64: Buffer.from(archive).toString('base64') },
     };
     const request = (): SwarmEvent =>
       deployRequest({

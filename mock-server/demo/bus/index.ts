@@ -37,19 +37,14 @@ export async function playBus(
   rootScene.play((scene) => releaseToProduction(scene, agents, keys), 21 * SECOND);
 
   // The rarer asks come later, so that the queue opens short.
-  rootScene.play(async (scene) => {
-    await scene.wait(2 * MINUTE);
-    await scene.repeat(6 * MINUTE, async () => {
+  rootScene.playAfter(2 * MINUTE, (scene) =>
+    scene.repeat(6 * MINUTE, async () => {
       await workflowApproval(scene, bus, agents);
       await scene.wait(MINUTE);
       await requestForbiddenDeploy(scene, bus, agents);
-    });
-  });
-
-  rootScene.play(async (scene) => {
-    await scene.wait(9 * MINUTE);
-    await mergePastFailedCheck(scene, agents);
-  });
+    }),
+  );
+  rootScene.playAfter(9 * MINUTE, (scene) => mergePastFailedCheck(scene, agents));
 
   return () => Promise.all(Object.values(agents).map((agent) => agent.leave()));
 }

@@ -15,10 +15,8 @@ import type { ReceivedEvent } from './swarmAgent.ts';
 import { Task } from './task.ts';
 
 export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Agents): Promise<never> {
-  let number = 380;
-
-  return scene.repeat(8 * MINUTE, async () => {
-    number += 1;
+  return scene.repeat(8 * MINUTE, async (round) => {
+    const number = 381 + round;
     const task = new Task({ title: `Merge pull request ${number}`, from: valklaw, to: codex });
     const data = {
       reason: 'Only the screenshot check fails, and this change updates those screenshots.',

@@ -9,32 +9,25 @@ const MAX_SAID = 12;
 /** Well within the span of messages that the demo's broker keeps for a page that opens late. */
 export const REPEAT_MS = 2 * MINUTE;
 
-export interface TaskFields {
-  title: string;
-  from: SwarmAgent;
-  to: SwarmAgent;
-  parent?: Task;
-}
-
 /** One thread on the bus: who asked whom for what, and what has been said about it. */
 export class Task {
   readonly id = `task-${randomUUID().slice(0, 8)}`;
   readonly title: string;
   readonly from: SwarmAgent;
   readonly to: SwarmAgent;
-  readonly #parent: Task | undefined;
+  readonly parent?: Task;
   readonly #said: { by: SwarmAgent; message: SwarmEvent }[] = [];
 
-  constructor({ title, from, to, parent }: TaskFields) {
+  constructor({ title, from, to, parent }: Pick<Task, 'title' | 'from' | 'to' | 'parent'>) {
     this.title = title;
     this.from = from;
     this.to = to;
-    this.#parent = parent;
+    this.parent = parent;
   }
 
   /** The fields of an event by which `from` asks `to` for this task. */
   opening(scene: Scene, data: Record<string, unknown> = {}): EventFields {
-    const parent = this.#parent;
+    const { parent } = this;
 
     return {
       at: scene.now(),
@@ -65,15 +58,15 @@ export class Task {
 
   /** Publishes it all again under the same ids, which changes nothing for whoever heard it. */
   repeat(): void {
-    this.#parent?.repeat();
+    this.parent?.repeat();
     for (const { by, message } of this.#said) by.publish(message);
   }
 
   /** Who handed this work down to `from`, outermost first. */
   #delegators(): string[] {
-    if (!this.#parent) return [];
+    if (!this.parent) return [];
 
-    const chain = [...this.#parent.#delegators(), this.#parent.from.party.instanceId];
+    const chain = [...this.parent.#delegators(), this.parent.from.party.instanceId];
     return [...new Set(chain)].filter((id) => id !== this.from.party.instanceId);
   }
 }

@@ -39,12 +39,10 @@ async function carryOut(scene: Scene, agents: Agents, plan: Plan, parent?: Task)
 
 export function buildFeatures(scene: Scene, agents: Agents): Promise<never> {
   const nextFeature = scene.rotation(FEATURES);
-  let number = 412;
 
-  return scene.repeat(15 * SECOND, () => {
-    number += 1;
-    return carryOut(scene, agents, featurePlan(nextFeature(), number));
-  });
+  return scene.repeat(15 * SECOND, (round) =>
+    carryOut(scene, agents, featurePlan(nextFeature(), 413 + round)),
+  );
 }
 
 export function runCampaigns(scene: Scene, agents: Agents): Promise<never> {

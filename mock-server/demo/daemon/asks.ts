@@ -12,11 +12,9 @@ const HELD_PROMPT_MS = 2 * MINUTE;
 
 export function runRiskyTasks(scene: Scene, daemon: Daemon): Promise<never> {
   const project = daemon.project();
-  let turn = 0;
 
-  return scene.repeat(MINUTE, async () => {
+  return scene.repeat(MINUTE, async (turn) => {
     const { task, prompt, intent, ...call } = RISKY_RUNS[turn % RISKY_RUNS.length] ?? RISKY_RUNS[0];
-    turn += 1;
 
     project.task({ id: task, title: prompt, status: 'active' });
     const run = daemon.run({ task, prompt, owner: 'dispatcher' });

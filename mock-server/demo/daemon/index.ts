@@ -22,15 +22,6 @@ export function playDaemon(rootScene: Scene, daemon: Daemon, isNewest: boolean):
   rootScene.play((scene) => workInTerminal(scene, daemon, REFUNDS_TERMINAL));
   rootScene.play((scene) => scene.repeat(30 * SECOND, () => clearOldIncidents(daemon)));
 
-  rootScene.play(async (scene) => {
-    await scene.wait(MINUTE);
-    await upgradeDependencies(scene, daemon, isNewest);
-  });
-
-  if (!isNewest) return;
-
-  rootScene.play(async (scene) => {
-    await scene.wait(5 * MINUTE);
-    await askAboutRetention(scene, daemon);
-  });
+  rootScene.playAfter(MINUTE, (scene) => upgradeDependencies(scene, daemon, isNewest));
+  if (isNewest) rootScene.playAfter(5 * MINUTE, (scene) => askAboutRetention(scene, daemon));
 }

@@ -14,13 +14,15 @@ export function say(scene: Scene, agent: SessionScript, text: string, model?: st
 async function runTool(
   scene: Scene,
   agent: SessionScript,
-  call: { tool: string; input: Record<string, unknown>; response: unknown; seconds?: number },
+  tool: string,
+  input: Record<string, unknown>,
+  response: unknown,
 ): Promise<void> {
-  const { tool, input, response, seconds = 1 } = call;
+  const longestMs = tool === 'Bash' ? 25 * SECOND : SECOND;
 
   await scene.wait(SECOND, 3 * SECOND);
   const open = agent.callTool(tool, input);
-  await scene.wait(seconds * SECOND * 0.3, seconds * SECOND);
+  await scene.wait(longestMs * 0.3, longestMs);
   open.complete(response);
 }
 
@@ -30,16 +32,8 @@ async function explore(scene: Scene, agent: SessionScript, job: Job): Promise<vo
   const delegation = agent.callTool('Agent', { description: `Find the uses of ${pattern}` });
   const explorer = agent.startSubagent('Explore');
 
-  await runTool(scene, explorer, {
-    tool: 'Grep',
-    input: { pattern },
-    response: { filenames: [file] },
-  });
-  await runTool(scene, explorer, {
-    tool: 'Read',
-    input: { file_path },
-    response: { content: job.before },
-  });
+  await runTool(scene, explorer, 'Grep', { pattern }, { filenames: [file] });
+  await runTool(scene, explorer, 'Read', { file_path }, { content: job.before });
 
   say(scene, explorer, finding, 'claude-haiku-4-5');
   explorer.end();
@@ -56,17 +50,11 @@ async function doJob(scene: Scene, agent: SessionScript, job: Job): Promise<void
   say(scene, agent, `${job.finding} I will change that and run the tests.`);
 
   const file_path = `${agent.session.cwd}/${job.file}`;
-  await runTool(scene, agent, {
-    tool: 'Edit',
-    input: { file_path, old_string: job.before, new_string: job.after },
-    response: { success: true },
-  });
-  await runTool(scene, agent, {
-    tool: 'Bash',
-    input: { command: 'npm test' },
-    response: { stdout: `${scene.between(300, 330)} tests passed`, stderr: '' },
-    seconds: 25,
-  });
+  const edit = { file_path, old_string: job.before, new_string: job.after };
+  await runTool(scene, agent, 'Edit', edit, { success: true });
+
+  const stdout = `${scene.between(300, 330)} tests passed`;
+  await runTool(scene, agent, 'Bash', { command: 'npm test' }, { stdout, stderr: '' });
 
   say(scene, agent, `Fixed in ${job.file}. The tests pass.`);
   agent.endTurn();

@@ -24,6 +24,7 @@ export interface Turn {
   /** True once the thread has been silent for `patienceMs`. */
   impatient: boolean;
   query: Query;
+  relayUrl: string;
 }
 
 /** What an agent does. It has no memory: each step follows from what the relay holds. */
@@ -34,7 +35,7 @@ export interface Role {
   /** The next note for a thread, if any. */
   contribute(thread: ThreadView, turn: Turn): Promise<Draft | undefined>;
   /** The next note for a note outside any thread, if any. */
-  respond?(note: NostrEvent, turn: Turn, relayUrl: string): Promise<Draft | undefined>;
+  respond?(note: NostrEvent, turn: Turn): Promise<Draft | undefined>;
 }
 
 /** Runs a role as a relay client. Receiving only marks work; steps are taken one at a time. */
@@ -54,10 +55,7 @@ export class Agent {
     this.identity = identity;
     this.#role = role;
     this.#timing = timing;
-
-    const filters: Filter[] = [{ kinds: [1], '#t': [SWARM_HASHTAG] }];
-    if (role.alsoHears) filters.push(role.alsoHears);
-    this.#client = new RelayClient(relayUrl, filters, (event) => this.#hear(event));
+    this.#client = new RelayClient(relayUrl);
   }
 
   get pubkey(): string {
@@ -67,7 +65,9 @@ export class Agent {
   /** Resolves once the agent is listening. After `stop` it starts afresh from the relay. */
   async start(): Promise<void> {
     this.#running = true;
-    await this.#client.open();
+
+    const filters = [{ kinds: [1], '#t': [SWARM_HASHTAG] }, this.#role.alsoHears ?? []].flat();
+    await this.#client.open(filters, (event) => this.#hear(event));
 
     const about = 'A scripted agent of the Swarmdeck demo. No model is behind it.';
     const profile = JSON.stringify({ ...this.#role.profile, about, agent: true });
@@ -137,14 +137,14 @@ export class Agent {
 
   async #step(subject: string, impatient: boolean): Promise<void> {
     const query: Query = (filter) => this.#client.query(filter);
-    const turn = { me: this.pubkey, impatient, query };
+    const turn = { me: this.pubkey, impatient, query, relayUrl: this.#client.url };
 
     const [note] = await query({ ids: [subject] });
     if (!note) return;
 
     const draft = isRoot(note)
       ? await this.#contribute(note, turn)
-      : await this.#role.respond?.(note, turn, this.#client.url);
+      : await this.#role.respond?.(note, turn);
     if (draft) await this.#publish(draft);
   }
 
@@ -153,7 +153,7 @@ export class Agent {
     const spent = notes.filter((note) => note.pubkey === turn.me).length;
     if (spent >= NOTES_PER_THREAD) return undefined;
 
-    return this.#role.contribute(new ThreadView(root, notes, this.#client.url), turn);
+    return this.#role.contribute(new ThreadView(root, notes, turn.relayUrl), turn);
   }
 
   #publish(draft: Draft): Promise<void> {

@@ -17,16 +17,12 @@ export interface QueenOptions {
 }
 
 export function queen({ name, admin, onlyFor }: QueenOptions): Role {
-  async function respond(
-    request: NostrEvent,
-    { me, query }: Turn,
-    relayUrl: string,
-  ): Promise<Draft | undefined> {
+  async function respond(request: NostrEvent, turn: Turn): Promise<Draft | undefined> {
     if (admin && request.pubkey !== admin) return undefined;
     if (!/my queen/i.test(request.content)) return undefined;
     if (onlyFor && !asksForFault(onlyFor, request.content)) return undefined;
 
-    const earlier = await query({ kinds: [1], authors: [me], '#e': [request.id] });
+    const earlier = await turn.query({ kinds: [1], authors: [turn.me], '#e': [request.id] });
     if (earlier.some((note) => tagValue(note, 'swarm') === 'root')) return undefined;
 
     const statement = request.content.replace(/my queen[,:]?\s*/gi, '').trim();
@@ -34,7 +30,7 @@ export function queen({ name, admin, onlyFor }: QueenOptions): Role {
     return {
       content: `PROBLEM: ${problem}`,
       tags: [
-        ['e', request.id, relayUrl, 'root'],
+        ['e', request.id, turn.relayUrl, 'root'],
         ['t', SWARM_HASHTAG],
         ['swarm', 'root'],
         ['swarm-title', recognise(problem)?.title ?? problem.slice(0, 80)],

@@ -4,34 +4,37 @@ import { type Part, type Problem, readNumber, withCommas } from '../problems/pro
 import type { Role, Turn } from './agent.ts';
 import type { ThreadView } from './thread.ts';
 
-/** The first worker is the dependable one. Faults happen to the second. */
-type WorkerIndex = 0 | 1;
-
-export function worker(name: string, workerIndex: WorkerIndex, specialty: string[]): Role {
-  async function contribute(thread: ThreadView, turn: Turn): Promise<Draft | undefined> {
-    const { problem } = thread;
-    if (!problem) return workerIndex === 0 ? askForHelp(thread, turn.me) : undefined;
-    if (hasStopped(thread, workerIndex, turn.me)) return undefined;
-
-    const [first, second] = problem.parts;
-    if (first && !second) {
-      const due = thread.resultsFor(first).length === 0 && (workerIndex === 0 || turn.impatient);
-      return due ? report(thread, first, workerIndex, turn) : undefined;
-    }
-    if (!thread.plan) return undefined;
-
-    const held = problem.parts.find((part) => owes(thread, part, turn.me));
-    if (held) return report(thread, held, workerIndex, turn);
-
-    return (
-      claim(thread, problem, workerIndex, turn) ?? synthesize(thread, problem, workerIndex, turn)
-    );
-  }
-
-  return { profile: { name, specialty }, contribute };
+interface WorkerTurn extends Turn {
+  /** The first worker is the dependable one. Faults happen to the second. */
+  workerIndex: 0 | 1;
 }
 
-function hasStopped(thread: ThreadView, workerIndex: WorkerIndex, me: string): boolean {
+export function worker(name: string, workerIndex: 0 | 1, specialty: string[]): Role {
+  return {
+    profile: { name, specialty },
+    contribute: (thread, turn) => work(thread, { ...turn, workerIndex }),
+  };
+}
+
+async function work(thread: ThreadView, turn: WorkerTurn): Promise<Draft | undefined> {
+  const { problem } = thread;
+  if (!problem) return turn.workerIndex === 0 ? askForHelp(thread, turn.me) : undefined;
+  if (hasStopped(thread, turn)) return undefined;
+
+  const [first, second] = problem.parts;
+  if (first && !second) {
+    const due = thread.resultsFor(first).length === 0 && (turn.workerIndex === 0 || turn.impatient);
+    return due ? report(thread, first, turn) : undefined;
+  }
+  if (!thread.plan) return undefined;
+
+  const held = problem.parts.find((part) => owes(thread, part, turn.me));
+  if (held) return report(thread, held, turn);
+
+  return claim(thread, problem, turn) ?? synthesize(thread, problem, turn);
+}
+
+function hasStopped(thread: ThreadView, { workerIndex, me }: WorkerTurn): boolean {
   if (thread.suffers('out-of-budget')) return thread.ofType('result', me).length > 0;
   return (
     workerIndex === 1 && thread.suffers('worker-dies') && thread.ofType('claim', me).length > 0
@@ -46,12 +49,7 @@ function owes(thread: ThreadView, part: Part, me: string): boolean {
 }
 
 /** Each takes alternate parts, so that claims collide only when something has gone wrong. */
-function claim(
-  thread: ThreadView,
-  problem: Problem,
-  workerIndex: WorkerIndex,
-  turn: Turn,
-): Draft | undefined {
+function claim(thread: ThreadView, problem: Problem, turn: WorkerTurn): Draft | undefined {
   if (thread.suffers('over-claim')) {
     if (thread.ofType('claim', turn.me).length > 0) return undefined;
 
@@ -61,14 +59,16 @@ function claim(
 
   const open = problem.parts.filter((part) => thread.resultsFor(part).length === 0);
   const own = open.find(
-    (part) => problem.parts.indexOf(part) % 2 === workerIndex && thread.claimsOn(part).length === 0,
+    (part) =>
+      problem.parts.indexOf(part) % 2 === turn.workerIndex && thread.claimsOn(part).length === 0,
   );
   if (own) return thread.reply('claim', `Claiming ${own.label}`, thread.plan);
 
   const [abandoned] = open;
   const coveringAlready = problem.parts.some(
     (part, index) =>
-      index % 2 !== workerIndex && thread.claimsOn(part).some((note) => note.pubkey === turn.me),
+      index % 2 !== turn.workerIndex &&
+      thread.claimsOn(part).some((note) => note.pubkey === turn.me),
   );
   if (!abandoned || !(turn.impatient || coveringAlready)) return undefined;
 
@@ -76,15 +76,10 @@ function claim(
   return thread.reply('claim', text, thread.plan);
 }
 
-async function report(
-  thread: ThreadView,
-  part: Part,
-  workerIndex: WorkerIndex,
-  turn: Turn,
-): Promise<Draft> {
+async function report(thread: ThreadView, part: Part, turn: WorkerTurn): Promise<Draft> {
   let findings = await part.solve(turn.query);
 
-  if (workerIndex === 1 && thread.suffers('wrong-subtotal')) {
+  if (turn.workerIndex === 1 && thread.suffers('wrong-subtotal')) {
     findings = findings.replace(/[\d,]+$/, (figure) => withCommas(readNumber(figure) + 100));
   }
 
@@ -95,11 +90,10 @@ async function report(
 async function synthesize(
   thread: ThreadView,
   problem: Problem,
-  workerIndex: WorkerIndex,
-  turn: Turn,
+  turn: WorkerTurn,
 ): Promise<Draft | undefined> {
   const nobodyHas = turn.impatient && thread.ofType('synthesis').length === 0;
-  const due = workerIndex === 0 ? thread.ofType('synthesis', turn.me).length === 0 : nobodyHas;
+  const due = turn.workerIndex === 0 ? thread.ofType('synthesis', turn.me).length === 0 : nobodyHas;
   if (!due || !thread.allResults()) return undefined;
 
   // Unlike the queen, a worker does every part again before signing a total.

@@ -1,14 +1,5 @@
 import type { Draft } from '../identity.ts';
-import {
-  type Part,
-  type Problem,
-  type Range,
-  rangeLabel,
-  readNumber,
-  splitRange,
-  total,
-  withCommas,
-} from './problem.ts';
+import { type Problem, partsOf, readNumber, type Solver, total, withCommas } from './problem.ts';
 
 const FRAGMENT_TAG = 'poc-fragment';
 const CITY_TAG = 'poc-city';
@@ -66,34 +57,28 @@ export function dataNotes(): Draft[] {
   ];
 }
 
-/** Parts that each fetch the tagged notes from the relay and report on those in their range. */
-function searchParts(tag: string, ranges: Range[], report: (items: string[]) => string): Part[] {
-  return ranges.map(([from, to], index) => ({
-    label: rangeLabel([from, to], index),
+/** Fetches the tagged notes from the relay, and reports on those in a part's range. */
+function search(tag: string, report: (items: string[]) => string): Solver {
+  return async ([from, to], query) => {
+    const items = new Map<number, string>();
+    for (const note of await query({ kinds: [1], '#t': [tag] })) {
+      const [, position, item] = /^\w+ (\d+)\/\d+: (.+)$/.exec(note.content) ?? [];
+      if (item) items.set(Number(position), item);
+    }
 
-    async solve(query) {
-      const items = new Map<number, string>();
-      for (const note of await query({ kinds: [1], '#t': [tag] })) {
-        const [, position, item] = /^\w+ (\d+)\/\d+: (.+)$/.exec(note.content) ?? [];
-        if (item) items.set(Number(position), item);
-      }
-
-      const positions = Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
-      return report(positions.map((position) => items.get(position) ?? '(missing)'));
-    },
-  }));
+    const positions = Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
+    return report(positions.map((position) => items.get(position) ?? '(missing)'));
+  };
 }
 
 export function fragments(request: string): Problem | undefined {
   if (!/\bfragments?\b/i.test(request)) return undefined;
 
+  const findWords = search(FRAGMENT_TAG, (words) => `Words: ${words.join(' ')}`);
+
   return {
     title: 'Assemble the message from 20 fragments',
-    parts: searchParts(
-      FRAGMENT_TAG,
-      splitRange([1, 20], 4),
-      (words) => `Words: ${words.join(' ')}`,
-    ),
+    parts: partsOf([1, 20], 4, findWords),
     combine(results) {
       const phrases = results.map((text) => /Words: (.*)/.exec(text)?.[1]);
       return `The message reads:\n\n${phrases.join(' ')}`;
@@ -119,7 +104,7 @@ export function largestCities(request: string): Problem | undefined {
 
   return {
     title: 'Population of the five largest cities',
-    parts: searchParts(CITY_TAG, splitRange([1, 30], 3), list),
+    parts: partsOf([1, 30], 3, search(CITY_TAG, list)),
     combine(results) {
       const lines = results.flatMap((text) => text.split('\n'));
       const people = total(fiveLargest(lines).map((city) => city.population));

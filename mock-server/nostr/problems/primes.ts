@@ -1,12 +1,4 @@
-import {
-  type Problem,
-  type Range,
-  rangeLabel,
-  readNumber,
-  splitRange,
-  total,
-  withCommas,
-} from './problem.ts';
+import { type Problem, partsOf, type Range, readNumber, total, withCommas } from './problem.ts';
 
 /** Up to here a part is sieved in well under a second, and the sum is a safe integer. */
 export const LARGEST_BOUND = 100_000_000;
@@ -53,13 +45,10 @@ export function primeSum(request: string, partCount: number): Problem | undefine
   return {
     title: `Sum of the primes from ${bounds[0]} to ${bounds[1]}`,
 
-    parts: splitRange(bounds, partCount).map((range, index) => ({
-      label: rangeLabel(range, index),
-      async solve() {
-        const { count, sum } = sieve(range);
-        return `Primes found: ${withCommas(count)}\nSubtotal: ${withCommas(sum)}`;
-      },
-    })),
+    parts: partsOf(bounds, partCount, async (range) => {
+      const { count, sum } = sieve(range);
+      return `Primes found: ${withCommas(count)}\nSubtotal: ${withCommas(sum)}`;
+    }),
 
     combine(results) {
       const subtotals = results.map((text) => readNumber(/Subtotal: ([\d,]+)/.exec(text)?.[1]));

@@ -19,17 +19,20 @@ export interface Problem {
 
 export type Range = [from: number, to: number];
 
-/** Cuts a range into at most `count` even pieces, each of two numbers or more where it can. */
-export function splitRange([from, to]: Range, count: number): Range[] {
+export type Solver = (range: Range, query: Query) => Promise<string>;
+
+/** Cuts a range into at most `count` even parts, each of two numbers or more where it can. */
+export function partsOf([from, to]: Range, count: number, solve: Solver): Part[] {
   const size = to - from + 1;
   const pieces = Math.max(1, Math.min(count, Math.floor(size / 2)));
   const edge = (index: number): number => from + Math.floor((size * index) / pieces);
 
-  return Array.from({ length: pieces }, (_, index) => [edge(index), edge(index + 1) - 1]);
-}
+  return Array.from({ length: pieces }, (_, index) => {
+    const range: Range = [edge(index), edge(index + 1) - 1];
+    const label = `Part ${String.fromCharCode(65 + index)}: [${range.join(', ')}]`;
 
-export function rangeLabel([from, to]: Range, index: number): string {
-  return `Part ${String.fromCharCode(65 + index)}: [${from}, ${to}]`;
+    return { label, solve: (query) => solve(range, query) };
+  });
 }
 
 export const withCommas = (value: number | bigint): string => value.toLocaleString('en-US');

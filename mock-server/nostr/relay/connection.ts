@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { ClientAuth } from 'nostr-tools/kinds';
 import { verifyEvent } from 'nostr-tools/pure';
 import * as v from 'valibot';
 import type { WebSocket } from 'ws';
@@ -7,7 +8,6 @@ import { ClientFrame, type Filter } from '../wire.ts';
 import type { RelayFaults } from './faults.ts';
 import { type EventStore, type Matcher, matcher } from './store.ts';
 
-const AUTH_KIND = 22_242;
 const AUTH_REQUIRED = 'auth-required: say who you are first';
 
 export interface RelayCore {
@@ -114,7 +114,7 @@ export class Connection {
 
   #authenticate(event: NostrEvent): void {
     const valid =
-      event.kind === AUTH_KIND &&
+      event.kind === ClientAuth &&
       tagValue(event, 'challenge') === this.#challenge &&
       tagValue(event, 'relay') !== undefined &&
       verifyEvent(event);

@@ -1,3 +1,5 @@
+import { isReplaceableKind } from 'nostr-tools/kinds';
+import { compareEvents } from 'nostr-tools/pure';
 import type { NostrEvent } from '../identity.ts';
 import type { Filter } from '../wire.ts';
 
@@ -25,14 +27,6 @@ export function matcher(filter: Filter): Matcher {
     );
 }
 
-function newestFirst(a: NostrEvent, b: NostrEvent): number {
-  return b.created_at - a.created_at || (a.id < b.id ? -1 : 1);
-}
-
-function isReplaceable(kind: number): boolean {
-  return kind === 0 || kind === 3 || (kind >= 10_000 && kind < 20_000);
-}
-
 /** Keeps deletion requests and their targets alike, so that clients have to apply them. */
 export class EventStore {
   readonly #events = new Map<string, NostrEvent>();
@@ -47,9 +41,9 @@ export class EventStore {
 
   /** False if the event is already held, or a newer one has replaced it. */
   add(event: NostrEvent): boolean {
-    const key = isReplaceable(event.kind) ? `${event.kind}:${event.pubkey}` : event.id;
+    const key = isReplaceableKind(event.kind) ? `${event.kind}:${event.pubkey}` : event.id;
     const held = this.#events.get(key);
-    if (held && (held.id === event.id || newestFirst(held, event) < 0)) return false;
+    if (held && (held.id === event.id || compareEvents(held, event) < 0)) return false;
 
     this.#events.set(key, event);
 
@@ -65,7 +59,7 @@ export class EventStore {
   query(filter: Filter, cap = Infinity): NostrEvent[] {
     return [...this.#events.values()]
       .filter(matcher(filter))
-      .sort(newestFirst)
+      .sort(compareEvents)
       .slice(0, Math.min(filter.limit ?? Infinity, cap));
   }
 }
