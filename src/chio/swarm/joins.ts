@@ -2,13 +2,8 @@ import { sorted } from '../canonical.ts';
 import { parentSetHash } from '../crypto/preimages.ts';
 import { Inspection, inspect } from '../inspection.ts';
 import { type JoinReceipt, KINDS, type TaskJoin } from '../records/swarm.ts';
-import {
-  belongsToGraph,
-  hasSchema,
-  indexBy,
-  type SwarmContext,
-  signedByWitness,
-} from './context.ts';
+import { belongsToGraph, hasSchema, indexBy, type SwarmContext } from './context.ts';
+import { isSigned } from './signature.ts';
 
 type Receipt = Inspection<JoinReceipt>;
 
@@ -24,7 +19,8 @@ export function checkJoins(context: SwarmContext): void {
 
     headerIsFilled(receipt, context);
     isOrderedInTime(receipt, context);
-    isSigned(receipt, context);
+    outcomeIsFilled(receipt);
+    isSigned(receipt, context, { label: 'join receipt', id });
     const join = receipt.names('joinId', planned, `unknown swarm join receipt: ${id}`);
     receipt.equals('nextTaskId', join.nextTaskId, `swarm join receipt next task mismatch: ${id}`);
     expectsEveryParent(receipt, join);
@@ -55,12 +51,9 @@ function isOrderedInTime(receipt: Receipt, { now }: SwarmContext): void {
   receipt.begun('hlcUnixMs', now, `swarm join receipt is from the future: ${joinId}`);
 }
 
-function isSigned(receipt: Receipt, context: SwarmContext): void {
+function outcomeIsFilled(receipt: Receipt): void {
   receipt.filled('joinPredicate', 'swarm join predicate');
   receipt.digest('resultDigest', 'swarm join result digest');
-  receipt.filled('issuer', 'swarm join receipt issuer');
-  receipt.filled('signature', 'swarm join receipt signature');
-  signedByWitness(receipt, context, { label: 'join receipt', id: receipt.record.joinId });
 }
 
 function expectsEveryParent(receipt: Receipt, join: TaskJoin): void {

@@ -1,17 +1,19 @@
 import { epochRootHash } from '../crypto/preimages.ts';
 import { type Inspection, inspect } from '../inspection.ts';
 import { KINDS, type RevocationEpoch } from '../records/swarm.ts';
-import { hasSchema, type SwarmContext, signedByWitness } from './context.ts';
+import { hasSchema, type SwarmContext } from './context.ts';
+import { isSigned } from './signature.ts';
 
 type Epoch = Inspection<RevocationEpoch>;
 
 export function checkRevocation(context: SwarmContext): void {
+  const id = context.epoch.record.epochId;
   const epoch = inspect(context.epoch);
 
   isTheGraphsEpoch(epoch, context);
   isInDate(epoch, context);
   rootHashHolds(epoch, context);
-  isSigned(epoch, context);
+  isSigned(epoch, context, { label: 'revocation epoch', id, trusted: 'pinned' });
   noAuthorityIsRevoked(epoch, context);
   noTaskIsRevoked(epoch, context);
 }
@@ -34,13 +36,6 @@ function isInDate(epoch: Epoch, { now }: SwarmContext): void {
 function rootHashHolds(epoch: Epoch, { profile }: SwarmContext): void {
   const sentence = 'swarm revocation epoch root mismatch';
   epoch.equals('rootHash', epochRootHash(epoch.record, profile), sentence, 'altered');
-}
-
-function isSigned(epoch: Epoch, context: SwarmContext): void {
-  const id = epoch.record.epochId;
-  epoch.filled('issuer', 'swarm revocation epoch issuer');
-  epoch.filled('signature', 'swarm revocation epoch signature');
-  signedByWitness(epoch, context, { label: 'revocation epoch', id, trusted: 'pinned' });
 }
 
 /** Subjects are compared as written, so another spelling of a revoked key is not caught. */

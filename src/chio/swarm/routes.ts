@@ -1,13 +1,8 @@
 import { sorted } from '../canonical.ts';
 import { type Inspection, inspect } from '../inspection.ts';
 import { KINDS, type RouteReceipt } from '../records/swarm.ts';
-import {
-  belongsToGraph,
-  hasSchema,
-  indexBy,
-  type SwarmContext,
-  signedByWitness,
-} from './context.ts';
+import { belongsToGraph, hasSchema, indexBy, type SwarmContext } from './context.ts';
+import { isSigned } from './signature.ts';
 
 type Route = Inspection<RouteReceipt>;
 
@@ -32,7 +27,7 @@ export function checkRoutes(context: SwarmContext): void {
     staysOnItsBridge(route);
     attenuationWasAccepted(route);
     isInDate(route, context);
-    isSigned(route, context);
+    isSigned(route, context, { label: 'route-plan', id });
     route.names('taskId', context.tasks, `swarm route-plan task is unknown: ${taskId}`);
     route.names('routePlanId', planned, `unknown swarm route-plan ref: ${id}`);
     route.firstOf(seen, 'routePlanId', `duplicate swarm route-plan receipt: ${id}`);
@@ -97,12 +92,6 @@ function isInDate(route: Route, { now }: SwarmContext): void {
   const sentence = `swarm route-plan receipt is stale: ${route.record.routePlanId}`;
   route.digest('policyDigest', 'swarm route policy digest');
   route.unexpired('expiresAtUnixMs', now, sentence);
-}
-
-function isSigned(route: Route, context: SwarmContext): void {
-  route.filled('issuer', 'swarm route-plan issuer');
-  route.filled('signature', 'swarm route-plan signature');
-  signedByWitness(route, context, { label: 'route-plan', id: route.record.routePlanId });
 }
 
 function everyPlanHasReceipt(receipts: Set<string>, { graph }: SwarmContext): void {

@@ -2,13 +2,8 @@ import { type Inspection, inspect } from '../inspection.ts';
 import { MAX_U64 } from '../records/fields.ts';
 import { KINDS, type TerminalReceipt } from '../records/swarm.ts';
 import { Refused } from '../refusal.ts';
-import {
-  belongsToGraph,
-  hasSchema,
-  type SwarmContext,
-  sameSet,
-  signedByWitness,
-} from './context.ts';
+import { belongsToGraph, hasSchema, type SwarmContext, sameSet } from './context.ts';
+import { isSigned } from './signature.ts';
 import { rollUp, sumOfUnits, UNIT_FIELDS } from './units.ts';
 
 type Receipt = Inspection<TerminalReceipt>;
@@ -26,7 +21,7 @@ export function checkTerminalReceipts(context: SwarmContext): void {
     headerIsFilled(receipt, context);
     namesPoolAndEpoch(receipt, context);
     isInThePast(receipt, context);
-    isSigned(receipt, context);
+    isSigned(receipt, context, { label: 'terminal receipt', id });
     receipt.firstOf(seen, 'receiptId', `duplicate swarm terminal receipt: ${id}`);
     coversTheWholeGraph(receipt, context);
     rollupsAddUp(receipt);
@@ -59,12 +54,6 @@ function isInThePast(receipt: Receipt, { now }: SwarmContext): void {
   const sentence = `swarm terminal receipt is from the future: ${receipt.record.receiptId}`;
   receipt.digest('resultDigest', 'swarm terminal result digest');
   receipt.begun('completedAtUnixMs', now, sentence);
-}
-
-function isSigned(receipt: Receipt, context: SwarmContext): void {
-  receipt.filled('issuer', 'swarm terminal receipt issuer');
-  receipt.filled('signature', 'swarm terminal receipt signature');
-  signedByWitness(receipt, context, { label: 'terminal receipt', id: receipt.record.receiptId });
 }
 
 function coversTheWholeGraph(receipt: Receipt, { tasks, joins, routes }: SwarmContext): void {

@@ -28,6 +28,11 @@ export function checkWitnessChains(context: SwarmContext): void {
   everyEdgeHasChain(covered, context);
 }
 
+/** The form of most sentences about a chain. */
+function about(chain: Chain, fault: string): string {
+  return `swarm witness ${fault}: ${chain.record.chainId}`;
+}
+
 function headerIsFilled(chain: Chain, context: SwarmContext): void {
   hasSchema(chain, KINDS.chain, 'delegation witness chain');
   chain.filled('chainId', 'swarm witness chain id');
@@ -35,33 +40,21 @@ function headerIsFilled(chain: Chain, context: SwarmContext): void {
 }
 
 function liesOnAnEdge(chain: Chain, edges: EdgeSet): void {
-  const { chainId, parentTaskId, childTaskId } = chain.record;
+  const { parentTaskId, childTaskId } = chain.record;
   if (edges.has(parentTaskId, childTaskId)) return;
 
-  const sentence = `swarm witness chain edge mismatch: ${chainId}`;
-  throw chain.refusal('inconsistent', 'childTaskId', sentence);
+  throw chain.refusal('inconsistent', 'childTaskId', about(chain, 'chain edge mismatch'));
 }
 
 function spansBothScopes(chain: Chain, { tasks }: SwarmContext): void {
-  const { chainId, parentTaskId, childTaskId } = chain.record;
+  const { parentTaskId, childTaskId } = chain.record;
   const hops = chain.each('hops');
   const [first, last] = [hops.at(0), hops.at(-1)];
-  if (!first || !last) {
-    throw chain.refusal('missing', 'hops', `swarm witness chain has no hops: ${chainId}`);
-  }
+  if (!first || !last) throw chain.refusal('missing', 'hops', about(chain, 'chain has no hops'));
 
-  first.equals(
-    'parentScopeHash',
-    tasks.get(parentTaskId)?.scopeHash,
-    `swarm witness parent scope mismatch: ${chainId}`,
-    'overreach',
-  );
-  last.equals(
-    'childScopeHash',
-    tasks.get(childTaskId)?.scopeHash,
-    `swarm witness child scope mismatch: ${chainId}`,
-    'overreach',
-  );
+  const [parent, child] = [parentTaskId, childTaskId].map((id) => tasks.get(id)?.scopeHash);
+  first.equals('parentScopeHash', parent, about(chain, 'parent scope mismatch'), 'overreach');
+  last.equals('childScopeHash', child, about(chain, 'child scope mismatch'), 'overreach');
 }
 
 function multiHopIsEnabled(chain: Chain, { graph }: SwarmContext): void {
@@ -72,15 +65,14 @@ function multiHopIsEnabled(chain: Chain, { graph }: SwarmContext): void {
 }
 
 function hopsHold(chain: Chain, scopes: ScopeCache, context: SwarmContext): void {
-  const id = chain.record.chainId;
   let previous: Hop | undefined;
 
   for (const hop of chain.each('hops')) {
     hopIsFilled(hop);
-    hop.unexpired('expiresAtUnixMs', context.now, `swarm witness hop is stale: ${id}`);
+    hop.unexpired('expiresAtUnixMs', context.now, about(chain, 'hop is stale'));
     checkAttenuation(hop, scopes, context);
     hopIsSigned(hop, chain.record, context);
-    if (previous) hopContinues(hop, previous, id);
+    if (previous) hopContinues(hop, previous, chain);
     previous = hop.record;
   }
 }
@@ -105,17 +97,11 @@ function hopIsSigned(hop: Inspection<Hop>, chain: WitnessChain, context: SwarmCo
   sealedByWitness(hop, context, { label: 'witness', id: chain.chainId }, seal);
 }
 
-function hopContinues(hop: Inspection<Hop>, previous: Hop, chainId: string): void {
-  hop.equals(
-    'parentScopeHash',
-    previous.childScopeHash,
-    `swarm witness hop scope discontinuity: ${chainId}`,
-  );
-  hop.equals(
-    'parentCapabilityDigest',
-    previous.childCapabilityDigest,
-    `swarm witness hop capability discontinuity: ${chainId}`,
-  );
+function hopContinues(hop: Inspection<Hop>, previous: Hop, chain: Chain): void {
+  const { childScopeHash: scope, childCapabilityDigest: capability } = previous;
+
+  hop.equals('parentScopeHash', scope, about(chain, 'hop scope discontinuity'));
+  hop.equals('parentCapabilityDigest', capability, about(chain, 'hop capability discontinuity'));
 }
 
 function isAloneOnItsEdge(chain: Chain, covered: EdgeSet): void {
