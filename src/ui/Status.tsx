@@ -57,3 +57,13 @@ export function Status({ signal, tone, children, className }: StatusProps): Reac
     </span>
   );
 }
+
+/** How one state reads. */
+export interface Look {
+  label: string;
+  signal: Signal;
+}
+
+export function StatusOf({ look }: { look: Look }): ReactNode {
+  return <Status signal={look.signal}>{look.label}</Status>;
+}

@@ -98,3 +98,12 @@ function literal(mono: boolean | undefined): Record<string, string | boolean> {
   if (!mono) return {};
   return { autoCapitalize: 'off', autoCorrect: 'off', autoComplete: 'off', spellCheck: false };
 }
+
+/** The options of a `Select` or a `datalist`, from values and their labels. */
+export function Options({ of }: { of: Iterable<readonly [string | number, string]> }): ReactNode {
+  return [...of].map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}

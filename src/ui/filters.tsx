@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Button } from './Button.tsx';
-import { Check, Select, TextField } from './fields.tsx';
+import { Check, Options, Select, TextField } from './fields.tsx';
 import { changeQueryString, useQueryString } from './url.ts';
 
 interface FilterBarProps {
@@ -83,11 +83,7 @@ export function Choice({ name, unset, choices, value, ...field }: ChoiceProps): 
     >
       <option value="">{unset}</option>
       {chosen && !choices.has(chosen) && <option value={chosen}>{chosen}</option>}
-      {[...choices].map(([each, text]) => (
-        <option key={each} value={each}>
-          {text}
-        </option>
-      ))}
+      <Options of={choices} />
     </Select>
   );
 }

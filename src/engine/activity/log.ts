@@ -1,5 +1,5 @@
 import type { Activity, ActivityFacets } from '../../model/activity.ts';
-import type { Party, SourceId } from '../../model/item.ts';
+import type { SourceId } from '../../model/item.ts';
 import { type Held, Timeline } from './timeline.ts';
 
 export interface LogCaps {
@@ -80,17 +80,14 @@ export class ActivityLog {
   }
 
   facets(): ActivityFacets {
-    const agents = new Tally<Party>();
-    const projects = new Tally<string>();
-    const types = new Tally<string>();
+    const events = this.items.map(({ event }) => event);
+    const actors = events.map(({ actor }) => actor);
 
-    for (const { event } of this.items) {
-      agents.add(event.actor.agentKey ?? event.actor.name, event.actor);
-      if (event.project !== null) projects.add(event.project, event.project);
-      types.add(event.type, event.type);
-    }
-
-    return { agents: agents.commonest(), projects: projects.commonest(), types: types.commonest() };
+    return {
+      agents: commonest(actors, ({ agentKey, name }) => agentKey ?? name),
+      projects: commonest(events.flatMap(({ project }) => project ?? [])),
+      types: commonest(events.map(({ type }) => type)),
+    };
   }
 
   #exceeds(share: number): boolean {
@@ -126,20 +123,18 @@ function weigh(event: Activity): number {
   return event.original.length + event.summary.length;
 }
 
-class Tally<Value> {
-  readonly #byName = new Map<string, { value: Value; count: number }>();
+function commonest<Value>(values: Value[], nameOf: (value: Value) => string = String): Value[] {
+  const tally = new Map<string, { value: Value; count: number }>();
 
-  add(name: string, value: Value): void {
-    const known = this.#byName.get(name);
+  for (const value of values) {
+    const known = tally.get(nameOf(value));
 
     if (known) known.count += 1;
-    else this.#byName.set(name, { value, count: 1 });
+    else tally.set(nameOf(value), { value, count: 1 });
   }
 
-  commonest(): Value[] {
-    return [...this.#byName.values()]
-      .sort((a, b) => b.count - a.count)
-      .slice(0, MAX_FACETS)
-      .map(({ value }) => value);
-  }
+  return [...tally.values()]
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MAX_FACETS)
+    .map(({ value }) => value);
 }

@@ -7,7 +7,8 @@ import { getNow } from '../../store/clock.ts';
 import { reportFailure } from '../../store/overlays.ts';
 import { Button } from '../../ui/Button.tsx';
 import { download, fileStamp } from '../../ui/download.ts';
-import { Check, TextField } from '../../ui/fields.tsx';
+import { TextField } from '../../ui/fields.tsx';
+import { FlagFilter } from '../../ui/filters.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { changeQueryString, useQueryString, useRouteId, withQuery } from '../../ui/url.ts';
 import { useIsPhone, useMedia } from '../../ui/useMedia.ts';
@@ -61,11 +62,7 @@ function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
           value={filter.text ?? ''}
           onChange={({ target }) => changeQueryString({ q: target.value }, { replace: true })}
         />
-        <Check
-          label="Failures only"
-          checked={filter.failedOnly ?? false}
-          onChange={({ target }) => changeQueryString({ failed: target.checked ? '1' : null })}
-        />
+        <FlagFilter name="failed" value="1" label="Failures only" />
         <Button small tone="quiet" aria-expanded={open} onClick={() => setAsked(!open)}>
           Filters{set > 0 && ` · ${set}`}
         </Button>

@@ -6,7 +6,7 @@ import { useRow } from '../../store/rows.ts';
 import { formatCount } from '../../ui/format.ts';
 import { useHeldOrder } from '../../ui/useHeldOrder.ts';
 import { useReading } from '../../ui/useReading.ts';
-import { Age, NeedsYou, NothingYet } from '../related/index.ts';
+import { Age, NothingYet } from '../related/index.ts';
 import { Pulse } from './Pulse.tsx';
 import { useRoster } from './roster/useRoster.ts';
 import { AgentStatus, agentAttributes, DirectoryStatus } from './states.tsx';
@@ -73,11 +73,7 @@ const SummaryRow = memo(function SummaryRow(props: {
         </Link>
       </th>
       <td>
-        {request ? (
-          <NeedsYou request={request} />
-        ) : (
-          <AgentStatus agent={agent} presence={presence} />
-        )}
+        <AgentStatus agent={agent} presence={presence} request={request} />
       </td>
       <td className="@max-md:hidden">
         <DirectoryStatus agent={agent} />

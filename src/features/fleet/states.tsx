@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { type Agent, type DirectoryState, holdUpOf, type Presence } from '../../model/agent.ts';
-import { type Signal, Status } from '../../ui/Status.tsx';
+import type { Decision } from '../../model/decision.ts';
+import { type Look, StatusOf } from '../../ui/Status.tsx';
 import { Tag } from '../../ui/Tag.tsx';
+import { NeedsYou } from '../related/index.ts';
 
-export const PRESENCES: Record<Presence, { label: string; signal: Signal }> = {
+export const PRESENCES: Record<Presence, Look> = {
   online: { label: 'Live', signal: 'live' },
   active: { label: 'Working', signal: 'live' },
   waiting: { label: 'Waiting', signal: 'idle' },
@@ -15,22 +17,27 @@ export const PRESENCES: Record<Presence, { label: string; signal: Signal }> = {
 };
 
 export function PresenceStatus({ presence }: { presence: Presence }): ReactNode {
-  const { label, signal } = PRESENCES[presence];
-  return <Status signal={signal}>{label}</Status>;
+  return <StatusOf look={PRESENCES[presence]} />;
+}
+
+interface AgentStatusProps {
+  agent: Agent;
+  presence: Presence;
+  /** The oldest request that it waits on. */
+  request: Decision | undefined;
 }
 
 /** In a list, "Live" would hide that an agent is making no progress. */
-export function AgentStatus({ agent, presence }: { agent: Agent; presence: Presence }): ReactNode {
-  const holdUp = holdUpOf(agent, presence);
+export function AgentStatus({ agent, presence, request }: AgentStatusProps): ReactNode {
+  if (request) return <NeedsYou request={request} />;
 
-  return holdUp ? (
-    <Status signal="warning">{holdUp.label}</Status>
-  ) : (
-    <PresenceStatus presence={presence} />
+  const holdUp = holdUpOf(agent, presence);
+  return (
+    <StatusOf look={holdUp ? { label: holdUp.label, signal: 'warning' } : PRESENCES[presence]} />
   );
 }
 
-export const DIRECTORY_STATES: Record<DirectoryState, { label: string; signal: Signal }> = {
+export const DIRECTORY_STATES: Record<DirectoryState, Look> = {
   'needs-agent': { label: 'Needs Agent', signal: 'warning' },
   'name-match': { label: 'Unlinked', signal: 'warning' },
   linked: { label: 'Linked', signal: 'done' },
@@ -40,13 +47,8 @@ export const DIRECTORY_STATES: Record<DirectoryState, { label: string; signal: S
 export function DirectoryStatus({ agent: { directory } }: { agent: Agent }): ReactNode {
   if (directory === null) return <span className="text-muted">n/a</span>;
 
-  const { label, signal } = DIRECTORY_STATES[directory.state];
-
-  return directory.state === 'needs-agent' ? (
-    <Tag>{label}</Tag>
-  ) : (
-    <Status signal={signal}>{label}</Status>
-  );
+  const look = DIRECTORY_STATES[directory.state];
+  return directory.state === 'needs-agent' ? <Tag>{look.label}</Tag> : <StatusOf look={look} />;
 }
 
 /** What users' scripts find a row by. */

@@ -12,7 +12,7 @@ import { useRows } from '../../store/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Fetched } from '../../ui/Fetched.tsx';
-import { Select, TextArea, TextField } from '../../ui/fields.tsx';
+import { Options, Select, TextArea, TextField } from '../../ui/fields.tsx';
 import { Caution, Empty, Problem } from '../../ui/states.tsx';
 
 interface StartRunProps {
@@ -80,18 +80,12 @@ function RunForm({
         value={project?.id}
         onChange={({ target }) => setChosenId(target.value)}
       >
-        {projects.map(({ id, name, root }) => (
-          <option key={id} value={id}>
-            {name} ({root})
-          </option>
-        ))}
+        <Options of={projects.map(({ id, name, root }) => [id, `${name} (${root})`])} />
       </Select>
 
       <TextField mono required name="task" label="Task" list={taskListId} />
       <datalist id={taskListId}>
-        {readyTasks.map(({ key, id, title }) => (
-          <option key={key} value={id} label={title} />
-        ))}
+        <Options of={new Map(readyTasks.map(({ id, title }) => [id, title]))} />
       </datalist>
 
       <TextArea required name="prompt" label="Prompt" rows={5} className="sm:col-span-2" />
@@ -104,9 +98,7 @@ function RunForm({
         onChange={({ target }) => setMode(target.value)}
       >
         <option value="">Default</option>
-        {PERMISSION_MODES.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
+        <Options of={PERMISSION_MODES.map((name) => [name, name])} />
       </Select>
 
       <TextField name="maxTurns" label="Most turns" type="number" min={1} placeholder="No limit" />

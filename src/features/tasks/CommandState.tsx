@@ -7,13 +7,10 @@ import { Status } from '../../ui/Status.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { COMMAND_STATES } from './states.tsx';
 
-const MEANINGS: Record<CommandProgress['state'], string | null> = {
+const MEANINGS: Partial<Record<CommandProgress['state'], string>> = {
   sent: 'The agent has not answered yet.',
   acknowledged: 'The agent took it on. It has not said that it is done.',
   unacknowledged: 'No answer came in time. The agent may still have received it.',
-  refused: null,
-  completed: null,
-  failed: null,
 };
 
 /** How far a command has come, and the way to send it again. */

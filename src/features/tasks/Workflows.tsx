@@ -7,6 +7,7 @@ import { useViewMode } from '../../store/travel.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/fields.tsx';
+import { Opener } from '../../ui/Opener.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { withQuery } from '../../ui/url.ts';
 
@@ -19,31 +20,29 @@ export function useWorkflowLink(): Link | undefined {
 /** Follows any workflow by its id, and lists those that are followed. */
 export function Workflows(): ReactNode {
   const link = useWorkflowLink();
-  const [open, setOpen] = useState(false);
   if (!link) return null;
 
   const followed = link.followedWorkflows ?? [];
 
   return (
-    <>
-      <Button small onClick={() => setOpen(true)}>
-        Workflows{followed.length > 0 && ` (${followed.length})`}
-      </Button>
-
-      {open && (
-        <Dialog title="Follow a workflow" onClose={() => setOpen(false)}>
+    <Opener
+      tone="control"
+      label={followed.length > 0 ? `Workflows (${followed.length})` : 'Workflows'}
+    >
+      {(close) => (
+        <Dialog title="Follow a workflow" onClose={close}>
           <div className="flex flex-col gap-3">
             <FollowForm link={link} />
             {followed.map((workflowId) => (
               <Workflow key={workflowId} link={link} workflowId={workflowId} />
             ))}
-            <Button className="self-start" onClick={() => setOpen(false)}>
+            <Button className="self-start" onClick={close}>
               Done
             </Button>
           </div>
         </Dialog>
       )}
-    </>
+    </Opener>
   );
 }
 

@@ -1,14 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../model/decision.ts';
 import type { CommandProgress, Task, TaskStatus } from '../../model/task.ts';
-import { type Signal, Status, toneOf } from '../../ui/Status.tsx';
+import { type Look, StatusOf, toneOf } from '../../ui/Status.tsx';
 import type { Tone } from '../../ui/tone.ts';
 import { NeedsYou } from '../related/index.ts';
-
-interface Look {
-  label: string;
-  signal: Signal;
-}
 
 export const STATUSES: Record<TaskStatus, Look> = {
   ready: { label: 'Ready', signal: 'idle' },
@@ -48,10 +43,7 @@ export function toneOfTask({ task, request }: TaskProps): Tone {
 }
 
 export function TaskState({ task, request }: TaskProps): ReactNode {
-  if (request) return <NeedsYou request={request} />;
-
-  const { label, signal } = lookOf(task);
-  return <Status signal={signal}>{label}</Status>;
+  return request ? <NeedsYou request={request} /> : <StatusOf look={lookOf(task)} />;
 }
 
 /** Who holds it, and where: "Valklaw · app". */

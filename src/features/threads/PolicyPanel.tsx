@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { POLICIES, type Thread } from '../../model/thread.ts';
-import { Select } from '../../ui/fields.tsx';
+import { Options, Select } from '../../ui/fields.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { ComposeButton } from './compose/ComposeButton.tsx';
@@ -30,11 +30,7 @@ export function PolicyPanel({ thread }: { thread?: Thread }): ReactNode {
         onChange={(event) => choose(event.target.value)}
       >
         <option value="">As the thread declares{declared}</option>
-        {POLICIES.map((each) => (
-          <option key={each} value={each}>
-            {POLICY_WORDS[each].name}
-          </option>
-        ))}
+        <Options of={POLICIES.map((each) => [each, POLICY_WORDS[each].name])} />
       </Select>
       {change.error && <Problem>{change.error.message}</Problem>}
       {thread?.policy === 'roster' && <Members thread={thread} />}

@@ -9,20 +9,19 @@ import { useLink } from '../../store/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount } from '../../ui/format.ts';
 import { Section } from '../../ui/Section.tsx';
-import { Status } from '../../ui/Status.tsx';
+import { type Look, StatusOf } from '../../ui/Status.tsx';
 import { Caution, Problem } from '../../ui/states.tsx';
 import { useChangeSetting, useThreadSettings } from './data.ts';
-import type { Wording } from './words.ts';
 
-const STATES: Record<LinkState, Wording> = {
-  connecting: { signal: 'busy', word: 'Connecting' },
-  live: { signal: 'live', word: 'Live' },
-  stalled: { signal: 'warning', word: 'Stalled' },
-  down: { signal: 'failed', word: 'Down' },
-  'sign-in': { signal: 'needs-you', word: 'Sign in' },
+const STATES: Record<LinkState, Look> = {
+  connecting: { signal: 'busy', label: 'Connecting' },
+  live: { signal: 'live', label: 'Live' },
+  stalled: { signal: 'warning', label: 'Stalled' },
+  down: { signal: 'failed', label: 'Down' },
+  'sign-in': { signal: 'needs-you', label: 'Sign in' },
 };
 
-const CATCHING_UP: Wording = { signal: 'busy', word: 'Catching up' };
+const CATCHING_UP: Look = { signal: 'busy', label: 'Catching up' };
 
 /** `hints` are relays that a thread mentions and that are not in use. */
 export function Relays({ hints = [] }: { hints?: string[] }): ReactNode {
@@ -65,13 +64,12 @@ function RelayLine({ relay }: { relay: RelayStatus }): ReactNode {
   const { url, state, catchingUp, trouble, challenge } = relay;
   const { configured } = useThreadSettings();
   const change = useChangeSetting();
-  const { signal, word } = catchingUp ? CATCHING_UP : STATES[state];
 
   return (
     <li data-relay={url} data-state={state}>
       <div className="flex flex-wrap items-center gap-x-3">
         <span className="wrap-anywhere mr-auto min-w-0 font-mono">{url}</span>
-        <Status signal={signal}>{word}</Status>
+        <StatusOf look={catchingUp ? CATCHING_UP : STATES[state]} />
         {!configured.relays.includes(url) && (
           <Button
             small

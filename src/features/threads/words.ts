@@ -6,18 +6,13 @@ import {
   type Scorecard,
   type Thread,
 } from '../../model/thread.ts';
-import type { Signal } from '../../ui/Status.tsx';
+import type { Look } from '../../ui/Status.tsx';
 
-export interface Wording {
-  signal: Signal;
-  word: string;
-}
-
-export const PART_WORDS: Record<Part['state'], Wording> = {
-  unclaimed: { signal: 'idle', word: 'Unclaimed' },
-  active: { signal: 'live', word: 'Active' },
-  stale: { signal: 'warning', word: 'Stale' },
-  finished: { signal: 'done', word: 'Result in' },
+export const PART_WORDS: Record<Part['state'], Look> = {
+  unclaimed: { signal: 'idle', label: 'Unclaimed' },
+  active: { signal: 'live', label: 'Active' },
+  stale: { signal: 'warning', label: 'Stale' },
+  finished: { signal: 'done', label: 'Result in' },
 };
 
 export const CLAIM_WORDS: Record<ClaimState, string> = {
@@ -40,17 +35,17 @@ export const POLICY_WORDS: Record<Policy, { name: string; meaning: string }> = {
 };
 
 /** The furthest that a thread has come. Only an acceptance reads as done. */
-export function stateOfThread(thread: Thread): Wording {
-  if (thread.standing === 'retracted') return { signal: 'off', word: 'Retracted' };
-  if (thread.standing === 'set-aside') return { signal: 'off', word: 'Set aside' };
-  if (thread.completion.accepted) return { signal: 'done', word: 'Accepted' };
-  if (thread.openQuestions > 0) return { signal: 'needs-you', word: 'Question waiting' };
-  if (thread.syntheses.length > 0) return { signal: 'busy', word: 'Answer proposed' };
+export function stateOfThread(thread: Thread): Look {
+  if (thread.standing === 'retracted') return { signal: 'off', label: 'Retracted' };
+  if (thread.standing === 'set-aside') return { signal: 'off', label: 'Set aside' };
+  if (thread.completion.accepted) return { signal: 'done', label: 'Accepted' };
+  if (thread.openQuestions > 0) return { signal: 'needs-you', label: 'Question waiting' };
+  if (thread.syntheses.length > 0) return { signal: 'busy', label: 'Answer proposed' };
   if (thread.parts.some((part) => part.state === 'stale')) {
-    return { signal: 'warning', word: 'Stale claim' };
+    return { signal: 'warning', label: 'Stale claim' };
   }
 
-  return thread.active ? { signal: 'live', word: 'Working' } : { signal: 'idle', word: 'Quiet' };
+  return thread.active ? { signal: 'live', label: 'Working' } : { signal: 'idle', label: 'Quiet' };
 }
 
 export function partName(part: Part): string {

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { returnToLive, seek, type Travel } from '../../store/travel.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Select } from '../../ui/fields.tsx';
+import { Options, Select } from '../../ui/fields.tsx';
 import { formatDateTime, plural } from '../../ui/format.ts';
+import { Opener } from '../../ui/Opener.tsx';
 import { Sparkline } from '../../ui/Sparkline.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Tag } from '../../ui/Tag.tsx';
@@ -16,8 +17,7 @@ const SPEEDS = [1, 10, 60, 600];
 export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
   const { span, at, recording } = travel;
   const [speed, setSpeed] = useState(10);
-  const [saving, setSaving] = useState(false);
-  const { playing, setPlaying } = usePlayback(speed);
+  const [playing, setPlaying] = usePlayback(speed);
 
   return (
     <section
@@ -40,15 +40,9 @@ export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
         value={speed}
         onChange={({ target }) => setSpeed(Number(target.value))}
       >
-        {SPEEDS.map((each) => (
-          <option key={each} value={each}>
-            {each} ×
-          </option>
-        ))}
+        <Options of={SPEEDS.map((each) => [each, `${each} ×`])} />
       </Select>
-      <Button small tone="quiet" onClick={() => setSaving(true)}>
-        Export
-      </Button>
+      <Opener label="Export">{(close) => <SaveRecording travel={travel} onClose={close} />}</Opener>
       <Button small onClick={returnToLive}>
         Return to live
       </Button>
@@ -60,7 +54,6 @@ export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
           incomplete.
         </Caution>
       )}
-      {saving && <SaveRecording travel={travel} onClose={() => setSaving(false)} />}
     </section>
   );
 }

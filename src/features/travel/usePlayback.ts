@@ -3,13 +3,8 @@ import { seek, useTravel } from '../../store/travel.ts';
 
 const STEP_MS = 100;
 
-export interface Playback {
-  playing: boolean;
-  setPlaying: (playing: boolean) => void;
-}
-
 /** Advances the replay at a multiple of real time, and stops at the span's end. */
-export function usePlayback(speed: number): Playback {
+export function usePlayback(speed: number): [playing: boolean, set: (playing: boolean) => void] {
   const [playing, setPlaying] = useState(false);
 
   useEffect(() => {
@@ -30,5 +25,5 @@ export function usePlayback(speed: number): Playback {
     return () => clearInterval(timer);
   }, [playing, speed]);
 
-  return { playing, setPlaying };
+  return [playing, setPlaying];
 }

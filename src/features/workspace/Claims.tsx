@@ -13,15 +13,16 @@ import {
 import { Button } from '../../ui/Button.tsx';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Check } from '../../ui/fields.tsx';
-import { type Signal, Status } from '../../ui/Status.tsx';
+import { Opener } from '../../ui/Opener.tsx';
+import { type Look, Status } from '../../ui/Status.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Part } from './layout/Part.tsx';
-import { Opener, Row, Rows } from './layout/Rows.tsx';
+import { Row, Rows } from './layout/Rows.tsx';
 import { Code, Details, When } from './layout/words.tsx';
 import type { PartProps } from './scope.ts';
 import { describeWork, worktreesOf } from './Worktrees.tsx';
 
-const STATES = new Map<string, { label: string; signal: Signal }>([
+const STATES = new Map<string, Look>([
   ['held', { label: 'Held', signal: 'live' }],
   ['expired', { label: 'Expired', signal: 'warning' }],
   ['orphaned', { label: 'Orphaned', signal: 'warning' }],

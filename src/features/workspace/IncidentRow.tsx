@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { type Incident, useAcknowledgeIncident } from '../../store/daemon/incidents.ts';
 import { Button } from '../../ui/Button.tsx';
-import { type Signal, Status } from '../../ui/Status.tsx';
+import { type Look, Status } from '../../ui/Status.tsx';
 import { Revealed, Verbatim } from '../../ui/Verbatim.tsx';
 import { Row } from './layout/Rows.tsx';
 import { Code, Details, SessionLink, When } from './layout/words.tsx';
 
 /** An incident is a record. "Asked" does not mean that anyone is still waiting. */
-const ACTIONS = new Map<string, { label: string; signal: Signal }>([
+const ACTIONS = new Map<string, Look>([
   ['ask', { label: 'Asked', signal: 'warning' }],
   ['deny', { label: 'Refused', signal: 'failed' }],
   ['failed', { label: 'Failed', signal: 'failed' }],

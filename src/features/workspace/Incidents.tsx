@@ -4,23 +4,24 @@ import {
   type Incident,
   MAX_INCIDENTS,
   useAcknowledgeAllIncidents,
+  useIncidents,
   useOpenIncidents,
-  useRecentIncidents,
 } from '../../store/daemon/incidents.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Fetched } from '../../ui/Fetched.tsx';
 import { formatCount } from '../../ui/format.ts';
+import { Opener } from '../../ui/Opener.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { IncidentRow } from './IncidentRow.tsx';
 import { Part } from './layout/Part.tsx';
-import { Opener, Rows } from './layout/Rows.tsx';
+import { Rows } from './layout/Rows.tsx';
 import type { PartProps, Scope } from './scope.ts';
 
 /** The open ones, and below them those lately acknowledged. */
 export function Incidents(props: PartProps): ReactNode {
   const { scope } = props;
   const open = useOpenIncidents(scope.projectId);
-  const recent = useRecentIncidents(scope.projectId).data ?? [];
+  const recent = useIncidents(scope.projectId).data ?? [];
   const count = describeOpenCount(open.data, props);
   const readOnly = useReadOnly();
 

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { type Process, useStopProcess } from '../../store/daemon/workspace.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
+import { Opener } from '../../ui/Opener.tsx';
 import { Verbatim } from '../../ui/Verbatim.tsx';
 import { Part } from './layout/Part.tsx';
-import { Opener, Row, Rows } from './layout/Rows.tsx';
+import { Row, Rows } from './layout/Rows.tsx';
 import { Code, Details, SessionLink, When } from './layout/words.tsx';
 import type { PartProps } from './scope.ts';
 

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { type Resource, useReleaseResource } from '../../store/daemon/workspace.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
+import { Opener } from '../../ui/Opener.tsx';
 import { Part } from './layout/Part.tsx';
-import { Opener, Row, Rows } from './layout/Rows.tsx';
+import { Row, Rows } from './layout/Rows.tsx';
 import { Details, When } from './layout/words.tsx';
 import type { PartProps } from './scope.ts';
 

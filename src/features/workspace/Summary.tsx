@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useOpenIncidents } from '../../store/daemon/incidents.ts';
 import { isStanding, usePullRequests } from '../../store/daemon/workspace.ts';
 import { Figure, FigureRow } from '../../ui/Figure.tsx';
-import { Select } from '../../ui/fields.tsx';
+import { Options, Select } from '../../ui/fields.tsx';
 import { formatCount, formatUsd } from '../../ui/format.ts';
 import { changeQueryString, withQuery } from '../../ui/url.ts';
 import { describeOpenCount } from './Incidents.tsx';
@@ -16,6 +16,8 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
   const incidents = useOpenIncidents(scope.projectId).data;
   const today = spentIn(spend, 'today', scope.projectId);
   const isListed = scope.projectId === null || projects.some(({ id }) => id === scope.projectId);
+  const isShared = (name: string): boolean =>
+    projects.filter((each) => each.name === name).length > 1;
 
   const countOf = (items: { projectId: string | null }[]): string =>
     formatCount(items.filter(scope.includes).length);
@@ -55,11 +57,7 @@ export function Summary({ workspace, scope }: PartProps): ReactNode {
         onChange={({ target }) => changeQueryString({ project: target.value, show: null })}
       >
         <option value="">All projects</option>
-        {projects.map(({ id, name, root }) => (
-          <option key={id} value={id}>
-            {projects.some((other) => other.name === name && other.id !== id) ? root : name}
-          </option>
-        ))}
+        <Options of={projects.map(({ id, name, root }) => [id, isShared(name) ? root : name])} />
         {!isListed && <option>{scope.projectId}</option>}
       </Select>
     </div>

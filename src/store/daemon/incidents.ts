@@ -10,15 +10,14 @@ export const MAX_INCIDENTS = 200;
 
 /** Newest first. It has no data where there is no daemon. */
 export function useOpenIncidents(projectId: string | null = null): UseQueryResult<Incident[]> {
-  return useIncidents(1, projectId);
+  return useIncidents(projectId, 1);
 }
 
-/** Newest first, acknowledged ones included. */
-export function useRecentIncidents(projectId: string | null): UseQueryResult<Incident[]> {
-  return useIncidents(null, projectId);
-}
-
-function useIncidents(open: 1 | null, project: string | null): UseQueryResult<Incident[]> {
+/** Newest first, acknowledged ones included unless `open` is set. */
+export function useIncidents(
+  project: string | null,
+  open: 1 | null = null,
+): UseQueryResult<Incident[]> {
   const path = route(['incidents'], { limit: MAX_INCIDENTS, open, project });
   return useQuery(polled(path, incidentsSchema));
 }

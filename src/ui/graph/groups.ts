@@ -1,17 +1,17 @@
 /** Disjoint sets: which things have been joined, directly or through others. */
 export class Groups<Member> {
-  readonly #towardsLeader = new Map<Member, Member>();
+  readonly #above = new Map<Member, Member>();
 
   leaderOf(member: Member): Member {
     const passed: Member[] = [];
     let leader = member;
 
-    for (let next = this.#next(leader); next !== undefined; next = this.#next(leader)) {
+    for (let next = this.#above.get(leader); next !== undefined; next = this.#above.get(leader)) {
       passed.push(leader);
       leader = next;
     }
 
-    for (const follower of passed) this.#towardsLeader.set(follower, leader);
+    for (const follower of passed) this.#above.set(follower, leader);
     return leader;
   }
 
@@ -20,11 +20,7 @@ export class Groups<Member> {
     const [follower, leader] = [this.leaderOf(member), this.leaderOf(other)];
     if (follower === leader) return false;
 
-    this.#towardsLeader.set(follower, leader);
+    this.#above.set(follower, leader);
     return true;
-  }
-
-  #next(member: Member): Member | undefined {
-    return this.#towardsLeader.get(member);
   }
 }

@@ -8,7 +8,7 @@ import { useLink } from '../../../store/rows.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
-import { TextArea, TextField } from '../../../ui/fields.tsx';
+import { Options, TextArea, TextField } from '../../../ui/fields.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { FollowedCommand } from '../../tasks/index.ts';
 
@@ -80,9 +80,7 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
 
       <TextField name="action" label="Action" hint={offered} mono required list={capabilitiesId} />
       <datalist id={capabilitiesId}>
-        {[...new Set(agent.capabilities)].map((capability) => (
-          <option key={capability} value={capability} />
-        ))}
+        <Options of={new Map(agent.capabilities.map((each) => [each, each]))} />
       </datalist>
 
       <TextArea name="instruction" label="Instruction" mono />

@@ -12,7 +12,7 @@ import type { Decision } from '../../../model/decision.ts';
 import { useRow } from '../../../store/rows.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Shape } from '../../../ui/Status.tsx';
-import { Age, NeedsYou } from '../../related/index.ts';
+import { Age } from '../../related/index.ts';
 import { Pulse } from '../Pulse.tsx';
 import { AgentStatus, agentAttributes, DirectoryStatus } from '../states.tsx';
 import { useCreateRecord } from '../useCreateRecord.ts';
@@ -63,11 +63,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
       </div>
 
       <div className="taps-below flex items-start whitespace-nowrap [grid-area:state] sm:flex-col">
-        {request ? (
-          <NeedsYou request={request} />
-        ) : (
-          <AgentStatus agent={agent} presence={presence} />
-        )}
+        <AgentStatus agent={agent} presence={presence} request={request} />
         {request && presence === 'unknown' && (
           <span className="text-muted max-sm:hidden">when last heard</span>
         )}

@@ -7,9 +7,10 @@ import { download } from '../../../ui/download.ts';
 import { Facts } from '../../../ui/Facts.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { formatBytes } from '../../../ui/format.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Caution, Empty } from '../../../ui/states.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
-import { Revealed, Verbatim } from '../../../ui/Verbatim.tsx';
+import { Verbatim } from '../../../ui/Verbatim.tsx';
 import { Table } from '../Table.tsx';
 import { Sentence } from '../verdict/Banner.tsx';
 import { faultFacts } from '../verdict/Fault.tsx';
@@ -62,9 +63,7 @@ export function OpenFile({ files, result }: { files: BundleFiles; result: Result
   return (
     <Dialog wide title="File" onClose={close}>
       <div className="mb-2 flex flex-wrap items-center gap-2">
-        <bdi className="wrap-anywhere min-w-0 flex-1 font-mono">
-          <Revealed text={path} />
-        </bdi>
+        <Isolated className="wrap-anywhere min-w-0 flex-1 font-mono" text={path} />
         <Button small onClick={close}>
           Close
         </Button>

@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import type { Hop } from '../../../chio/records/swarm.ts';
 import { type GrantTerms, type ScopeChange, scopeChanges } from '../../../chio/scopeChanges.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution, Empty } from '../../../ui/states.tsx';
-import { Revealed } from '../../../ui/Verbatim.tsx';
 import { type Column, Table } from '../Table.tsx';
 
 /** Comparing grants takes quadratic time and the bundle may be unverified, so size is capped. */
@@ -45,12 +45,8 @@ function Terms({ grant }: { grant: GrantTerms | null }): ReactNode {
 
   return (
     <>
-      <bdi className="font-mono">
-        <Revealed text={grant.name} />
-      </bdi>{' '}
-      <bdi className="text-muted">
-        <Revealed text={grant.terms.join(' · ')} />
-      </bdi>
+      <Isolated className="font-mono" text={grant.name} />{' '}
+      <Isolated className="text-muted" text={grant.terms.join(' · ')} />
     </>
   );
 }

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { withoutDid } from '../../../chio/crypto/wire.ts';
 import type { WitnessChain as Chain, Hop, TaskEdge } from '../../../chio/records/swarm.ts';
 import { Graph, type GraphEdge, type GraphNode } from '../../../ui/graph/index.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
@@ -64,10 +65,8 @@ function Hops({ chain, faulty }: { chain: Chain; faulty: number | null }): React
       />
       <p className="wrap-anywhere mt-2 mb-1 text-muted">
         Hop {chosen + 1} applies the rule{' '}
-        <bdi className="font-mono text-text">
-          <Revealed text={hop.attenuationRuleId} />
-        </bdi>{' '}
-        until {formatUtc(hop.expiresAtUnixMs)}.
+        <Isolated className="font-mono text-text" text={hop.attenuationRuleId} /> until{' '}
+        {formatUtc(hop.expiresAtUnixMs)}.
       </p>
       <ScopeChanges key={chosen} proof={hop.scopeSubsetProof} />
     </>

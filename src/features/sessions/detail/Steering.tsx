@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Session } from '../../../model/session.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import {
@@ -10,9 +10,9 @@ import {
   useSendToRun,
   useStopRun,
 } from '../../../store/daemon/runs.ts';
-import { Button } from '../../../ui/Button.tsx';
 import { Confirm } from '../../../ui/Dialog.tsx';
 import { Fetched } from '../../../ui/Fetched.tsx';
+import { Opener } from '../../../ui/Opener.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -45,17 +45,12 @@ function SteerRun({ sessionId }: { sessionId: string }): ReactNode {
 }
 
 function RunControls({ run }: { run: Run }): ReactNode {
-  const [stopping, setStopping] = useState(false);
-
   return (
-    <>
-      <Composer label="Input for the run" send={useSendToRun(run.id)}>
-        <Button tone="quiet" onClick={() => setStopping(true)}>
-          Stop run
-        </Button>
-      </Composer>
-      {stopping && <StopRun run={run} onClose={() => setStopping(false)} />}
-    </>
+    <Composer label="Input for the run" send={useSendToRun(run.id)}>
+      <Opener label="Stop run" small={false}>
+        {(close) => <StopRun run={run} onClose={close} />}
+      </Opener>
+    </Composer>
   );
 }
 

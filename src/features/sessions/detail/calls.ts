@@ -1,8 +1,8 @@
 import { type CallState, isOpen } from '../../../store/daemon/sessions.ts';
 import { formatStopwatch } from '../../../ui/format.ts';
-import type { Signal } from '../../../ui/Status.tsx';
+import type { Look } from '../../../ui/Status.tsx';
 
-export const CALL_STATES: Record<CallState, { label: string; signal: Signal }> = {
+export const CALL_STATES: Record<CallState, Look> = {
   running: { label: 'Running', signal: 'busy' },
   asking: { label: 'Asked', signal: 'needs-you' },
   done: { label: 'Done', signal: 'done' },

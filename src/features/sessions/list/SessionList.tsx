@@ -1,12 +1,12 @@
-import { type ReactNode, useCallback, useDeferredValue, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { Link } from 'wouter';
 import { isCurrent } from '../../../model/link.ts';
 import { useLink, useLoaded, useRows } from '../../../store/rows.ts';
 import { plural } from '../../../ui/format.ts';
+import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { useQueryString } from '../../../ui/url.ts';
-import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { useWaits } from '../../related/index.ts';
 import { DaemonOfflineNotice } from '../DaemonOfflineNotice.tsx';
 import { describeCost } from '../usage.ts';
@@ -14,8 +14,6 @@ import { byProject, linesOf, matching, type ProjectGroup } from './lines.ts';
 import { SessionFilters } from './SessionFilters.tsx';
 import { ColumnHeadings, SessionRow } from './SessionRow.tsx';
 import './sessions.css';
-
-const ROW_HEIGHT = 56;
 
 /** Each row follows its own session at once. This is the pace of grouping and sums. */
 const REGROUP_MS = 500;
@@ -36,7 +34,6 @@ export function SessionList(): ReactNode {
   }, [sessions, params]);
 
   const projects = useMemo(() => byProject(sessions), [sessions]);
-  const keyAt = useCallback((index: number): string => lines[index]?.key ?? '', [lines]);
 
   return (
     <>
@@ -44,20 +41,15 @@ export function SessionList(): ReactNode {
       <DaemonOfflineNotice consequence="the state of each session is unknown" />
       {lines.length > 0 && <ColumnHeadings />}
 
-      <VirtualList
-        aria-label="Sessions"
-        count={lines.length}
-        rowHeight={ROW_HEIGHT}
-        keyOf={keyAt}
-        measured
-      >
-        {(index) => {
-          const { key = '', group } = lines[index] ?? {};
-          if (group) return <ProjectHeading group={group} />;
-
-          return <SessionRow sessionKey={key} request={waits.agents.get(key)?.[0]} />;
-        }}
-      </VirtualList>
+      <LongList label="Sessions" rows={lines} by="key" measured rowHeight={56} virtualFrom={0}>
+        {({ key, group }) =>
+          group ? (
+            <ProjectHeading group={group} />
+          ) : (
+            <SessionRow sessionKey={key} request={waits.agents.get(key)?.[0]} />
+          )
+        }
+      </LongList>
 
       {sessions.length === 0 && <NoSessions />}
       {sessions.length > 0 && lines.length === 0 && (

@@ -14,7 +14,7 @@ export interface ProjectGroup {
 }
 
 /** One line of the list: a project's heading, or a session under it. */
-export type Line = { key: string; group: ProjectGroup } | { key: string; group?: undefined };
+export type Line = { key: string; group?: ProjectGroup };
 
 export function matching(
   sessions: Session[],

@@ -3,9 +3,9 @@ import { memo, type ReactNode, type RefObject, useLayoutEffect, useRef } from 'r
 import { Link } from 'wouter';
 import { type Task, taskRoute } from '../../../model/task.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
+import { LongList } from '../../../ui/LongList.tsx';
 import { useScrollElement } from '../../../ui/ScrollArea.tsx';
 import { useRems } from '../../../ui/useWidth.ts';
-import { VirtualList } from '../../../ui/VirtualList.tsx';
 import { Age, type Waits } from '../../related/index.ts';
 import { describeHolder, type TaskProps, TaskState, toneOfTask } from '../states.tsx';
 
@@ -22,39 +22,21 @@ interface CardsProps {
 }
 
 export function Cards({ label, tasks, waits, selectedKey }: CardsProps): ReactNode {
-  const cardHeight = useRems(CARD_REMS);
-  const element = useAnchoring(tasks, cardHeight);
-
-  const card = (task: Task | undefined): ReactNode =>
-    task && (
-      <Card
-        task={task}
-        request={waits.tasks.get(task.key)?.[0]}
-        selected={task.key === selectedKey}
-        search={location.search}
-      />
-    );
+  const height = useRems(CARD_REMS);
+  const element = useAnchoring(tasks, height);
 
   return (
     <div ref={element} className={clsx(tasks.length >= VIRTUAL_FROM && '[overflow-anchor:none]')}>
-      {tasks.length >= VIRTUAL_FROM ? (
-        <VirtualList
-          aria-label={label}
-          count={tasks.length}
-          rowHeight={cardHeight}
-          keyOf={(index) => tasks[index]?.key ?? index}
-        >
-          {(index) => card(tasks[index])}
-        </VirtualList>
-      ) : (
-        <ul aria-label={label}>
-          {tasks.map((task) => (
-            <li key={task.key} style={{ height: cardHeight }}>
-              {card(task)}
-            </li>
-          ))}
-        </ul>
-      )}
+      <LongList label={label} rows={tasks} by="key" rowHeight={height} virtualFrom={VIRTUAL_FROM}>
+        {(task) => (
+          <Card
+            task={task}
+            request={waits.tasks.get(task.key)?.[0]}
+            selected={task.key === selectedKey}
+            search={location.search}
+          />
+        )}
+      </LongList>
     </div>
   );
 }

@@ -11,36 +11,19 @@ export function Relatives({ task }: { task: Task }): ReactNode {
   const needed = new Set(task.dependsOnKeys);
   const dependencies = tasks.filter(({ key }) => needed.has(key));
 
-  return (
-    <>
-      <Group title="Part of" tasks={tasks.filter(({ key }) => key === task.parentKey)} />
-      <Group title="Subtasks" tasks={tasks.filter(({ parentKey }) => parentKey === task.key)} />
-      <Group title="Depends on" tasks={dependencies} unknown={needed.size - dependencies.length} />
-      <Group
-        title="Unblocks"
-        tasks={tasks.filter(({ dependsOnKeys }) => dependsOnKeys.includes(task.key))}
-      />
-    </>
-  );
-}
+  const groups = [
+    { title: 'Part of', listed: tasks.filter(({ key }) => key === task.parentKey) },
+    { title: 'Subtasks', listed: tasks.filter(({ parentKey }) => parentKey === task.key) },
+    { title: 'Depends on', listed: dependencies, unknown: needed.size - dependencies.length },
+    { title: 'Unblocks', listed: tasks.filter((other) => other.dependsOnKeys.includes(task.key)) },
+  ].filter(({ listed, unknown = 0 }) => listed.length + unknown > 0);
 
-function Group({
-  title,
-  tasks,
-  unknown = 0,
-}: {
-  title: string;
-  tasks: Task[];
-  unknown?: number;
-}): ReactNode {
-  if (tasks.length + unknown === 0) return null;
-
-  return (
-    <Section title={title} level={3}>
-      <TaskList tasks={tasks} />
+  return groups.map(({ title, listed, unknown = 0 }) => (
+    <Section key={title} title={title} level={3}>
+      <TaskList tasks={listed} />
       {unknown > 0 && (
         <p className="pt-1 text-muted">{plural(unknown, 'task')} that its source does not list</p>
       )}
     </Section>
-  );
+  ));
 }

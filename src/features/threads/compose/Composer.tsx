@@ -15,6 +15,8 @@ const TITLES: Record<Intent['kind'], string> = {
   outcome: 'Report to the parent thread',
 };
 
+const FORMS = { reply: ReplyForm, review: ReviewForm, accept: AcceptForm, roster: RosterForm };
+
 /** Holds the one open form above the view, where a list that unmounts its rows cannot lose it. */
 export function Composer({ children }: { children: ReactNode }): ReactNode {
   const [intent, setIntent] = useState<Intent | null>(null);
@@ -43,18 +45,9 @@ function Form({ intent, close }: { intent: Intent; close: () => void }): ReactNo
   const relay = parent.servedBy[0] ?? relays[0] ?? '';
   const props = { thread, target: { rootId: thread.id, parent, relay }, close };
 
-  switch (intent.kind) {
-    case 'side-thread':
-      return <ThreadForm parent={props.target} close={close} />;
-    case 'reply':
-      return <ReplyForm {...props} />;
-    case 'review':
-      return <ReviewForm {...props} />;
-    case 'accept':
-      return <AcceptForm {...props} />;
-    case 'roster':
-      return <RosterForm {...props} />;
-    case 'outcome':
-      return <OutcomeForm {...props} side={intent.side} />;
-  }
+  if (intent.kind === 'side-thread') return <ThreadForm parent={props.target} close={close} />;
+  if (intent.kind === 'outcome') return <OutcomeForm {...props} side={intent.side} />;
+
+  const Reply = FORMS[intent.kind];
+  return <Reply {...props} />;
 }

@@ -1,8 +1,8 @@
-import { type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 import { type ReplyOptions, replyDraft } from '../../../sources/didactyl/nostr/drafts.ts';
 import { parseKey } from '../../../sources/didactyl/nostr/identifiers.ts';
-import { Check, Select, TextField } from '../../../ui/fields.tsx';
+import { Check, Options, Select, TextField } from '../../../ui/fields.tsx';
 import { useThreadSettings } from '../data.ts';
 import { NoteExcerpt } from '../notes/NoteLink.tsx';
 import { NoteForm } from './NoteForm.tsx';
@@ -18,22 +18,25 @@ const TYPES = ['claim', 'progress', 'result', 'question', 'synthesis'];
 
 const OWN_CONVENTION = 'This is Swarmdeck’s own convention: agents see an ordinary note.';
 
-export function ReplyForm({ target, close }: ReplyProps): ReactNode {
-  const [text, setText] = useState('');
+type Wiring = Pick<ComponentProps<typeof NoteForm>, 'draft' | 'onText' | 'onQueued' | 'onCancel'>;
+
+/** Holds a reply's text, and makes the draft from it and the form's other fields. */
+function useReply(props: ReplyProps, fields: Partial<ReplyOptions>, opening = ''): Wiring {
+  const [text, onText] = useState(opening);
+  const draft = replyDraft(text, { ...props.target, ...fields });
+
+  return { draft, onText, onQueued: props.close, onCancel: props.close };
+}
+
+export function ReplyForm(props: ReplyProps): ReactNode {
   const [type, setType] = useState('');
   const [subtask, setSubtask] = useState('');
   const namesPart = type === 'claim' || type === 'result';
+  const form = useReply(props, { type, subtask: namesPart ? subtask : '' });
 
   return (
-    <NoteForm
-      label="Your reply"
-      action="Send"
-      draft={replyDraft(text, { ...target, type, subtask: namesPart ? subtask : '' })}
-      onText={setText}
-      onQueued={close}
-      onCancel={close}
-    >
-      <NoteExcerpt id={target.parent.id} />
+    <NoteForm label="Your reply" action="Send" {...form}>
+      <NoteExcerpt id={props.target.parent.id} />
       <Select
         label="Type"
         hint="Every reply wakes the workers, and each wake costs them a model call."
@@ -41,32 +44,27 @@ export function ReplyForm({ target, close }: ReplyProps): ReactNode {
         onChange={(event) => setType(event.target.value)}
       >
         <option value="">comment</option>
-        {TYPES.map((each) => (
-          <option key={each}>{each}</option>
-        ))}
+        <Options of={TYPES.map((each) => [each, each])} />
       </Select>
       {namesPart && <PartField value={subtask} onChange={setSubtask} />}
     </NoteForm>
   );
 }
 
-export function ReviewForm({ target, close }: ReplyProps): ReactNode {
-  const [text, setText] = useState('');
+export function ReviewForm(props: ReplyProps): ReactNode {
   const [verdict, setVerdict] = useState<'ok' | 'reject'>();
-  const ownWork = useSigningKey() === target.parent.author;
+  const ownWork = useSigningKey() === props.target.parent.author;
+  const form = useReply(props, { type: 'review', verdict });
 
   return (
     <NoteForm
       label="What you checked"
       action="Send review"
-      draft={replyDraft(text, { ...target, type: 'review', verdict })}
-      onText={setText}
+      {...form}
       incomplete={!verdict && 'Choose a verdict.'}
       warning={ownWork && 'A review of your own note does not count.'}
-      onQueued={close}
-      onCancel={close}
     >
-      <NoteExcerpt id={target.parent.id} />
+      <NoteExcerpt id={props.target.parent.id} />
       <fieldset className="flex flex-wrap gap-x-6">
         <legend className="text-muted">Verdict. {OWN_CONVENTION}</legend>
         <Check type="radio" name="verdict" label="Sound" onChange={() => setVerdict('ok')} />
@@ -76,49 +74,43 @@ export function ReviewForm({ target, close }: ReplyProps): ReactNode {
   );
 }
 
-export function AcceptForm({ thread, target, close }: ReplyProps): ReactNode {
-  const [text, setText] = useState('Accepted.');
+export function AcceptForm(props: ReplyProps): ReactNode {
   const { admins } = useThreadSettings();
   const key = useSigningKey();
-  const entitled = key !== null && (key === thread.owner || admins.includes(key));
+  const entitled = key !== null && (key === props.thread.owner || admins.includes(key));
+  const form = useReply(props, { type: 'accept' }, 'Accepted.');
 
   return (
     <NoteForm
       label="Comment"
       action="Accept"
-      draft={replyDraft(text, { ...target, type: 'accept' })}
-      onText={setText}
+      {...form}
       warning={
         !entitled &&
         'It counts only from an admin or whoever asked, and your key is not known as either.'
       }
-      onQueued={close}
-      onCancel={close}
     >
-      <NoteExcerpt id={target.parent.id} />
+      <NoteExcerpt id={props.target.parent.id} />
       <p className="text-muted">{OWN_CONVENTION}</p>
     </NoteForm>
   );
 }
 
-export function RosterForm({ target, close }: ReplyProps): ReactNode {
-  const [text, setText] = useState('Roster change.');
+export function RosterForm(props: ReplyProps): ReactNode {
   const [typedKey, setTypedKey] = useState('');
   const [remove, setRemove] = useState(false);
 
   const key = parseKey(typedKey);
   const change = remove ? 'remove' : 'add';
   const member: ReplyOptions['member'] = key.ok ? { key: key.value, change } : undefined;
+  const form = useReply(props, { type: 'roster', member }, 'Roster change.');
 
   return (
     <NoteForm
       label="Comment"
       action={remove ? 'Remove' : 'Add'}
-      draft={replyDraft(text, { ...target, type: 'roster', member })}
-      onText={setText}
+      {...form}
       incomplete={!key.ok && (typedKey ? key.reason : 'Give the member’s public key.')}
-      onQueued={close}
-      onCancel={close}
     >
       <TextField
         mono
@@ -132,19 +124,12 @@ export function RosterForm({ target, close }: ReplyProps): ReactNode {
   );
 }
 
-export function OutcomeForm({ target, side, close }: ReplyProps & { side: Thread }): ReactNode {
-  const [text, setText] = useState('');
+export function OutcomeForm(props: ReplyProps & { side: Thread }): ReactNode {
   const [subtask, setSubtask] = useState('');
+  const form = useReply(props, { type: 'result', subtask, quote: props.side });
 
   return (
-    <NoteForm
-      label="What this side thread concluded"
-      action="Post result"
-      draft={replyDraft(text, { ...target, type: 'result', subtask, quote: side })}
-      onText={setText}
-      onQueued={close}
-      onCancel={close}
-    >
+    <NoteForm label="What this side thread concluded" action="Post result" {...form}>
       <PartField value={subtask} onChange={setSubtask} />
     </NoteForm>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { CRITERIA, type Part, type Thread } from '../../../model/thread.ts';
 import { plural } from '../../../ui/format.ts';
-import { Status, toneOf } from '../../../ui/Status.tsx';
+import { StatusOf, toneOf } from '../../../ui/Status.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import { FILL_COLOUR } from '../../../ui/tone.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -20,7 +20,6 @@ interface ThreadLineProps {
 
 export function ThreadLine({ thread, relation }: ThreadLineProps): ReactNode {
   const { id, title, author, parts, score, lastActivityAt, noteCount } = thread;
-  const { signal, word } = stateOfThread(thread);
   const { finished, total } = progressOf(thread);
 
   return (
@@ -38,7 +37,7 @@ export function ThreadLine({ thread, relation }: ThreadLineProps): ReactNode {
         >
           <Revealed text={title} />
         </Link>
-        <Status signal={signal}>{word}</Status>
+        <StatusOf look={stateOfThread(thread)} />
       </div>
 
       <div className="flex flex-wrap items-center gap-x-4 text-muted">

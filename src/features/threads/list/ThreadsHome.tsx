@@ -2,12 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import type { Thread } from '../../../model/thread.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { formatCount } from '../../../ui/format.ts';
+import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { AskTheQueen } from '../compose/AskTheQueen.tsx';
 import { ComposeButton } from '../compose/ComposeButton.tsx';
 import { byDate, useAllNotes, useAllRead, useAllThreads } from '../data.ts';
-import { LongList } from '../LongList.tsx';
 import { PolicyPanel } from '../PolicyPanel.tsx';
 import { People } from '../people/People.tsx';
 import { Freshness, Relays } from '../Relays.tsx';
@@ -40,7 +40,7 @@ export function ThreadsHome(): ReactNode {
         <WaitingRequests threads={threads} />
 
         <Section title="Swarms" detail={formatCount(threads.length)} aside={newThread}>
-          <LongList label="Swarms" rows={listed} rowHeight={62}>
+          <LongList label="Swarms" rows={listed} by="id" measured rowHeight={62}>
             {({ thread, relation }) => <ThreadLine thread={thread} relation={relation} />}
           </LongList>
           {threads.length === 0 && current && (

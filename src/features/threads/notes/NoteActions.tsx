@@ -5,22 +5,19 @@ import { ComposeButton } from '../compose/ComposeButton.tsx';
 export function NoteActions({ note }: { note: Note }): ReactNode {
   const { id: noteId, type, standing, role } = note;
   const isFinishedWork = role === 'contribution' && (type === 'result' || type === 'synthesis');
+  const canBeJudged = isFinishedWork && standing === 'counted';
+
+  const button = (kind: 'reply' | 'review' | 'accept', label: string): ReactNode => (
+    <ComposeButton small tone="quiet" intent={{ kind, noteId }}>
+      {label}
+    </ComposeButton>
+  );
 
   return (
     <span className="flex flex-wrap gap-2">
-      <ComposeButton small tone="quiet" intent={{ kind: 'reply', noteId }}>
-        Reply
-      </ComposeButton>
-      {isFinishedWork && standing === 'counted' && (
-        <>
-          <ComposeButton small tone="quiet" intent={{ kind: 'review', noteId }}>
-            Review
-          </ComposeButton>
-          <ComposeButton small tone="quiet" intent={{ kind: 'accept', noteId }}>
-            Accept
-          </ComposeButton>
-        </>
-      )}
+      {button('reply', 'Reply')}
+      {canBeJudged && button('review', 'Review')}
+      {canBeJudged && button('accept', 'Accept')}
     </span>
   );
 }

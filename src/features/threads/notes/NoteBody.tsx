@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Note } from '../../../model/thread.ts';
 import { formatDateTime } from '../../../ui/format.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Caution } from '../../../ui/states.tsx';
-import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Age } from '../../related/index.ts';
 import { threadRoute, useThread } from '../data.ts';
 import { Person } from '../people/Person.tsx';
@@ -24,11 +24,7 @@ export function Byline({ note, aside }: NoteBodyProps): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-3 text-muted">
       <Person id={note.author} />
-      {type && (
-        <bdi className="font-mono text-frame-alt">
-          <Revealed text={type} />
-        </bdi>
-      )}
+      {type && <Isolated className="font-mono text-frame-alt" text={type} />}
       {!note.futureDated && <Age of={note.at} suffix=" ago" />}
       {aside && <span className="ml-auto flex flex-wrap items-center gap-x-3">{aside}</span>}
     </div>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { withQuery } from '../../../ui/url.ts';
-import { Revealed } from '../../../ui/Verbatim.tsx';
 import { useNote } from '../data.ts';
 import { Person } from '../people/Person.tsx';
 
@@ -28,9 +28,7 @@ export function NoteExcerpt({ id }: { id: string }): ReactNode {
       <Person id={note.author} />
       <p>
         <NoteLink id={id}>
-          <bdi>
-            <Revealed text={note.text.length > EXCERPT_LENGTH ? `${words}…` : words} />
-          </bdi>
+          <Isolated text={note.text.length > EXCERPT_LENGTH ? `${words}…` : words} />
         </NoteLink>
       </p>
     </div>

@@ -4,6 +4,7 @@ import { holdsSecretKey, parseKey } from '../../../sources/didactyl/nostr/identi
 import { useRows } from '../../../store/rows.ts';
 import { TextField } from '../../../ui/fields.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
@@ -60,17 +61,11 @@ function ProfileLine({ profile }: { profile: Profile }): ReactNode {
         <summary className="wrap-anywhere min-h-11 py-2 marker:text-control sm:min-h-0">
           <Person id={id} />
           {specialties.length > 0 && (
-            <bdi className="block pl-4 text-frame-alt">
-              <Revealed text={specialties.join(', ')} />
-            </bdi>
+            <Isolated className="block pl-4 text-frame-alt" text={specialties.join(', ')} />
           )}
         </summary>
         <div className="wrap-anywhere flex flex-col gap-1 pb-2 pl-4">
-          {about && (
-            <bdi className="whitespace-pre-wrap">
-              <Revealed text={about} />
-            </bdi>
-          )}
+          {about && <Isolated className="whitespace-pre-wrap" text={about} />}
           <p className="text-muted first-letter:uppercase">
             <Revealed text={facts.filter(Boolean).join(' · ')} />
           </p>

@@ -3,10 +3,10 @@ import { memo, type ReactNode, useDeferredValue, useMemo, useState } from 'react
 import type { Thread } from '../../../model/thread.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
+import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { useIsPhone } from '../../../ui/useMedia.ts';
 import { useAllNotes, useNote } from '../data.ts';
-import { LongList } from '../LongList.tsx';
 import { NoteActions } from '../notes/NoteActions.tsx';
 import { Byline, NoteBody } from '../notes/NoteBody.tsx';
 import { NoteLink } from '../notes/NoteLink.tsx';
@@ -30,7 +30,7 @@ export function Conversation({ thread }: { thread: Thread }): ReactNode {
       detail={plural(thread.noteCount, 'reply', 'replies')}
       aside={toggle}
     >
-      <LongList label="Conversation" rows={rows} rowHeight={76}>
+      <LongList label="Conversation" rows={rows} by="id" measured rowHeight={76}>
         {({ id, depth }) => (
           <Entry id={id} depth={depth} phone={phone} showSetAside={showSetAside} />
         )}

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { Thread } from '../../../model/thread.ts';
 import { invitation } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { CopyButton } from '../../../ui/CopyButton.tsx';
-import { Status } from '../../../ui/Status.tsx';
+import { StatusOf } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Age } from '../../related/index.ts';
@@ -18,7 +18,6 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
   const parent = useThread(anchor === 'side' ? targetId : null);
   const servedBy = useNote(id)?.servedBy ?? [];
 
-  const { signal, word } = stateOfThread(thread);
   const link = invitation(id, author, servedBy.length > 0 ? servedBy : relays);
 
   return (
@@ -58,7 +57,7 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
       </div>
 
       <p className="flex flex-wrap items-center gap-x-4 text-muted">
-        <Status signal={signal}>{word}</Status>
+        <StatusOf look={stateOfThread(thread)} />
         <span>
           Started by <Person id={author} />
         </span>

@@ -3,11 +3,11 @@ import type { Part, PartClaim, Thread } from '../../../model/thread.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { formatCount, plural } from '../../../ui/format.ts';
+import { Isolated } from '../../../ui/Isolated.tsx';
 import { Section } from '../../../ui/Section.tsx';
-import { Status, toneOf } from '../../../ui/Status.tsx';
+import { StatusOf, toneOf } from '../../../ui/Status.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
-import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Age } from '../../related/index.ts';
 import { NoteLink } from '../notes/NoteLink.tsx';
 import { Person } from '../people/Person.tsx';
@@ -51,24 +51,20 @@ export function Parts({ thread }: { thread: Thread }): ReactNode {
 }
 
 function PartCard({ part }: { part: Part }): ReactNode {
-  const { signal, word } = PART_WORDS[part.state];
-
   return (
     <Bracket
       data-part={part.id}
       data-state={part.state}
       data-contested={part.contested}
-      tone={toneOf(signal)}
+      tone={toneOf(PART_WORDS[part.state].signal)}
       className="flex flex-col gap-0.5"
     >
       <h3 className="wrap-anywhere">
-        <bdi className="font-mono">
-          <Revealed text={partName(part)} />
-        </bdi>
+        <Isolated className="font-mono" text={partName(part)} />
         {part.inferred && <span className="text-muted"> inferred</span>}
       </h3>
       <div className="flex flex-wrap gap-x-3">
-        <Status signal={signal}>{word}</Status>
+        <StatusOf look={PART_WORDS[part.state]} />
         {part.contested && <Tag>Contested</Tag>}
       </div>
       {part.claims.map((claim) => (

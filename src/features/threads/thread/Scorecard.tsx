@@ -10,11 +10,11 @@ import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { plural } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
-import { Status } from '../../../ui/Status.tsx';
+import { type Look, Status } from '../../../ui/Status.tsx';
 import { Caution, Problem } from '../../../ui/states.tsx';
 import { useAllRead, useChangeSetting } from '../data.ts';
 import { NoteExcerpt } from '../notes/NoteLink.tsx';
-import { passCount, type Wording } from '../words.ts';
+import { passCount } from '../words.ts';
 
 /** `mayStillCome`: a thread at work has not failed these, only not met them yet. */
 const NAMES: Record<CriterionKey, { label: string; mayStillCome: boolean }> = {
@@ -27,13 +27,13 @@ const NAMES: Record<CriterionKey, { label: string; mayStillCome: boolean }> = {
   noDuplicateWork: { label: 'No work is duplicated', mayStillCome: false },
 };
 
-const RESULTS: Record<Criterion['result'], Wording> = {
-  pass: { signal: 'done', word: 'Pass' },
-  fail: { signal: 'failed', word: 'Fail' },
-  unknown: { signal: 'unknown', word: 'Unknown' },
+const RESULTS: Record<Criterion['result'], Look> = {
+  pass: { signal: 'done', label: 'Pass' },
+  fail: { signal: 'failed', label: 'Fail' },
+  unknown: { signal: 'unknown', label: 'Unknown' },
 };
 
-const NOT_YET: Wording = { signal: 'idle', word: 'Not yet' };
+const NOT_YET: Look = { signal: 'idle', label: 'Not yet' };
 
 export function Scorecard({ thread, score }: { thread: Thread; score: Score }): ReactNode {
   const allRead = useAllRead('notes');
@@ -69,14 +69,14 @@ function CriterionLine({ name, criterion, active }: CriterionLineProps): ReactNo
   const { result, reason, noteIds, noteCount } = criterion;
   const { label, mayStillCome } = NAMES[name];
   const [open, setOpen] = useState(false);
-  const { signal, word } = result === 'fail' && active && mayStillCome ? NOT_YET : RESULTS[result];
+  const look = result === 'fail' && active && mayStillCome ? NOT_YET : RESULTS[result];
 
   return (
     <li data-criterion={name} data-result={result} className="border-rule border-b">
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="py-3 marker:text-control sm:py-1.5">
-          <Status signal={signal} className="float-right">
-            {word}
+          <Status signal={look.signal} className="float-right">
+            {look.label}
           </Status>
           {label}
           {result !== 'pass' && <span className="block pl-4 text-muted">{reason}</span>}

@@ -6,7 +6,7 @@ import { useRows } from '../../../store/rows.ts';
 import { plural } from '../../../ui/format.ts';
 import { Graph, type GraphEdge, type GraphNode } from '../../../ui/graph/index.ts';
 import { Section } from '../../../ui/Section.tsx';
-import { Status, toneOf } from '../../../ui/Status.tsx';
+import { StatusOf, toneOf } from '../../../ui/Status.tsx';
 import { changeQueryString } from '../../../ui/url.ts';
 import { PACED, threadRoute, useAllThreads, useNote, useThread } from '../data.ts';
 import { PART_WORDS, partName, stateOfThread } from '../words.ts';
@@ -80,8 +80,7 @@ function draw(
   for (const thread of all) {
     if (thread.familyId !== current.familyId && thread.targetId !== request?.id) continue;
 
-    const { signal, word } = stateOfThread(thread);
-    const status = <Status signal={signal}>{word}</Status>;
+    const status = <StatusOf look={stateOfThread(thread)} />;
     const tone = thread.id === current.id ? 'frame' : 'frame-alt';
 
     nodes.push({ id: thread.id, title: thread.title, detail: nameOf(thread.author), status, tone });
@@ -110,10 +109,10 @@ function draw(
     if (!work) continue;
 
     const id = `part:${part.id}`;
-    const { signal, word } = PART_WORDS[part.state];
-    const status = <Status signal={signal}>{word}</Status>;
+    const look = PART_WORDS[part.state];
+    const status = <StatusOf look={look} />;
     const detail = part.contested ? 'Contested' : undefined;
-    nodes.push({ id, title: partName(part), detail, status, tone: toneOf(signal) });
+    nodes.push({ id, title: partName(part), detail, status, tone: toneOf(look.signal) });
 
     // Of edges with the same ends the first is drawn, so a result outranks its author's claim.
     for (const { author } of part.results) join(author, id, 'result');

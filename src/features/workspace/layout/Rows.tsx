@@ -57,27 +57,3 @@ export function Row({ title, status, actions, error, children, ...item }: RowPro
     </li>
   );
 }
-
-/** A button, and the dialog that it opens. The dialog is new each time, and so is its state. */
-export function Opener(props: {
-  label: string;
-  /** Completes the button's name for a screen reader. */
-  subject: string;
-  children: (close: () => void) => ReactNode;
-}): ReactNode {
-  const [open, setOpen] = useState(false);
-
-  return (
-    <>
-      <Button
-        small
-        tone="quiet"
-        aria-label={`${props.label} ${props.subject}`}
-        onClick={() => setOpen(true)}
-      >
-        {props.label}
-      </Button>
-      {open && props.children(() => setOpen(false))}
-    </>
-  );
-}

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { sessionRoute } from '../../../model/session.ts';
 import { useNow } from '../../../store/clock.ts';
 import { formatAge, formatDateTime } from '../../../ui/format.ts';
-import { Revealed } from '../../../ui/Verbatim.tsx';
+import { Isolated } from '../../../ui/Isolated.tsx';
 
 /** A muted line of facts. Missing ones are left out. */
 export function Details({ items }: { items: ReactNode[] }): ReactNode {
@@ -21,11 +21,7 @@ export function Details({ items }: { items: ReactNode[] }): ReactNode {
 }
 
 export function Code({ text }: { text: string }): ReactNode {
-  return (
-    <bdi className="font-mono">
-      <Revealed text={text} />
-    </bdi>
-  );
+  return <Isolated className="font-mono" text={text} />;
 }
 
 /** "in 12 min", or "3 h ago". */

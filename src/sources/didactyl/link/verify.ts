@@ -18,7 +18,7 @@ export function parseEvent(raw: unknown): NostrEvent | null {
   return parsed.success ? parsed.output : null;
 }
 
-/** `provenSig` is the signature of the accepted event with this id, which need not be checked again. */
+/** `verifiedSig` is the signature of the accepted event with this id, which need not be checked again. */
 export function faultOf(
   event: NostrEvent,
   isSigned: SignatureCheck,

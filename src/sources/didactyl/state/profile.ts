@@ -24,13 +24,7 @@ const contentSchema = v.pipe(
   }),
 );
 
-const EMPTY: ProfileContent = {
-  name: null,
-  about: null,
-  agent: false,
-  specialties: [],
-  nip05: null,
-};
+const EMPTY = parse('{}');
 
 /** A name is read once for every row that its owner appears in. */
 const parsed = new WeakMap<NostrEvent, ProfileContent>();

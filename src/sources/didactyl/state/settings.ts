@@ -6,8 +6,6 @@ import {
 import type { DidactylConfig } from '../config.ts';
 import { type Parsed, parseKey, parseNoteId, relayUrl } from '../nostr/identifiers.ts';
 
-type ListName = keyof ThreadSettings['configured'];
-
 /** The configuration, and on top of it what the viewer has changed in the page. */
 export class Settings {
   /** What in the configuration could not be read, as sentences. */
@@ -104,11 +102,9 @@ function withChange(settings: ThreadSettings, change: SettingChange): ThreadSett
       return { ...settings, policyOverride: change.value };
     case 'viewer':
       return { ...settings, viewer: change.value ?? settings.viewer };
-    default:
-      return change.listed ? withEntry(settings, change.name, change.entry) : settings;
+    default: {
+      const { name, entry, listed } = change;
+      return listed ? { ...settings, [name]: [...new Set([...settings[name], entry])] } : settings;
+    }
   }
-}
-
-function withEntry(settings: ThreadSettings, list: ListName, entry: string): ThreadSettings {
-  return { ...settings, [list]: [...new Set([...settings[list], entry])] };
 }

@@ -1,11 +1,8 @@
-import type { Anchor } from '../../../model/thread.ts';
+import type { Thread } from '../../../model/thread.ts';
 import { Groups } from './groups.ts';
 import { byDate, type ParsedNote } from './note.ts';
 
-export interface Anchoring {
-  anchor: Anchor;
-  targetId: string | null;
-}
+export type Anchoring = Pick<Thread, 'anchor' | 'targetId'>;
 
 /**
  * Knows which thread each note is in. A note's place depends only on the two notes that it refers

@@ -1,5 +1,5 @@
 import { SWARM_HASHTAG } from '../nostr/drafts.ts';
-import { HEX_ID, type NostrEvent, tagValue } from '../nostr/event.ts';
+import { HEX_ID, type NostrEvent, tagValue, tagValues } from '../nostr/event.ts';
 import { type Subtask, subtasksOf } from './subtasks.ts';
 
 /** A note dated further ahead than this is shown and counted, but is no sign of life. */
@@ -25,9 +25,6 @@ export interface ParsedNote {
 }
 
 export function parseNote(event: NostrEvent): ParsedNote {
-  const has = (name: string, value: string): boolean =>
-    event.tags.some((tag) => tag[0] === name && tag[1] === value);
-
   const type = tagValue(event, 'swarm-type')?.trim().toLowerCase() || null;
 
   return {
@@ -35,8 +32,8 @@ export function parseNote(event: NostrEvent): ParsedNote {
     id: event.id,
     author: event.pubkey,
     at: Math.min(event.created_at * 1000, LATEST_DATE_MS),
-    isRoot: has('swarm', 'root'),
-    swarmAware: type !== null || has('t', SWARM_HASHTAG),
+    isRoot: tagValues(event, 'swarm').includes('root'),
+    swarmAware: type !== null || tagValues(event, 't').includes(SWARM_HASHTAG),
     type,
     ...references(event),
     subtasks: type === 'claim' || type === 'result' ? subtasksOf(event) : [],

@@ -9,13 +9,10 @@ interface Tidying {
   anchorId: string | null;
 }
 
-export interface Placement {
+interface Placed {
   layout: Layout;
   /** Rises whenever the layout has nothing in common with the last, and needs framing anew. */
   generation: number;
-}
-
-interface Placed extends Placement {
   tidying: Tidying | null;
 }
 
@@ -25,7 +22,7 @@ interface Placed extends Placement {
  */
 const SETTLING_MS = 3000;
 
-export interface LayoutControls {
+export interface Placement extends Omit<Placed, 'tidying'> {
   tidy(anchorId: string | null): void;
   /** Pins the layout at once, because the user has started to use the graph. */
   settle(): void;
@@ -36,7 +33,7 @@ export function useLayout(
   shown: Branch[],
   aspect: number | null,
   onFailure: () => void,
-): Placement & LayoutControls {
+): Placement {
   const [placed, setPlaced] = useState<Placed>({
     layout: emptyLayout(),
     generation: 0,
