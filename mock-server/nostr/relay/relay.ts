@@ -4,14 +4,13 @@ import { WebSocketServer } from 'ws';
 import type { NostrEvent } from '../identity.ts';
 import type { Filter } from '../wire.ts';
 import { Connection } from './connection.ts';
-import { NO_FAULTS, type RelayFaults } from './faults.ts';
+import { RelayFaults } from './faults.ts';
 import { EventStore } from './store.ts';
 
 const HOST = '127.0.0.1';
 const MAX_FRAME_BYTES = 2 * 1024 * 1024;
 
 export interface RelayOptions {
-  port?: number;
   faults?: Partial<RelayFaults>;
 }
 
@@ -21,12 +20,11 @@ export class MockRelay extends EventEmitter<{ event: [NostrEvent] }> {
   readonly store = new EventStore();
   readonly #connections = new Set<Connection>();
   readonly #server = createServer((_request, response) => describeRelay(response));
-  #port: number;
+  #port = 0;
 
-  constructor({ port = 0, faults }: RelayOptions = {}) {
+  constructor({ faults }: RelayOptions = {}) {
     super();
-    this.#port = port;
-    this.faults = { ...NO_FAULTS, ...faults };
+    this.faults = { ...new RelayFaults(), ...faults };
 
     const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
     this.#server.on('upgrade', (request, stream, head) => {
