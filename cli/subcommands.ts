@@ -6,6 +6,20 @@ interface Subcommand {
 
 export const SUBCOMMANDS = new Map<string, Subcommand>([
   [
+    'ask',
+    {
+      summary: 'Ask for approval, and then run a command',
+      run: async (args) => (await import('./ask.ts')).runAsk(args),
+    },
+  ],
+  [
+    'doctor',
+    {
+      summary: 'Check that agents can reach the console',
+      run: async (args) => (await import('./doctor.ts')).runDoctor(args),
+    },
+  ],
+  [
     'agents',
     {
       summary: 'Add, list and remove agent tokens',

@@ -12,7 +12,7 @@ const PAGE = {
 
 const COMMAND = {
   output: 'lib/swarmdeck.js',
-  inputs: [...SHARED_INPUTS, 'server', 'cli', 'mock-server', 'vite.cli.config.ts'],
+  inputs: [...SHARED_INPUTS, 'server', 'sdk', 'cli', 'mock-server', 'vite.cli.config.ts'],
   command: 'vite build --logLevel warn --config vite.cli.config.ts',
 };
 

@@ -42,6 +42,7 @@ export function draftOf(
   const salt = request.salt ?? undefined;
   const content = requestContent(request);
   const shown = fields(masked(content));
+  const name = text(fields(shown.facts).agent);
   const event = eventOf(shown, agent, at);
   const approvalKind = event.type === 'deploy.requested' ? 'deploy' : 'command';
 
@@ -53,7 +54,11 @@ export function draftOf(
       thread: id,
       kind: kind === 'approval' ? approvalKind : kind,
       card: cardOf(shown, event, agent),
-      proposal: kind === 'question' ? null : proposalOf(event),
+      // A guardrail that names an agent holds whether that is the token's name or the agent's own.
+      proposal:
+        kind === 'question'
+          ? null
+          : { ...proposalOf(event), target: name ? { key: name } : undefined },
       asker: event.source,
       arrivedAt: at,
       deadline: {
@@ -76,6 +81,7 @@ export function draftOf(
 function eventOf(content: Fields, agent: Agent, at: number): BusEvent {
   const { kind, title, command, environment, target, reason, links, diff, data } = content;
   const { repository: repo, branch, commit } = fields(content.facts);
+  const name = text(fields(content.facts).agent) ?? agent.name;
   const own = { title, command, target, reason, links, diff };
 
   const frame = stringifyJson({
@@ -85,7 +91,10 @@ function eventOf(content: Fields, agent: Agent, at: number): BusEvent {
     correlationId: 'over-http',
     type: environment === undefined ? 'swarm.command.requested' : 'swarm.deploy.requested',
     timestamp: new Date(at).toISOString(),
-    source: { agentId: agent.name },
+    source: {
+      agentId: agent.name,
+      displayName: name === agent.name ? undefined : `${name} (token ${agent.name})`,
+    },
     workspace: { environment, repo, branch, commit },
     capability: { requiresHumanApproval: true },
     payload: { data: kind === 'permission' ? own : { ...own, ...besideOwnFields(data) } },

@@ -23,6 +23,7 @@ const lines = v.pipe(v.array(line(2000)), v.maxLength(50, 'Give at most 50'));
 /** The labels are fixed, so that an agent's fact cannot pose as one of the card's own. */
 const factsSchema = v.strictObject(
   {
+    agent: optional(line(200), 'The agent that asks, where several share a token'),
     host: optional(line(2000), 'The machine that asks'),
     folder: optional(line(5000), 'The working folder'),
     repository: optional(line(2000), 'The repository'),
@@ -80,7 +81,7 @@ export const newRequestSchema = v.strictObject(
 export type NewRequest = v.InferOutput<typeof newRequestSchema>;
 
 /** What an approval covers, and a receipt's digest: every field that is set, bar how it is asked. */
-export function requestContent(request: NewRequest): Fields {
+export function requestContent(request: Fields): Fields {
   const { id: _id, salt: _salt, ttlMs: _ttlMs, lease: _lease, ...content } = request;
   return Object.fromEntries(Object.entries(content).filter(([, value]) => value != null));
 }

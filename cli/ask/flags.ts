@@ -1,0 +1,87 @@
+import { UserError } from '../../server/userError.ts';
+import { createCommand } from '../arguments.ts';
+
+export const DATA_DIR_FLAG = {
+  usage: '--data-dir <folder>',
+  help: "The local server's data folder; default ~/.swarmdeck",
+};
+
+const FLAGS = [
+  { usage: '--title <text>', help: 'What you ask for; by default, the command' },
+  { usage: '--env <name>', help: 'Makes it a deploy to this environment' },
+  { usage: '--target <host>', help: 'The host that it acts on' },
+  { usage: '--reason <text>', help: 'Why' },
+  { usage: '--link <url>', help: 'Where the approver can read more; repeatable', repeatable: true },
+  { usage: '--diff <file>', help: 'A unified diff of what would change' },
+  { usage: '--proof <bundle>', help: 'A Chio proof bundle: a folder or an archive' },
+  { usage: '--timeout <time>', help: 'How long to wait, such as 90s, 30m or 2d; default 1h' },
+  { usage: '--id <id>', help: 'Asking again with the same id finds the same request' },
+  { usage: '--json', help: 'Print the answer as a line of JSON, after any output of the command' },
+  DATA_DIR_FLAG,
+];
+
+const FOOTER = `
+The command runs exactly as given, with no shell, and only after a signed approval.
+
+Environment:
+  SWARMDECK_URL, SWARMDECK_TOKEN   The server and an agent token; default: the local server
+
+Exit status: the command's own, or 0 if there is none; 77 if denied, revoked or forbidden;
+75 if expired, withdrawn or already used; 69 if there is no server, it refuses the token or
+the request, or the receipt is bad; 2 for wrong usage.`;
+
+export interface AskFlags {
+  title?: string;
+  env?: string;
+  target?: string;
+  reason?: string;
+  link?: string[];
+  diff?: string;
+  proof?: string;
+  timeout?: string;
+  id?: string;
+  json?: true;
+  dataDir?: string;
+}
+
+/** Only what follows `--` is the command, so a word with its quotes forgotten can never run. */
+export function parseAsk(args: string[]): { flags: AskFlags; command: string[] } {
+  const split = args.includes('--') ? args.indexOf('--') : args.length;
+  const command = args.slice(split + 1);
+
+  const parsed = createCommand('swarmdeck ask', FLAGS)
+    .description('Ask a person for approval, wait for it, and then run a command')
+    .usage('[options] [-- command...]')
+    .allowExcessArguments()
+    .addHelpText('after', FOOTER)
+    .parse(args.slice(0, split), { from: 'user' });
+
+  const flags = parsed.opts<AskFlags>();
+  const [stray] = parsed.args;
+
+  if (stray !== undefined) {
+    throw new UserError(`Unexpected '${stray}'. Put -- before the command to run.`);
+  }
+  if (split < args.length && !command[0]) throw new UserError('There is no command after --.');
+  if (command.length === 0 && !flags.title?.trim()) {
+    throw new UserError('Give a --title, or a command after --. See swarmdeck ask --help.');
+  }
+
+  return { flags, command };
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Reads `90s` or `1h30m`. A bare number is seconds, as for `timeout` and `sleep`. */
+export function parseTimeout(given: string): number {
+  const part = /(\d+(?:\.\d+)?) *(ms|[smhd]|$) */g;
+  const time = given.trim().toLowerCase();
+
+  const total = [...time.matchAll(part)].reduce(
+    (sum, [, count, unit]) => sum + Number(count) * (UNIT_MS[unit || 's'] ?? 0),
+    0,
+  );
+
+  if (total >= 1 && time.replace(part, '') === '') return Math.round(total);
+  throw new UserError('--timeout: Give a time such as 90s, 30m, 1h or 2d.');
+}
