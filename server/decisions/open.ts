@@ -4,6 +4,7 @@ import { openSqlite } from '../db/sqlite.ts';
 import type { Parts } from '../parts.ts';
 import { loadSecret, ServerSecret } from '../secret.ts';
 import type { Options } from '../settings/options.ts';
+import { backendName } from './scope.ts';
 import { RequestStore } from './store.ts';
 
 /** A deadline shows well within a second. */
@@ -20,16 +21,12 @@ export async function openStore(
   const database = parts.add(await openSqlite(dataDir));
   const secret = dataDir === undefined ? new ServerSecret() : await loadSecret(dataDir);
 
-  // Times under a held clock belong with no others.
-  const named = (name = ''): string =>
-    options.now === undefined ? name : `${name} at ${options.now}`;
-
   const store = new RequestStore({
     database,
     secret,
     guardrails,
     now: () => options.now ?? Date.now(),
-    backendNames: { graymatter: named(backends.bus?.name), swarmd: named(backends.swarmd?.name) },
+    backendNames: { graymatter: backendName(backends.bus?.name, options.now), swarmd: backendName(backends.swarmd?.name, options.now) },
   });
 
   parts.repeat(SETTLE_EVERY_MS, () => store.settleDue());

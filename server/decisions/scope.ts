@@ -20,3 +20,8 @@ export function backendOf(source: RecordSource, { backendNames }: StoreDeps): st
 export function ownBackends(deps: StoreDeps): string[] {
   return [backendOf('graymatter', deps), backendOf('swarmd', deps)];
 }
+
+/** Times under a held clock belong with no others. */
+export function backendName(name: string | undefined, heldAt: number | undefined): string {
+  return heldAt === undefined ? (name ?? '') : `${name ?? ''} at ${heldAt}`;
+}

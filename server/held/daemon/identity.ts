@@ -20,6 +20,12 @@ const nameSchema = v.pipe(
   }),
 );
 
+/** The revision of a record that was imported from an answer log, which kept no request. */
+export const NO_CARD = '';
+
+/** The answer log took its time once the daemon had replied. */
+const IMPORTED_WITHIN_MS = 60_000;
+
 /** A record's `envelope` holds the ask's name at the daemon. */
 export function envelopeOf({ via, runId, id }: AskName): string {
   return JSON.stringify({ via, runId, id });
@@ -59,7 +65,22 @@ export async function findRecord(
     .filter((record) => distance(record) === 0 || (record.closedAt ?? askedAt) >= askedAt)
     .sort((first, second) => distance(first) - distance(second));
 
-  return nearest && requests.get(nearest.id);
+  return nearest ? requests.get(nearest.id) : ask && findImported(requests, row, ask.ref);
+}
+
+async function findImported(
+  requests: RequestTransaction,
+  { closedAt }: Decision,
+  ref: string,
+): Promise<RequestRecord | undefined> {
+  const [record] = (await requests.lookUp([importedKey(ref)])).values();
+  if (!record?.closedAt || closedAt === null) return undefined;
+
+  return Math.abs(record.closedAt - closedAt) < IMPORTED_WITHIN_MS ? record : undefined;
+}
+
+export function importedKey(ref: string): string {
+  return `imported ${JSON.stringify(ref)}`;
 }
 
 export function listedKey(ref: string, askedAt: number): string {

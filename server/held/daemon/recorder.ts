@@ -13,7 +13,7 @@ import type { RequestStore } from '../../decisions/store.ts';
 import type { RequestTransaction } from '../../decisions/transaction.ts';
 import { awaitsOwnCall, recordOf, unanswered, withCard, withOutcome } from '../follow.ts';
 import { startDaemonEngine } from './engine.ts';
-import { envelopeOf, findRecord, keysOf } from './identity.ts';
+import { envelopeOf, findRecord, keysOf, NO_CARD } from './identity.ts';
 import { originalOf } from './original.ts';
 
 /** How soon a row that could not be stored, or had to wait, is tried again. */
@@ -171,6 +171,11 @@ export class DaemonRecorder {
 
     if (found === undefined) {
       for (const key of keysOf(row, ask)) await requests.link(key, record.id, 'swarmd');
+    }
+
+    if (record.revision === NO_CARD) {
+      const { card, revision, askedAt, asker, related } = recordOf(row, record.id, 'daemon');
+      return requests.save({ ...record, card, revision, askedAt, asker, related });
     }
 
     // The stream alone gives a call cut short, which must not replace the whole.
