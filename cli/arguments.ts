@@ -44,6 +44,9 @@ export function toOption({ usage, help, repeatable }: Flag): Option {
     // Commander would take `--data-dir --read-only` for a folder, and the console would be writable.
     if (/^--?[a-z]/.test(value)) throw new InvalidArgumentError('Its value is missing');
 
-    return repeatable ? [earlier ?? [], value].flat() : value;
+    if (repeatable) return [earlier ?? [], value].flat();
+    if (earlier !== undefined) throw new InvalidArgumentError('It can be given only once');
+
+    return value;
   });
 }

@@ -26,7 +26,10 @@ export async function openStore(
     secret,
     guardrails,
     now: () => options.now ?? Date.now(),
-    backendNames: { graymatter: backendName(backends.bus?.name, options.now), swarmd: backendName(backends.swarmd?.name, options.now) },
+    backendNames: {
+      graymatter: backendName(backends.bus?.name, options.now),
+      swarmd: backendName(backends.swarmd?.name, options.now),
+    },
   });
 
   parts.repeat(SETTLE_EVERY_MS, () => store.settleDue());

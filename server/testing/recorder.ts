@@ -16,7 +16,7 @@ type Respond = (response: ServerResponse, request: Recorded) => void;
 
 const healthy: Respond = (response) => response.end('{"ok":true,"version":"0.0.1"}');
 
-/** A backend that says yes to everything, and notes all that reaches it over HTTP and WebSocket. */
+/** A backend that says yes to everything, and notes what is sent on to it over HTTP and WebSocket. */
 export async function startRecorder(respond = healthy) {
   const requests: Recorded[] = [];
   const messages: string[] = [];
@@ -26,7 +26,8 @@ export async function startRecorder(respond = healthy) {
     const { method = '', url = '', headers } = request;
     const recorded = { method, url, headers, body: await text(request) };
 
-    requests.push(recorded);
+    // The server's own polls ask for a fresh reply. The proxy passes no such header on.
+    if (method !== 'GET' || headers.pragma !== 'no-cache') requests.push(recorded);
     respond(response, recorded);
   });
 

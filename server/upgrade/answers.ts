@@ -85,10 +85,11 @@ async function importAnswer(requests: RequestTransaction, line: Line): Promise<v
 }
 
 function askNameIn(path: string): AskName {
-  const { runId = null, list, id = '' } = ROUTE.exec(path)?.groups ?? {};
-  const via = list === 'questions' ? 'question' : runId === null ? 'interactive' : 'run';
+  const { runId, list, id: segment = '' } = ROUTE.exec(path)?.groups ?? {};
+  const id = decodeSegment(segment);
 
-  return { via, runId: runId && decodeSegment(runId), id: decodeSegment(id) };
+  if (runId !== undefined) return { via: 'run', runId: decodeSegment(runId), id };
+  return { via: list === 'questions' ? 'question' : 'interactive', runId: null, id };
 }
 
 function verdictIn(

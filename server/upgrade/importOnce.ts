@@ -25,12 +25,21 @@ export async function importOnce(
   });
   if (text === undefined) return false;
 
-  const steps = stepsOf(text.replace(/^\uFEFF/, '').split('\n').filter((line) => line.trim() !== ''));
+  const steps = stepsOf(
+    text
+      .replace(/^\uFEFF/, '')
+      .split('\n')
+      .filter((line) => line.trim() !== ''),
+  );
   const name = `imported ${keyedDigestOf(text, secret.hashKey)}`;
 
   async function takeNextStep(write: Write): Promise<boolean> {
     const { sql } = write;
-    const done = await sql.selectFrom('facts').select('value').where('name', '=', name).executeTakeFirst();
+    const done = await sql
+      .selectFrom('facts')
+      .select('value')
+      .where('name', '=', name)
+      .executeTakeFirst();
     const index = Number(done?.value ?? 0);
     const step = steps[index];
     if (step === undefined) return false;

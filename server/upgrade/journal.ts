@@ -21,7 +21,9 @@ export function journalSteps({ bus, heldAt, events }: OldJournal, own: StoreDeps
   const deps = { ...own, backendNames: { graymatter: name }, now: () => heldAt ?? Date.now() };
 
   return inBatches(threadsOf(identified(events))).map(
-    (batch): Step => (write) => hearAll(write, batch, deps),
+    (batch): Step =>
+      (write) =>
+        hearAll(write, batch, deps),
   );
 }
 
@@ -77,11 +79,17 @@ function withoutAlarms(record: RequestRecord): RequestRecord {
 function identified(events: OldEvent[]): OldEvent[] {
   const named = events.flatMap(({ input }) => [input.source, input.target ?? input.source]);
   const agents = new Map(named.flatMap(({ key, agentId }) => (agentId ? [[key, agentId]] : [])));
-  const fill = (actor: Actor): Actor => ({ ...actor, agentId: actor.agentId ?? agents.get(actor.key) });
+  const fill = (actor: Actor): Actor => ({
+    ...actor,
+    agentId: actor.agentId ?? agents.get(actor.key),
+  });
 
   return events.map((event) => {
     const { source, target } = event.input;
-    return { ...event, input: { ...event.input, source: fill(source), target: target && fill(target) } };
+    return {
+      ...event,
+      input: { ...event.input, source: fill(source), target: target && fill(target) },
+    };
   });
 }
 
@@ -109,7 +117,9 @@ function threadsOf(events: OldEvent[]): Iterable<OldEvent[]> {
       members.push(event);
       threads.set(thread, members);
       threadOfEvent.set(id, thread);
-      queue.push(...early.release(id).map((each) => ({ ...each, at: Math.max(each.at, event.at) })));
+      queue.push(
+        ...early.release(id).map((each) => ({ ...each, at: Math.max(each.at, event.at) })),
+      );
     }
   }
 

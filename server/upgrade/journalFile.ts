@@ -8,7 +8,11 @@ import type { BusEvent } from '../../src/sources/graymatter/input.ts';
 const headerSchema = v.pipe(
   v.string(),
   v.parseJson(),
-  v.object({ format: v.literal('swarmdeck-watch'), version: v.number(), backend: v.optional(v.string()) }),
+  v.object({
+    format: v.literal('swarmdeck-watch'),
+    version: v.number(),
+    backend: v.optional(v.string()),
+  }),
 );
 
 const entrySchema = v.pipe(
@@ -69,6 +73,8 @@ function readEvent(line: string): OldEvent | undefined {
 }
 
 function fileNameOf(bus: string | undefined, heldAt: number | undefined): string {
-  const digest = createHash('sha256').update(`${bus} ${heldAt ?? ''}`).digest('hex');
+  const digest = createHash('sha256')
+    .update(`${bus} ${heldAt ?? ''}`)
+    .digest('hex');
   return `journal-${digest.slice(0, 12)}.jsonl`;
 }

@@ -20,6 +20,8 @@ export interface Session extends Item {
   project: string | null;
   /** A run is started and steered by the backend. Any other session belongs to a terminal. */
   isRun: boolean;
+  /** Whether a message that is sent to it would reach its agent. */
+  takesMessages: boolean;
   /** The program: "claude-code", "codex". */
   agent: string | null;
   model: string | null;

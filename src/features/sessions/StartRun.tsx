@@ -14,6 +14,7 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { Fetched } from '../../ui/Fetched.tsx';
 import { Options, Select, TextArea, TextField } from '../../ui/fields.tsx';
 import { Caution, Empty, Problem } from '../../ui/states.tsx';
+import { readyTasksOf } from './readyTasks.ts';
 
 interface StartRunProps {
   /** The project to offer first, or blank. */
@@ -54,9 +55,7 @@ function RunForm({
   const project = projects.find(({ id }) => id === chosenId) ?? projects[0];
   const taskListId = useId();
 
-  const readyTasks = useRows('tasks').filter(
-    (task) => task.source === 'swarmd' && task.status === 'ready' && task.project === project?.name,
-  );
+  const readyTasks = readyTasksOf(useRows('tasks'), project?.id);
 
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();

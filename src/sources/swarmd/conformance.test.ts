@@ -79,7 +79,9 @@ describeConformance("a real Swarm daemon's capture", () => {
     expect(sessions.size).toBe(expected.sessions.length);
     expect(events.size).toBe(expected.events);
     expect(decisions.all().filter(({ open }) => open)).toEqual(expected.answerableNow);
-    expect(ofKind('notice').map(({ id }) => Number(id))).toEqual(expected.terminalOnlyAskSeqs);
+    expect(ofKind('notice').map(({ id }) => Number(id.replace('notice-', '')))).toEqual(
+      expected.terminalOnlyAskSeqs,
+    );
 
     expect(ofKind('permission')).toMatchObject(
       expected.runPermissions.map(({ requestId, outcome }) => ({
@@ -117,7 +119,7 @@ describeConformance("a real Swarm daemon's capture", () => {
     const { decisions, sessions } = (await consoleAt(test, 29)).look();
     const [notice] = decisions.all();
 
-    expect(decisions.all()).toMatchObject([{ id: '28', open: true, choices: [] }]);
+    expect(decisions.all()).toMatchObject([{ id: 'notice-28', open: true, choices: [] }]);
     expect(sessions.get(notice.waitingAgentKeys[0]).state).toBe('waiting');
   });
 

@@ -77,6 +77,8 @@ export const inputSchema = v.variant('kind', [
     projects: v.array(projectSchema),
     sessions: v.array(sessionSchema),
     claims: v.array(claimSchema),
+    /** The sessions of runs that the daemon no longer has. A restart ends them with no event. */
+    endedRuns: v.optional(v.array(v.string())),
   }),
 
   v.object({

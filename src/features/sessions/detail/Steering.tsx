@@ -23,6 +23,7 @@ const RECENT_MESSAGES = 3;
 export function Steering({ session }: { session: Session }): ReactNode {
   const readOnly = useReadOnly();
   if (readOnly || session.state === 'ended') return null;
+  if (!session.isRun && !session.takesMessages) return null;
 
   return (
     <Section title="Steer" level={3}>

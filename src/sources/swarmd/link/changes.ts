@@ -21,6 +21,14 @@ export function stateChanges(reducer: DaemonReducer, snapshot: Snapshot): Input[
   return [{ kind: 'poll', seq: snapshot.seq, projects, sessions, claims }];
 }
 
+/** `running` holds the runs that were known before the snapshot was asked for. */
+export function runChanges(running: string[], { seq, runSessionIds }: Snapshot): Input[] {
+  const endedRuns = running.filter((id) => !runSessionIds.includes(id));
+  if (endedRuns.length === 0) return [];
+
+  return [{ kind: 'poll', seq, projects: [], sessions: [], claims: [], endedRuns }];
+}
+
 /** Every current row, changed or not, in case retention drops the poll that first brought it. */
 export function allRows(reducer: DaemonReducer, snapshot: Snapshot): Input[] {
   const { seq, projects, claims } = snapshot;

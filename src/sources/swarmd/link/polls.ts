@@ -5,7 +5,7 @@ import type { Ask, Input } from '../inputs.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
 import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { taskListSchema } from '../rest/state.ts';
-import { allRows, askChanges, stateChanges, taskChanges } from './changes.ts';
+import { allRows, askChanges, runChanges, stateChanges, taskChanges } from './changes.ts';
 import type { DaemonContext } from './context.ts';
 import { diagnose } from './diagnosis.ts';
 import { type Snapshot, SnapshotReader } from './snapshot.ts';
@@ -126,10 +126,12 @@ export class Polls {
 
   async #pollState(): Promise<void> {
     try {
+      const running = this.#context.reducer.tasks.runSessionIds();
       const snapshot = await this.read();
       if (this.#signal.aborted) return;
 
       this.#take(snapshot);
+      this.#emit(runChanges(running, snapshot));
       this.stateProblem = null;
     } catch (error) {
       const { cause, remedy } = diagnose(error);

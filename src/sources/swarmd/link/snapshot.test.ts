@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { parseJson } from '../../../protocol/json.ts';
+import { revisionOf } from '../inputs.ts';
 import { askExhibits } from '../reduce/askExhibits.ts';
 import { parseSnapshot } from './snapshot.ts';
 
@@ -10,10 +11,10 @@ function askAbout(id) {
   return parseSnapshot({ seq: 1, projects: [], sessions: [] }, runs).asks[0];
 }
 
-it('keeps every digit of an ask, in its digest and after it has been stored', () => {
+it('keeps every digit of an ask, in its revision and after it has been stored', () => {
   const ask = askAbout('9007199254740993');
   const stored = JSON.parse(JSON.stringify(ask));
 
   expect(askExhibits(stored)[0].text).toContain('"account": 9007199254740993');
-  expect(ask.digest).not.toBe(askAbout('9007199254740992').digest);
+  expect(revisionOf(ask)).not.toBe(revisionOf(askAbout('9007199254740992')));
 });

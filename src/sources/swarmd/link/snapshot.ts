@@ -77,6 +77,7 @@ export interface Snapshot {
   sessions: ListedSession[];
   claims: TaskClaim[];
   asks: ListedAsk[];
+  runSessionIds: string[];
   /** The kinds of ask of which some may be open although they are not in `asks`. */
   partial: Set<Ask['via']>;
   /** Which later kinds of ask this daemon has. */
@@ -155,7 +156,9 @@ export function parseSnapshot(stateBody: unknown, runsBody: unknown): Snapshot {
     });
   }
 
-  const ofRuns = parseUnmasked(runsSchema, runsBody).flatMap(({ id: runId, pending, ...run }) =>
+  const runs = parseUnmasked(runsSchema, runsBody);
+
+  const ofRuns = runs.flatMap(({ id: runId, pending, ...run }) =>
     read('run', pendingSchema, pending).map(({ row: { requestId, ...call }, unmasked }) =>
       withExactInput({ ...ABSENT, ...run, ...call, via: 'run', id: requestId, runId, unmasked }),
     ),
@@ -188,6 +191,7 @@ export function parseSnapshot(stateBody: unknown, runsBody: unknown): Snapshot {
     sessions: read('session', sessionSchema, state.sessions).map(({ row }) => row),
     claims: read('claim', claimSchema, state.claims).map(({ row }) => row),
     asks: [...ofRuns, ...ofTerminals, ...questions],
+    runSessionIds: runs.map(({ sessionId }) => sessionId),
     partial,
     features: (['questions', 'permissions'] as const).filter((key) => state[key] !== undefined),
     unreadable,

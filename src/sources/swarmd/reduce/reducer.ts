@@ -156,7 +156,8 @@ export class DaemonReducer implements Reducer<Input> {
       .some(({ listed }) => listed?.via === 'interactive' && listed.sessionId === event.sessionId);
   }
 
-  #applyPoll({ seq, projects, sessions, claims }: InputOf<'poll'>): void {
+  #applyPoll({ seq, projects, sessions, claims, endedRuns = [] }: InputOf<'poll'>): void {
+    for (const sessionId of endedRuns) this.tasks.endRun(sessionId);
     for (const project of projects) this.projects.put(project);
     for (const claim of claims) this.tasks.applyClaim(claim);
     for (const session of sessions) this.sessions.applyListed(session, seq);

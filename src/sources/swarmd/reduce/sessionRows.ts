@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import type { Agent } from '../../../model/agent.ts';
 import { keyOf, knownFacts, type Place } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
@@ -68,6 +69,7 @@ export function sessionRow(
     projectId,
     project: projects.nameOf(projectId),
     isRun: isRun(record),
+    takesMessages: takesMessages(record.id, listed?.agent ?? 'claude-code'),
     agent: listed?.agent ?? null,
     model: listed?.model ?? null,
     branch: listed?.branch ?? null,
@@ -84,6 +86,13 @@ export function sessionRow(
   };
 
   return { row, recheckAt: mayIdle && now < idleAt ? idleAt : undefined };
+}
+
+/** The daemon passes a message on through these agents' hooks, and reads any other id as a task. */
+function takesMessages(sessionId: string, agent: string): boolean {
+  return (
+    (agent === 'claude-code' || agent === 'codex') && v.is(v.pipe(v.string(), v.uuid()), sessionId)
+  );
 }
 
 /** Until it has read a turn from the transcript, the daemon reports zero for what it does not know. */

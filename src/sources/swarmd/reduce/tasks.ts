@@ -33,6 +33,8 @@ export class Tasks {
   readonly #lists = new Map<string, Map<string, ListedTask>>();
   readonly #claims = new Map<string, TaskClaim>();
   readonly #histories: BoundedMap<string, TaskHistory>;
+  /** The task of each run that has not been seen to end, by its session. */
+  readonly #runs = new Map<string, string>();
   readonly #rows: Projection<Task>;
 
   constructor(board: Board, projects: Projects) {
@@ -111,8 +113,24 @@ export class Tasks {
 
     if (event.type === 'session.started') history.runSessionId = event.sessionId;
     if (event.type === 'claim.acquired' || endsSession(event)) history.runSessionId = null;
+    if (history.runSessionId !== null) this.#runs.set(history.runSessionId, id);
 
     this.#histories.set(id, history);
+    this.#rows.touch(id);
+  }
+
+  runSessionIds(): string[] {
+    return [...this.#runs.keys()];
+  }
+
+  endRun(sessionId: string): void {
+    const id = this.#runs.get(sessionId);
+    if (id === undefined) return;
+
+    const history = this.#histories.get(id);
+    if (history?.runSessionId === sessionId) history.runSessionId = null;
+
+    this.#runs.delete(sessionId);
     this.#rows.touch(id);
   }
 
@@ -124,6 +142,7 @@ export class Tasks {
     this.#lists.clear();
     this.#claims.clear();
     this.#histories.clear();
+    this.#runs.clear();
     this.touchAll();
   }
 
