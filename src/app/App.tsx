@@ -9,6 +9,7 @@ import { Attention } from './attention/Attention.tsx';
 import { CurrentView } from './CurrentView.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
+import { OutdatedBanner } from './frame/OutdatedBanner.tsx';
 import { ProblemBanner } from './frame/ProblemBanner.tsx';
 import { SignInBanner } from './frame/SignInBanner.tsx';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
@@ -36,6 +37,7 @@ export function App(): ReactNode {
   const below = (
     <>
       {!inSettings && <ProblemBanner />}
+      <OutdatedBanner />
       <AlarmBanner />
     </>
   );

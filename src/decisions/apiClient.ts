@@ -20,7 +20,14 @@ const MAX_QUERY_LENGTH = 4000;
 const errorSchema = v.object({ error: v.string() });
 
 /** The server answered, and said no. The message is its own sentence. */
-export class ServerRefusal extends Error {}
+export class ServerRefusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /** A page's calls to the server's routes for requests. Each tries once. */
 export class RequestApi {
@@ -45,7 +52,9 @@ export class RequestApi {
     if (response?.ok) return response;
 
     const said = v.safeParse(errorSchema, await response?.json().catch(() => null));
-    throw said.success ? new ServerRefusal(said.output.error) : new Error(NO_REPLY);
+    if (response && said.success) throw new ServerRefusal(response.status, said.output.error);
+
+    throw new Error(NO_REPLY);
   }
 
   change(id: string, route: string, body: object): Promise<RecordReply> {
@@ -64,8 +73,7 @@ export class RequestApi {
     return this.#call(historyPageSchema, `v1/requests?${query}`, { signal });
   }
 
-  /** Every page of a search. */
-  async *pages(search: URLSearchParams, signal?: AbortSignal): AsyncGenerator<HistoryPage> {
+  async *#pages(search: URLSearchParams, signal?: AbortSignal): AsyncGenerator<HistoryPage> {
     const query = new URLSearchParams(search);
 
     for (;;) {
@@ -86,11 +94,11 @@ export class RequestApi {
       query.append('thread', thread);
       if (String(query).length < MAX_QUERY_LENGTH / 2) continue;
 
-      yield* this.pages(query, signal);
+      yield* this.#pages(query, signal);
       query = new URLSearchParams();
     }
 
-    if (query.has('thread')) yield* this.pages(query, signal);
+    if (query.has('thread')) yield* this.#pages(query, signal);
   }
 
   async #call<Reply>(

@@ -58,8 +58,6 @@ export function decisionOf(record: RequestRecord, now: number): Decision {
     delivery,
     votes: record.votes,
     ruling,
-    ruledRequest: null,
-    overtaken: [],
     revocation: record.revocation,
     outcome: record.outcome,
     alarm: alarm ? { text: alarm.text, at: alarm.at, acknowledged: alarm.acknowledged } : null,

@@ -2,7 +2,14 @@ import { type Action, failure, messageOf, type Outcome } from '../model/action.t
 import type { Activity } from '../model/activity.ts';
 import type { SourceId } from '../model/item.ts';
 import type { Gap, LinkState, LinkStatus } from '../model/link.ts';
-import type { Connection, Credential, Network, OpenSource, SourceHost } from '../model/source.ts';
+import type {
+  Connection,
+  Credential,
+  InputEdit,
+  Network,
+  OpenSource,
+  SourceHost,
+} from '../model/source.ts';
 import { clearSource, type EngineBoard } from './board.ts';
 import type { Entry, ReadEntries } from './journal/entry.ts';
 import { LagMeter } from './lagMeter.ts';
@@ -24,6 +31,14 @@ export interface RunnerDeps {
   changed(): void;
 }
 
+/** What a runner takes over from the one before it. */
+export interface Handover {
+  /** Entries that are not in the stored journal. */
+  entries?: Entry[];
+  /** Applied to the stored journal before it is read. */
+  edit?: InputEdit;
+}
+
 type EntryContent = { input: unknown } | { gap: Gap } | { link: LinkState };
 
 /** One source's run under one sign-in: restore its journal, connect, and journal what follows. */
@@ -34,6 +49,7 @@ export class Runner {
   readonly #registration: Registration;
   readonly #deps: RunnerDeps;
   readonly #journal: Journal;
+  readonly #forget: (edit: InputEdit) => void;
   readonly #lag = new LagMeter();
   #source: OpenSource | null = null;
   #connection: Connection | null = null;
@@ -41,7 +57,13 @@ export class Runner {
   #lastEntryAt: number | null = null;
   #stopped = false;
 
-  constructor(registration: Registration, deps: RunnerDeps, credential: Credential | null) {
+  constructor(
+    registration: Registration,
+    deps: RunnerDeps,
+    credential: Credential | null,
+    forget: (edit: InputEdit) => void,
+  ) {
+    this.#forget = forget;
     this.id = registration.id;
     this.credential = credential;
     this.#registration = registration;
@@ -55,12 +77,12 @@ export class Runner {
     this.#publishLink();
   }
 
-  /** `inherited` holds the entries that the previous runner failed to store. */
-  async start(inherited: Entry[] = []): Promise<void> {
+  async start({ entries: inherited = [], edit }: Handover = {}): Promise<void> {
     const { network, board } = this.#deps;
 
     try {
-      const source = (await this.#registration.load()).open(network.config, {
+      const { open, stored } = await this.#registration.load();
+      const source = open(network.config, {
         ...board,
         activity: { add: (event) => this.#addActivity(event) },
       });
@@ -68,7 +90,8 @@ export class Runner {
       // Move the anonymous journal to the user. Otherwise the request that they signed in
       // to approve would vanish, and would come back undecided when they signed out.
       if (this.credential) await this.#journal.adopt(this.#journalName(null));
-      await this.#journal.restore((entries) => this.#restore(source, entries));
+      if (edit) await this.#journal.rewrite(edit);
+      await this.#journal.restore((entries) => this.#restore(source, entries), stored?.remasker());
 
       this.#source = source;
       this.#restore(source, inherited);
@@ -101,6 +124,12 @@ export class Runner {
 
     const { entries } = await this.entries();
     return entries.filter((entry) => this.#mustKeep(entry));
+  }
+
+  /** The entries with which the journal starts again once it is erased. */
+  bookmark(): Entry[] {
+    const at = this.#deps.now();
+    return this.#source?.bookmark().map((input) => ({ at, source: this.id, input })) ?? [];
   }
 
   async act(action: Action): Promise<Outcome> {
@@ -193,6 +222,7 @@ export class Runner {
       attended,
       credential: this.credential,
       restoredUntil: this.#restoredUntil,
+      forget: this.#forget,
       report: (change) => this.#report(change),
       refuse: (reason) => this.link.refuse(reason, now()),
       heard: () => {

@@ -1,5 +1,6 @@
 import { failure, messageOf, type Outcome } from '../model/action.ts';
-import type { Credential, SignInOutcome } from '../model/source.ts';
+import type { Credential, InputEdit, SignInOutcome } from '../model/source.ts';
+import { type Entry, editEntry } from './journal/entry.ts';
 import { Runner, type RunnerDeps } from './runner.ts';
 import type { Registration } from './sources.ts';
 
@@ -10,6 +11,7 @@ export class SourceSession {
   readonly #onChange: () => void;
   #runner: Runner;
   #queue: Promise<void>;
+  #closed = false;
 
   constructor(
     registration: Registration,
@@ -20,7 +22,7 @@ export class SourceSession {
     this.#registration = registration;
     this.#deps = deps;
     this.#onChange = onChange;
-    this.#runner = new Runner(registration, deps, credential);
+    this.#runner = this.#newRunner(credential);
     this.#queue = this.#begin();
   }
 
@@ -42,13 +44,16 @@ export class SourceSession {
     });
   }
 
-  /** Erases the journal. The user stays signed in. */
+  /** Erases the journal. The user stays signed in, and the source goes on from where it was. */
   eraseAndRestart(): Promise<void> {
-    return this.#enqueue(() => this.#eraseAndStartAs(this.#runner.credential));
+    return this.#enqueue(() =>
+      this.#eraseAndStartAs(this.#runner.credential, this.#runner.bookmark()),
+    );
   }
 
   async close(): Promise<void> {
     await this.#queue;
+    this.#closed = true;
     await this.#runner.stop('keep');
   }
 
@@ -83,13 +88,25 @@ export class SourceSession {
       username === credential.identity.username ? await previous.unsavedDecisions() : [];
 
     this.#replaceRunner(credential);
-    await this.#runner.start(inherited);
+    await this.#runner.start({ entries: inherited });
   }
 
-  async #eraseAndStartAs(credential: Credential | null): Promise<void> {
+  /** A reducer cannot unlearn, so the source starts again on what is left of its journal. */
+  async #forget(edit: InputEdit): Promise<void> {
+    const previous = this.#runner;
+    if (this.#closed) return;
+
+    await previous.stop('keep');
+    const unsaved = await previous.unsavedDecisions();
+
+    this.#replaceRunner(previous.credential);
+    await this.#runner.start({ edit, entries: unsaved.flatMap((entry) => editEntry(entry, edit)) });
+  }
+
+  async #eraseAndStartAs(credential: Credential | null, entries: Entry[] = []): Promise<void> {
     await this.#runner.stop('erase');
     this.#replaceRunner(credential);
-    await this.#runner.start();
+    await this.#runner.start({ entries });
   }
 
   /** Runs changes one at a time. Read the credential inside `change`: an earlier one may replace it. */
@@ -99,7 +116,13 @@ export class SourceSession {
   }
 
   #replaceRunner(credential: Credential | null): void {
-    this.#runner = new Runner(this.#registration, this.#deps, credential);
+    this.#runner = this.#newRunner(credential);
     this.#onChange();
+  }
+
+  #newRunner(credential: Credential | null): Runner {
+    return new Runner(this.#registration, this.#deps, credential, (edit) => {
+      void this.#enqueue(() => this.#forget(edit));
+    });
   }
 }

@@ -1,6 +1,8 @@
 import { type Failure, failure } from '../model/action.ts';
+import type { SourceId } from '../model/item.ts';
+import type { InputEdit } from '../model/source.ts';
 import type { Engine } from './engine.ts';
-import type { Entry } from './journal/entry.ts';
+import { type Entry, editEntry } from './journal/entry.ts';
 import { MAX_RECORDING_BYTES, readRecording, writeRecording } from './journal/recording.ts';
 import { ReplayPlayer } from './replayPlayer.ts';
 
@@ -47,7 +49,22 @@ export async function openRecording(engine: Engine, file: Blob): Promise<OpenedP
   const read = readRecording(await file.text());
   if (!read.ok) return read;
 
-  return { ok: true, player: await ReplayPlayer.open(read.recording, engine.sources) };
+  const { recording, needsRemasking } = read;
+  const entries = needsRemasking ? await remasked(recording.entries, engine) : recording.entries;
+
+  return { ok: true, player: await ReplayPlayer.open({ ...recording, entries }, engine.sources) };
+}
+
+async function remasked(entries: Entry[], { sources }: Engine): Promise<Entry[]> {
+  const used = sources.filter(({ id }) => entries.some(({ source }) => source === id));
+  const edits = new Map<SourceId, InputEdit | undefined>();
+
+  for (const { id, load } of used) edits.set(id, (await load()).stored?.remasker());
+
+  return entries.flatMap((entry) => {
+    const edit = edits.get(entry.source);
+    return edit ? editEntry(entry, edit) : entry;
+  });
 }
 
 export function exportRecording(player: ReplayPlayer, from: number, to: number): Blob {

@@ -187,17 +187,10 @@ export interface Decision extends Item, RequestCard {
   canReveal: boolean;
   canRevoke: boolean;
   canResend: boolean;
-  /** The request that was ruled on, where that differs from the newest. */
-  ruledRequest: RequestCard | null;
-  /** Rulings that no longer stand, oldest first. History keeps them. */
-  overtaken: OvertakenRuling[];
   alarm: Alarm | null;
   /** Where the page must sign an answer: what to sign, less the answer's text. */
   toSign?: { kind: number; tags: string[][]; content: string };
 }
-
-/** The request was asked again in another form, or a denial followed. */
-export type OvertakenRuling = Pick<Decision, 'state' | 'askedAt' | 'ruling' | 'ruledRequest'>;
 
 export interface Answer {
   decisionKey: string;
@@ -241,14 +234,4 @@ export function identitiesOf({ origin, source, requestId, id, askedAt }: Decisio
 /** The route of a request's own card. */
 export function decisionRoute(decision: Pick<Decision, 'requestId'>): string {
   return `/decisions/${encodeURIComponent(decision.requestId)}`;
-}
-
-/**
- * For a request that had expired before it reached us, how far its date was behind our clock.
- * Null for any other. The usual cause is that the asker's clock and ours differ.
- */
-export function lagOfLateArrival({ state, deadline, askedAt, arrivedAt }: Decision): number | null {
-  const late = state === 'expired' && deadline !== null && deadline.at <= arrivedAt;
-
-  return late ? arrivedAt - askedAt : null;
 }

@@ -58,8 +58,6 @@ export function decisionRow(stated: Pick<Decision, Essential> & Partial<Decision
     canReveal: false,
     canRevoke: false,
     canResend: stated.delivery?.state === 'unconfirmed',
-    ruledRequest: null,
-    overtaken: [],
     alarm: null,
     ...stated,
   };

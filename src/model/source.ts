@@ -58,6 +58,14 @@ export interface ErasedRequest {
   eventIds: string[] | null;
 }
 
+/** How a source's inputs are changed once they are stored. */
+export interface StoredInputs {
+  /** Masks afresh what an earlier release stored. Give it one journal's inputs, in order. */
+  remasker(): InputEdit;
+  /** Takes out what an erased request said. */
+  without(request: ErasedRequest): InputEdit;
+}
+
 /** What the engine, or the server's watcher, does for a connection. */
 export interface SourceHost extends Network {
   credential: Credential | null;
@@ -109,6 +117,7 @@ export interface SourceDefinition<Input, State extends Reducer<Input>> {
   createReducer(config: Config, board: Board): State;
   connect(context: SourceContext<Input, State>): Connection;
   signIn?: SignIn;
+  stored?: StoredInputs;
 }
 
 /** A reducer with its input type sealed inside. */
@@ -130,10 +139,7 @@ export interface OpenSource extends SealedReducer {
 export interface Source {
   open(config: Config, board: Board): OpenSource;
   signIn?: SignIn;
-  /** Masks what an earlier release stored afresh. `rekey` replaces a digest of unmasked text. */
-  remask?(input: unknown, rekey: (digest: string) => string): unknown;
-  /** Takes an erased request's content out of stored inputs. */
-  without?(request: ErasedRequest): InputEdit;
+  stored?: StoredInputs;
 }
 
 export function defineSource<Input, State extends Reducer<Input>>(
@@ -148,7 +154,7 @@ export function defineSource<Input, State extends Reducer<Input>>(
     };
   }
 
-  return { open, signIn: definition.signIn };
+  return { open, signIn: definition.signIn, stored: definition.stored };
 }
 
 export function seal<Input>(

@@ -29,7 +29,16 @@ export function loadCredentials(config: Config): Credentials {
   return readStored('sessionStorage', storageKey(config), signInSchema)?.credentials ?? {};
 }
 
+/** As the engine last reported them, whether or not the browser lets them be stored. */
+let current: Credentials = {};
+
+export function getCredentials(): Credentials {
+  return current;
+}
+
 export function saveCredentials(config: Config, credentials: Credentials): void {
+  current = credentials;
+
   const signedIn = Object.keys(credentials).length > 0;
   writeStored('sessionStorage', storageKey(config), signedIn ? { version: 1, credentials } : null);
 }

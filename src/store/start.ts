@@ -4,6 +4,7 @@ import type { Config } from '../model/config.ts';
 import { configSchema } from '../sources/config.ts';
 import { setConnection } from './connection.ts';
 import { loadCredentials, saveCredentials } from './credentials.ts';
+import { restoreDrafts } from './drafts.ts';
 import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
 import { useSettings } from './settings.ts';
@@ -36,12 +37,14 @@ export async function startStore(): Promise<void> {
 
   const engine = await connectEngine(setup, listener);
 
+  restoreDrafts();
   setConnection({ engine, config });
   reportLifecycle(engine);
   useSettings.subscribe((settings) => void engine.setRetention(settings.retentionHours));
 }
 
-async function loadConfig(): Promise<Config> {
+/** Rejects with a SyntaxError if the file came and could not be read. */
+export async function loadConfig(): Promise<Config> {
   const response = await fetch(new URL('config.json', document.baseURI), { cache: 'no-store' });
 
   if (!response.ok) {
@@ -55,7 +58,9 @@ async function loadConfig(): Promise<Config> {
   if (parsed.success) return parsed.output;
 
   const [issue] = parsed.issues;
-  throw new Error(`config.json is wrong at ${v.getDotPath(issue) ?? 'its top'}: ${issue.message}`);
+  throw new SyntaxError(
+    `config.json is wrong at ${v.getDotPath(issue) ?? 'its top'}: ${issue.message}`,
+  );
 }
 
 /** A hidden tab gets no frames, so it is ready for more at once. */

@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { useGoToRequest } from '../../features/decisions/index.ts';
-import { getNow } from '../../store/clock.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { describeNotice, type Notice, noticesIn } from './notices.ts';
 import { Notifier } from './notifier.ts';
@@ -13,8 +12,7 @@ const SPOKEN_IN_FULL = 3;
 export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   const decisions = useLiveRows('decisions');
   const goTo = useEffectEvent(useGoToRequest());
-  const [since] = useState(getNow);
-  const notices = useMemo(() => noticesIn(decisions, since), [decisions, since]);
+  const notices = useMemo(() => noticesIn(decisions), [decisions]);
 
   const announced = useRef(new Map<string, Notice>());
   const [notifier] = useState(() => new Notifier());
@@ -46,8 +44,7 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
     function onKeyDown(event: KeyboardEvent): void {
       if (event.code !== 'KeyJ' || !event.altKey || event.ctrlKey || event.metaKey) return;
 
-      const items = [...announced.current.values()];
-      const newest = items.findLast(({ kind }) => kind !== 'late') ?? items.at(-1);
+      const newest = [...announced.current.values()].at(-1);
       if (!newest) return;
 
       event.preventDefault();

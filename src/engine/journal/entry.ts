@@ -1,8 +1,12 @@
 import * as v from 'valibot';
+import type { InputEdit } from '../../model/source.ts';
 import { SOURCE_IDS } from '../../sources/config.ts';
 
 /** The version of the entries below, wherever they are kept: browser, server or recording. */
 export const JOURNAL_VERSION = 1;
+
+/** Rises when what was stored before must be masked afresh. */
+export const MASKING_VERSION = 2;
 
 /** The range of a JavaScript date. */
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
@@ -41,4 +45,24 @@ export function readEntries(lines: readonly string[]): ReadEntries {
   const entries = read.filter((entry) => entry !== null);
 
   return { entries, unreadable: read.length - entries.length };
+}
+
+/** The entry with its input edited, or nothing if the edit drops it. */
+export function editEntry(entry: Entry, edit: InputEdit): Entry[] {
+  if (!('input' in entry)) return [entry];
+
+  const input = edit(entry.input);
+  if (input === entry.input) return [entry];
+
+  return input === null ? [] : [{ ...entry, input }];
+}
+
+/** A line that cannot be read is kept, since a later release may have written it. */
+export function editLines(text: string, edit: InputEdit): string {
+  const lines = text.split('\n').flatMap((line) => {
+    const entry = readEntry(line);
+    return entry ? editEntry(entry, edit).map(writeEntry) : line;
+  });
+
+  return lines.join('\n');
 }

@@ -30,7 +30,7 @@ describe('a recording', () => {
       text.replaceAll(/"(config|guardrails)":{/g, '$&"new":1,'),
     ],
   ])('reads the same %s', (_name, saved) => {
-    expect(readRecording(saved)).toEqual({ ok: true, recording });
+    expect(readRecording(saved)).toEqual({ ok: true, recording, needsRemasking: false });
   });
 
   it.each([

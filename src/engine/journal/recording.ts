@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { type Config, guardrailsSchema } from '../../model/config.ts';
 import { configSchema } from '../../sources/config.ts';
 import { SOURCES } from '../sources.ts';
-import { type Entry, JOURNAL_VERSION, readEntries, writeEntry } from './entry.ts';
+import { type Entry, JOURNAL_VERSION, MASKING_VERSION, readEntries, writeEntry } from './entry.ts';
 
 const FORMAT = 'swarmdeck-recording';
 
@@ -20,7 +20,8 @@ export interface Recording {
   unreadable: number;
 }
 
-export type ReadRecording = { ok: true; recording: Recording } | { ok: false; reason: string };
+export type ReadRecording =
+  { ok: true; recording: Recording; needsRemasking: boolean } | { ok: false; reason: string };
 
 const labelSchema = v.object({ format: v.literal(FORMAT), version: v.number() });
 
@@ -42,6 +43,7 @@ const headerSchema = v.pipe(
     to: v.pipe(v.number(), v.maxValue(8.64e15)),
     entries: count,
     unreadable: count,
+    masking: v.optional(count),
     config: settingsSchema,
   }),
   v.check((header) => header.from <= header.to, 'it ends before it starts'),
@@ -56,6 +58,7 @@ export function writeRecording({ from, to, config, entries, unreadable }: Record
     to,
     entries: entries.length,
     unreadable,
+    masking: MASKING_VERSION,
     config: v.parse(settingsSchema, config),
   };
 
@@ -97,7 +100,9 @@ export function readRecording(text: string): ReadRecording {
   // A file cut at a line's end has no bad line, but it is short of what its header promises.
   const unreadable = header.output.unreadable + Math.max(unused, promised - entries.length);
 
-  return { ok: true, recording: { from, to, config, entries, unreadable } };
+  const needsRemasking = header.output.masking === undefined;
+
+  return { ok: true, recording: { from, to, config, entries, unreadable }, needsRemasking };
 }
 
 function whyNoHeader(text: string): string {

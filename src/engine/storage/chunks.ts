@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
-import { JOURNAL_VERSION } from '../journal/entry.ts';
+import { JOURNAL_VERSION, MASKING_VERSION } from '../journal/entry.ts';
 
 const chunkSchema = v.object({
   id: v.number(),
@@ -9,13 +9,15 @@ const chunkSchema = v.object({
   journal: v.string(),
   /** Compacted: it holds only the entries that must outlive retention. The name is a stored format. */
   sifted: v.boolean(),
+  /** Absent where it was written before masks were numbered and digests keyed. */
+  masking: v.optional(v.number()),
   /** Entries, one a line. One string is far cheaper to store than many objects. */
   text: v.string(),
 });
 
 export type Chunk = v.InferOutput<typeof chunkSchema>;
 
-export type ChunkDraft = Omit<Chunk, 'id' | 'version'> & { id?: number };
+export type ChunkDraft = Omit<Chunk, 'id' | 'version' | 'masking'> & { id?: number };
 
 interface Layout extends DBSchema {
   chunks: { key: number; value: unknown; indexes: { journal: string } };
@@ -76,6 +78,24 @@ export class ChunkStore {
     return merged;
   }
 
+  /** Changes a journal's chunks in order, and all or none. `edit` returns a chunk to leave it be. */
+  async rewrite(journal: string, edit: (chunk: Chunk) => Chunk): Promise<void> {
+    const { store, done } = (await this.#database()).transaction('chunks', 'readwrite');
+
+    async function walk(): Promise<void> {
+      for (
+        let at = await store.index('journal').openCursor(journal);
+        at;
+        at = await at.continue()
+      ) {
+        const edited = v.is(chunkSchema, at.value) ? edit(at.value) : at.value;
+        if (edited !== at.value) await at.update(edited);
+      }
+    }
+
+    await Promise.all([walk(), done]);
+  }
+
   async removeJournals(shouldRemove: (journal: string) => boolean): Promise<void> {
     const index = (await this.#database()).transaction('chunks').store.index('journal');
     const ids: number[] = [];
@@ -130,5 +150,10 @@ export class ChunkStore {
 
 /** A key that is present but undefined is an error to IndexedDB, not a request for a new one. */
 function toStored({ id, ...draft }: ChunkDraft): object {
-  return { ...draft, version: JOURNAL_VERSION, ...(id === undefined ? {} : { id }) };
+  return {
+    ...draft,
+    version: JOURNAL_VERSION,
+    masking: MASKING_VERSION,
+    ...(id === undefined ? {} : { id }),
+  };
 }

@@ -1,6 +1,8 @@
 import type { SourceId } from '../../model/item.ts';
+import type { InputEdit } from '../../model/source.ts';
 import {
   type Entry,
+  editLines,
   type ReadEntries,
   readEntries,
   readEntry,
@@ -65,8 +67,11 @@ export class Journal {
     this.#caps = caps;
   }
 
-  /** Passes the stored entries to `take`, a chunk at a time. It returns how many it could not read. */
-  async restore(take: (entries: Entry[]) => number): Promise<void> {
+  /**
+   * Passes the stored entries to `take`, a chunk at a time. It returns how many it could not read.
+   * What an earlier release stored goes through `remask` first, and is stored again so.
+   */
+  async restore(take: (entries: Entry[]) => number, remask?: InputEdit): Promise<void> {
     await this.#enqueue(async () => {
       this.#restored = false;
       const { chunks, unknownFormat } = await this.#store.read(this.#name);
@@ -74,13 +79,32 @@ export class Journal {
       this.#restored = true;
       this.#unreadable = unknownFormat;
 
-      for (const chunk of chunks) {
+      const remasked: Chunk[] = [];
+
+      for (const stored of chunks) {
+        const isOld = remask !== undefined && stored.masking === undefined;
+        const chunk = isOld ? { ...stored, text: editLines(stored.text, remask) } : stored;
+        if (isOld) remasked.push(chunk);
+
         const { entries, unreadable } = readEntries(chunk.text.split('\n'));
 
         this.#unreadable += unreadable + take(entries);
         this.#stored.push(describeChunk(chunk, entries));
       }
+
+      // Last, so that a store that takes no writes can still be read.
+      if (remasked.length > 0) await this.#store.write(remasked);
     });
+  }
+
+  /** Edits the stored inputs. Call it before `restore`. */
+  async rewrite(edit: InputEdit): Promise<void> {
+    await this.#enqueue(() =>
+      this.#store.rewrite(this.#name, (chunk) => {
+        const text = editLines(chunk.text, edit);
+        return text === chunk.text ? chunk : { ...chunk, text };
+      }),
+    );
   }
 
   /** Takes over another journal's entries. Call it before `restore`. */

@@ -8,6 +8,7 @@ import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Revealed } from '../../ui/Verbatim.tsx';
 import { OpenIncidents } from '../workspace/index.ts';
+import { AloneNotice } from './AloneNotice.tsx';
 import { BlockedTasks } from './BlockedTasks.tsx';
 import { Coverage } from './Coverage.tsx';
 import { History } from './history/History.tsx';
@@ -43,11 +44,11 @@ export default function DecisionsView(): ReactNode {
         >
           {linked.id !== null && linked.missing && (
             <Caution className="wrap-anywhere mb-4">
-              This console holds no request with the id <Revealed text={linked.id} />. It may have
-              been made before the console connected.
+              This console holds no request with the id <Revealed text={linked.id} />.{' '}
+              {linked.error?.message ?? 'It may have been made before the console connected.'}
             </Caution>
           )}
-          <QueueList queue={queue} linkedId={linked.id} />
+          <QueueList queue={queue} linkedKey={linked.decision?.key} />
         </Section>
         <BlockedTasks />
         <Suspense>{live && <OpenIncidents />}</Suspense>
@@ -56,7 +57,8 @@ export default function DecisionsView(): ReactNode {
       <div className="flex min-w-0 flex-col gap-6">
         <QueueIndex open={open} />
         <Coverage />
-        <History slots={queue.slots} linkedId={linked.id} />
+        <AloneNotice />
+        <History slots={queue.slots} linked={linked.decision} />
       </div>
     </div>
   );

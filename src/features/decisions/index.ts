@@ -5,7 +5,6 @@ export { canChime, chime } from './notifying/chime.ts';
 export { canNotify, raiseNotification } from './notifying/notifications.ts';
 export { DecisionQueue } from './queue/DecisionQueue.tsx';
 export { useGoToRequest } from './useGoToRequest.ts';
-export { describeUndecided } from './wording.ts';
 
 export const DecisionsView = lazy(() => import('./DecisionsView.tsx'));
 export const NotificationSettings = lazy(() => import('./notifying/NotificationSettings.tsx'));

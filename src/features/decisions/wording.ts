@@ -1,11 +1,4 @@
-import {
-  type Choice,
-  type Decision,
-  type DecisionState,
-  type Delivery,
-  lagOfLateArrival,
-} from '../../model/decision.ts';
-import { formatAge } from '../../ui/format.ts';
+import type { Choice, Decision, DecisionState, Delivery } from '../../model/decision.ts';
 import type { Signal } from '../../ui/Status.tsx';
 
 export interface Wording {
@@ -35,15 +28,36 @@ const UNDECIDED: Partial<Record<DecisionState, string>> = {
 };
 
 /** How a request ended that nobody decided, or null if somebody did. */
-export function describeUndecided(decision: Decision): string | null {
-  const lagMs = lagOfLateArrival(decision);
-  if (lagMs === null) return UNDECIDED[decision.state] ?? null;
-
-  return (
-    `It had already expired when it arrived, dated ${formatAge(lagMs)} ` +
-    'behind this console’s clock. Either the two clocks differ or it was delayed.'
-  );
+export function describeUndecided({ state }: Decision): string | null {
+  return UNDECIDED[state] ?? null;
 }
+
+export const RUN_WORDS: Record<NonNullable<Decision['outcome']>['status'], Wording> = {
+  started: { signal: 'busy', text: 'The run started' },
+  completed: { signal: 'done', text: 'The run completed' },
+  failed: { signal: 'failed', text: 'The run failed' },
+  canceled: { signal: 'off', text: 'The run was canceled' },
+};
+
+/** How far a ruling can be believed. */
+export function describeBasis({ ruling, origin }: Decision): Wording | null {
+  switch (ruling?.basis) {
+    case 'verified':
+      return { signal: 'done', text: 'Verified' };
+    case 'backend':
+      return { signal: 'unknown', text: BACKEND_WORDS[origin] ?? 'On its backend’s word' };
+    case 'unverified':
+      return { signal: 'warning', text: 'Unverified: nothing proves who sent it' };
+    default:
+      return null;
+  }
+}
+
+const BACKEND_WORDS: Partial<Record<Decision['origin'], string>> = {
+  daemon: 'On the daemon’s word',
+  valkyrai: 'On ValkyrAI’s word',
+  nostr: 'Signed on Nostr',
+};
 
 const ANSWER_NOUNS: Record<Choice, string> = {
   approve: 'approval',
@@ -52,18 +66,18 @@ const ANSWER_NOUNS: Record<Choice, string> = {
   'hand-back': 'hand-over',
 };
 
-/** What became of the answer from this console. It says no more than the backend has. */
+/** What became of an answer. It says no more than the backend has. */
 export function describeDelivery({ state, choice, detail }: Delivery): Wording {
-  const yours = `your ${ANSWER_NOUNS[choice]}`;
+  const answer = `the ${ANSWER_NOUNS[choice]}`;
 
   const wordings: Record<Delivery['state'], Wording> = {
-    sending: { signal: 'busy', text: `Sending ${yours}.` },
-    sent: { signal: 'busy', text: `Sent: ${yours} went out, with no reply so far.` },
-    accepted: { signal: 'done', text: `Accepted: ${yours} was taken up.` },
-    completed: { signal: 'done', text: `Completed: ${yours} was acted on.` },
-    unconfirmed: { signal: 'warning', text: `Unconfirmed: ${yours} may not have been received.` },
-    refused: { signal: 'failed', text: `Refused: ${yours} was not taken.` },
-    superseded: { signal: 'warning', text: `Superseded: ${yours} did not decide this.` },
+    sending: { signal: 'busy', text: `Sending ${answer}.` },
+    sent: { signal: 'busy', text: `Sent: ${answer} went out, with no reply so far.` },
+    accepted: { signal: 'done', text: `Accepted: ${answer} was taken up.` },
+    completed: { signal: 'done', text: `Completed: ${answer} was acted on.` },
+    unconfirmed: { signal: 'warning', text: `Unconfirmed: ${answer} may not have been received.` },
+    refused: { signal: 'failed', text: `Refused: ${answer} was not taken.` },
+    superseded: { signal: 'warning', text: `Superseded: ${answer} did not decide this.` },
   };
 
   const { signal, text } = wordings[state];

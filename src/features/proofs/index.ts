@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Decision, ProofEvidence } from '../../model/decision.ts';
+import type { Answer, Decision, ProofEvidence } from '../../model/decision.ts';
 import { takeDrop } from './open/takeDrop.ts';
 
 export const ProofsView = lazy(async () => ({
@@ -18,9 +18,11 @@ export const TrustedKeysSettings = lazy(async () => ({
 export async function recheckProof(
   decision: Decision,
   drawn: ProofEvidence | null,
-): Promise<ProofEvidence | null> {
-  if (!decision.proofClaim) return null;
-  return (await import('./decision/checkProof.ts')).recheck(decision, drawn);
+): Promise<Pick<Answer, 'proof' | 'proofArchive'>> {
+  if (!decision.proofClaim) return { proof: null };
+
+  const { recheck, archiveForServer } = await import('./decision/checkProof.ts');
+  return { proof: await recheck(decision, drawn), proofArchive: await archiveForServer(decision) };
 }
 
 /** Call it during the drop event itself. The result shows in the Proofs view. */

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
+import { useConfig } from '../../store/config.ts';
 import { useSettingsStored } from '../../store/settings.ts';
 import { eraseJournals, useStorageStatus } from '../../store/storage.ts';
 import { openJournal, openRecording } from '../../store/travel.ts';
@@ -45,6 +46,7 @@ export function StorageSettings(): ReactNode {
 }
 
 function JournalActions(): ReactNode {
+  const hasServer = useConfig().server !== undefined;
   const [confirming, setConfirming] = useState(false);
   const erase = useMutation({ mutationFn: eraseJournals, onSuccess: () => setConfirming(false) });
 
@@ -90,9 +92,15 @@ function JournalActions(): ReactNode {
           onClose={() => setConfirming(false)}
         >
           <p>
-            This erases all that this browser has stored from the connected sources, for everyone
-            who has signed in here: decision history and unsent notes too. An open request comes
-            back only if its backend or the server still has it.
+            This erases what this browser has stored from the connected sources, for everyone who
+            has signed in here: past events, the decisions that only it holds, and unsent notes.
+            Past events from the bus and the daemon are not loaded again.
+          </p>
+          <p>
+            It erases nothing anywhere else. Open requests, current agents and sessions, and the
+            relays’ public notes will show again.
+            {hasServer &&
+              ' The server keeps its own record, so History will still list its decisions. An admin can erase one from its entry there.'}
           </p>
         </Confirm>
       )}

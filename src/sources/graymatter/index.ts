@@ -4,6 +4,7 @@ import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
 import { signIn } from './link/signIn.ts';
 import { BusReducer } from './reducer.ts';
+import { stored } from './stored.ts';
 
 /** GrayMatter SWARM, on a ValkyrAI server or on a plain STOMP broker. */
 export const graymatter = defineSource({
@@ -11,6 +12,7 @@ export const graymatter = defineSource({
   createReducer: (config, board) => new BusReducer(config, board),
   connect,
   signIn,
+  stored,
 });
 
 /**

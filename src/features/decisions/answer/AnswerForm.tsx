@@ -7,20 +7,24 @@ import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
 import { AnswerFields } from './AnswerFields.tsx';
 import { AnswerStatus } from './AnswerStatus.tsx';
+import { Doubts } from './Doubts.tsx';
 import { PinnedBar } from './PinnedBar.tsx';
+import { ReadingNotes } from './ReadingNotes.tsx';
 import type { Answering } from './useAnswer.ts';
 import { useAnswerContext } from './useAnswerContext.ts';
 import { useChoices } from './useChoices.ts';
 import { useDraft } from './useDraft.ts';
 import { usePressGuard } from './usePressGuard.ts';
+import type { Revealing } from './useReveal.ts';
 
 interface AnswerFormProps {
   decision: Decision;
   proof: ProofEvidence | null;
   answering: Answering;
+  revealing: Revealing;
 }
 
-export function AnswerForm({ decision, proof, answering }: AnswerFormProps): ReactNode {
+export function AnswerForm({ decision, proof, answering, revealing }: AnswerFormProps): ReactNode {
   const { revision, choices, productionTarget } = decision;
   const context = useAnswerContext(decision);
   const name = useSettings((settings) => settings.name);
@@ -56,9 +60,16 @@ export function AnswerForm({ decision, proof, answering }: AnswerFormProps): Rea
 
   return (
     <>
-      <AnswerFields decision={decision} signedIn={identity !== null} draft={draft} edit={edit} />
+      <AnswerFields
+        decision={revealing.shown}
+        signedIn={identity !== null}
+        draft={draft}
+        edit={edit}
+      />
 
-      <PinnedBar ref={bar} request={decision}>
+      <PinnedBar ref={bar}>
+        <Doubts decision={decision} />
+        <ReadingNotes revealing={revealing} />
         {asksForTarget && (
           <TextField
             mono

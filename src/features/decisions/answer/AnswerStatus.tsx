@@ -4,6 +4,7 @@ import { escapeHidden } from '../../../ui/hiddenCharacters.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { DeliveryLine } from './DeliveryLine.tsx';
+import { describeFailure } from './useAnswer.ts';
 import type { BlockedReason } from './useChoices.ts';
 
 interface AnswerStatusProps {
@@ -37,6 +38,16 @@ function Message({
 }: AnswerStatusProps): ReactNode {
   const { delivery, choices } = decision;
 
+  // Someone else's answer may be the one on its way.
+  if (error && delivery && delivery.state !== 'refused') {
+    return (
+      <>
+        <Status signal="failed">{describeFailure(error)}</Status>
+        <DeliveryLine decision={decision} />
+      </>
+    );
+  }
+
   // After a refusal the buttons are back, and what stops the next answer matters more.
   if (delivery && !(delivery.state === 'refused' && blockedReason)) {
     return <DeliveryLine decision={decision} />;
@@ -54,7 +65,7 @@ function Message({
     );
   }
 
-  if (error) return <Status signal="failed">Not sent. {error.message}</Status>;
+  if (error) return <Status signal="failed">{describeFailure(error)}</Status>;
 
   // Said beside the buttons too, because on a phone they are in view when the verdict is not.
   const proven = proof?.verdict === 'verified' && proof.matchesClaim;

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
+import { whyOutOfTouch } from '../../../decisions/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
-import { isCurrent } from '../../../model/link.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
-import { useLink } from '../../../store/rows.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { describeDelivery } from '../wording.ts';
+import { useAnswerContext } from './useAnswerContext.ts';
 
-/** What became of the answer that was given from this console, if one was. */
+/** What became of the answer, if one was given through the console. */
 export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
   const readOnly = useReadOnly();
   if (decision.delivery === null) return null;
@@ -22,22 +22,20 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
       <Status signal={signal}>
         <Revealed text={text} />
       </Status>
-      {decision.delivery.state === 'unconfirmed' && !readOnly && <Retry decision={decision} />}
+      {decision.canResend && !readOnly && <Retry decision={decision} />}
     </div>
   );
 }
 
 function Retry({ decision }: { decision: Decision }): ReactNode {
   const resend = useAction(decision.source);
-  const connected = isCurrent(useLink(decision.source));
+  const outOfTouch = whyOutOfTouch(decision, useAnswerContext(decision));
 
   return (
     <>
       <Button
         small
-        offBecause={
-          (!connected && 'Its source is not connected.') || (resend.isPending && 'Sending.')
-        }
+        offBecause={outOfTouch ?? (resend.isPending && 'Sending.')}
         onClick={() => resend.mutate({ type: 'resend-answer', decisionKey: decision.key })}
       >
         Retry

@@ -1,14 +1,9 @@
 import type { ComponentProps, ReactNode } from 'react';
-import type { RequestCard } from '../../../model/decision.ts';
-import { ReadingNotes } from './ReadingNotes.tsx';
 
-interface PinnedBarProps extends Pick<ComponentProps<'div'>, 'ref' | 'children'> {
-  /** The request that the bar's buttons answer, if it has any. */
-  request?: RequestCard;
-}
+type PinnedBarProps = Pick<ComponentProps<'div'>, 'ref' | 'children'>;
 
 /** The foot of a card. On a phone it stays in reach for as long as any of the card is being read. */
-export function PinnedBar({ ref, request, children }: PinnedBarProps): ReactNode {
+export function PinnedBar({ ref, children }: PinnedBarProps): ReactNode {
   return (
     <>
       {/* This margin cancels the bar's own, which stops it from rising over the card's head. */}
@@ -18,7 +13,6 @@ export function PinnedBar({ ref, request, children }: PinnedBarProps): ReactNode
         data-pinned
         className="-bottom-2 border-rule bg-ground max-sm:sticky max-sm:mt-40 max-sm:border-t max-sm:pt-2 short:static"
       >
-        {request && <ReadingNotes request={request} />}
         {children}
       </div>
     </>

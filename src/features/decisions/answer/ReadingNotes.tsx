@@ -1,15 +1,17 @@
 import { type ReactNode, useMemo, useRef } from 'react';
-import type { RequestCard } from '../../../model/decision.ts';
-import { countMasks } from '../../../protocol/mask/marks.ts';
+import { masksIn } from '../../../decisions/decision.ts';
 import { Status } from '../../../ui/Status.tsx';
+import { Problem } from '../../../ui/states.tsx';
 import { requestText } from '../request/requestText.ts';
+import type { Revealing } from './useReveal.ts';
 import { useUnseenLines } from './useUnseenLines.ts';
 
 /** What a person who is about to answer has not read: lines out of sight, and masked values. */
-export function ReadingNotes({ request }: { request: RequestCard }): ReactNode {
+export function ReadingNotes({ revealing }: { revealing: Revealing }): ReactNode {
+  const { shown, isRevealed, error, toggle } = revealing;
   const notes = useRef<HTMLDivElement>(null);
-  const text = useMemo(() => requestText(request), [request]);
-  const masks = useMemo(() => countMasks(text), [text]);
+  const text = useMemo(() => requestText(shown), [shown]);
+  const masks = useMemo(() => masksIn(shown), [shown]);
   const unseen = useUnseenLines(notes, text);
 
   return (
@@ -28,11 +30,18 @@ export function ReadingNotes({ request }: { request: RequestCard }): ReactNode {
           </Status>
         </button>
       )}
-      {masks > 0 && (
+      {isRevealed && <span className="ml-auto text-muted">Secrets are showing</span>}
+      {!isRevealed && masks > 0 && (
         <span data-masked={masks} className="ml-auto text-muted">
           {masks} masked {masks === 1 ? 'value' : 'values'}
         </span>
       )}
+      {(isRevealed || (masks > 0 && shown.canReveal)) && (
+        <button type="button" onClick={toggle} className="link min-h-6 max-sm:min-h-11">
+          {isRevealed ? 'Hide' : 'Reveal'}
+        </button>
+      )}
+      {error && <Problem className="basis-full">{error}</Problem>}
     </div>
   );
 }

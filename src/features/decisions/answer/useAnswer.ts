@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import type { RefObject } from 'react';
+import { NO_REPLY } from '../../../model/action.ts';
 import type { Answer, Decision } from '../../../model/decision.ts';
 import { act } from '../../../store/actions.ts';
 import { queryClient } from '../../../store/queryClient.ts';
@@ -12,6 +13,19 @@ export interface Answering {
   error: Error | null;
 }
 
+/** Whether this tab's last answer to a request failed. Its card then stays until it is dismissed. */
+export function wasRefused({ key }: Decision): boolean {
+  const tries = queryClient.getMutationCache().findAll({ mutationKey: ['answer', key] });
+  return tries.at(-1)?.state.status === 'error';
+}
+
+/** A lost reply does not show that the answer was lost. */
+export function describeFailure({ message }: Error): string {
+  return message === NO_REPLY
+    ? `${message} If your answer was recorded, this card will show it.`
+    : `Not sent. ${message}`;
+}
+
 export function useAnswer(decision: Decision, card: RefObject<HTMLElement | null>): Answering {
   const mutationKey = ['answer', decision.key];
 
@@ -19,9 +33,8 @@ export function useAnswer(decision: Decision, card: RefObject<HTMLElement | null
     mutationKey,
     async mutationFn(answer: Answer) {
       // A proof may have expired, or lost its keys, since the card drew its verdict.
-      const proof =
-        answer.choice === 'approve' ? await recheckProof(decision, answer.proof) : answer.proof;
-      return act(decision.source, { type: 'answer', answer: { ...answer, proof } });
+      const proven = answer.choice === 'approve' && (await recheckProof(decision, answer.proof));
+      return act(decision.source, { type: 'answer', answer: { ...answer, ...proven } });
     },
   });
 

@@ -1,5 +1,6 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Answer, Decision } from '../../../model/decision.ts';
+import { drafts } from '../../../store/drafts.ts';
 
 export type Draft = Pick<Answer, 'text' | 'picks' | 'typedTarget' | 'acceptsClipped'>;
 
@@ -13,16 +14,22 @@ export interface Drafting {
   revised: boolean;
 }
 
-export function useDraft({ revision }: Decision): Drafting {
-  const [held, setHeld] = useState({
-    revision,
-    revised: false,
-    draft: { text: '', ...UNCONFIRMED },
+export function useDraft({ key, revision }: Decision): Drafting {
+  const [held, setHeld] = useState(() => {
+    const { text = '', typedTarget = '', revision: typedFor = revision } = drafts.get(key) ?? {};
+    return { revision: typedFor, revised: false, draft: { ...UNCONFIRMED, text, typedTarget } };
   });
 
   if (held.revision !== revision) {
     setHeld({ revision, revised: true, draft: { ...held.draft, ...UNCONFIRMED } });
   }
+
+  const { text, typedTarget } = held.draft;
+
+  useEffect(() => {
+    if (text || typedTarget) drafts.set(key, { revision, text, typedTarget });
+    else drafts.delete(key);
+  }, [key, revision, text, typedTarget]);
 
   return {
     draft: held.draft,

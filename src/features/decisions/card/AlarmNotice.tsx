@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
+import { useConfig } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
+import { useSettings } from '../../../store/settings.ts';
 import { useViewMode } from '../../../store/travel.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
@@ -8,9 +10,11 @@ import { Status } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 
-/** Acknowledging sends nothing, so it is offered on a read-only console too. */
+/** An alarm that only this browser keeps can be acknowledged on a read-only console too. */
 export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
-  const { alarm, key, source } = decision;
+  const { alarm, key, source, isRecorded } = decision;
+  const name = useSettings((settings) => settings.name);
+  const { readOnly } = useConfig();
   const acknowledge = useAction(source);
   const live = useViewMode() === 'live';
 
@@ -23,12 +27,25 @@ export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
           Alarm: <Revealed text={alarm.text} />
         </Status>
         <p className="text-muted">{formatDateTime(alarm.at)}</p>
+        {alarm.acknowledged && (
+          <p className="wrap-anywhere text-muted">
+            Acknowledged by <Revealed text={alarm.acknowledged.by} /> ·{' '}
+            {formatDateTime(alarm.acknowledged.at)}
+          </p>
+        )}
         {acknowledge.error && <Problem>{acknowledge.error.message}</Problem>}
       </div>
-      {live && (
+      {live && !(readOnly && isRecorded) && (
         <Button
           offBecause={alarm.acknowledged && 'This alarm has been acknowledged.'}
-          onClick={() => acknowledge.mutate({ type: 'acknowledge-alarm', decisionKey: key })}
+          onClick={() =>
+            acknowledge.mutate({
+              type: 'acknowledge-alarm',
+              decisionKey: key,
+              seenAt: alarm.at,
+              name,
+            })
+          }
         >
           {alarm.acknowledged ? 'Acknowledged' : 'Acknowledge'}
         </Button>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { memo, type ReactNode, Suspense, useId, useRef, useState } from 'react';
+import { memo, type ReactNode, Suspense, useEffect, useId, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import {
   type Decision,
@@ -8,6 +8,7 @@ import {
   type ProofEvidence,
 } from '../../../model/decision.ts';
 import { useReadOnly } from '../../../store/config.ts';
+import { drafts } from '../../../store/drafts.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { toneOf } from '../../../ui/Status.tsx';
@@ -18,15 +19,18 @@ import { Revealed } from '../../../ui/Verbatim.tsx';
 import { ProofBesideDecision } from '../../proofs/index.ts';
 import { AnswerForm } from '../answer/AnswerForm.tsx';
 import { PinnedBar } from '../answer/PinnedBar.tsx';
-import { useAnswer } from '../answer/useAnswer.ts';
+import { describeFailure, useAnswer } from '../answer/useAnswer.ts';
+import { useReveal } from '../answer/useReveal.ts';
+import { attributesOf } from '../attributes.ts';
 import { needsPerson } from '../queue/slots.ts';
-import { Asker } from '../request/Asker.tsx';
+import { LiveAsker } from '../request/LiveAsker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { STATE_WORDS } from '../wording.ts';
 import { AlarmNotice } from './AlarmNotice.tsx';
 import { Background } from './Background.tsx';
 import { DecisionStatus } from './DecisionStatus.tsx';
 import { Outcome } from './Outcome.tsx';
+import { Remarks } from './Remarks.tsx';
 import { Unanswerable } from './Unanswerable.tsx';
 import { type Phase, useHeldHeight } from './useHeldHeight.ts';
 import { useLeaving } from './useLeaving.ts';
@@ -47,19 +51,21 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
   // Held here because it outlives the form: a request may close while its answer is on the way.
   const answering = useAnswer(decision, card);
   const phase = phaseOf(decision, readOnly);
+  const revealing = useReveal(decision, phase === 'answerable');
 
   useHeldHeight(card, phase);
   useLeaving(card);
+
+  useEffect(() => {
+    if (!decision.open) drafts.delete(decision.key);
+  }, [decision.open, decision.key]);
 
   return (
     <article
       ref={card}
       tabIndex={-1}
       aria-labelledby={titleId}
-      data-decision={decision.id}
-      data-source={decision.source}
-      data-state={decision.state}
-      data-delivery={decision.delivery?.state}
+      {...attributesOf(decision)}
       className={clsx(
         bracket(toneOfCard(decision)),
         '@container flex scroll-my-2 flex-col gap-2.5 pr-1.5 -outline-offset-1',
@@ -76,14 +82,15 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
             </>
           )}
           <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
-            <Revealed text={decision.title} />
+            <Revealed text={revealing.shown.title} />
           </Link>
         </h3>
-        <Asker request={decision} />
+        <LiveAsker decision={decision} />
       </div>
 
       <AlarmNotice decision={decision} />
-      <RequestBody request={decision} dense={dense} />
+      <RequestBody request={revealing.shown} dense={dense} />
+      <Remarks decision={decision} />
       {decision.open && decision.proofClaim && (
         <Suspense fallback={<div className="@max-xl:min-h-25 min-h-20 bg-panel" />}>
           <ProofBesideDecision decision={decision} onEvidence={setProof} />
@@ -92,7 +99,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       <Background decision={decision} dense={dense} />
 
       {phase === 'answerable' && (
-        <AnswerForm decision={decision} proof={proof} answering={answering} />
+        <AnswerForm decision={decision} proof={proof} answering={answering} revealing={revealing} />
       )}
       {phase === 'unanswerable' && <Unanswerable decision={decision} />}
 
@@ -101,9 +108,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
           <div className="flex flex-wrap items-start justify-between gap-x-3 gap-y-1 max-sm:pb-2">
             <div role="status" className="min-w-0 flex-1 basis-56">
               <Outcome decision={decision} />
-              {answering.error && !decision.delivery && (
-                <Problem>Your answer was not sent. {answering.error.message}</Problem>
-              )}
+              {answering.error && <Problem>{describeFailure(answering.error)}</Problem>}
             </div>
             {!needsPerson(decision) && (
               // The second half of a double click on Approve can land here.

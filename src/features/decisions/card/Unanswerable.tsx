@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { useViewMode } from '../../../store/travel.ts';
 import { DeliveryLine } from '../answer/DeliveryLine.tsx';
+import { Doubts } from '../answer/Doubts.tsx';
 import { AskedQuestions } from '../request/AskedQuestions.tsx';
 
 /** Stands in for the buttons of an open request that cannot be answered from here. */
@@ -19,6 +20,7 @@ export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
   return (
     <>
       <AskedQuestions request={decision} />
+      <Doubts decision={decision} />
       <p className="font-bold text-muted">{reason()}</p>
       <DeliveryLine decision={decision} />
     </>

@@ -1,27 +1,27 @@
 import { memo, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { type Decision, decisionRoute, lagOfLateArrival } from '../../../model/decision.ts';
-import type { Fact } from '../../../model/item.ts';
+import { type Decision, decisionRoute } from '../../../model/decision.ts';
+import { type Fact, knownFacts } from '../../../model/item.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
-import { formatAge, formatDateTime } from '../../../ui/format.ts';
-import { Caution } from '../../../ui/states.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { attributesOf } from '../attributes.ts';
 import { AlarmNotice } from '../card/AlarmNotice.tsx';
 import { Background } from '../card/Background.tsx';
 import { Outcome } from '../card/Outcome.tsx';
+import { Remarks } from '../card/Remarks.tsx';
 import { AskedQuestions } from '../request/AskedQuestions.tsx';
 import { Asker } from '../request/Asker.tsx';
 import { FactList } from '../request/FactList.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { SUMMARY_ROW, Summary } from '../Summary.tsx';
-
+import { STATE_WORDS } from '../wording.ts';
+import { EraseRecord } from './EraseRecord.tsx';
 import { describeProof } from './export.ts';
-import { actorOf, type DecisionRecord, lastKnownAt, requestAsShown, wordingOf } from './records.ts';
+import { actorOf, lastKnownAt } from './records.ts';
 
 /** One line of history, which unfolds to the whole record. */
-export const HistoryEntry = memo(function HistoryEntry(props: {
-  decision: DecisionRecord;
-}): ReactNode {
+export const HistoryEntry = memo(function HistoryEntry(props: { decision: Decision }): ReactNode {
   const { decision } = props;
   const [unfolded, setUnfolded] = useState(false);
 
@@ -33,38 +33,30 @@ export const HistoryEntry = memo(function HistoryEntry(props: {
     >
       <summary className={SUMMARY_ROW}>
         <Summary
-          state={wordingOf(decision)}
-          title={requestAsShown(decision).title}
+          state={STATE_WORDS[decision.state]}
+          title={decision.title}
           detail={byline(decision)}
           at={lastKnownAt(decision)}
         />
       </summary>
-      {unfolded && <Record decision={decision} />}
+      {unfolded && (
+        <Bracket tone="muted" className="@container mb-3 flex flex-col gap-2.5">
+          {decision.erased ? <Marker decision={decision} /> : <Record decision={decision} />}
+        </Bracket>
+      )}
     </details>
   );
 });
 
-/** A superseded ruling must not be mistaken for the request's current state. */
-function attributesOf({ id, source, state, delivery, isOvertaken }: DecisionRecord): object {
-  return isOvertaken
-    ? { 'data-overtaken': id }
-    : {
-        'data-decision': id,
-        'data-source': source,
-        'data-state': state,
-        'data-delivery': delivery?.state,
-      };
-}
-
-function byline(decision: DecisionRecord): string {
-  const { state, ruling, delivery, alarm, isOvertaken } = decision;
+function byline(decision: Decision): string {
+  const { ruling, revocation, delivery, outcome, alarm, erased } = decision;
+  if (erased) return `erased by ${erased.by}`;
 
   return [
-    isOvertaken && `was ${state}`,
     alarm && 'alarm',
-    origin(decision),
-    delivery?.state,
-    ruling?.reason,
+    revocation ? `by ${revocation.by}` : origin(decision),
+    outcome ? `run ${outcome.status}` : delivery?.state,
+    (revocation ?? ruling)?.reason,
   ]
     .filter(Boolean)
     .join(' · ');
@@ -72,48 +64,54 @@ function byline(decision: DecisionRecord): string {
 
 function origin(decision: Decision): string {
   const actor = actorOf(decision);
-  const lagMs = lagOfLateArrival(decision);
+  if (actor === null) return `asked by ${decision.asker.name}`;
 
-  if (actor !== null)
-    return `${decision.ruling?.basis === 'unverified' ? 'claimed by' : 'by'} ${actor}`;
-  if (lagMs !== null) return `on arrival: clocks may differ by ${formatAge(lagMs)}`;
-
-  return `asked by ${decision.asker.name}`;
+  return `${decision.ruling?.basis === 'unverified' ? 'claimed by' : 'by'} ${actor}`;
 }
 
-function Record({ decision }: { decision: DecisionRecord }): ReactNode {
-  const request = requestAsShown(decision);
+function Marker({ decision }: { decision: Decision }): ReactNode {
+  const { erased } = decision;
+  const erasure = erased && `${formatDateTime(erased.at)}, by ${erased.by}`;
 
   return (
-    <Bracket tone="muted" className="@container mb-3 flex flex-col gap-2.5">
+    <FactList
+      facts={[...knownFacts([{ label: 'Erased', value: erasure }]), ...recordFacts(decision)]}
+    />
+  );
+}
+
+function Record({ decision }: { decision: Decision }): ReactNode {
+  return (
+    <>
       <Outcome decision={decision} />
       <AlarmNotice decision={decision} />
-      {decision.isOvertaken && <Caution>This ruling no longer stands.</Caution>}
-      {decision.ruledRequest && (
-        <Caution>The request was changed afterwards. This is the one that was decided.</Caution>
-      )}
 
       <div>
         <h3 className="wrap-anywhere font-bold">
           <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
-            <Revealed text={request.title} />
+            <Revealed text={decision.title} />
           </Link>
         </h3>
-        <Asker request={request} />
+        <Asker request={decision} />
       </div>
 
-      <RequestBody request={request} />
-      <AskedQuestions request={request} />
+      <RequestBody request={decision} />
+      <AskedQuestions request={decision} />
+      <Remarks decision={decision} />
       <FactList facts={recordFacts(decision)} />
       <Background decision={decision} />
-    </Bracket>
+      <EraseRecord decision={decision} />
+    </>
   );
 }
 
-function recordFacts({ id, askedAt, ruling }: Decision): Fact[] {
-  return [
+function recordFacts({ id, requestId, askedAt, ruling, reveals, isRecorded }: Decision): Fact[] {
+  return knownFacts([
     { label: 'Asked', value: formatDateTime(askedAt) },
-    { label: 'Id', value: id, mono: true },
-    ...(ruling?.proof ? [{ label: 'Proof', value: describeProof(ruling.proof) }] : []),
-  ];
+    { label: 'Id', value: requestId, mono: true },
+    { label: 'Thread', value: id === requestId ? null : id, mono: true },
+    { label: 'Proof', value: ruling?.proof && describeProof(ruling.proof) },
+    { label: 'Revealed to', value: [...new Set(reveals.map(({ by }) => by))].join(', ') },
+    { label: 'Kept', value: isRecorded ? null : 'In this browser only' },
+  ]);
 }

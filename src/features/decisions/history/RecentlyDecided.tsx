@@ -4,8 +4,8 @@ import { decisionRoute } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { Empty } from '../../../ui/states.tsx';
 import { SUMMARY_ROW, Summary } from '../Summary.tsx';
-
-import { historyOf, lastKnownAt, requestAsShown, wordingOf } from './records.ts';
+import { STATE_WORDS } from '../wording.ts';
+import { historyOf, lastKnownAt } from './records.ts';
 
 /** The last few requests to close, each a link to its record. It has no heading. */
 export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
@@ -20,8 +20,8 @@ export function RecentlyDecided({ limit = 5 }: { limit?: number }): ReactNode {
         <li key={decision.key} className="border-rule border-b">
           <Link to={decisionRoute(decision)} className={SUMMARY_ROW}>
             <Summary
-              state={wordingOf(decision)}
-              title={requestAsShown(decision).title}
+              state={STATE_WORDS[decision.state]}
+              title={decision.title}
               at={lastKnownAt(decision)}
             />
           </Link>

@@ -4,9 +4,15 @@ import { describe, expect, it } from 'vitest';
 import { aDecision } from '../../../model/testing/decisions.ts';
 import { toCsv } from './csv.ts';
 import { historyAsCsv, historyAsJson } from './export.ts';
-import { historyOf, matchesQuery } from './records.ts';
+import { historyOf } from './records.ts';
 
-const ruling = { by: 'owner', claimed: true, at: 60_000, reason: 'Change freeze', proof: null };
+const ruling = {
+  by: 'owner',
+  basis: 'unverified',
+  at: 60_000,
+  reason: 'Change freeze',
+  proof: null,
+};
 
 const denied = aDecision({
   open: false,
@@ -18,21 +24,33 @@ const denied = aDecision({
   proofClaim: { graphId: 'graph-1', graphSha256: 'ab'.repeat(32), archiveBase64: 'AAAA' },
 });
 
-const exported = (decision) => JSON.parse(historyAsJson([decision], 0)).decisions[0];
+const selection = (decision, query = '') => ({
+  decisions: [decision],
+  query,
+  withheld: null,
+  at: 120_000,
+});
+const exported = (decision) => JSON.parse(historyAsJson(selection(decision))).decisions[0];
 
 describe('the JSON export', () => {
   it('still holds all that the first version did', () => {
     const sample = readFileSync(new URL('samples/decisions-v1.json', import.meta.url), 'utf8');
 
-    expect(JSON.parse(historyAsJson([denied], 120_000))).toMatchObject(JSON.parse(sample));
+    expect(JSON.parse(historyAsJson(selection(denied)))).toMatchObject(JSON.parse(sample));
   });
 
-  it('gives the request that was ruled on, not a later one', () => {
-    const changed = aDecision({ ...denied, title: 'Deploy rc-7', ruledRequest: denied });
+  it('says how far the ruling is believed, what ran, and what was searched for', () => {
+    const approved = aDecision({
+      ...denied,
+      ruling: { ...ruling, basis: 'verified', receipt: 'a.b.c' },
+      outcome: { status: 'failed', by: 'worker', at: 0, note: 'Exit 1' },
+    });
 
-    expect(exported(changed)).toMatchObject({
-      changedAfterwards: true,
-      request: { title: 'Deploy rc-6 to loki' },
+    expect(JSON.parse(historyAsJson(selection(approved, 'freeze')))).toMatchObject({
+      filter: { q: 'freeze' },
+      decisions: [
+        { verified: true, claimed: false, receipt: 'a.b.c', outcome: { status: 'failed' } },
+      ],
     });
   });
 
@@ -56,12 +74,27 @@ describe('the JSON export', () => {
 });
 
 describe('the CSV export', () => {
-  it('gives who, when, why and the request', () => {
-    expect(historyAsCsv([denied])).toContain(
-      '"1970-01-01T00:01:00.000Z","owner","true","Change freeze","false","","","","Deploy rc-6 to loki",' +
-        '"Command: make deploy\nBranch: main\nCriterion: Health check passes\n' +
-        'Guardrail (pass): Host is allowed","false"\r\n',
+  it('keeps the first version’s columns in their places', () => {
+    expect(historyAsCsv(selection(denied))).toContain(
+      '"id","source","kind","state","asked_at","asked_by","decided_at","decided_by","claimed",' +
+        '"reason","changed_afterwards","delivery","alarm","proof","title","request","overtaken",',
     );
+  });
+
+  it('gives who, when, why, the whole request and the filter', () => {
+    const facts = [{ label: 'Branch', value: 'main', warning: 'Not a release branch' }];
+    const csv = historyAsCsv(
+      selection({ ...denied, facts, parents: ['Lead', 'Planner'] }, 'freeze'),
+    );
+
+    expect(csv).toContain(
+      '"1970-01-01T00:01:00.000Z","owner","true","Change freeze","false","","","","Deploy rc-6 to loki",' +
+        '"Command: make deploy\nBranch: main (warning: Not a release branch)\n' +
+        'Criterion: Health check passes\nGuardrail (pass): Host is allowed\n' +
+        'Delegated by: Lead › Planner\nAsker in the directory: linked\n' +
+        `Proof named: graph-1 ${'ab'.repeat(32)}","false",`,
+    );
+    expect(csv).toMatch(/"false","unverified",.*"freeze",""\r\n$/);
   });
 
   it('leaves ordinary text as it is', () => {
@@ -92,22 +125,28 @@ describe('the CSV export', () => {
 
 describe('history', () => {
   it('holds the closed requests, newest first', () => {
-    const later = aDecision({ id: 'later', open: false, ruling: { ...ruling, at: 90_000 } });
+    const later = aDecision({ key: 'later', open: false, ruling: { ...ruling, at: 90_000 } });
 
-    expect(historyOf([denied, aDecision({ id: 'open' }), later])).toEqual([later, denied]);
+    expect(historyOf([denied, aDecision({ key: 'open' }), later])).toEqual([later, denied]);
   });
 
-  it('holds a ruling that no longer stands, while its request waits again', () => {
-    const overtaken = [{ state: 'approved', askedAt: 500, ruling, ruledRequest: denied }];
-    const history = historyOf([aDecision({ title: 'Deploy rc-7', overtaken })]);
+  it('takes the newer of the page’s copy and the server’s, and a record over an own row', () => {
+    const copy = (version, title) => ({
+      ...denied,
+      key: 'record',
+      isRecorded: true,
+      version,
+      title,
+    });
+    const titles = (held, fetched) => historyOf(held, fetched).map(({ title }) => title);
 
-    expect(history.map(exported)).toMatchObject([
-      { state: 'approved', overtaken: true, request: { title: 'Deploy rc-6 to loki' } },
-    ]);
+    expect(titles([copy(2, 'held')], [copy(1, 'fetched')])).toEqual(['held']);
+    expect(titles([copy(1, 'held')], [copy(2, 'fetched')])).toEqual(['fetched']);
+    expect(titles([denied], [copy(1, 'fetched')])).toEqual(['fetched']);
   });
 
   it('is searched by decider, reason and command together', () => {
-    expect(matchesQuery(denied, 'OWNER freeze make')).toBe(true);
-    expect(matchesQuery(denied, 'owner thaw')).toBe(false);
+    expect(historyOf([denied], [], 'OWNER freeze make')).toEqual([denied]);
+    expect(historyOf([denied], [], 'owner thaw')).toEqual([]);
   });
 });

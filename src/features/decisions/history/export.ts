@@ -1,6 +1,25 @@
-import type { Exhibit, ProofEvidence, RequestCard } from '../../../model/decision.ts';
+import type {
+  Act,
+  Decision,
+  Exhibit,
+  ProofEvidence,
+  RequestCard,
+} from '../../../model/decision.ts';
+import { lookAlikeWarnings } from '../../../ui/lookAlikes.ts';
+import { requestText } from '../request/requestText.ts';
 import { toCsv } from './csv.ts';
-import { actorOf, closedAt, type DecisionRecord, requestAsShown } from './records.ts';
+import { actorOf, closedAt } from './records.ts';
+
+/** The decisions that matched `query` at the time `at`. */
+export interface Selection {
+  decisions: readonly Decision[];
+  query: string;
+  /** Why the server kept some requests back. */
+  withheld: string | null;
+  at: number;
+}
+
+type Dated<Entry extends Act> = Omit<Entry, 'at'> & { at: string | null };
 
 /** One decision as it is exported. Other programs read this, so fields are only ever added. */
 interface ExportedDecision {
@@ -14,27 +33,42 @@ interface ExportedDecision {
   /** The name comes from the sender and is not verified. */
   claimed: boolean;
   reason: string | null;
-  /** The request changed after the decision, which was on the version given here. */
-  changedAfterwards: boolean;
-  /** The ruling no longer stands. Its request may have another entry, under the same id. */
-  overtaken: boolean;
+  /** A request cannot change and a ruling always stands, so these two are never true. */
+  changedAfterwards: false;
+  overtaken: false;
   delivery: string | null;
   alarm: string | null;
   proof: ProofEvidence | null;
   request: ExportedRequest;
+  requestId: string;
+  /** It is the server's record, and not only this browser's. */
+  recorded: boolean;
+  verified: boolean;
+  basis: string | null;
+  approvers: string[];
+  receipt: string | null;
+  outcome: Dated<NonNullable<Decision['outcome']>> | null;
+  revocation: Dated<Act & { reason: string }> | null;
+  alarmAcknowledged: Dated<Act> | null;
+  remarks: string[];
+  reveals: Dated<Act>[];
+  erased: Dated<Act> | null;
 }
 
 interface ExportedRequest extends Omit<RequestCard, 'asker' | 'proofClaim'> {
   asker: string;
   proofClaim: { graphId: string; graphSha256: string } | null;
+  warnings: string[];
 }
 
-export function historyAsJson(history: readonly DecisionRecord[], exportedAt: number): string {
+export function historyAsJson({ decisions, query, withheld, at }: Selection): string {
   const file = {
     format: 'swarmdeck.decisions',
     version: 1,
-    exportedAt: isoTime(exportedAt),
-    decisions: history.map(exportDecision),
+    exportedAt: isoTime(at),
+    filter: query.trim() === '' ? null : { q: query },
+    withheld,
+    decisions: decisions.map(exportDecision),
   };
 
   return `${JSON.stringify(file, null, 2)}\n`;
@@ -58,19 +92,34 @@ const CSV_COLUMNS: [name: string, read: (decision: ExportedDecision) => string |
   ['title', ({ request }) => request.title],
   ['request', ({ request }) => describeRequest(request)],
   ['overtaken', ({ overtaken }) => String(overtaken)],
+  ['request_id', ({ requestId }) => requestId],
+  ['verified', ({ verified }) => String(verified)],
+  ['basis', ({ basis }) => basis],
+  ['approvers', ({ approvers }) => approvers.join('\n')],
+  ['outcome', ({ outcome }) => outcome?.status ?? null],
+  ['revoked_by', ({ revocation }) => revocation?.by ?? null],
+  ['revocation_reason', ({ revocation }) => revocation?.reason ?? null],
+  ['alarm_acknowledged_by', ({ alarmAcknowledged }) => alarmAcknowledged?.by ?? null],
+  ['remarks', ({ remarks }) => remarks.join('\n')],
+  ['erased_by', ({ erased }) => erased?.by ?? null],
+  ['receipt', ({ receipt }) => receipt],
 ];
 
-export function historyAsCsv(history: readonly DecisionRecord[]): string {
-  const header = CSV_COLUMNS.map(([name]) => name);
-  const rows = history
+export function historyAsCsv({ decisions, query, withheld }: Selection): string {
+  const header = [...CSV_COLUMNS.map(([name]) => name), 'filter', 'withheld'];
+  const rows = decisions
     .map(exportDecision)
-    .map((decision) => CSV_COLUMNS.map(([, read]) => read(decision) ?? ''));
+    .map((decision) => [
+      ...CSV_COLUMNS.map(([, read]) => read(decision) ?? ''),
+      query,
+      withheld ?? '',
+    ]);
 
   return toCsv([header, ...rows]);
 }
 
-function exportDecision(decision: DecisionRecord): ExportedDecision {
-  const { id, source, kind, state, ruling } = decision;
+function exportDecision(decision: Decision): ExportedDecision {
+  const { id, source, kind, state, ruling, outcome, revocation, alarm, erased } = decision;
 
   return {
     id,
@@ -82,13 +131,29 @@ function exportDecision(decision: DecisionRecord): ExportedDecision {
     decidedBy: actorOf(decision),
     claimed: ruling?.basis === 'unverified',
     reason: ruling?.reason ?? null,
-    changedAfterwards: decision.ruledRequest !== null,
-    overtaken: decision.isOvertaken ?? false,
+    changedAfterwards: false,
+    overtaken: false,
     delivery: decision.delivery?.state ?? null,
-    alarm: decision.alarm?.text ?? null,
+    alarm: alarm?.text ?? null,
     proof: ruling?.proof ?? null,
-    request: exportRequest(requestAsShown(decision)),
+    request: exportRequest(decision),
+    requestId: decision.requestId,
+    recorded: decision.isRecorded,
+    verified: ruling?.basis === 'verified',
+    basis: ruling?.basis ?? null,
+    approvers: ruling?.approvers ?? [],
+    receipt: ruling?.receipt ?? null,
+    outcome: outcome && { ...dated(outcome), status: outcome.status, note: outcome.note },
+    revocation: revocation && { ...dated(revocation), reason: revocation.reason },
+    alarmAcknowledged: alarm?.acknowledged ? dated(alarm.acknowledged) : null,
+    remarks: decision.remarks,
+    reveals: decision.reveals.map(dated),
+    erased: erased && dated(erased),
   };
+}
+
+function dated({ by, at }: Act): Dated<Act> {
+  return { by, at: isoTime(at) };
 }
 
 /** Copies each field, because the argument may be a whole `Decision` with more fields. */
@@ -108,17 +173,34 @@ function exportRequest(request: RequestCard): ExportedRequest {
     proofClaim: claim && { graphId: claim.graphId, graphSha256: claim.graphSha256 },
     form: request.form,
     suggestions: request.suggestions,
+    warnings: lookAlikeWarnings(requestText(request)),
   };
 }
 
-function describeRequest({ exhibits, form, facts, criteria, checks }: ExportedRequest): string {
+function describeRequest(request: ExportedRequest): string {
+  const { exhibits, form, facts, criteria, checks, parents, proofClaim, productionTarget } =
+    request;
+
   return [
     ...exhibits.map(describeExhibit),
-    ...form.map(({ question }) => `Question: ${question}`),
-    ...facts.map(({ label, value }) => `${label}: ${value}`),
+    ...form.flatMap(({ question, options }) => [
+      `Question: ${question}`,
+      ...options.map(({ label }) => `Option: ${label}`),
+    ]),
+    ...request.suggestions.map((suggestion) => `Option: ${suggestion}`),
+    ...facts.map(
+      ({ label, value, warning }) => `${label}: ${value}${warning ? ` (warning: ${warning})` : ''}`,
+    ),
     ...criteria.map((criterion) => `Criterion: ${criterion}`),
     ...checks.map(({ result, label }) => `Guardrail (${result}): ${label}`),
-  ].join('\n');
+    ...request.warnings.map((warning) => `Warning: ${warning}`),
+    productionTarget !== null && `Production target: ${productionTarget}`,
+    parents.length > 0 && `Delegated by: ${parents.join(' › ')}`,
+    request.askerDirectory && `Asker in the directory: ${request.askerDirectory}`,
+    proofClaim && `Proof named: ${proofClaim.graphId} ${proofClaim.graphSha256}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function describeExhibit(exhibit: Exhibit): string {

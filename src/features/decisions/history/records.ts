@@ -1,31 +1,17 @@
-import type { Decision, RequestCard } from '../../../model/decision.ts';
-import { STATE_WORDS, type Wording } from '../wording.ts';
+import { searchTextOf, wordsOf } from '../../../decisions/search.ts';
+import { type Decision, identitiesOf } from '../../../model/decision.ts';
 
 /** Stands for a decider whom the backend does not name. */
 const UNKNOWN_ACTOR = 'unknown';
 
-/** An entry of history: a request that has closed, or a ruling that no longer stands. */
-export interface DecisionRecord extends Decision {
-  isOvertaken?: true;
-}
-
-/** The request that was ruled on, which may be older than the newest one in its thread. */
-export function requestAsShown(decision: Decision): RequestCard {
-  return decision.ruledRequest ?? decision;
-}
-
-export function wordingOf({ state, isOvertaken }: DecisionRecord): Wording {
-  return isOvertaken ? { signal: 'off', text: 'Overtaken' } : STATE_WORDS[state];
-}
-
 /** When a request stopped waiting, if the backend says. */
-export function closedAt({ ruling, state, deadline }: Decision): number | null {
-  return ruling?.at ?? (state === 'expired' ? deadline?.at : null) ?? null;
+export function closedAt({ closedAt, ruling, state, deadline }: Decision): number | null {
+  return ruling?.at ?? closedAt ?? (state === 'expired' ? deadline?.at : null) ?? null;
 }
 
-/** The time by which history is ordered: the latest that is known of the request. */
+/** The time by which history is ordered, here as on the server. */
 export function lastKnownAt(decision: Decision): number {
-  return closedAt(decision) ?? decision.delivery?.at ?? decision.askedAt;
+  return decision.closedAt ?? closedAt(decision) ?? decision.delivery?.at ?? decision.askedAt;
 }
 
 function isDecided({ state }: Decision): boolean {
@@ -37,44 +23,37 @@ export function actorOf(decision: Decision): string | null {
   return decision.ruling?.by ?? (isDecided(decision) ? UNKNOWN_ACTOR : null);
 }
 
-/** The requests that no longer wait, newest first. */
-export function historyOf(decisions: readonly Decision[]): DecisionRecord[] {
-  return decisions
-    .filter((decision) => !decision.open)
-    .concat(decisions.flatMap(overtakenIn))
-    .sort((a, b) => lastKnownAt(b) - lastKnownAt(a) || a.key.localeCompare(b.key));
+/**
+ * The requests that no longer wait and that match `query`, newest first: those that the page holds,
+ * and those `fetched` from the server. Of two copies of one request, the newer stands.
+ */
+export function historyOf(
+  held: readonly Decision[],
+  fetched: readonly Decision[] = [],
+  query = '',
+): Decision[] {
+  const recorded = new Set(fetched.flatMap(identitiesOf));
+  const isHidden = (row: Decision): boolean =>
+    !row.isRecorded && identitiesOf(row).some((identity) => recorded.has(identity));
+
+  const newest = new Map(fetched.map((decision) => [decision.key, decision]));
+
+  for (const row of held) {
+    if (!isHidden(row) && row.version >= (newest.get(row.key)?.version ?? 0))
+      newest.set(row.key, row);
+  }
+
+  return [...newest.values()]
+    .filter((decision) => !decision.open && matchesQuery(decision, query))
+    .sort(
+      (a, b) =>
+        lastKnownAt(b) - lastKnownAt(a) || b.version - a.version || a.key.localeCompare(b.key),
+    );
 }
 
-function overtakenIn(decision: Decision): DecisionRecord[] {
-  return decision.overtaken.map((ruled, index) => ({
-    ...decision,
-    ...ruled,
-    key: `${decision.key} overtaken ${index}`,
-    isOvertaken: true,
-    open: false,
-    delivery: null,
-    alarm: null,
-  }));
-}
-
-/** Whether every word of `query` occurs in what a person would remember of the decision. */
-export function matchesQuery(decision: Decision, query: string): boolean {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length === 0) return true;
-
-  const { title, asker, facts, exhibits } = requestAsShown(decision);
-  const text = [
-    decision.id,
-    decision.state,
-    title,
-    asker.name,
-    actorOf(decision),
-    decision.ruling?.reason,
-    ...facts.map((fact) => fact.value),
-    ...exhibits.map((exhibit) => (exhibit.kind === 'diff' ? exhibit.path : exhibit.text)),
-  ]
-    .join('\n')
-    .toLowerCase();
+function matchesQuery(decision: Decision, query: string): boolean {
+  const words = wordsOf(query);
+  const text = words.length > 0 ? searchTextOf(decision) : '';
 
   return words.every((word) => text.includes(word));
 }

@@ -16,13 +16,13 @@ interface QueueListProps {
   queue: Queue;
   dense?: boolean;
   /** The request that the address names. It is drawn however far back it stands. */
-  linkedId?: string | null;
+  linkedKey?: string;
 }
 
-export function QueueList({ queue, dense, linkedId }: QueueListProps): ReactNode {
+export function QueueList({ queue, dense, linkedKey }: QueueListProps): ReactNode {
   const { list, slots, dismiss } = queue;
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const drawn = slots.filter(({ decision }, index) => index < limit || decision.id === linkedId);
+  const drawn = slots.filter(({ decision }, index) => index < limit || decision.key === linkedKey);
 
   useQueueKeys(list);
 

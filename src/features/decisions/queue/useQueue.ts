@@ -2,6 +2,7 @@ import { type RefObject, useCallback, useEffect, useRef, useState } from 'react'
 import type { Decision } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { useViewMode } from '../../../store/travel.ts';
+import { wasRefused } from '../answer/useAnswer.ts';
 import { longestWaitFirst, mayLeave, type Slot, withDecisions } from './slots.ts';
 import { useSourcesLoading } from './useSourcesLoading.ts';
 
@@ -58,7 +59,11 @@ export function useQueue(): Queue {
     [remove],
   );
 
-  useEffect(() => whileIdle(list, (now) => remove((slot) => mayLeave(slot, now))), [remove]);
+  useEffect(
+    () =>
+      whileIdle(list, (now) => remove((slot) => mayLeave(slot, now) && !wasRefused(slot.decision))),
+    [remove],
+  );
 
   return { list, slots: placed.slots, dismiss };
 }

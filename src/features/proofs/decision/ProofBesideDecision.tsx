@@ -19,7 +19,7 @@ import type { Dropped } from '../open/takeDrop.ts';
 import { abridged } from '../trust/KeyMarks.tsx';
 import { formatUtc, VERDICTS } from '../wording.ts';
 import { openBundle } from '../workbench.ts';
-import { checkCardProof, proofQueryKey, supplyProof } from './checkProof.ts';
+import { checkCardProof, proofQueryKey, serverNeedsProof, supplyProof } from './checkProof.ts';
 import { othersUsingItsProof } from './reuse.ts';
 import { useCardDrop } from './useCardDrop.ts';
 
@@ -82,6 +82,12 @@ export function ProofBesideDecision({ decision, onEvidence }: Props): ReactNode 
 
       {check && <Reservations check={check} />}
       {error && <Problem>{error.message}</Problem>}
+      {serverNeedsProof(decision) && (!claim.archiveBase64 || supply.isSuccess) && (
+        <p className="text-muted">
+          Approving sends a bundle that you drop here to the server, which checks it under its own
+          keys.
+        </p>
+      )}
       <Reuse decision={decision} />
       <Provenance claim={claim} check={check} />
     </div>

@@ -1,7 +1,9 @@
 import type { FoundBundle } from '../../../chio/intake/bundle.ts';
 import type { ProofCheck } from '../../../chio/proofCheck.ts';
+import { isAnsweredByServer } from '../../../decisions/answering.ts';
 import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { getNow } from '../../../store/clock.ts';
+import { getConfig } from '../../../store/config.ts';
 import { queryClient } from '../../../store/queryClient.ts';
 import type { PickedFile } from '../open/files.ts';
 import { trustedKeys, trustOf, useKeyring } from '../trust/keyring.ts';
@@ -28,6 +30,25 @@ export async function supplyProof(decision: Decision, files: PickedFile[]): Prom
   for (const key of [...supplied.keys()].slice(0, -MAX_SUPPLIED)) supplied.delete(key);
 
   await queryClient.resetQueries({ queryKey: proofQueryKey(decision) });
+}
+
+/** Whether a dropped bundle leaves this browser: only where the server must see it to take a vote. */
+export function serverNeedsProof(decision: Decision): boolean {
+  const config = getConfig();
+  const isRequired = config.guardrails.requireProof && decision.productionTarget !== null;
+
+  return isRequired && isAnsweredByServer(decision, config);
+}
+
+/** The dropped bundle that was judged, as an archive in base64, if the server needs it. */
+export async function archiveForServer(decision: Decision): Promise<string | undefined> {
+  if (!serverNeedsProof(decision) || !supplied.has(decision.key)) return undefined;
+
+  const bundle = queryClient.getQueryData<ProofCheck | null>(proofQueryKey(decision))?.bundle;
+  if (!bundle || !('files' in bundle)) return undefined;
+
+  const { archiveOf } = await import('./archive.ts');
+  return archiveOf(bundle.files);
 }
 
 /** Null while there is no bundle. */

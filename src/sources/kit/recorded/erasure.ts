@@ -14,7 +14,7 @@ export function erasureOf(
   const isShared = inThread.some(({ erased }) => erased === null);
   const answers = [...(held?.votes ?? []), held?.revocation, held?.copy];
   const eventIds = [id, ...answers.flatMap((answer) => answer?.id ?? [])];
-  const editOwn = source.without?.({ thread, eventIds: isShared ? eventIds : null });
+  const editOwn = source.stored?.without({ thread, eventIds: isShared ? eventIds : null });
 
   return (input) => {
     if (!isRecordInput(input)) return editOwn ? editOwn(input) : input;

@@ -1,4 +1,4 @@
-import type { RecordSource } from '../../../decisions/decision.ts';
+import { decisionOf, type RecordSource } from '../../../decisions/decision.ts';
 import type { RequestRecord } from '../../../decisions/record.ts';
 import type { Board } from '../../../model/board.ts';
 import type { Config } from '../../../model/config.ts';
@@ -46,7 +46,8 @@ function open(id: RecordSource, source: Source, config: Config, board: Board): O
       if (config.server === undefined) return inner;
 
       function onErased(marker: RequestRecord, held: RequestRecord | undefined): void {
-        host.forget?.(erasureOf(marker, held, reducer.inThread(marker.thread), source));
+        if (held || rows.hasOwnTwin(decisionOf(marker, 0)))
+          host.forget?.(erasureOf(marker, held, reducer.inThread(marker.thread), source));
       }
 
       const context = contextOf(host, reducer, record);

@@ -1,6 +1,6 @@
 import { decisionKeyOf, decisionOf } from '../../../decisions/decision.ts';
 import type { RequestRecord } from '../../../decisions/record.ts';
-import { type Decision, identitiesOf, isInPlay } from '../../../model/decision.ts';
+import { type Decision, isInPlay } from '../../../model/decision.ts';
 import type { Reducer } from '../../../model/source.ts';
 import type { Input } from './inputs.ts';
 import type { MergedRows } from './rows.ts';
@@ -105,7 +105,7 @@ export class RecordReducer implements Reducer<Input> {
   }
 
   #wasErasedHere(row: Decision): boolean {
-    return row.version <= this.#erasedUntil && !isInPlay(row) && !this.#hidesOwnRow(row);
+    return row.version <= this.#erasedUntil && !isInPlay(row) && !this.#rows.hasOwnTwin(row);
   }
 
   /** One that hides the source's own row stays, or that row would take its place. */
@@ -114,11 +114,7 @@ export class RecordReducer implements Reducer<Input> {
     const held = this.#held.get(id);
 
     this.#settled.delete(id);
-    if (held && !this.#hidesOwnRow(held.row)) this.#remove(id);
-  }
-
-  #hidesOwnRow(row: Decision): boolean {
-    return identitiesOf(row).some((identity) => this.#rows.hasOwn(identity));
+    if (held && !this.#rows.hasOwnTwin(held.row)) this.#remove(id);
   }
 
   #remove(id: string): boolean {

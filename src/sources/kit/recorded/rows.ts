@@ -67,8 +67,8 @@ export class MergedRows {
     return row && identitiesOf(row).some((each) => this.#recorded.has(each)) ? undefined : row;
   }
 
-  hasOwn(identity: string): boolean {
-    return this.#ownRows.has(identity);
+  hasOwnTwin(recorded: Decision): boolean {
+    return identitiesOf(recorded).some((identity) => this.#ownRows.has(identity));
   }
 
   putRecorded(row: Decision): void {

@@ -104,6 +104,10 @@ export class DaemonReducer implements Reducer<Input> {
     }
   }
 
+  bookmark(): Input[] {
+    return this.cursor === null ? [] : [{ kind: 'start', after: this.cursor }];
+  }
+
   /** Who is asking and from where, as now known. */
   originOf(sessionId: string | null, projectId: string | null): Ask['origin'] {
     const session = sessionId === null ? undefined : this.sessions.row(sessionId, 0);
