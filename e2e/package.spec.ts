@@ -2,13 +2,42 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { startGrayMatter } from '../mock-server/index.ts';
 import { ROOT } from '../scripts/lib/run.js';
+import { ownerAt, startAsker } from './agents/support.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, expectLink, test } from './support/index.ts';
 
 const npm = (cwd: string, ...args: string[]) => promisify(execFile)('npm', args, { cwd });
 
-test('the packed package, installed elsewhere, verifies a bundle and serves the demo', async ({
+/** It is checked with no types but the package's own, and the wrong call shows that they bite. */
+const AGENT = `
+import { connect, type State } from 'swarmdeck/agent';
+
+const agent = await connect({ name: 'shipper' });
+const answer = await agent.ask(
+  { title: 'Ship 4.15', command: './deploy.sh', environment: 'staging' },
+  { onOpen: ({ url }) => console.error(url) },
+);
+
+const state: State = answer.state;
+console.log(state, answer.approvers.join());
+await agent.close();
+
+// @ts-expect-error A request needs a title.
+export const wrong = () => agent.ask({});
+`;
+
+const PRINT_LOADED = `
+import { appendFileSync } from 'node:fs';
+
+export function load(url, context, next) {
+  if (url.startsWith('file:')) appendFileSync('loaded', url + '\\n');
+  return next(url, context);
+}
+`;
+
+test('the packed package, installed elsewhere, verifies a bundle, serves the demo and takes agents', async ({
   page,
   keep,
 }) => {
@@ -37,4 +66,42 @@ test('the packed package, installed elsewhere, verifies a bundle and serves the 
 
   for (const source of ['graymatter', 'swarmd', 'didactyl'] as const)
     await expectLink(page, source);
+
+  await server.stop('SIGTERM');
+
+  const bus = await keep(startGrayMatter());
+  const real = await keep(swarmdeck('--graymatter', bus.url, '--port', '0'));
+  const owner = ownerAt(await real.ready());
+
+  async function approved(...command: string[]) {
+    const asker = await keep(startAsker([process.execPath, ...command], home));
+    await owner.vote(await asker.id());
+
+    return asker.ended;
+  }
+
+  expect(await approved(installed, 'ask', '--env', 'staging', '--', 'echo', 'ran')).toMatchObject({
+    status: 0,
+    stdout: 'ran\n',
+  });
+
+  writeFileSync(join(home.path, 'agent.mts'), AGENT);
+  writeFileSync(join(home.path, 'hooks.mjs'), PRINT_LOADED);
+
+  const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
+  const checked = launch(['--strict', '--module', 'nodenext', 'agent.mts'], home, tsc);
+  expect(await checked.ended).toMatchObject({ status: 0, stdout: '' });
+
+  expect(await approved('--loader', './hooks.mjs', 'agent.mjs')).toMatchObject({
+    status: 0,
+    stdout: 'approved owner\n',
+  });
+
+  // The bundler names each source file in a comment above its code.
+  const loaded = readFileSync(join(home.path, 'loaded'), 'utf8').trim().split('\n');
+  const code = loaded.map((url) => readFileSync(new URL(url), 'utf8')).join('\n');
+  const folders = code.match(/(?<=^\/\/#region )(?:src\/)?\w+/gm);
+
+  expect(new Set(folders)).toEqual(new Set(['sdk', 'src/protocol', 'node_modules']));
+  expect(loaded.join()).not.toMatch(/fastify|libsql/);
 });

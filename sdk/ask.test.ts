@@ -114,7 +114,9 @@ test('several local servers are listed, and an address chooses one', async () =>
 
   await expect(findServer({ env })).rejects.toThrow(second.localUrl);
   expect((await findServer({ env, url: ` ${second.url}\r\n` })).url).toBe(second.localUrl);
-  await expect(findServer({ env, url: 'http://127.0.0.1:1' })).rejects.toThrow('SWARMDECK_TOKEN');
+  await expect(findServer({ env, url: `${first.localUrl}other/` })).rejects.toThrow(
+    'SWARMDECK_TOKEN',
+  );
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { startDaemon } from '../../mock-server/index.ts';
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
 import { openSqlite } from '../db/sqlite.ts';
 import { keep, scratchFolder } from '../testing/scratch.ts';
@@ -23,7 +24,7 @@ test('a token signs in, names the signing key, and is stored nowhere', async () 
 });
 
 test('an agent is refused on every route that is not meant for agents, even with the key', async () => {
-  const server = await agentServer({ swarmd: 'http://127.0.0.1:1' });
+  const server = await agentServer({ swarmd: (await keep(startDaemon())).url });
   const { call } = await server.addAgent('shipper');
 
   for (const [method, route] of [

@@ -1,9 +1,13 @@
-import { serveScratchPage } from '../../testing/scratch.ts';
+import { startGrayMatter } from '../../../mock-server/index.ts';
+import { keep, serveScratchPage } from '../../testing/scratch.ts';
 import type { TestServerOptions } from '../../testing/startServer.ts';
 
 /** The real server, with calls as its owner and as agents. */
 export async function agentServer(options: TestServerOptions = {}) {
-  const server = await serveScratchPage({ relay: ['ws://127.0.0.1:1'], ...options });
+  const server = await serveScratchPage({
+    graymatter: (await keep(startGrayMatter())).url,
+    ...options,
+  });
 
   async function send(url: string, method: string, body: unknown, headers = {}) {
     const text = typeof body === 'string' || body === undefined ? body : JSON.stringify(body);

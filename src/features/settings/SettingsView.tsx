@@ -1,4 +1,5 @@
-import { type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { useConfig } from '../../store/config.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { changeSettings, useSettings } from '../../store/settings.ts';
 import { Check } from '../../ui/fields.tsx';
@@ -12,8 +13,11 @@ import { IdentitySettings } from './IdentitySettings.tsx';
 import { SourceCard } from './SourceCard.tsx';
 import { StorageSettings } from './StorageSettings.tsx';
 
+const AgentSettings = lazy(() => import('./agents/AgentSettings.tsx'));
+
 export default function SettingsView(): ReactNode {
   const links = useLiveRows('links');
+  const isAdmin = useConfig().server?.person.role === 'admin';
   const shortcuts = useSettings((settings) => settings.shortcuts);
 
   return (
@@ -33,6 +37,14 @@ export default function SettingsView(): ReactNode {
             {links.length === 0 && <HowToConnect />}
           </div>
         </Section>
+
+        {isAdmin && (
+          <Section title="Agents" detail="tokens for signing in">
+            <Suspense>
+              <AgentSettings />
+            </Suspense>
+          </Section>
+        )}
 
         <Section title="Guardrails" detail="set in the configuration file">
           <GuardrailSettings />
