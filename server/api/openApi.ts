@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
-import { version } from '../../package.json';
+import manifest from '../../package.json' with { type: 'json' };
 import { ballotSchema } from '../../src/decisions/api.ts';
 import {
   newRequestSchema,
@@ -101,7 +101,7 @@ const PATHS: Record<string, Record<string, Operation>> = {
 export function describeApi(base: string): object {
   return {
     openapi: '3.1.0',
-    info: { title: 'Swarmdeck', version },
+    info: { title: 'Swarmdeck', version: manifest.version },
     servers: [{ url: base.replace(/(.)\/$/, '$1') }],
     paths: mapValues(PATHS, (methods) => mapValues(methods, describe)),
     components: {
