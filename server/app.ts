@@ -10,18 +10,22 @@ import type { AgentTokens } from './agents/tokens.ts';
 import type { AgentRequests } from './api/requests.ts';
 import { addAgentRoutes } from './api/routes.ts';
 import type { Backends } from './backends.ts';
+import type { EventBus } from './bus/eventBus.ts';
+import { addLogRoutes } from './bus/routes.ts';
+import { swarmEndpoint } from './bus/stomp/endpoint.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
 import type { ProxyAnswers } from './held/open.ts';
 import { servePage } from './page.ts';
+import { withListening } from './pageConfig.ts';
 import { pageSettings } from './pageSettings.ts';
 import { graymatterHooks } from './proxy/graymatter.ts';
 import { type ProxyHooks, proxyHttp } from './proxy/http.ts';
-import { proxyStomp } from './proxy/stomp.ts';
+import { stompProxy } from './proxy/stomp.ts';
 import { swarmdHooks } from './proxy/swarmd.ts';
 import { SOURCES } from './sources.ts';
-import type { Watcher } from './watch/watcher.ts';
+import { addSocketRoutes } from './upgrades.ts';
 
 export interface AppParts {
   policy: AccessPolicy;
@@ -33,7 +37,7 @@ export interface AppParts {
   agentRequests: AgentRequests;
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
-  watcher: Watcher;
+  bus: EventBus | undefined;
   pageFolder: string;
   proxyAnswers: ProxyAnswers;
 }
@@ -46,7 +50,7 @@ const MAX_PARAMETER_LENGTH = 2048;
 
 /** Every route of the server. */
 export async function createApp(parts: AppParts): Promise<FastifyInstance> {
-  const { policy, backends, config } = parts;
+  const { policy, backends, config, bus } = parts;
   const { base } = policy;
 
   const app = fastify({
@@ -62,7 +66,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   await guardRequests(app, policy, parts.tokens);
 
-  const settings = await pageSettings(() => config, parts.pageFolder);
+  const settings = await pageSettings(() => withListening(config, bus), parts.pageFolder);
 
   app.get(`${base}config.json`, async ({ caller }) => settings.configFor(asPerson(caller)));
 
@@ -77,7 +81,12 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
-  proxyStomp(app, policy, backends.bus?.stomp);
+  if (bus) addLogRoutes(app, base, bus);
+
+  addSocketRoutes(app, policy, [
+    bus && swarmEndpoint({ policy, bus, now: parts.store.deps.now }),
+    backends.bus && stompProxy(policy, backends.bus.stomp),
+  ]);
 
   const hooks: Partial<Record<SourceId, ProxyHooks>> = {
     graymatter: graymatterHooks,
@@ -91,7 +100,6 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
     if (api) proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id], answer });
   }
 
-  parts.watcher.addRoute(app);
   await servePage(app, parts.pageFolder, base);
   return app;
 }

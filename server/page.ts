@@ -8,7 +8,7 @@ import { NOT_FOUND, refuse } from './access/httpError.ts';
 const BASE_TAG = /<base href="\/"\s*\/?>/;
 
 /** First path segments that are the server's, so a miss below them is never a view of the page. */
-const RESERVED = new Set(['assets', 'proxy', 'v1', 'watch']);
+const RESERVED = new Set(['assets', 'proxy', 'swarm', 'v1']);
 
 /** Serves the built page in `folder`: its files, and index.html for any route of the page's own. */
 export async function servePage(app: FastifyInstance, folder: string, base: string): Promise<void> {

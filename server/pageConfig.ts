@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Config } from '../src/model/config.ts';
 import { type ConfigFile, configSchema } from '../src/sources/config.ts';
 import type { Backends } from './backends.ts';
+import type { EventBus } from './bus/eventBus.ts';
 import type { Options } from './settings/options.ts';
 import { SOURCES } from './sources.ts';
 
@@ -22,7 +23,6 @@ export function pageConfig(options: Options, backends: Backends): Config {
     graymatter: bus && {
       ...own.graymatter,
       backend: bus.name,
-      watch: options.watch === false ? undefined : 'watch/',
       demoSignIn: bus.isSimulated ? demo?.signIn : undefined,
     },
     swarmd: swarmd && { ...own.swarmd, backend: swarmd.name },
@@ -32,6 +32,17 @@ export function pageConfig(options: Options, backends: Backends): Config {
     rootKeys: [...options.rootKey, ...(demoTrust?.rootKeys ?? [])],
     bundleKeys: options.bundleKey,
   });
+}
+
+/** The config as it stands now. Whether the server listens to the bus can change while it runs. */
+export function withListening(config: Config, bus: EventBus | undefined): Config {
+  if (config.graymatter === undefined || bus === undefined) return config;
+
+  const aloneBecause = bus.aloneBecause();
+  return {
+    ...config,
+    graymatter: { ...config.graymatter, ...(aloneBecause ? { aloneBecause } : { log: 'swarm' }) },
+  };
 }
 
 /** On the demo's relay, its admin and its queens join whatever the user has set. */

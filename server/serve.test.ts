@@ -45,12 +45,11 @@ describe("the page's settings", () => {
   it('carry the guardrails, the held clock and the kind of bus, and no secret', async () => {
     const bus = await startRecorder();
     const server = await serveScratchPage({
-      broker: `${bus.socketUrl}?secret-in-query`,
+      broker: 'ws://127.0.0.1:1/ws?secret-in-query',
       now: '2026-05-01T12:00:00Z',
       guardrails: { releaseOwners: ['release-owner'] },
       notifyUrl: `${bus.url}/secret-hook`,
       env: { SWARMDECK_BROKER_LOGIN: 'secret-login', SWARMDECK_BROKER_PASSCODE: 'secret-passcode' },
-      watch: true,
     });
 
     const text = await (await fetch(server.at('config.json'))).text();
@@ -58,7 +57,7 @@ describe("the page's settings", () => {
     expect(text).not.toContain('secret');
     expect(JSON.parse(text)).toMatchObject({
       now: Date.UTC(2026, 4, 1, 12),
-      graymatter: { profile: 'broker', watch: 'watch/' },
+      graymatter: { profile: 'broker', log: 'swarm' },
       guardrails: { releaseOwners: ['release-owner'], neverProduction: ['valklaw'] },
     });
   });

@@ -8,6 +8,7 @@ import { httpBackend } from './api/backend.ts';
 import { AgentRequests } from './api/requests.ts';
 import { createApp } from './app.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
+import { openBus, startListening } from './bus/open.ts';
 import type { RequestBackends } from './decisions/backend.ts';
 import { openStore } from './decisions/open.ts';
 import { proofChecker } from './decisions/proof.ts';
@@ -20,7 +21,6 @@ import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
 import type { Options } from './settings/options.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
-import { Watcher } from './watch/watcher.ts';
 
 export interface ServerDeps {
   env: Environment;
@@ -74,7 +74,9 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const agentRequests = new AgentRequests(store);
   parts.repeat(1000, () => agentRequests.sweep());
 
-  const requestBackends: RequestBackends = {};
+  const bus = await openBus({ options, backends, config, store, env }, parts);
+
+  const requestBackends: RequestBackends = { bus: bus?.requests };
   requestBackends.http = httpBackend(requestBackends, config.guardrails);
   const service = new DecisionService(store, requestBackends, proofChecker(config, store.deps.now));
 
@@ -91,7 +93,6 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     parts,
   );
 
-  const watcher = parts.add(new Watcher({ options, backends, config, env, log }));
   let consoleUrl = '';
 
   const app = await createApp({
@@ -103,7 +104,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     tokens,
     agentRequests,
     consoleUrl: () => consoleUrl,
-    watcher,
+    bus,
     pageFolder,
     proxyAnswers,
   });
@@ -115,7 +116,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
 
   for (const line of backends.summary) log(line);
   if (publicUrl) log(`Listening at ${localUrl}`);
-  await watcher.start({ baseUrl: localUrl, readOnlyKey: keys?.readOnly });
+  await startListening(bus, log, parts);
 
   if (!backends.isDemoOnly) {
     const local = { url: localUrl, token: tokens.localToken };

@@ -17,7 +17,7 @@ function refused(message: string, detail?: string): ConnectResult {
 export function checkConnect(
   { command, headers }: FrameImpl,
   { urlToken, tokens }: { urlToken: string | undefined; tokens: Tokens },
-  { plainBroker, requireSignIn }: GrayMatterSettings,
+  { plainBroker, requireSignIn, checksSignIn }: GrayMatterSettings,
 ): ConnectResult {
   if (command !== 'CONNECT' && command !== 'STOMP') return refused('Illegal command');
 
@@ -30,7 +30,7 @@ export function checkConnect(
     ? accountWith(headers.login, headers.passcode)
     : tokens.holderOf(credential ?? '');
 
-  if (account || (credential === undefined && !requireSignIn)) return { account };
+  if (account || !checksSignIn || (credential === undefined && !requireSignIn)) return { account };
 
   return plainBroker
     ? refused('Bad CONNECT', `Access refused for user '${credential ?? ''}'`)
@@ -40,12 +40,12 @@ export function checkConnect(
 /** Checks each later frame. */
 export function checkFrame(
   { command, headers: { destination } }: FrameImpl,
-  { plainBroker, refusedTopics }: GrayMatterSettings,
+  { plainBroker, refusedTopics, refusesSends }: GrayMatterSettings,
 ): StompError | undefined {
   if (command !== 'SUBSCRIBE' && command !== 'SEND') return undefined;
   if (destination === undefined) return { message: 'Missing destination' };
 
-  if (command === 'SUBSCRIBE' && refusedTopics.includes(destination)) {
+  if (command === 'SEND' ? refusesSends : refusedTopics.includes(destination)) {
     return { message: plainBroker ? 'access_refused' : ACCESS_DENIED };
   }
 

@@ -130,7 +130,12 @@ export class Broker {
 
     const error = checkFrame(frame, this.#settings);
     if (error) {
-      connection.refuse(error, frame);
+      const { refusesBy } = this.#settings;
+
+      if (refusesBy === 'error') connection.refuse(error, frame);
+      else connection.outlet.hold();
+
+      if (refusesBy === 'close') connection.outlet.cut();
       return;
     }
 
@@ -138,8 +143,7 @@ export class Broker {
     if (command === 'UNSUBSCRIBE') connection.subscriptions.delete(headers.id ?? '');
     if (command === 'SEND') this.#receive(connection, frame);
 
-    // Spring's own broker gives a receipt for nothing but DISCONNECT.
-    if (headers.receipt && (this.#settings.plainBroker || command === 'DISCONNECT')) {
+    if (headers.receipt && (this.#settings.receipts || command === 'DISCONNECT')) {
       connection.send('RECEIPT', { 'receipt-id': headers.receipt });
     }
   }

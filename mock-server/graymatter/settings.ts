@@ -6,12 +6,19 @@ export class GrayMatterSettings {
   plainBroker = false;
   /** A subscription to one of these gets an ERROR frame and a closed socket. */
   refusedTopics: string[] = [];
+  /** How a refusal comes: as an ERROR frame, a closed socket, or no word on that socket again. */
+  refusesBy: 'error' | 'close' | 'silence' = 'error';
+  refusesSends = false;
+  /** Off, any credentials are let in, as by a broker with no accounts set up. */
+  checksSignIn = true;
   /** Offer the routes that list and reject approvals, which a real server may lack. */
   approvalListing = true;
   /** Repeat what is sent to `/app/chat` on `/topic/messages`. */
   echo = true;
   /** Repeat registrations, command deliveries and replies on topics. A real server may not. */
   relayAgentTraffic = true;
+  /** Confirm each frame that asks for it. Spring's own broker confirms only DISCONNECT. */
+  receipts = true;
   heartbeatMs = 10_000;
   /** The most records on a page of `/v1/Agent`, whatever size is asked for. */
   pageCap = 100;

@@ -16,6 +16,7 @@ async function guarded(options: TestServerOptions = {}) {
   const server = await serveScratchPage({
     graymatter: backend.url,
     swarmd: backend.url,
+    watch: false,
     ...options,
   });
   const cookie = `swarmdeck-${server.port}=${server.key}`;

@@ -4,6 +4,7 @@ import { createRequests } from './migrations/001-requests.ts';
 import { createAgentTokens } from './migrations/002-agents.ts';
 import { createHttpRequests } from './migrations/003-http-requests.ts';
 import { createOutbox } from './migrations/004-outbox.ts';
+import { createLog } from './migrations/005-log.ts';
 
 /** In order. A released migration never changes: add another. */
 const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
@@ -11,6 +12,7 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createAgentTokens,
   createHttpRequests,
   createOutbox,
+  createLog,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

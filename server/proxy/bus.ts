@@ -1,4 +1,5 @@
 import { WebSocket } from 'ws';
+import { MAX_SOCKET_MESSAGE_BYTES } from '../../src/protocol/stomp.ts';
 import { urlBelow } from '../address.ts';
 import { errorMessage } from '../userError.ts';
 
@@ -11,14 +12,13 @@ export type BusConnection =
 export interface Bus {
   /** Its path below `proxy/`. */
   path: string;
+  /** Its first node, without the query. It is for messages: `connect` chooses the node. */
+  address: URL;
   connect(protocols: string[], query?: URLSearchParams): Promise<BusConnection>;
 }
 
 /** A node that accepts the connection and then stays silent this long counts as unreachable. */
 const HANDSHAKE_TIMEOUT_MS = 4000;
-
-/** Well above the 1 MiB that the page reads, so that it is the page that refuses, and counts it. */
-export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
 export function graymatterBus(url: string): Bus {
   const endpoint = urlBelow(url, '/swarm').href.replace(/^http/, 'ws');
@@ -41,7 +41,7 @@ function createBus(path: string, nodes: string[], flag: string): Bus {
       for (const [name, value] of query ?? []) url.searchParams.append(name, value);
 
       try {
-        const connection = await open(url, protocols);
+        const connection = await openEither(url, protocols);
         preferred = nodes.indexOf(node);
         return connection;
       } catch (error) {
@@ -53,14 +53,34 @@ function createBus(path: string, nodes: string[], flag: string): Bus {
     return { outcome: 'unreachable', reason };
   }
 
-  return { path, connect };
+  return { path, address: new URL(nodes[0]?.replace(/\?.*/, '') ?? ''), connect };
+}
+
+class NotASocket extends Error {}
+
+/** Spring's SockJS endpoints answer with plain HTTP, and have their WebSocket one step below. */
+async function openEither(url: URL, protocols: string[]): Promise<BusConnection> {
+  try {
+    return await open(url, protocols);
+  } catch (error) {
+    if (!(error instanceof NotASocket)) throw error;
+
+    const below = new URL(url);
+    below.pathname = url.pathname.replace(/\/?$/, '/websocket');
+
+    const connection = await open(below, protocols).catch(() => undefined);
+    if (connection?.outcome === 'open') return connection;
+
+    throw error;
+  }
 }
 
 function open(url: URL, protocols: string[]): Promise<BusConnection> {
   return new Promise((resolve, reject) => {
     const socket = new WebSocket(url, protocols, {
       handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
-      maxPayload: MAX_MESSAGE_BYTES,
+      maxPayload: MAX_SOCKET_MESSAGE_BYTES,
+      skipUTF8Validation: true,
       perMessageDeflate: false,
     });
 
@@ -69,7 +89,7 @@ function open(url: URL, protocols: string[]): Promise<BusConnection> {
 
     socket.once('unexpected-response', (_request, { statusCode: status }) => {
       if (status === 401 || status === 403) resolve({ outcome: 'refused', status });
-      else reject(new Error(`HTTP ${status} in place of a WebSocket`));
+      else reject(new NotASocket(`HTTP ${status} in place of a WebSocket`));
 
       socket.terminate();
     });

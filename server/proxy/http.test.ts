@@ -97,7 +97,7 @@ describe('the GrayMatter proxy', () => {
   it("carries the page's own sign-in, and never the server's or a reverse proxy's", async () => {
     const bus = await startRecorder();
     const env = { SWARMDECK_GRAYMATTER_TOKEN: 'the-watchers' };
-    const server = await serveScratchPage({ graymatter: `${bus.url}/api/v1/`, env });
+    const server = await serveScratchPage({ graymatter: `${bus.url}/api/v1/`, env, watch: false });
     const graph = server.at('proxy/graymatter/v1/swarm-ops/graph');
 
     await fetch(graph, { headers: { authorization: 'Bearer the-persons' } });
@@ -117,7 +117,7 @@ describe('the GrayMatter proxy', () => {
       response.setHeader('set-cookie', ['XSRF-TOKEN=x', 'VALKYR_AUTH=a.b.c; Path=/']).end('{}'),
     );
 
-    const server = await serveScratchPage({ graymatter: bus.url });
+    const server = await serveScratchPage({ graymatter: bus.url, watch: false });
     const { headers } = await fetch(server.at('proxy/graymatter/v1/auth/login'), post('{}'));
 
     expect(headers.get('authorization')).toBe('Bearer a.b.c');
@@ -127,7 +127,7 @@ describe('the GrayMatter proxy', () => {
   it('forwards the approval list that the settings name', async () => {
     const bus = await startRecorder();
     const graymatter = { url: bus.url, approvalListPath: 'v1/inbox' };
-    const server = await serveScratchPage({ graymatter });
+    const server = await serveScratchPage({ graymatter, watch: false });
 
     expect((await fetch(server.at('proxy/graymatter/v1/inbox'))).status).toBe(200);
   });
@@ -136,7 +136,7 @@ describe('the GrayMatter proxy', () => {
 describe.each(['--read-only', 'the read-only key'])('with %s', (way) => {
   async function readOnly() {
     const backend = await startRecorder();
-    const sources = { swarmd: backend.url, graymatter: backend.url };
+    const sources = { swarmd: backend.url, graymatter: backend.url, watch: false };
     const server = await serveScratchPage({ ...sources, readOnly: way === '--read-only' });
     const { search } = new URL(way === '--read-only' ? server.url : server.readOnlyUrl);
 

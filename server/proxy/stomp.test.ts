@@ -15,7 +15,7 @@ const SEND = 'SEND\ndestination:/topic/agent-commands\n\n{}\0';
 describe('the STOMP proxy', () => {
   it('passes frames both ways, and keeps the access key from the bus', async () => {
     const bus = await startRecorder();
-    const server = await serveScratchPage({ graymatter: bus.url });
+    const server = await serveScratchPage({ watch: false, graymatter: bus.url });
     const { socket, heard } = await openSocket(server.at('proxy/graymatter/swarm?token=t'));
 
     socket.send(SEND);
@@ -28,7 +28,7 @@ describe('the STOMP proxy', () => {
 
   it('loses nothing while a slow page holds the bus back', async () => {
     const bus = await startRecorder();
-    const server = await serveScratchPage({ broker: bus.socketUrl });
+    const server = await serveScratchPage({ watch: false, broker: bus.socketUrl });
     const { socket, heard } = await openSocket(server.at('proxy/broker/'));
     const frames = Array.from({ length: 40 }, (_, index) => String(index).padEnd(500_000));
 
@@ -42,7 +42,10 @@ describe('the STOMP proxy', () => {
 
   it('moves to the next node when one dies, and stays there', async () => {
     const [first, second] = [await startRecorder(), await startRecorder()];
-    const server = await serveScratchPage({ broker: [first.socketUrl, second.socketUrl] });
+    const server = await serveScratchPage({
+      watch: false,
+      broker: [first.socketUrl, second.socketUrl],
+    });
 
     const { closed } = await openSocket(server.at('proxy/broker/'));
     expect([first.sockets.length, second.sockets.length]).toEqual([1, 0]);
@@ -56,7 +59,7 @@ describe('the STOMP proxy', () => {
 
   it('tells the page why no node can be reached', async () => {
     const bus = await startRecorder();
-    const server = await serveScratchPage({ broker: bus.socketUrl });
+    const server = await serveScratchPage({ watch: false, broker: bus.socketUrl });
     await bus.close();
 
     const { code, reason } = await (await openSocket(server.at('proxy/broker/'))).closed;
@@ -69,7 +72,7 @@ describe('the STOMP proxy', () => {
     await once(bus.listen(0, '127.0.0.1'), 'listening');
 
     const graymatter = `http://127.0.0.1:${(bus.address() as AddressInfo).port}`;
-    const server = await serveScratchPage({ graymatter });
+    const server = await serveScratchPage({ watch: false, graymatter });
     const { heard, closed } = await openSocket(server.at('proxy/graymatter/swarm'));
 
     await closed;
@@ -78,7 +81,7 @@ describe('the STOMP proxy', () => {
 
   it('lets a read-only page listen, and ends its connection when it sends', async () => {
     const bus = await startRecorder();
-    const server = await serveScratchPage({ broker: bus.socketUrl, readOnly: true });
+    const server = await serveScratchPage({ watch: false, broker: bus.socketUrl, readOnly: true });
     const { socket, heard, closed } = await openSocket(server.at('proxy/broker/'));
     const busClosed = once(bus.sockets[0], 'close');
 

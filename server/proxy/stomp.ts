@@ -1,12 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { FastifyInstance } from 'fastify';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { encodeFrame } from '../../src/protocol/stomp.ts';
+import { encodeFrame, MAX_SOCKET_MESSAGE_BYTES } from '../../src/protocol/stomp.ts';
 import { isReadOnly } from '../access/caller.ts';
-import { type HttpError, NOT_FOUND, READ_ONLY } from '../access/httpError.ts';
-import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from '../access/policy.ts';
-import { type Bus, type BusConnection, MAX_MESSAGE_BYTES } from './bus.ts';
+import { READ_ONLY } from '../access/httpError.ts';
+import { type AccessPolicy, checkAccess, queryWithoutKey } from '../access/policy.ts';
+import { refuseUpgrade, type SocketRoute } from '../upgrades.ts';
+import type { Bus, BusConnection } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
 
 const STOMP_PROTOCOLS = ['v12.stomp', 'v11.stomp', 'v10.stomp'];
@@ -18,24 +19,19 @@ const POLICY_VIOLATION = 1008;
 const SERVER_FAULT = 1011;
 const MAX_CLOSE_REASON_BYTES = 123;
 
-/** Takes every WebSocket upgrade, and connects those that pass the access check to the bus. */
-export function proxyStomp(app: FastifyInstance, policy: AccessPolicy, bus: Bus | undefined): void {
+/** Connects those who pass the access check to the bus itself. */
+export function stompProxy(policy: AccessPolicy, bus: Bus): SocketRoute {
   const sockets = new WebSocketServer({
     noServer: true,
-    maxPayload: MAX_MESSAGE_BYTES,
+    maxPayload: MAX_SOCKET_MESSAGE_BYTES,
     handleProtocols: (offered) => STOMP_PROTOCOLS.find((name) => offered.has(name)) ?? false,
   });
 
   const connecting = new Set<Duplex>();
 
   async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    socket.on('error', () => socket.destroy());
-
     const grant = checkAccess(request, policy);
     if ('error' in grant) return refuseUpgrade(socket, grant);
-
-    const path = pathOf(request).replace(/\/$/, '');
-    if (!bus || path !== `${policy.base}proxy/${bus.path}`) return refuseUpgrade(socket, NOT_FOUND);
 
     const offered = request.headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? [];
     const protocols = STOMP_PROTOCOLS.filter((name) => offered.includes(name));
@@ -55,24 +51,15 @@ export function proxyStomp(app: FastifyInstance, policy: AccessPolicy, bus: Bus 
     if (!isJoined && connection.outcome === 'open') connection.socket.terminate();
   }
 
-  app.server.on('upgrade', upgrade);
+  return {
+    path: `proxy/${bus.path}`,
+    upgrade,
 
-  app.addHook('preClose', async () => {
-    for (const socket of connecting) socket.destroy();
-    for (const page of sockets.clients) page.terminate();
-  });
-}
-
-function refuseUpgrade(socket: Duplex, { status, error }: HttpError): void {
-  const body = JSON.stringify({ error });
-  const head = [
-    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
-    'Connection: close',
-    'Content-Type: application/json',
-    `Content-Length: ${Buffer.byteLength(body)}`,
-  ];
-
-  socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
+    close() {
+      for (const socket of connecting) socket.destroy();
+      for (const page of sockets.clients) page.terminate();
+    },
+  };
 }
 
 /** A browser hides why a handshake failed, so we accept the socket and then send the reason. */
@@ -94,7 +81,8 @@ function join(page: WebSocket, connection: BusConnection, listensOnly: boolean):
 
   const { socket: bus } = connection;
 
-  bus.on('message', (data: Buffer, isBinary) => pass(bus, page, data, isBinary));
+  // RabbitMQ sends any body as text, and a browser hangs up on text that is not UTF-8.
+  bus.on('message', (data: Buffer, isBinary) => pass(bus, page, data, isBinary || !isUtf8(data)));
 
   page.on('message', (data: Buffer, isBinary) => {
     if (!listensOnly || onlyListens(data.toString())) pass(page, bus, data, isBinary);

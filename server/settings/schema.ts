@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { guardrailsSchema, text as Text } from '../../src/model/config.ts';
 import { HttpUrl, repeatable } from '../../src/sources/kit/settings.ts';
+import { retentionSchema } from '../bus/log/retention.ts';
 import { NOTIFY_EVENTS } from '../notify/events.ts';
 import { sourceSettings } from '../sources.ts';
 
@@ -58,6 +59,7 @@ export const settingsSchema = v.partial(
     now: Time,
     guardrails: guardrailsSchema,
     watch: v.boolean(),
+    retention: retentionSchema,
     notifyUrl: HttpUrl,
     notifyEvents: v.array(v.picklist(NOTIFY_EVENTS, `Expected one of ${NOTIFY_EVENTS.join(', ')}`)),
   }),

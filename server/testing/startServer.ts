@@ -33,9 +33,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
     },
   };
 
-  // Off unless asked for, so that a subscriber on a test's own bus is the page.
-  const watch = Boolean(settings.demo || settings.notifyUrl);
-  const options = resolveOptions({}, checkSettings({ port: 0, watch, ...settings }, String), env);
+  const options = resolveOptions({}, checkSettings({ port: 0, ...settings }, String), env);
   let server = await serve(options, deps);
 
   const { url, readOnlyUrl, localUrl } = server;

@@ -32,7 +32,7 @@ const CHANGED = 'The request has changed. Read it again.';
 
 /** Whether the page has no server that records and signs what is decided on its bus. */
 export function isAloneOnBus({ server, graymatter }: Config): boolean {
-  return graymatter !== undefined && (server === undefined || graymatter.watch === undefined);
+  return graymatter !== undefined && (server === undefined || graymatter.log === undefined);
 }
 
 export function isAnsweredByServer({ isRecorded, origin }: Decision, config: Config): boolean {

@@ -29,6 +29,9 @@ export type Action =
   | { type: 'retry-command'; taskId: string }
   | { type: 'roll-call' }
   | { type: 'follow-workflow'; workflowId: string; follow: boolean }
+  /** Fetch events that the backend holds and this browser does not. */
+  | { type: 'load-event'; eventId: string }
+  | { type: 'load-older-events' }
   /** Poll now: the page has just changed something over REST. */
   | { type: 'refresh' }
   | ThreadAction;
@@ -57,6 +60,8 @@ const HARMLESS: ReadonlySet<Action['type']> = new Set([
   'acknowledge-alarm',
   'open-approval',
   'follow-workflow',
+  'load-event',
+  'load-older-events',
   'refresh',
   'watch-thread',
   'change-thread-setting',

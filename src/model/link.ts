@@ -23,7 +23,7 @@ export interface Identity {
 }
 
 /** What a backend lets a person do, beyond answering. Views show a control only when offered. */
-export type Offer = 'sign-in' | 'roll-call' | 'follow-workflow' | 'open-approval';
+export type Offer = 'sign-in' | 'roll-call' | 'follow-workflow' | 'open-approval' | 'older-events';
 
 /** One of several peers behind a link. */
 export interface RelayStatus {

@@ -33,7 +33,11 @@ export interface Credential {
 export interface Socket {
   readonly url: string;
   readonly readyState: number;
-  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'open' | 'error', listener: () => void): void;
+  addEventListener(
+    type: 'close',
+    listener: (event: { code: number; reason: string }) => void,
+  ): void;
   addEventListener(type: 'message', listener: (event: { data: unknown }) => void): void;
   send(data: string | ArrayBuffer): void;
   close(): void;

@@ -22,6 +22,9 @@ interface Head extends Omit<Frame, 'body'> {
   contentLength: number | undefined;
 }
 
+/** Well above the 1 MiB of the largest event, so that it is the reader that refuses, and counts it. */
+export const MAX_SOCKET_MESSAGE_BYTES = 16 * 1024 * 1024;
+
 const NUL = 0;
 const LF = 10;
 const CR = 13;
@@ -41,6 +44,7 @@ const ESCAPING = {
 
 const encoder = new TextEncoder();
 const bodyDecoder = new TextDecoder();
+const strictDecoder = new TextDecoder('utf-8', { fatal: true });
 const headDecoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Of a repeated header, the first counts. */
@@ -51,6 +55,15 @@ export function headerOf({ headers }: Pick<Frame, 'headers'>, name: string): str
 /** The body as UTF-8 text, without a leading byte order mark. */
 export function textOf({ body }: Frame): string {
   return bodyDecoder.decode(body);
+}
+
+/** The same, or undefined if the body is not UTF-8. */
+export function exactTextOf({ body }: Frame): string | undefined {
+  try {
+    return strictDecoder.decode(body);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Sets `content-length` from the body. Throws for a header that cannot be written safely. */

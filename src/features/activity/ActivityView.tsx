@@ -17,6 +17,7 @@ import { EventDetail } from './EventDetail.tsx';
 import { EventList } from './EventList.tsx';
 import { Filters } from './Filters.tsx';
 import { countSet, NO_FILTER } from './filterInUrl.ts';
+import { LoadOlder } from './LoadOlder.tsx';
 import { useFilter } from './useFilter.ts';
 
 export default function ActivityView(): ReactNode {
@@ -71,6 +72,7 @@ function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
             Clear
           </Button>
         )}
+        <LoadOlder />
         <Button
           small
           onClick={() => reportFailure('Export', save())}

@@ -1,10 +1,13 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Activity } from '../../model/activity.ts';
 import { agentRoute } from '../../model/agent.ts';
+import { keyOf } from '../../model/item.ts';
 import { parseJson, stringifyJson } from '../../protocol/json.ts';
+import { act } from '../../store/actions.ts';
 import { useEvent } from '../../store/activityLookups.ts';
-import { useLink } from '../../store/rows.ts';
+import { useLink, useRows } from '../../store/rows.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Evidence } from '../../ui/Evidence.tsx';
 import { Facts } from '../../ui/Facts.tsx';
@@ -22,9 +25,7 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
   if (error) return <Problem>{error.message}</Problem>;
   if (event === undefined) return <Loading />;
 
-  if (event === null) {
-    return <Empty>This browser does not hold that event. It may be older than its history.</Empty>;
-  }
+  if (event === null) return <NotHeld eventKey={eventKey} />;
 
   const original = indented(event.original);
 
@@ -57,6 +58,41 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
         <Verbatim text={original} />
       </Section>
     </>
+  );
+}
+
+/** A link may come from a colleague, or be older than this browser's journal. */
+function NotHeld({ eventKey }: { eventKey: string }): ReactNode {
+  const queryClient = useQueryClient();
+  const link = useRows('links').find(({ id }) => eventKey.startsWith(keyOf(id, '')));
+  const isOnServer = link?.offers.includes('older-events') ?? false;
+
+  const { isLoading, error } = useQuery({
+    queryKey: ['load-event', eventKey, link?.identity?.username],
+    enabled: isOnServer,
+    gcTime: 0,
+
+    async queryFn() {
+      if (link)
+        await act(link.id, {
+          type: 'load-event',
+          eventId: eventKey.slice(keyOf(link.id, '').length),
+        });
+      await queryClient.refetchQueries({ queryKey: ['event'] });
+
+      return null;
+    },
+  });
+
+  if (error) return <Problem>{error.message}</Problem>;
+  if (isLoading) return <Loading />;
+
+  return (
+    <Empty>
+      {isOnServer
+        ? 'Neither this browser nor the server holds that event. It may be too old, erased, or on a topic that you may not read.'
+        : 'This browser does not hold that event. It may be older than its history.'}
+    </Empty>
   );
 }
 

@@ -5,13 +5,17 @@ import { type SourceDeclaration, text, texts } from '../../model/config.ts';
 export const busSchema = v.strictObject({
   /** Names the backend. The browser keeps a separate journal for each name. */
   backend: v.optional(text, 'default'),
-  /** A plain broker has no REST and no application handlers. */
-  profile: v.optional(v.picklist(['valkyrai', 'broker']), 'valkyrai'),
+  /** A plain broker has no REST and no application handlers. The built-in bus has no sign-in. */
+  profile: v.optional(v.picklist(['valkyrai', 'broker', 'built-in']), 'valkyrai'),
   /** Sockets to try in turn. By default, the profile's own proxy. */
   sockets: v.optional(texts, []),
   rest: v.optional(text, 'proxy/graymatter/'),
-  /** Where the server hands over what its watcher saw. Absent when nothing keeps watch. */
-  watch: v.optional(text),
+  /** The socket at which the server gives out its log. Without it the page listens alone. */
+  log: v.optional(text),
+  /** Why the server does not listen to the bus, and how to change that. */
+  aloneBecause: v.optional(text),
+  /** RabbitMQ's virtual host. */
+  brokerHost: v.optional(text),
   /** Also put the token in the socket's URL, for servers that read it only there. */
   tokenInQuery: v.optional(v.boolean(), false),
   /** No published route lists or rejects approvals, so these two can be changed. */
@@ -29,8 +33,10 @@ declare module '../../model/config.ts' {
   }
 }
 
+const NAMES = { valkyrai: 'GrayMatter', broker: 'Broker', 'built-in': 'Agents' };
+
 export const graymatter: SourceDeclaration = {
-  name: (config) => (config.graymatter?.profile === 'broker' ? 'Broker' : 'GrayMatter'),
+  name: (config) => NAMES[config.graymatter?.profile ?? 'valkyrai'],
   backend: (config) => config.graymatter?.backend,
   account: (config) => config.graymatter?.demoSignIn,
   recorded: v.optional(v.object({ profile: v.unwrap(busSchema.entries.profile) })),

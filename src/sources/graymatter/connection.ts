@@ -8,6 +8,7 @@ import { Records } from './act/records.ts';
 import { Workflows } from './act/workflows.ts';
 import { type BusContext, isBroker } from './link/context.ts';
 import { BusLink } from './link/link.ts';
+import { OlderEvents } from './link/olderEvents.ts';
 import { checkingReceipts } from './receipts.ts';
 
 export function connect(context: BusContext): Connection {
@@ -17,6 +18,7 @@ export function connect(context: BusContext): Connection {
   const answers = new Answers(link);
   const commands = new Commands(link);
   const records = new Records(link);
+  const older = new OlderEvents(context);
   const workflows = new Workflows(link);
 
   async function act(action: Action): Promise<Outcome> {
@@ -42,6 +44,10 @@ export function connect(context: BusContext): Connection {
         return sendRollCall(link);
       case 'follow-workflow':
         return workflows.set(action.workflowId, action.follow);
+      case 'load-event':
+        return older.loadOne(action.eventId);
+      case 'load-older-events':
+        return older.loadMore();
       default:
         return failure('This source cannot do that.');
     }

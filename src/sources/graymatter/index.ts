@@ -1,5 +1,4 @@
 import { defineSource } from '../../model/source.ts';
-import { fields } from '../../protocol/json.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
 import { signIn } from './link/signIn.ts';
@@ -14,12 +13,3 @@ export const graymatter = defineSource({
   signIn,
   stored,
 });
-
-/**
- * The correlation id of an input that is a bus event. Null for any other input, which was read or
- * made under one person's sign-in and must not be shared.
- */
-export function threadOf(input: unknown): string | null {
-  const { kind, thread } = fields(input);
-  return kind === 'event' && typeof thread === 'string' ? thread : null;
-}

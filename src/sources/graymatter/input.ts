@@ -205,6 +205,9 @@ const unreadableSchema = v.object({
   seq: v.optional(v.number()),
 });
 
+/** How far this browser has read in the server's log. */
+const positionSchema = v.object({ kind: v.literal('position'), log: v.string(), seq: v.number() });
+
 const otherSchema = v.variant('kind', [
   rosterSchema,
   graphSchema,
@@ -215,6 +218,7 @@ const otherSchema = v.variant('kind', [
   guardrailsInputSchema,
   commandSchema,
   unreadableSchema,
+  positionSchema,
 ]);
 
 /** Nearly all inputs are events, and a reload reads them all, so they skip the variant’s search. */
@@ -236,3 +240,4 @@ export type AnswerRecord = v.InferOutput<typeof attemptSchema>;
 export type Acknowledgement = v.InferOutput<typeof acknowledgementSchema>;
 export type UnreadableRequest = v.InferOutput<typeof unreadableSchema>;
 export type CommandInput = v.InferOutput<typeof commandSchema>;
+export type LogPosition = v.InferOutput<typeof positionSchema>;

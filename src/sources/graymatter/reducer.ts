@@ -14,7 +14,7 @@ import { clockFaultOf } from './clock.ts';
 import { DecisionIndex } from './decisions/decisionIndex.ts';
 import { PageRequests } from './decisions/pageRequests.ts';
 import { bearsOnRequests } from './decisions/requestInput.ts';
-import type { BusEvent, CommandInput, GraphInput, Input } from './input.ts';
+import type { BusEvent, CommandInput, GraphInput, Input, LogPosition } from './input.ts';
 import { sentenceOf } from './sentence.ts';
 import { taskRow } from './tasks/taskRow.ts';
 import type { Timeline } from './tasks/timeline.ts';
@@ -27,6 +27,7 @@ export class BusReducer implements Reducer<Input> {
   readonly timelines: Timelines;
   readonly decisions: DecisionIndex;
   readonly requests: PageRequests;
+  position: LogPosition | undefined;
 
   readonly #config: Config;
   readonly #board: Board;
@@ -112,6 +113,11 @@ export class BusReducer implements Reducer<Input> {
         return true;
       case 'guardrails':
         return this.requests.enforce(input.guardrails, arrivedAt);
+      case 'position':
+        if (this.#isAt(input)) return false;
+
+        this.position = input;
+        return true;
       case 'command':
         this.#commands.set(input.thread, input);
         this.timelines.merge(input.id, input.thread);
@@ -149,6 +155,8 @@ export class BusReducer implements Reducer<Input> {
       // These are journalled only when they change, so a replay could not recover a dropped one.
       case 'guardrails':
         return true;
+      case 'position':
+        return this.#isAt(input);
       case 'directory':
         return this.directory.isSameAs(input);
       case 'graph':
@@ -156,6 +164,10 @@ export class BusReducer implements Reducer<Input> {
       default:
         return false;
     }
+  }
+
+  bookmark(): Input[] {
+    return this.position ? [this.position] : [];
   }
 
   taskOf(id: string, now: number): Projected<Task> | null {
@@ -197,6 +209,10 @@ export class BusReducer implements Reducer<Input> {
     this.#board.activity.add(activityOf(event, { timelineId, actor, sentence, guardrails }));
 
     return true;
+  }
+
+  #isAt({ log, seq }: LogPosition): boolean {
+    return log === this.position?.log && seq === this.position.seq;
   }
 
   #touch({ id, isTask }: Timeline): void {

@@ -31,6 +31,7 @@ export const graymatterSettings = {
     typeof input === 'string' ? GraymatterAddress : GraymatterSettings,
   ),
   broker: repeatable(SocketUrl),
+  brokerHost: text,
 };
 
 const GRAYMATTER_ROUTES: Route[] = [
@@ -89,9 +90,9 @@ export const graymatter: ServerSource<SettingsOf<typeof graymatterSettings>> = {
     return graymatter?.url && `GrayMatter: ${graymatter.url}`;
   },
 
-  pageConfig({ graymatter: { url, ...given } = {}, broker = [] }) {
+  pageConfig({ graymatter: { url, ...given } = {}, broker = [], brokerHost }) {
     if (broker.length === 0) return url ? { ...given, backend: url } : undefined;
-    return { ...given, backend: busName(broker), profile: 'broker' };
+    return { ...given, backend: busName(broker), profile: 'broker', brokerHost };
   },
 
   proxy({ graymatter }, { graymatter: bus }) {

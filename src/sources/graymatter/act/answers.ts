@@ -19,8 +19,9 @@ import { approvalPath } from '../link/approvals.ts';
 import { settingsOf } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { isNotOffered, isUncertain } from '../link/rest.ts';
+import { sendFrameOf } from '../link/session.ts';
 import { answerTo } from './answerEvent.ts';
-import { eventFrom, MAX_OUTGOING_LENGTH, NOT_CURRENT, personAt } from './outgoing.ts';
+import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
 
 type Progress = Pick<AnswerRecord, 'stage'> & Partial<Pick<AnswerRecord, 'detail' | 'at'>>;
 
@@ -156,7 +157,7 @@ export class Answers {
       proof: answer.proof,
     });
     const body = eventFrom(context, person, { ...outgoing, eventId: attempt.answerId });
-    if (body.length > MAX_OUTGOING_LENGTH) return 'The answer is too long for the bus. Shorten it.';
+    if (!sendFrameOf(context, body)) return 'The answer is too long for the bus. Shorten it.';
 
     const event = decodeFrame(body, attempt.at);
     return event.kind === 'event' ? { ...attempt, event } : 'Type a name of a usual length.';

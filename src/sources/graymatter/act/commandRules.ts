@@ -10,13 +10,12 @@ import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
 import type { CommandDraft } from '../../../model/action.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 import type { BusContext } from '../link/context.ts';
-import { MAX_OUTGOING_LENGTH } from './outgoing.ts';
 
 /** What the real agent bridge accepts as an id or an action. */
 const NAME = /^[A-Za-z0-9._:-]{1,160}$/;
 
-/** Escaping can double a text, and the envelope needs room too. */
-const MAX_INSTRUCTION_LENGTH = MAX_OUTGOING_LENGTH * 0.4;
+/** ValkyrAI takes 100,000 characters. Escaping can double a text, and the envelope needs room too. */
+const MAX_INSTRUCTION_LENGTH = 40_000;
 
 export function trimDraft(draft: CommandDraft): CommandDraft {
   return {

@@ -1,11 +1,8 @@
 import type { Identity } from '../../../model/link.ts';
 import { newId } from '../../../protocol/digest.ts';
-import type { Fields } from '../../../protocol/json.ts';
+import { type Fields, stringifyJson } from '../../../protocol/json.ts';
 import { PROTOCOL, VERSION } from '../decode/current.ts';
 import { type BusContext, isBroker } from '../link/context.ts';
-
-/** The most that the server's wrapper takes. */
-export const MAX_OUTGOING_LENGTH = 100_000;
 
 export const NOT_CURRENT = 'The bus is not connected, or is still catching up. Nothing was sent.';
 
@@ -27,11 +24,28 @@ export interface Outgoing extends Fields {
 
 /** A v0.1 event from a person at this console, as JSON text. */
 export function eventFrom(context: BusContext, person: Identity, outgoing: Outgoing): string {
-  return JSON.stringify({
+  return personsEvent(person, outgoing, {
+    now: context.now(),
+    authContext: authContextOf(context),
+  });
+}
+
+/** When an event is sent, and under what kind of sign-in. */
+export interface Moment {
+  now: number;
+  authContext: string;
+}
+
+export function personsEvent(
+  person: Identity,
+  outgoing: Outgoing,
+  { now, authContext }: Moment,
+): string {
+  return stringifyJson({
     protocol: PROTOCOL,
     version: VERSION,
     eventId: newId(),
-    timestamp: new Date(context.now()).toISOString(),
+    timestamp: new Date(now).toISOString(),
     source: {
       agentType: 'human',
       agentId: person.username,
@@ -40,7 +54,7 @@ export function eventFrom(context: BusContext, person: Identity, outgoing: Outgo
     },
     ...outgoing,
     security: {
-      authContext: authContextOf(context),
+      authContext,
       rbac: person.roles,
       productionAllowed: false,
       containsSecrets: false,

@@ -30,23 +30,24 @@ export function readAppTopic(message: Fields, topic: string, outer: Outer): Enve
     return { ...reply, shape: 'app-topic' };
   }
 
+  const presenceType = PRESENCE_TOPICS.get(topic);
+
+  // Peers report each other, so the sender need not be the one who came or went, or be named.
+  const subject = presenceType && readInstance(payload.id);
+
   const envelope: Envelope = {
     shape: 'app-topic',
     id: identifier(message.messageId) ?? outer.id,
     type: 'audit.broadcast',
     at: readTime(payload.timestamp) ?? outer.at,
-    source: required('senderId', message.senderId, readInstance),
+    source: subject || required('senderId', message.senderId, readInstance),
     action: shortText(topic),
     data,
     message,
   };
 
-  const presenceType = PRESENCE_TOPICS.get(topic);
-
   if (presenceType !== undefined) {
-    // Peers report each other, so the sender need not be the one who came or went.
-    const source = readInstance(payload.id) ?? envelope.source;
-    return { ...envelope, type: presenceType, source, thread: `presence-${source.key}` };
+    return { ...envelope, type: presenceType, thread: `presence-${envelope.source.key}` };
   }
 
   if (topic === 'git-event') {

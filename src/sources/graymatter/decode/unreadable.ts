@@ -13,6 +13,7 @@ const CAUSES = {
   'too-large': 'It is larger than 1 MiB.',
   'too-deep': 'Its JSON is nested too deeply.',
   'bad-json': 'It is not valid JSON. It may be cut off, or hold NaN, Infinity or a comment.',
+  'bad-encoding': 'It is not UTF-8 text.',
   'unknown-shape': 'It is in no form that the bus defines.',
   'bad-field: timestamp': 'Its timestamp is in an unknown form. Send it as 2026-05-01T12:00:00Z.',
 };

@@ -1,12 +1,19 @@
 import type { Diagnosis } from '../../../model/link.ts';
+import type { Ending } from '../../../protocol/stompClient.ts';
 import type { HttpFailure } from './rest.ts';
-import type { Ending } from './session.ts';
 
 const MESSAGE_TOO_BIG = 1009;
 
 export function diagnoseEnding(ending: Ending, url: URL, signedIn: boolean): Diagnosis {
   switch (ending.how) {
     case 'refused':
+      if (/virtual host/i.test(ending.said)) {
+        return {
+          cause: `The broker does not let this account use that virtual host: ${ending.said}`,
+          remedy: 'Set brokerHost in the config file to the virtual host that the agents use.',
+        };
+      }
+
       return signedIn
         ? {
             cause: `The bus refused your sign-in, which may have expired: ${ending.said}`,
@@ -20,7 +27,7 @@ export function diagnoseEnding(ending: Ending, url: URL, signedIn: boolean): Dia
       };
     case 'silent':
       return {
-        cause: 'The bus stopped sending heart-beats, though its socket stayed open.',
+        cause: 'The bus has gone silent, though its socket stayed open.',
         remedy:
           'The console is reconnecting. If this repeats, look for a proxy that buffers or drops idle WebSockets.',
       };

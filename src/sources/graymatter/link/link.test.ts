@@ -167,90 +167,12 @@ describe('after a break', () => {
   });
 });
 
-describe('the server’s watch', () => {
-  it('is missed aloud when there is none', async () => {
+describe('a page with no server', () => {
+  it('says that it listens alone, and how to change that', async () => {
     const { status } = await connected(await standIn());
-    expect(status.blindSpots).toEqual([expect.stringMatching(/Earlier requests may be missing/)]);
-  });
-
-  it('hands over earlier requests, and nothing but events', async () => {
-    const server = await standIn();
-    const watcher = await connected(server);
-    const { correlationId } = server.publish(events.deployRequest());
-    await watcher.shows(correlationId, { open: true });
-
-    const stray = {
-      at: 1,
-      input: { kind: 'roster', agents: [{ party: { key: 'x' }, at: 1, traits: {} }] },
-    };
-    const asked = [];
-
-    const watch = await serving((credentials) => {
-      asked.push(credentials);
-      return { body: { watchingSince: 0, problem: null, entries: [...watcher.journal, stray] } };
-    });
-
-    const late = await connected(server, { config: { graymatter: { watch } } });
-
-    expect(asked).toEqual([{ token: server.tokenFor() }]);
-    expect(late.decision(correlationId).arrivedAt).toBe(watcher.decision(correlationId).arrivedAt);
-    expect(late.agent('x')).toBeUndefined();
-    expect(late.status.blindSpots).toEqual([]);
-  });
-
-  it('is doubted while it is younger than a request’s life', async () => {
-    const body = { watchingSince: Date.now(), problem: null, entries: [] };
-    const watch = await serving(() => ({ body }));
-    const { status } = await connected(await standIn(), { config: { graymatter: { watch } } });
-
-    expect(status.blindSpots).toEqual([expect.stringMatching(/from before then may be missing/)]);
-  });
-
-  it('that was broken since a request opened leaves a gap, unless the request is settled', async () => {
-    const server = await standIn();
-    const watcher = await connected(server);
-    const request = server.publish(events.deployRequest());
-    await watcher.shows(request.correlationId, { open: true });
-
-    const watchingSince = Date.now() + 1000;
-    const watch = await serving(() => ({
-      body: { watchingSince, problem: null, entries: watcher.journal },
-    }));
-    const lateGaps = async () =>
-      (await connected(server, { config: { graymatter: { watch } } })).gaps;
-
-    const from = watcher.decision(request.correlationId).arrivedAt;
-    expect(await lateGaps()).toMatchObject([{ from, to: watchingSince }]);
-
-    server.publish(events.denial(request));
-    await watcher.shows(request.correlationId, { state: 'denied' });
-    expect(await lateGaps()).toEqual([]);
-  });
-
-  it.each([
-    [3000, 'Decisions were recovered'],
-    [25_000, 'the bus replays nothing'],
-  ])(
-    'vouches for a gap only if it has heard the bus lately (%i ms ago)',
-    async (silentMs, reason) => {
-      const watch = await serving(() => ({
-        body: { watchingSince: 0, silentMs, problem: null, entries: [] },
-      }));
-      const deck = await connected(await standIn(), { config: { graymatter: { watch } } });
-
-      deck.connection.wake();
-      await until(() =>
-        expect(deck.gaps).toMatchObject([{ reason: expect.stringContaining(reason) }]),
-      );
-    },
-  );
-
-  it('passes on why it is not listening', async () => {
-    const body = { watchingSince: null, problem: 'No token was given.', entries: [] };
-    const watch = await serving(() => ({ body }));
-    const { status } = await connected(await standIn(), { config: { graymatter: { watch } } });
-
-    expect(status.blindSpots).toEqual(['Earlier requests may be missing. No token was given.']);
+    expect(status.blindSpots).toEqual([
+      expect.stringMatching(/listens alone.*Serve it with swarmdeck/),
+    ]);
   });
 });
 

@@ -3,33 +3,47 @@ import type { SourceHost } from '../../../model/source.ts';
 
 /** The problems and blind spots of each part of the link. A repeated fault stays one entry. */
 export class LinkProblems {
-  readonly #problems = new Map<string, Diagnosis>();
-  readonly #blindSpots = new Map<string, string>();
-  readonly #host: SourceHost;
+  /** The socket's own trouble comes first, since it usually explains the rest. */
+  readonly #problems = new Map<string, Diagnosis[]>([
+    ['socket', []],
+    ['server', []],
+  ]);
 
-  constructor(host: SourceHost) {
+  readonly #blindSpots = new Map<string, string[]>();
+  readonly #host: Pick<SourceHost, 'report'>;
+
+  constructor(host: Pick<SourceHost, 'report'>) {
     this.#host = host;
   }
 
   problem(part: string, diagnosis: Diagnosis | null): void {
-    if (this.#problems.get(part)?.cause === diagnosis?.cause) return;
-
-    if (diagnosis === null) this.#problems.delete(part);
-    else this.#problems.set(part, diagnosis);
-
-    // The socket's own trouble comes first, since it usually explains the rest.
-    const socket = this.#problems.get('socket');
-    const others = [...this.#problems.values()].filter((problem) => problem !== socket);
-
-    this.#host.report({ problems: socket ? [socket, ...others] : others });
+    this.#setProblems(part, diagnosis ? [diagnosis] : []);
   }
 
   blindSpot(part: string, sentence: string | null): void {
-    if ((this.#blindSpots.get(part) ?? null) === sentence) return;
-
-    if (sentence === null) this.#blindSpots.delete(part);
-    else this.#blindSpots.set(part, sentence);
-
-    this.#host.report({ blindSpots: [...this.#blindSpots.values()] });
+    this.#setBlindSpots(part, sentence ? [sentence] : []);
   }
+
+  replace(part: string, problems: Diagnosis[], blindSpots: string[]): void {
+    this.#setProblems(part, problems);
+    this.#setBlindSpots(part, blindSpots);
+  }
+
+  #setProblems(part: string, problems: Diagnosis[]): void {
+    if (!update(this.#problems, part, problems)) return;
+    this.#host.report({ problems: [...this.#problems.values()].flat() });
+  }
+
+  #setBlindSpots(part: string, sentences: string[]): void {
+    if (!update(this.#blindSpots, part, sentences)) return;
+    this.#host.report({ blindSpots: [...this.#blindSpots.values()].flat() });
+  }
+}
+
+/** Returns whether anything changed. */
+function update<Item>(parts: Map<string, Item[]>, part: string, items: Item[]): boolean {
+  if (JSON.stringify(parts.get(part) ?? []) === JSON.stringify(items)) return false;
+
+  parts.set(part, items);
+  return true;
 }

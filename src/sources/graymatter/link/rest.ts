@@ -52,14 +52,9 @@ export class Rest {
   }
 
   post(path: string, body: object): Promise<Reply> {
-    return this.postTo(this.#urlOf(path), body, this.#headers());
-  }
-
-  /** For our own server, which is sent no bearer token. */
-  postTo(url: URL, body: object, headers: Record<string, string> = {}): Promise<Reply> {
-    return this.#call(url, {
+    return this.#call(this.#urlOf(path), {
       method: 'POST',
-      headers: { ...headers, 'content-type': 'application/json' },
+      headers: { ...this.#headers(), 'content-type': 'application/json' },
       body: JSON.stringify(body),
     });
   }

@@ -1,27 +1,27 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { testNetwork } from '../../../model/testing/harness.ts';
-import { StompSession, socketUrls } from './session.ts';
+import { openSession, sendFrameOf, socketUrls } from './session.ts';
 
-const credential = { secret: 'opaque-secret', identity: { username: 'owner' } };
+const owner = { secret: 'opaque-secret', identity: { username: 'owner' } };
 
 /** A session on a socket whose far end is the test. */
-async function open(settings = {}) {
-  const methods = { send: vi.fn(), close: vi.fn(), terminate: vi.fn() };
-  const socket = Object.assign(new EventTarget(), methods, { readyState: 1 });
+function open(settings = {}, credential = owner) {
+  const socket = Object.assign(new EventTarget(), { send: vi.fn(), close: vi.fn() });
   const openSocket = vi.fn(() => socket);
-  const network = {
+  const deps = {
     ...testNetwork({ graymatter: settings }, 'https://deck.test/a/b/'),
     openSocket,
+    credential,
   };
-  const listener = { connected: vi.fn(), message: vi.fn(), heartbeat: vi.fn(), ended: vi.fn() };
+  const listener = { connected: vi.fn(), message: vi.fn(), ended: vi.fn() };
 
-  const session = new StompSession(network, socketUrls(network)[0], credential, listener);
-  await vi.advanceTimersByTimeAsync(0);
+  openSession(deps, socketUrls(deps)[0], listener);
+  socket.dispatchEvent(new Event('open'));
 
-  const say = (data) => socket.onmessage({ data });
+  const say = (data) => socket.dispatchEvent(new MessageEvent('message', { data }));
   const accept = () => say('CONNECTED\nversion:1.2\nheart-beat:10000,10000\n\n\0');
 
-  return { session, socket, url: openSocket.mock.calls[0][0], listener, say, accept };
+  return { socket, url: openSocket.mock.calls[0][0], listener, say, accept };
 }
 
 beforeEach(() => vi.useFakeTimers());
@@ -31,14 +31,13 @@ describe('a session', () => {
   it('dials the proxy under the page’s base, with the token in the URL only if asked', async () => {
     const proxy = 'wss://deck.test/a/b/proxy/graymatter/swarm';
 
-    expect((await open()).url).toBe(proxy);
-    expect((await open({ tokenInQuery: true })).url).toBe(`${proxy}?token=opaque-secret`);
+    expect(open().url).toBe(proxy);
+    expect(open({ tokenInQuery: true }).url).toBe(`${proxy}?token=opaque-secret`);
   });
 
   it('stays up on messages alone, which a busy bus sends in place of heart-beats', async () => {
-    const { session, listener, say, accept } = await open();
+    const { listener, say, accept } = open();
     accept();
-    session.subscribe('0');
 
     for (let second = 0; second < 60; second += 1) {
       await vi.advanceTimersByTimeAsync(1000);
@@ -50,7 +49,7 @@ describe('a session', () => {
   });
 
   it('stays up for ten minutes on heart-beats alone, and sends its own', async () => {
-    const { socket, listener, say, accept } = await open();
+    const { socket, listener, say, accept } = open();
     accept();
 
     for (let beat = 0; beat < 60; beat += 1) {
@@ -62,21 +61,25 @@ describe('a session', () => {
     expect(socket.send.mock.calls.filter(([data]) => data === '\n')).toHaveLength(60);
   });
 
-  it('delivers nothing for a subscription that is closed', async () => {
-    const { session, listener, say, accept } = await open();
-    const message = (body) => say(`MESSAGE\nsubscription:%2Ftopic%2Fa\n\n${body}\0`);
-    accept();
+  it('names a broker’s virtual host, and doubles a backslash as RabbitMQ needs', () => {
+    const { socket } = open(
+      { profile: 'broker', brokerHost: 'agents' },
+      { ...owner, secret: 'a\\b' },
+    );
+    expect(socket.send.mock.calls[0][0]).toContain('host:agents\nlogin:owner\npasscode:a\\\\b\n');
+  });
 
-    session.subscribe('/topic/a');
-    message('open');
-    session.unsubscribe('/topic/a');
-    message('closed');
-
-    expect(listener.message.mock.calls).toEqual([['open']]);
+  it('sends ValkyrAI nothing over 64 KiB, counted in bytes once it is wrapped', () => {
+    const fits = (event) => sendFrameOf(testNetwork({ graymatter: {} }), event) !== undefined;
+    expect(['a', 'é', '"'].map((letter) => fits(letter.repeat(40_000)))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 
   it('ends when heart-beats stop', async () => {
-    const { listener, accept } = await open();
+    const { listener, accept } = open();
 
     accept();
     await vi.advanceTimersByTimeAsync(30_000);
@@ -85,21 +88,21 @@ describe('a session', () => {
   });
 
   it('ends when its CONNECT is never answered', async () => {
-    const { listener } = await open();
+    const { listener } = open();
     await vi.advanceTimersByTimeAsync(10_000);
 
     expect(listener.ended.mock.calls).toEqual([[{ how: 'unanswered' }]]);
   });
 
   it('does not take an outage for a refused sign-in', async () => {
-    const { listener, say } = await open();
+    const { listener, say } = open();
     say('ERROR\nmessage:Broker not available.\n\n\0');
 
     expect(listener.ended.mock.calls).toMatchObject([[{ how: 'error' }]]);
   });
 
   it('does not repeat a credential that a refusal quotes', async () => {
-    const { listener, say } = await open();
+    const { listener, say } = open();
     say('ERROR\nmessage:Bad CONNECT\n\nNo such session opaque-secret\0');
 
     expect(listener.ended.mock.calls).toMatchObject([

@@ -1,170 +1,119 @@
-import { Client, type StompHeaders } from '@stomp/stompjs';
-import type { Credential, Network, Socket } from '../../../model/source.ts';
+import type { Credential, Network } from '../../../model/source.ts';
+import type { Header } from '../../../protocol/stomp.ts';
+import {
+  type Ending,
+  type Socket,
+  type SocketEvent,
+  StompClient,
+  type StompListener,
+} from '../../../protocol/stompClient.ts';
 import { isBroker, settingsOf } from './context.ts';
 import { quote } from './rest.ts';
-import { withShortcut } from './shortcut.ts';
 
-const HEARTBEAT_MS = 10_000;
-const CONNECT_WITHIN_MS = 10_000;
+/** What it takes to open a session. The server has these too, with a socket of its own making. */
+export interface SessionDeps extends Pick<Network, 'config' | 'baseUrl'> {
+  credential: Credential | null;
+  openSocket(url: string, protocols: string[]): Socket;
+}
 
 /** A bus may refuse a CONNECT for its own trouble, which no sign-in would cure. */
 const OUTAGE = /not available|unavailable|internal server error/i;
 
-export type Ending =
-  /** An ERROR frame, in answer to CONNECT or to something later. */
-  | { how: 'refused' | 'error'; said: string; receipt: string | undefined }
-  /** Heart-beats stopped, or CONNECT was never answered. */
-  | { how: 'silent' | 'unanswered' }
-  | { how: 'closed'; code: number; said: string };
+/** Spring closes a socket that sends it more than 64 KiB at once. This leaves room for headers. */
+const MAX_OUTGOING_BYTES = 63 * 1024;
 
-export interface SessionListener {
-  connected(): void;
-  message(body: string): void;
-  heartbeat(): void;
-  /** Called once, unless the session is closed from our side first. */
-  ended(ending: Ending): void;
-}
+export const TOO_LARGE = 'It is too large for the bus, which takes 64 KiB. Nothing was sent.';
 
-/** The sockets to try in turn. */
-export function socketUrls(network: Network): URL[] {
-  const { sockets } = settingsOf(network);
-  const proxy = isBroker(network) ? 'proxy/broker/' : 'proxy/graymatter/swarm';
+/** The bus's sockets, to try in turn. */
+export function socketUrls(deps: Pick<Network, 'config' | 'baseUrl'>): URL[] {
+  const { sockets } = settingsOf(deps);
+  const proxy = isBroker(deps) ? 'proxy/broker/' : 'proxy/graymatter/swarm';
 
-  return (sockets.length > 0 ? sockets : [proxy]).map(
-    (address) => new URL(new URL(address, network.baseUrl).href.replace(/^http/, 'ws')),
+  return (sockets.length > 0 ? sockets : [proxy]).map((address) =>
+    socketUrl(address, deps.baseUrl),
   );
 }
 
-/** One STOMP connection, from its socket opening to its end. It never reconnects. */
-export class StompSession {
-  readonly #client: Client;
-  readonly #listener: SessionListener;
-  readonly #unanswered: ReturnType<typeof setTimeout>;
-  readonly #subscriptionIds = new Set<string>();
-  #socket: Socket | undefined;
-  #over = false;
+export function socketUrl(address: string, baseUrl: string): URL {
+  return new URL(new URL(address, baseUrl).href.replace(/^http/, 'ws'));
+}
 
-  constructor(
-    network: Network,
-    url: URL,
-    credential: Credential | null,
-    listener: SessionListener,
-  ) {
-    this.#listener = listener;
-    this.#unanswered = setTimeout(() => this.#end({ how: 'unanswered' }), CONNECT_WITHIN_MS);
+/** Connects under a person's sign-in. What the bus says of an ending is made safe to show. */
+export function openSession(deps: SessionDeps, url: URL, listener: StompListener): StompClient {
+  return new StompClient(socketFor(deps, url), connectHeaders(deps), {
+    ...listener,
+    ended: (ending) => listener.ended(safeToShow(ending, deps.credential)),
+  });
+}
 
-    this.#client = new Client({
-      webSocketFactory: () => this.#socket,
-      connectHeaders: connectHeaders(network, credential),
-      reconnectDelay: 0,
-      heartbeatIncoming: HEARTBEAT_MS,
-      heartbeatOutgoing: HEARTBEAT_MS,
-      // Nothing is logged. Without this the library still serializes every frame for its log.
-      logRawCommunication: true,
-      beforeConnect: () => this.#open(network, url, credential),
-      onConnect: () => {
-        clearTimeout(this.#unanswered);
-        this.#takeShortcut();
-        listener.connected();
+/** How a v0.1 event is put on this bus. Undefined if it is too large. */
+export function sendFrameOf(
+  deps: Pick<Network, 'config'>,
+  event: string,
+): { headers: Header[]; body: string } | undefined {
+  const isWrapped = settingsOf(deps).profile === 'valkyrai';
+  const body = isWrapped ? JSON.stringify({ type: 'broadcast', payload: event }) : event;
+
+  if (isWrapped && new TextEncoder().encode(body).length > MAX_OUTGOING_BYTES) return undefined;
+
+  const headers: Header[] = [
+    ['destination', isBroker(deps) ? '/topic/agent-commands' : '/app/chat'],
+    // ValkyrAI's handlers take a raw string, and would have JSON converted for them first.
+    ['content-type', 'text/plain;charset=UTF-8'],
+  ];
+
+  // RabbitMQ then keeps it through a restart of its own, for those who listen with a durable queue.
+  if (isBroker(deps)) headers.push(['persistent', 'true']);
+
+  return { headers, body };
+}
+
+function socketFor(deps: SessionDeps, url: URL): Socket {
+  const { credential } = deps;
+  const { tokenInQuery, profile, log } = settingsOf(deps);
+  const address = new URL(url);
+  const isOwnServer = log !== undefined && url.href === socketUrl(log, deps.baseUrl).href;
+
+  if (credential !== null && tokenInQuery && profile === 'valkyrai' && !isOwnServer) {
+    address.searchParams.set('token', credential.secret);
+  }
+
+  try {
+    return deps.openSocket(address.href, ['v12.stomp']);
+  } catch {
+    // The browser's message is not shown, because it quotes the URL and so perhaps the token.
+    const reason = 'The browser refused to open the socket, as it does for ws: on an https: page.';
+
+    return {
+      send: () => {},
+      close: () => {},
+
+      addEventListener(type: string, listener: (event: SocketEvent) => void): void {
+        if (type === 'close') queueMicrotask(() => listener({ code: 0, reason, data: undefined }));
       },
-      onHeartbeatReceived: () => listener.heartbeat(),
-      onHeartbeatLost: () => this.#end({ how: 'silent' }),
-      onStompError: ({ headers, body }) => {
-        const said = quote([headers.message, body].filter((part) => part).join(': '), credential);
-        const how = this.#client.connected || OUTAGE.test(said) ? 'error' : 'refused';
-
-        this.#end({ how, said, receipt: headers['receipt-id'] });
-      },
-      onWebSocketClose: ({ code, reason }: CloseEvent) => {
-        this.#end({ how: 'closed', code, said: quote(reason ?? '', credential) });
-      },
-    });
-
-    this.#client.activate();
-  }
-
-  get isOpen(): boolean {
-    return !this.#over && this.#client.connected;
-  }
-
-  /** The receipt is never waited for. It is asked for so that an ERROR can name its cause. */
-  subscribe(destination: string): void {
-    const id = encodeURIComponent(destination);
-
-    this.#subscriptionIds.add(id);
-    this.#client.subscribe(destination, ({ body }) => this.#deliver(body), { id, receipt: id });
-  }
-
-  unsubscribe(destination: string): void {
-    const id = encodeURIComponent(destination);
-
-    this.#subscriptionIds.delete(id);
-    this.#client.unsubscribe(id);
-  }
-
-  publish(destination: string, body: string): void {
-    // The server's handlers take a raw string, and would have JSON converted for them first.
-    const headers = { 'content-type': 'text/plain;charset=UTF-8' };
-    this.#client.publish({ destination, body, headers });
-  }
-
-  close(): void {
-    if (this.#over) return;
-
-    this.#over = true;
-    clearTimeout(this.#unanswered);
-
-    // Not waiting for a goodbye, which a half-open socket would never give.
-    void this.#client.deactivate({ force: true });
-    this.#socket?.close();
-  }
-
-  #takeShortcut(): void {
-    const socket = this.#client.webSocket;
-
-    if (socket?.onmessage) {
-      socket.onmessage = withShortcut(
-        socket.onmessage,
-        (body) => this.#deliver(body),
-        (id) => this.#subscriptionIds.has(id),
-      );
-    }
-  }
-
-  #deliver(body: string): void {
-    if (!this.#over) this.#listener.message(body);
-  }
-
-  #open(network: Network, url: URL, credential: Credential | null): void {
-    const address = new URL(url);
-
-    if (credential !== null && settingsOf(network).tokenInQuery && !isBroker(network)) {
-      address.searchParams.set('token', credential.secret);
-    }
-
-    try {
-      this.#socket = network.openSocket(address.href, ['v12.stomp']);
-      this.#socket.addEventListener('error', () => {});
-    } catch {
-      // The browser's message is not shown, because it quotes the URL and so perhaps the token.
-      const said = 'The browser refused to open the socket, as it does for ws: on an https: page.';
-      queueMicrotask(() => this.#listener.ended({ how: 'closed', code: 0, said }));
-      this.close();
-    }
-  }
-
-  #end(ending: Ending): void {
-    if (this.#over) return;
-
-    this.close();
-    this.#listener.ended(ending);
+    };
   }
 }
 
-function connectHeaders(network: Network, credential: Credential | null): StompHeaders {
-  if (credential === null) return {};
+function connectHeaders(deps: SessionDeps): Header[] {
+  const { credential } = deps;
+  const { brokerHost } = settingsOf(deps);
 
-  return isBroker(network)
-    ? { login: credential.identity.username, passcode: credential.secret }
-    : { Authorization: `Bearer ${credential.secret}` };
+  if (!isBroker(deps)) return credential ? [['Authorization', `Bearer ${credential.secret}`]] : [];
+
+  const headers: Header[] = brokerHost === undefined ? [] : [['host', brokerHost]];
+  if (credential)
+    headers.push(['login', credential.identity.username], ['passcode', credential.secret]);
+
+  // RabbitMQ unescapes the headers of CONNECT, though the specification says not to.
+  return headers.map(([name, value]) => [name, value.replaceAll('\\', '\\\\')]);
+}
+
+function safeToShow(ending: Ending, credential: Credential | null): Ending {
+  if (!('said' in ending)) return ending;
+
+  const said = quote(ending.said, credential);
+  return ending.how === 'refused' && OUTAGE.test(said)
+    ? { ...ending, how: 'error', said }
+    : { ...ending, said };
 }

@@ -2,10 +2,11 @@ import { failure } from '../../../model/action.ts';
 import type { Identity } from '../../../model/link.ts';
 import type { Credential, Network, SignInOutcome } from '../../../model/source.ts';
 import { type Fields, fields, list, parseJson, text } from '../../../protocol/json.ts';
+import type { Ending } from '../../../protocol/stompClient.ts';
 import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
 import { Rest } from './rest.ts';
-import { type Ending, StompSession, socketUrls } from './session.ts';
+import { openSession, socketUrls } from './session.ts';
 
 export function signIn(
   network: Network,
@@ -73,7 +74,14 @@ function rolesIn({ roles, authorities, roleList, authorityList }: Fields): strin
     });
 }
 
-/** The token has just come from the server, so there is no need to check its signature. */
+/** Who a token says that it is for. Only the bus can say whether it is genuine. */
+export function identityInToken(token: string): Identity | null {
+  const { sub, username } = claimsOf(token);
+  const name = text(username ?? sub);
+
+  return name === undefined ? null : identityIn({}, token, name);
+}
+
 function claimsOf(token: string): Fields {
   const [, claims = ''] = token.split('.');
 
@@ -108,14 +116,13 @@ async function signInToBroker(
 
 function tryConnecting(network: Network, url: URL, credential: Credential): Promise<Ending | null> {
   return new Promise((resolve) => {
-    const session: StompSession = new StompSession(network, url, credential, {
+    const session = openSession({ ...network, credential }, url, {
       connected: () => {
         session.close();
         resolve(null);
       },
       ended: resolve,
       message: () => {},
-      heartbeat: () => {},
     });
   });
 }

@@ -1,6 +1,7 @@
+import type { Header } from '../../../protocol/stomp.ts';
+import type { StompClient } from '../../../protocol/stompClient.ts';
 import { diagnoseTopic } from './diagnoses.ts';
 import type { LinkProblems } from './problems.ts';
-import type { StompSession } from './session.ts';
 
 /** An agent's queue is never among these: its subscribers share its commands out between them. */
 export const FIXED_TOPICS = [
@@ -14,6 +15,9 @@ export const FIXED_TOPICS = [
   '/topic/team-projects',
   '/topic/team-progress',
 ];
+
+/** Spring gives no receipt for a SUBSCRIBE, so this long with no error has to do for one. */
+const RECEIPT_WITHIN_MS = 2000;
 
 /** While probing, each topic is given at least this long to be refused. */
 const PROBE_MS = 200;
@@ -29,25 +33,28 @@ export class Subscriptions {
   /** When each refused topic was refused. */
   readonly #refused = new Map<string, number>();
   readonly #problems: LinkProblems;
-  readonly #wanted = new Set(FIXED_TOPICS);
+  readonly #fixed: string[];
+  readonly #wanted: Set<string>;
   readonly #cleared = new Set<string>();
   #probing = false;
   #suspect: string | undefined;
 
-  constructor(problems: LinkProblems) {
+  constructor(topics: string[], problems: LinkProblems) {
+    this.#fixed = topics;
+    this.#wanted = new Set(topics);
     this.#problems = problems;
   }
 
   get missed(): string[] {
-    return FIXED_TOPICS.filter((topic) => this.#refused.has(topic));
+    return this.#fixed.filter((topic) => this.#refused.has(topic));
   }
 
   get active(): string[] {
     return [...this.#wanted].filter((topic) => !this.#refused.has(topic));
   }
 
-  /** Resolves when every topic has been asked for, or the session has ended. */
-  async open(session: StompSession, roundTripMs: number): Promise<void> {
+  /** Resolves when every topic is subscribed, or the session has ended. */
+  async open(session: StompClient, headers: Header[], roundTripMs: number): Promise<void> {
     const allTopicsRefused = this.active.length === 0;
 
     for (const [topic, at] of this.#refused) {
@@ -58,19 +65,24 @@ export class Subscriptions {
     const unconfirmed = this.#probing ? topics.filter((topic) => !this.#cleared.has(topic)) : [];
     this.#suspect = undefined;
 
-    for (const topic of topics) {
-      if (!unconfirmed.includes(topic)) session.subscribe(topic);
-    }
+    const receipts = topics
+      .filter((topic) => !unconfirmed.includes(topic))
+      .map((topic) => subscribe(session, topic, headers));
 
     for (const topic of unconfirmed) {
-      this.#suspect = topic;
-      session.subscribe(topic);
+      const receipt = subscribe(session, topic, headers);
 
-      await new Promise((resolve) => setTimeout(resolve, Math.max(PROBE_MS, roundTripMs)));
+      this.#suspect = topic;
+      receipts.push(receipt);
+
+      await atMost(Math.max(PROBE_MS, roundTripMs), receipt);
       if (!session.isOpen) return;
 
       this.#cleared.add(topic);
     }
+
+    await atMost(RECEIPT_WITHIN_MS, Promise.all(receipts));
+    if (!session.isOpen) return;
 
     this.#probing = false;
     this.#suspect = undefined;
@@ -96,17 +108,19 @@ export class Subscriptions {
     return true;
   }
 
-  add(topic: string, session: StompSession): void {
+  add(topic: string, session: StompClient): void {
     if (this.active.includes(topic)) return;
 
     this.#wanted.add(topic);
     this.#forgetRefusal(topic);
     this.#suspect = topic;
-    session.subscribe(topic);
+    void subscribe(session, topic, []);
   }
 
-  remove(topic: string, session: StompSession | undefined): void {
-    if (this.active.includes(topic)) session?.unsubscribe(topic);
+  remove(topic: string, session: StompClient | undefined): void {
+    if (this.active.includes(topic) && session?.isOpen) {
+      session.send('UNSUBSCRIBE', [['id', encodeURIComponent(topic)]]);
+    }
 
     this.#wanted.delete(topic);
     this.#cleared.delete(topic);
@@ -126,4 +140,21 @@ export class Subscriptions {
       missed ? `Requests on ${missed} are not seen: not allowed.` : null,
     );
   }
+}
+
+/** The receipt is named for the topic, so that an ERROR can name its cause. */
+function subscribe(session: StompClient, topic: string, headers: Header[]): Promise<boolean> {
+  const id = encodeURIComponent(topic);
+  return session.request(id, 'SUBSCRIBE', [['id', id], ['destination', topic], ...headers]);
+}
+
+function atMost(ms: number, awaited: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+
+    void awaited.then(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
 }

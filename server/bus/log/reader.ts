@@ -1,0 +1,132 @@
+import { sql as raw, type SelectQueryBuilder } from 'kysely';
+import type { Sql } from '../../db/database.ts';
+import type { Tables } from '../../db/tables.ts';
+import { withoutNul } from '../../decisions/rows.ts';
+import { isInLog, type Row } from './entry.ts';
+import type { LogState } from './insert.ts';
+
+export interface Limit {
+  rows: number;
+  bytes: number;
+}
+
+/** The topics to read, or all of them. */
+export type Topics = readonly string[] | 'all';
+
+type Select = SelectQueryBuilder<Tables, 'events', object>;
+
+/** What is read at once, and so the most that one reader holds in memory. */
+const PAGE: Limit = { rows: 500, bytes: 2 ** 20 };
+
+/** A search for a rare topic goes no further in one query, since a query holds up the process. */
+const SEARCHED_AT_ONCE = 20_000;
+
+export class LogReader {
+  readonly #sql: Sql;
+  readonly #log: number;
+
+  constructor(sql: Sql, log: number) {
+    this.#sql = sql;
+    this.#log = log;
+  }
+
+  state(): Promise<LogState> {
+    return this.#sql
+      .selectFrom('logs')
+      .selectAll()
+      .where('id', '=', this.#log)
+      .executeTakeFirstOrThrow();
+  }
+
+  byId(eventId: string): Promise<Row | undefined> {
+    return this.#sql
+      .selectFrom('events')
+      .selectAll()
+      .where('id', '=', withoutNul(eventId))
+      .where(isInLog(this.#log))
+      .executeTakeFirst();
+  }
+
+  /** The next rows after `after`, and the number up to which there are no others. */
+  async pageAfter(
+    after: number,
+    head: number,
+    topics: Topics,
+  ): Promise<{ rows: Row[]; until: number }> {
+    const end = Math.min(head, after + SEARCHED_AT_ONCE);
+    const select = this.#on(topics).where('seq', '>', after).where('seq', '<=', end);
+    const { seqs, isAll } = await within(select.orderBy('seq'), PAGE);
+
+    return { rows: await this.rowsAt(seqs), until: isAll ? end : (seqs.at(-1) ?? end) };
+  }
+
+  /** The rows before `before`, oldest first. */
+  async pageBefore(
+    before: number,
+    topics: Topics,
+    rows: number,
+  ): Promise<{ rows: Row[]; isAll: boolean }> {
+    const select = this.#on(topics).where('seq', '<', before).orderBy('seq', 'desc');
+    const { seqs, isAll } = await within(select, { rows, bytes: 8 * PAGE.bytes });
+
+    return { rows: await this.rowsAt(seqs), isAll };
+  }
+
+  /** The number after which the log holds no more than `limit`. It is `since` if all after that fits. */
+  async startOfNewest(since: number, limit: Limit): Promise<number> {
+    const select = this.#on('all').where('seq', '>', since).orderBy('seq', 'desc');
+    const { seqs, isAll } = await within(select, limit);
+
+    return isAll ? since : (seqs.at(-1) ?? 1) - 1;
+  }
+
+  /** Each agent's newest presence events and the newest graph and roster, within a range. */
+  async *slotted(after: number, until: number): AsyncGenerator<Row[]> {
+    const found = await this.#sql
+      .selectFrom('events')
+      .select('seq')
+      .where('slot', '>', '')
+      .where(isInLog(this.#log))
+      .where(raw<boolean>`seq + 0 between ${after + 1} and ${until}`)
+      .execute();
+
+    const seqs = found.map(({ seq }) => seq).sort((first, second) => first - second);
+
+    for (let start = 0; start < seqs.length; ) {
+      const next = seqs.slice(start, start + PAGE.rows);
+      const page = await within(this.#on('all').where('seq', 'in', next).orderBy('seq'), PAGE);
+
+      yield await this.rowsAt(page.seqs);
+      start += page.isAll ? next.length : next.indexOf(page.seqs.at(-1) ?? 0) + 1;
+    }
+  }
+
+  async rowsAt(seqs: number[]): Promise<Row[]> {
+    if (seqs.length === 0) return [];
+    return this.#on('all').selectAll().where('seq', 'in', seqs).orderBy('seq').execute();
+  }
+
+  #on(topics: Topics): Select {
+    const select = this.#sql.selectFrom('events').where('log', '=', this.#log);
+    return topics === 'all' ? select : select.where('topic', 'in', topics);
+  }
+}
+
+/** The numbers of the first rows that fit. The first one always does. */
+async function within(select: Select, limit: Limit): Promise<{ seqs: number[]; isAll: boolean }> {
+  const sizes = await select
+    .select(['seq', 'bytes'])
+    .limit(limit.rows + 1)
+    .execute();
+  const seqs: number[] = [];
+  let total = 0;
+
+  for (const { seq, bytes } of sizes) {
+    if (seqs.length === limit.rows || total >= limit.bytes) break;
+
+    seqs.push(seq);
+    total += bytes;
+  }
+
+  return { seqs, isAll: seqs.length === sizes.length };
+}

@@ -1,0 +1,126 @@
+import { unreadableEventOf } from '../../../src/sources/graymatter/decisions/requestEvent.ts';
+import type { BusEvent, BusParty } from '../../../src/sources/graymatter/input.ts';
+import type { Sql, Write } from '../../db/database.ts';
+import { hearBusEvent } from '../../decisions/busRequests.ts';
+import { withoutNul } from '../../decisions/rows.ts';
+import type { RequestStore } from '../../decisions/store.ts';
+import { eventIn, isInLog, type Row, storedEvent } from './entry.ts';
+import { type Added, chunksOf } from './insert.ts';
+
+/** A parent follows its children within moments, so there are never many. */
+const MAX_EARLY_CHILDREN = 100;
+
+export interface RulesDeps {
+  store: RequestStore;
+  log: number;
+  /** Under a held clock an event's own timestamp is its time. */
+  isClockHeld: boolean;
+}
+
+/** Applies new entries to the stored requests, in the transaction that stores them. */
+export async function applyRules(write: Write, added: Added[], deps: RulesDeps): Promise<void> {
+  const { store, log, isClockHeld } = deps;
+  const requests = store.within(write);
+  const events = added.flatMap(({ incoming }) => eventIn(incoming) ?? []);
+
+  await noteAgents(write.sql, log, events);
+
+  /** The log is where an answer or a report waits for a parent that has not come yet. */
+  async function hear(
+    event: BusEvent,
+    row: Row,
+    body: string,
+    cause: Row,
+    notBefore = 0,
+  ): Promise<void> {
+    const at = Math.max(isClockHeld ? event.at : row.at, notBefore);
+    const identified = await withAgentIds(write.sql, log, event);
+    const heard = { event: identified, body, at, topic: row.topic, token: row.token };
+    const records = await hearBusEvent(requests, heard, store.deps);
+
+    if (records.length === 0 && event.request?.ask === undefined) return;
+
+    for await (const child of earlyChildren(write.sql, row, cause)) {
+      const early = storedEvent(child);
+      if (early && !early.request) await hear(early, child, '', cause, at);
+    }
+  }
+
+  for (const row of added) {
+    const { input, body } = row.incoming;
+
+    if (input?.kind === 'event' && !input.type.startsWith('presence.')) {
+      await hear(input, row, body, row);
+    }
+
+    if (input?.kind === 'unreadable') {
+      const notice = unreadableEventOf(input, row.at);
+      if (notice.type === 'request') notice.draft.topic = row.topic;
+
+      await requests.hear(notice);
+    }
+  }
+}
+
+/** Those that name `parent`, and were stored before the event that has let them be applied. */
+async function* earlyChildren(sql: Sql, parent: Row, cause: Row): AsyncGenerator<Row> {
+  const children = await sql
+    .selectFrom('events')
+    .select('seq')
+    .where('parent', '=', parent.id)
+    .where(isInLog(parent.log))
+    .limit(MAX_EARLY_CHILDREN)
+    .execute();
+
+  const early = children.map(({ seq }) => seq).filter((seq) => seq < cause.seq);
+
+  for (const seq of early.sort((first, second) => first - second)) {
+    yield await sql
+      .selectFrom('events')
+      .selectAll()
+      .where('log', '=', parent.log)
+      .where('seq', '=', seq)
+      .executeTakeFirstOrThrow();
+  }
+}
+
+async function noteAgents(sql: Sql, log: number, events: BusEvent[]): Promise<void> {
+  const agents = new Map<string, string>();
+
+  for (const { source } of events) {
+    if (source.instance && source.agentId)
+      agents.set(withoutNul(source.key), withoutNul(source.agentId));
+  }
+
+  for (const chunk of chunksOf([...agents])) {
+    await sql
+      .insertInto('instance_agents')
+      .values(chunk.map(([instance, agent]) => ({ log, instance, agent })))
+      .onConflict((conflict) =>
+        conflict
+          .columns(['log', 'instance'])
+          .doUpdateSet(({ ref }) => ({ agent: ref('excluded.agent') }))
+          .whereRef('instance_agents.agent', '!=', 'excluded.agent'),
+      )
+      .execute();
+  }
+}
+
+/** Otherwise a barred agent could hide behind the id of one of its instances. */
+async function withAgentIds(sql: Sql, log: number, event: BusEvent): Promise<BusEvent> {
+  async function identify(party: BusParty): Promise<BusParty> {
+    if (party.agentId !== undefined) return party;
+
+    const known = await sql
+      .selectFrom('instance_agents')
+      .select('agent')
+      .where('log', '=', log)
+      .where('instance', '=', withoutNul(party.key))
+      .executeTakeFirst();
+
+    return known ? { ...party, agentId: known.agent } : party;
+  }
+
+  const { source, target } = event;
+  return { ...event, source: await identify(source), target: target && (await identify(target)) };
+}

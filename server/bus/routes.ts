@@ -1,0 +1,59 @@
+import type { FastifyInstance } from 'fastify';
+import * as v from 'valibot';
+import { asPerson } from '../access/caller.ts';
+import { ApiError } from '../apiError.ts';
+import { parseInput } from '../parseInput.ts';
+import { type EventBus, includesTopic } from './eventBus.ts';
+import { numberedJson, storedEvent } from './log/entry.ts';
+
+const MAX_PAGE = 1000;
+
+const count = v.pipe(v.string(), v.regex(/^\d{1,15}$/, 'Expected a whole number'), v.toNumber());
+
+const pageQuerySchema = v.object({
+  /** Only entries older than this. */
+  cursor: v.optional(count, String(10 ** 15 - 1)),
+  limit: v.optional(v.pipe(count, v.minValue(1), v.maxValue(MAX_PAGE)), '100'),
+  /** Only the entry with this event id. */
+  id: v.optional(v.string()),
+});
+
+/** The routes by which people read the log. */
+export function addLogRoutes(app: FastifyInstance, base: string, bus: EventBus): void {
+  const { reader } = bus.log;
+
+  app.get(`${base}v1/events`, async ({ caller, query }, reply) => {
+    const { cursor, limit, id } = parseInput(pageQuerySchema, query);
+    const topics = await bus.topicsFor(asPerson(caller));
+
+    const { rows, isAll } =
+      id === undefined
+        ? await reader.pageBefore(cursor, 'all', limit)
+        : { rows: [await reader.byId(id)].filter((row) => row !== undefined), isAll: true };
+
+    const items = rows.filter((row) => row.entry !== null && includesTopic(topics, row.topic));
+    const next = isAll ? null : (rows[0]?.seq ?? null);
+
+    return reply
+      .type('application/json')
+      .send(`{"items":[${items.map(numberedJson)}],"cursor":${next}}`);
+  });
+
+  app.get<{ Params: { id: string } }>(`${base}v1/events/:id`, async ({ caller, params }, reply) => {
+    const topics = await bus.topicsFor(asPerson(caller));
+    const row = await reader.byId(params.id);
+    const event = row && includesTopic(topics, row.topic) ? storedEvent(row) : undefined;
+
+    if (!row || !event) {
+      throw new ApiError(
+        404,
+        'This server does not hold that event, or your sign-in may not read it.',
+      );
+    }
+
+    return reply
+      .type('application/json')
+      .headers({ 'swarmdeck-seq': row.seq, ...(row.token && { 'swarmdeck-sender': row.token }) })
+      .send(event.original.replace(/^\uFEFF/, ''));
+  });
+}
