@@ -23,6 +23,7 @@ export interface Reader {
 export interface Words {
   reason: string;
   picks: string[][];
+  name?: string;
 }
 
 /** What differs with where a request came from. Each method may throw an `ApiError`. */

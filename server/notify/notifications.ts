@@ -3,6 +3,7 @@ import type { RequestStore } from '../decisions/store.ts';
 import type { Environment } from '../environment.ts';
 import type { Parts } from '../parts.ts';
 import type { Options } from '../settings/options.ts';
+import { errorMessage } from '../userError.ts';
 import { DEFAULT_EVENTS } from './events.ts';
 import { dropStale, queueMessages, subscribe } from './outbox.ts';
 import { OutboxSender } from './sender.ts';
@@ -31,8 +32,11 @@ export async function openNotifications(
   const signingKey = signingKeyIn(env);
   const id = `webhook ${keyedDigestOf(url, deps.secret.hashKey)}`;
 
-  await dropStale(deps);
-  await subscribe(deps, id, notifyEvents);
+  // A full disk must not keep the server from starting.
+  await dropStale(deps)
+    .then(() => subscribe(deps, id, notifyEvents))
+    .catch((error: unknown) => log(`notifyUrl may miss messages. ${errorMessage(error)}`));
+
   parts.repeat(UPKEEP_EVERY_MS, () => subscribe(deps, id, notifyEvents));
 
   return (consoleUrl) => {

@@ -82,7 +82,8 @@ export class DaemonBackend implements RequestBackend {
     if (vote === undefined) return;
 
     const { reason: text, picks } = words ?? vote;
-    const answer = { choice: vote.choice, text, picks, name: vote.by, revision: record.revision };
+    const name = words?.name || vote.by;
+    const answer = { choice: vote.choice, text, picks, name, revision: record.revision };
     const send = words ? sendAnswer : sendAnswerAgain;
     const [step, detail] = await send(this.#recorder.client, askNameIn(record), answer);
     const said = detail ?? (step === 'late' ? 'The request was already closed.' : null);

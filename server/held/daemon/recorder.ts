@@ -89,8 +89,11 @@ export class DaemonRecorder {
       await this.#storeBatch(due.slice(start, start + BATCH).map(([key]) => key));
     }
 
-    const isSweepDue = performance.now() - this.#sweep.at >= SWEEP_EVERY_MS;
-    if (isSweepDue && this.#changed.size === 0 && this.#isCurrent()) await this.#closeVanished();
+    if (performance.now() - this.#sweep.at < SWEEP_EVERY_MS || !this.#isCurrent()) return;
+
+    // The link reads live a moment before the engine publishes what the replay brought.
+    this.#reducer?.publish(this.#store.deps.now());
+    if (this.#changed.size === 0) await this.#closeVanished();
   }
 
   async #noteWhatIsStored(): Promise<void> {
@@ -181,7 +184,9 @@ export class DaemonRecorder {
     // The stream alone gives a call cut short, which must not replace the whole.
     const shown = ask?.listed === null ? record : withCard(record, row);
     const mayBeOurs = (vote: Vote): boolean => isSameAnswer(row, vote);
-    const followed = withOutcome(shown, row, { now: now(), guardrails, mayBeOurs });
+    // Nothing says when a notice ended that was over before we saw it.
+    const endedAt = found ? now() : row.askedAt;
+    const followed = withOutcome(shown, row, { now: endedAt, guardrails, mayBeOurs });
 
     return requests.save(followed, record.hasOriginal ? undefined : original);
   }

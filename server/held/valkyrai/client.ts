@@ -1,6 +1,5 @@
 import type { Config } from '../../../src/model/config.ts';
 import type { BusConfig } from '../../../src/sources/graymatter/config.ts';
-import type { ApprovalContext } from '../../../src/sources/graymatter/decisions/approvalCard.ts';
 import { readApproval } from '../../../src/sources/graymatter/decode/approval.ts';
 import { readRoster } from '../../../src/sources/graymatter/decode/snapshots.ts';
 import type { Approval } from '../../../src/sources/graymatter/input.ts';
@@ -73,18 +72,13 @@ export class ApprovalClient {
     return this.#rest.post(`${approvalPath(id)}/${verb}`, { actionDigest, comment });
   }
 
-  /** An approval names an instance, and the guardrails name agents. */
-  async roster(): Promise<ApprovalContext['roster']> {
+  /** The agent of each live instance. An approval names an instance, and the guardrails name agents. */
+  async agents(): Promise<Map<string, string | undefined>> {
     const listing = await this.#rest.get('v1/swarm-ops/agents');
     const reply = listing.ok ? listing : await this.#rest.get('v1/swarm/agents/snapshot');
-    const agents = (reply.ok && readRoster(reply.body)?.agents) || [];
+    const sightings = (reply.ok && readRoster(reply.body)?.agents) || [];
 
-    return {
-      identified: (instance) => ({
-        ...instance,
-        agentId: agents.find(({ party }) => party.key === instance.key)?.party.agentId,
-      }),
-    };
+    return new Map(sightings.map(({ party }) => [party.key, party.agentId]));
   }
 
   close(): void {

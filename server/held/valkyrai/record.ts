@@ -21,6 +21,8 @@ const envelopeSchema = v.object({
   action: v.optional(v.string()),
   /** ValkyrAI's id of the person whose vote is on its way. */
   voterId: v.optional(v.string()),
+  /** The agent of each instance that it names, which a later reader may not be able to look up. */
+  agents: v.optional(v.array(v.tuple([v.string(), v.string()]))),
 });
 
 type Envelope = v.InferOutput<typeof envelopeSchema>;
@@ -45,19 +47,18 @@ export async function recordApproval(
 ): Promise<RequestRecord> {
   const { approval } = reading;
   const { guardrails } = store.deps;
-  const context = { guardrails, roster: await client.roster() };
-
+  const live = await client.agents();
   const now = store.deps.now();
-  const { row } = approvalDecision(
-    { approval, firstSeenAt: now },
-    { ...context, attempt: undefined, now },
-  );
   const action = actionOf(approval, store.deps);
   const key = `approval ${JSON.stringify(approval.id)}`;
 
   return store.change(async (requests) => {
     const newest = (await requests.lookUp([key])).get(key);
     const held = newest && (await requests.get(newest.id));
+
+    const agents = new Map(held && envelopeIn(held).agents);
+    const context = { guardrails, roster: rosterOf(live, agents), attempt: undefined, now };
+    const { row } = approvalDecision({ approval, firstSeenAt: now }, context);
 
     // A closed approval may no longer say what it asked.
     const saysNothing = !row.open && (approval.actionDigest === undefined || held?.erased);
@@ -77,7 +78,10 @@ export async function recordApproval(
       : withEnvelope(recordOf(row, await requests.freeId(approval.id), 'valkyrai'), { action });
     if (!isSame) await requests.link(key, record.id);
 
-    const shown = row.open ? withCard(record, row) : record;
+    const shown =
+      row.open && isOpen(record)
+        ? withEnvelope(withCard(record, row), { agents: [...agents] })
+        : record;
     const mayBeOurs = (): boolean => isVotersOwn(record, approval);
     const needsOriginal = row.open && !record.hasOriginal && masksIn(row) > 0;
 
@@ -86,6 +90,21 @@ export async function recordApproval(
       needsOriginal ? originalOf(reading, context) : undefined,
     );
   });
+}
+
+/** Adds to `known` each instance that is looked up and found. */
+function rosterOf(
+  live: Map<string, string | undefined>,
+  known: Map<string, string>,
+): ApprovalContext['roster'] {
+  return {
+    identified(instance) {
+      const agentId = live.get(instance.key) ?? known.get(instance.key);
+      if (agentId !== undefined) known.set(instance.key, agentId);
+
+      return { ...instance, agentId };
+    },
+  };
 }
 
 /** Where ValkyrAI does not say who answered, only its reply to our call can tell. */

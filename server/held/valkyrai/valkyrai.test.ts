@@ -98,6 +98,22 @@ describe("the server's record of a ValkyrAI approval", () => {
     ]);
   });
 
+  it('keeps a barred agent barred when the registry can no longer be read', async () => {
+    const bus = await keep(startGrayMatter());
+
+    bus.register('box-7', { metadata: { agentId: 'valklaw' } });
+    const { id } = bus.approvals.open({ targetInstanceId: 'box-7' });
+
+    const deck = await startConsole(
+      { graymatter: bus.url, watch: true, guardrails: { neverProduction: ['valklaw'] } },
+      { [BUS_AUTHORIZATION]: `Bearer ${bus.tokenFor()}` },
+    );
+    const record = await deck.sees(id, { choices: ['deny'] });
+
+    bus.failRoute(/GET \/v1\/swarm/);
+    expect((await deck.vote(record, approving(record))).status).toBe(403);
+  });
+
   it('is shown to nobody to whom ValkyrAI does not show it', async () => {
     const { bus, deck, approval } = await setUp();
     await deck.sees(approval.id);

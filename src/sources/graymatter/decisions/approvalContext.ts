@@ -1,14 +1,10 @@
-import { firstBroken, type Guardrails } from '../../../decisions/guardrails.ts';
+import { firstBroken } from '../../../decisions/guardrails.ts';
 import type { Choice, Delivery, DeliveryState, RequestCard } from '../../../model/decision.ts';
 import { ackDeadline } from '../../kit/answerTracker.ts';
-import type { Fleet } from '../agents/agentRow.ts';
 import type { AnswerRecord } from '../input.ts';
+import type { ApprovalContext } from './approvalCard.ts';
 
-export interface CardContext extends Fleet {
-  guardrails: Guardrails;
-}
-
-export interface DecisionContext extends CardContext {
+export interface DecisionContext extends ApprovalContext {
   attempt: AnswerRecord | undefined;
   now: number;
 }

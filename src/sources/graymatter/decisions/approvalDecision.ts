@@ -2,7 +2,7 @@ import type { Decision, DecisionState, Ruling } from '../../../model/decision.ts
 import { decisionRow } from '../../../model/decisionRow.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
-import { type ApprovalContext, approvalCard } from './approvalCard.ts';
+import { approvalCard } from './approvalCard.ts';
 import {
   awaited,
   choicesFor,
@@ -32,7 +32,7 @@ export function stateOf({ status }: Approval): DecisionState {
 
 export function approvalDecision(
   held: HeldApproval,
-  context: ApprovalContext & Pick<DecisionContext, 'attempt' | 'now'>,
+  context: DecisionContext,
 ): Projected<Decision> {
   const { approval, firstSeenAt } = held;
   const { attempt, now } = context;

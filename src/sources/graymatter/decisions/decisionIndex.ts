@@ -2,7 +2,7 @@ import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { excess } from '../../kit/boundedMap.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
-import type { CardContext } from './approvalContext.ts';
+import type { ApprovalContext } from './approvalCard.ts';
 import { approvalDecision, type HeldApproval, stateOf } from './approvalDecision.ts';
 import { MAX_SETTLED } from './pageRequests.ts';
 
@@ -10,9 +10,9 @@ import { MAX_SETTLED } from './pageRequests.ts';
 export class DecisionIndex {
   readonly #approvals = new Map<string, HeldApproval>();
   readonly #attempts = new Map<string, AnswerRecord>();
-  readonly #context: CardContext;
+  readonly #context: ApprovalContext;
 
-  constructor(context: CardContext) {
+  constructor(context: ApprovalContext) {
     this.#context = context;
   }
 
