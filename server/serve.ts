@@ -20,6 +20,7 @@ import { openNotifications } from './notify/notifications.ts';
 import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
 import type { Options } from './settings/options.ts';
+import { importOldFiles } from './upgrade/upgrade.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
 
 export interface ServerDeps {
@@ -66,6 +67,8 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const keys = await keysFor(options, backends);
   const config = pageConfig(options, backends);
   const store = await openStore(options, backends, config, parts);
+
+  await importOldFiles(options.dataDir, backends, store.deps, log);
   const startNotifying = await openNotifications(store, options, deps, parts);
 
   const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
@@ -88,7 +91,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
       store,
       service,
       requestBackends,
-      busVoter: requestBackends.bus?.voter,
+      busVoter: bus?.voter.bind(bus),
     },
     parts,
   );

@@ -7,6 +7,7 @@ import type { RequestRecord } from '../../src/decisions/record.ts';
 import { keyedDigestOf } from '../../src/protocol/digest.ts';
 import { contentOf } from '../../src/sources/graymatter/decisions/requestCard.ts';
 import { requestEventOf } from '../../src/sources/graymatter/decisions/requestEvent.ts';
+import { importEvents, REQUEST_TOPIC } from '../bus/log/insert.ts';
 import type { Write } from '../db/database.ts';
 import { backendName, type StoreDeps } from '../decisions/scope.ts';
 import { RequestTransaction } from '../decisions/transaction.ts';
@@ -14,17 +15,19 @@ import { inBatches, type Step } from './importOnce.ts';
 import type { OldEvent, OldJournal } from './journalFile.ts';
 
 /** The old server handed its journal to whoever could read this topic. */
-const topic = '/topic/agent-commands';
+const topic = REQUEST_TOPIC;
 
 export function journalSteps({ bus, heldAt, events }: OldJournal, own: StoreDeps): Step[] {
   const name = backendName(bus, heldAt);
   const deps = { ...own, backendNames: { graymatter: name }, now: () => heldAt ?? Date.now() };
 
-  return inBatches(threadsOf(identified(events))).map(
-    (batch): Step =>
-      (write) =>
-        hearAll(write, batch, deps),
-  );
+  const named = identified(events);
+  const logged = inBatches(named.map(({ input, at }) => [{ input, at }]));
+
+  return [
+    ...logged.map((batch) => (write: Write) => importEvents(write, name, batch)),
+    ...inBatches(threadsOf(named)).map((batch) => (write: Write) => hearAll(write, batch, deps)),
+  ];
 }
 
 /** With no hooks, so that nobody is notified of the past. */

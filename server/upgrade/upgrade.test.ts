@@ -64,6 +64,7 @@ describe('a data folder of the first release', () => {
     });
 
     expect(Object.keys(records)).toHaveLength(8);
+    expect(await rowsIn(dataDir, 'events')).toHaveLength(10);
     expect(Object.values(records).flatMap(({ alarms }) => alarms)).toEqual([]);
     expect([await rowsIn(dataDir, 'outbox'), hook.requests]).toEqual([[], []]);
     expect(oldFilesIn(dataDir)).toEqual([]);
