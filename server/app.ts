@@ -13,6 +13,7 @@ import type { Backends } from './backends.ts';
 import type { EventBus } from './bus/eventBus.ts';
 import { addLogRoutes } from './bus/routes.ts';
 import { swarmEndpoint } from './bus/stomp/endpoint.ts';
+import { addCommandRoute } from './commands/routes.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
@@ -82,6 +83,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
   if (bus) addLogRoutes(app, base, bus);
+  if (bus) addCommandRoute(app, base, { ...parts, bus, restUrl: backends.bus?.restUrl });
 
   addSocketRoutes(app, policy, [
     bus && swarmEndpoint({ policy, bus, now: parts.store.deps.now }),

@@ -61,6 +61,14 @@ export class RequestApi {
     return this.#call(recordReplySchema, `${routeOf(id)}/${route}`, post(body));
   }
 
+  post<Reply>(
+    schema: v.GenericSchema<unknown, Reply>,
+    route: string,
+    body: object,
+  ): Promise<Reply> {
+    return this.#call(schema, route, post(body));
+  }
+
   read(id: string): Promise<RecordReply> {
     return this.#call(recordReplySchema, routeOf(id));
   }

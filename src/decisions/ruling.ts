@@ -103,10 +103,7 @@ export function withDelivery(
   detail: string | null = null,
 ): RequestRecord {
   const { delivery } = record;
-  if (delivery === null) return record;
-
-  const hasLapsed = state === 'unconfirmed' && delivery.state === 'sent';
-  if (PROGRESS[state] < PROGRESS[delivery.state] && !hasLapsed) return record;
+  if (delivery === null || PROGRESS[state] < PROGRESS[delivery.state]) return record;
 
   return { ...record, delivery: { ...delivery, state, detail } };
 }

@@ -1,3 +1,5 @@
+import { isDeniedBy } from '../../../src/decisions/record.ts';
+import { fields, parseJson } from '../../../src/protocol/json.ts';
 import { unreadableEventOf } from '../../../src/sources/graymatter/decisions/requestEvent.ts';
 import type { BusEvent, BusParty } from '../../../src/sources/graymatter/input.ts';
 import type { Sql, Write } from '../../db/database.ts';
@@ -38,6 +40,8 @@ export async function applyRules(write: Write, added: Added[], deps: RulesDeps):
     const heard = { event: identified, body, at, topic: row.topic, token: row.token };
     const records = await hearBusEvent(requests, heard, store.deps);
 
+    if (records.some((record) => isDeniedBy(record, event.id)))
+      await markRuling(write.sql, row, event);
     if (records.length === 0 && event.request?.ask === undefined) return;
 
     for await (const child of earlyChildren(write.sql, row, cause)) {
@@ -60,6 +64,19 @@ export async function applyRules(write: Write, added: Added[], deps: RulesDeps):
       await requests.hear(notice);
     }
   }
+}
+
+/** A page cancels a task only for the denial that is the ruling, which it cannot work out itself. */
+async function markRuling(sql: Sql, row: Row, event: BusEvent): Promise<void> {
+  const input = { ...event, flags: [...(event.flags ?? []), 'ruling'] };
+  row.entry = JSON.stringify({ ...fields(parseJson(row.entry ?? '{}')), input });
+
+  await sql
+    .updateTable('events')
+    .set({ entry: row.entry })
+    .where('log', '=', row.log)
+    .where('seq', '=', row.seq)
+    .execute();
 }
 
 /** Those that name `parent`, and were stored before the event that has let them be applied. */
@@ -106,21 +123,25 @@ async function noteAgents(sql: Sql, log: number, events: BusEvent[]): Promise<vo
   }
 }
 
-/** Otherwise a barred agent could hide behind the id of one of its instances. */
 async function withAgentIds(sql: Sql, log: number, event: BusEvent): Promise<BusEvent> {
-  async function identify(party: BusParty): Promise<BusParty> {
-    if (party.agentId !== undefined) return party;
+  const source = await identifyParty(sql, log, event.source);
+  return {
+    ...event,
+    source,
+    target: event.target && (await identifyParty(sql, log, event.target)),
+  };
+}
 
-    const known = await sql
-      .selectFrom('instance_agents')
-      .select('agent')
-      .where('log', '=', log)
-      .where('instance', '=', withoutNul(party.key))
-      .executeTakeFirst();
+/** Adds its agent's id, or a barred agent could hide behind the id of one of its instances. */
+export async function identifyParty(sql: Sql, log: number, party: BusParty): Promise<BusParty> {
+  if (party.agentId !== undefined) return party;
 
-    return known ? { ...party, agentId: known.agent } : party;
-  }
+  const known = await sql
+    .selectFrom('instance_agents')
+    .select('agent')
+    .where('log', '=', log)
+    .where('instance', '=', withoutNul(party.key))
+    .executeTakeFirst();
 
-  const { source, target } = event;
-  return { ...event, source: await identify(source), target: target && (await identify(target)) };
+  return known ? { ...party, agentId: known.agent } : party;
 }

@@ -37,9 +37,6 @@ export class ApprovalClient {
         config: { ...config, graymatter: { ...bus, rest } },
         baseUrl: rest,
         fetch: (address, init) => fetch(address, { ...init, redirect: 'manual' }),
-        openSocket() {
-          throw new Error('Approvals need no socket.');
-        },
       },
       token ? { identity: NOBODY, secret: token } : null,
     );

@@ -1,15 +1,16 @@
+import type { Actor } from '../../../decisions/actor.ts';
 import {
   firstBroken,
+  type Guardrails,
   guardrailChecks,
   isProduction,
   namesDeploy,
   type Proposal,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
-import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
+import { type Approver, lacksAuthority, policyFor } from '../../../decisions/policy.ts';
 import type { CommandDraft } from '../../../model/action.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
-import type { BusContext } from '../link/context.ts';
 
 /** What the real agent bridge accepts as an id or an action. */
 const NAME = /^[A-Za-z0-9._:-]{1,160}$/;
@@ -27,29 +28,31 @@ export function trimDraft(draft: CommandDraft): CommandDraft {
   };
 }
 
-export function proposalOf(draft: CommandDraft, { reducer }: BusContext): Proposal {
+export function proposalOf(draft: CommandDraft, target: Actor): Proposal {
   return {
     isDeploy: namesDeploy(draft.action) || draft.environment !== '',
     action: draft.action,
     terms: { environment: draft.environment || undefined, host: draft.host || undefined },
     source: undefined,
-    target: reducer.roster.identified({ key: draft.agentId }),
+    target,
   };
 }
 
 /** A command from the console meets the same guardrails as a request to it. */
-export function refusedBecause(draft: CommandDraft, context: BusContext): string | null {
-  const { guardrails } = context.config;
-  const proposal = proposalOf(draft, context);
-
-  const flaw = invalidBecause(draft, context.credential !== null);
+export function refusedBecause(
+  draft: CommandDraft,
+  proposal: Proposal,
+  sender: Approver | null,
+  guardrails: Guardrails,
+): string | null {
+  const flaw = invalidBecause(draft, sender !== null);
   if (flaw !== null) return flaw;
 
   const broken = firstBroken(guardrailChecks(proposal, guardrails));
   if (broken !== undefined) return `A guardrail failed: ${broken.label}`;
   if (!isProduction(proposal, guardrails)) return null;
 
-  const lack = lacksAuthority(context.credential?.identity ?? null, policyFor(true, guardrails));
+  const lack = lacksAuthority(sender, policyFor(true, guardrails));
   if (lack !== null) return lack;
 
   if (guardrails.requireProof) {

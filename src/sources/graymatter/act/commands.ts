@@ -1,17 +1,19 @@
-import { isProduction } from '../../../decisions/guardrails.ts';
-import { type CommandDraft, failure, type Outcome } from '../../../model/action.ts';
+import { isAloneOnBus } from '../../../decisions/answering.ts';
+import { RequestApi } from '../../../decisions/apiClient.ts';
+import { isProduction, type Proposal } from '../../../decisions/guardrails.ts';
+import { type CommandDraft, failure, messageOf, type Outcome } from '../../../model/action.ts';
 import { newId } from '../../../protocol/digest.ts';
-import { type Fields, fields, text, word } from '../../../protocol/json.ts';
-import { identifier } from '../decode/envelope.ts';
+import { decodeFrame } from '../decode/frame.ts';
 import { isBroker } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
-import { isUncertain, quote } from '../link/rest.ts';
 import { answerTo } from './answerEvent.ts';
+import { sentCommandSchema } from './commandApi.ts';
+import { commandEvent, postCommand, SENT_FROM_CONSOLE } from './commandMessages.ts';
 import { proposalOf, refusedBecause, trimDraft } from './commandRules.ts';
 import { CommandFollower } from './commandStatus.ts';
 import { eventFrom, NOT_CURRENT, personAt } from './outgoing.ts';
 
-/** Sends commands to agents: through the server where there is one, and otherwise on the bus. */
+/** Sends commands to agents: through our server where it listens to the bus, and otherwise directly. */
 export class Commands {
   readonly #link: BusLink;
   readonly #follower: CommandFollower;
@@ -30,7 +32,16 @@ export class Commands {
     const { context } = this.#link;
     const draft = trimDraft(typed);
 
-    const refusal = this.#link.isCurrent ? refusedBecause(draft, context) : NOT_CURRENT;
+    if (!this.#link.isCurrent) return failure(NOT_CURRENT);
+    if (!isAloneOnBus(context.config)) return this.#sendThroughServer(draft, timelineId);
+
+    const sender = context.credential?.identity ?? null;
+    const refusal = refusedBecause(
+      draft,
+      this.#proposalOf(draft),
+      sender,
+      context.config.guardrails,
+    );
     if (refusal !== null) return failure(refusal);
 
     return isBroker(context) ? this.#publish(draft, timelineId) : this.#post(draft, timelineId);
@@ -47,7 +58,7 @@ export class Commands {
       );
     }
 
-    if (isProduction(proposalOf(draft, context), context.config.guardrails)) {
+    if (isProduction(this.#proposalOf(draft), context.config.guardrails)) {
       return failure(
         'Production is never one click. Send the command afresh, and type its target.',
       );
@@ -61,111 +72,84 @@ export class Commands {
     this.#follower.close();
   }
 
+  #proposalOf(draft: CommandDraft): Proposal {
+    return proposalOf(draft, this.#link.context.reducer.roster.identified({ key: draft.agentId }));
+  }
+
+  async #sendThroughServer(draft: CommandDraft, retried: string | undefined): Promise<Outcome> {
+    const { context } = this.#link;
+    const api = new RequestApi(context, context.credential);
+
+    try {
+      const body = { ...draft, thread: retried };
+      const { id, thread, delivery } = await api.post(sentCommandSchema, 'v1/commands', body);
+
+      context.emit({ kind: 'command', id, thread, draft });
+      if (delivery !== undefined) this.#showDelivery(id, delivery);
+
+      return { ok: true, id: thread };
+    } catch (error) {
+      return failure(messageOf(error));
+    }
+  }
+
+  /** The server has ruled on this command, so here it is a task and no request. */
+  #showDelivery(id: string, delivery: string): void {
+    const { context } = this.#link;
+    const event = decodeFrame(delivery, context.now());
+
+    if (event.kind === 'event' && event.request) {
+      context.emit({ ...event, request: { ...event.request, ask: undefined } });
+    }
+
+    this.#follower.follow(id);
+  }
+
   #publish(draft: CommandDraft, retried: string | undefined): Outcome {
     const { context, bus } = this.#link;
     const person = personAt(context, draft.name);
-    const proposal = proposalOf(draft, context);
+    const proposal = this.#proposalOf(draft);
     const production = isProduction(proposal, context.config.guardrails);
     const id = newId();
-    const timelineId = retried ?? `command-${id}`;
+    const thread = retried ?? `command-${id}`;
 
-    const event = eventFrom(context, person, {
-      eventId: id,
-      type: 'swarm.command.requested',
-      correlationId: timelineId,
-      target: { instanceId: draft.agentId, agentId: proposal.target?.agentId },
-      workspace: draft.environment ? { environment: draft.environment } : undefined,
-      requiresAck: true,
-      ttlMs: draft.timeoutMs,
-      security: { deploymentTarget: draft.environment || 'none', productionAllowed: production },
-      payload: { action: draft.action, data: dataOf(draft) },
-    });
-
+    const addressing = { id, thread, agentId: proposal.target?.agentId, isProduction: production };
+    const event = eventFrom(context, person, commandEvent(draft, addressing));
     if (!bus.publish(event)) return failure(NOT_CURRENT);
 
-    context.emit({ kind: 'command', id, thread: timelineId, draft });
+    context.emit({ kind: 'command', id, thread, draft });
     this.#link.ingest(event);
 
     // Every console opens a card for a production command. Its sender has just decided it.
     const request = context.reducer.requests.ofEvent(id);
+    const reply = {
+      choice: 'approve',
+      reason: SENT_FROM_CONSOLE,
+      production,
+      proof: null,
+    } as const;
+    if (request) bus.publish(eventFrom(context, person, answerTo(request, reply)));
 
-    if (request !== undefined) {
-      const reply = {
-        choice: 'approve',
-        reason: 'Sent from the console',
-        production,
-        proof: null,
-      } as const;
-      bus.publish(eventFrom(context, person, answerTo(request, reply)));
-    }
-
-    return { ok: true, id: timelineId };
+    return { ok: true, id: thread };
   }
 
   async #post(draft: CommandDraft, retried: string | undefined): Promise<Outcome> {
     const { context, rest } = this.#link;
-    const targetInstanceId = draft.agentId;
-    const message = await this.#legacyMessage(draft, retried);
-    const reply = await rest.post('v1/swarm-ops/command', { targetInstanceId, message });
 
-    if (!reply.ok) {
-      const doubt = isUncertain(reply)
-        ? ' It may have been delivered: look before sending again.'
-        : '';
-      return failure(`${reply.reason}.${doubt}`);
-    }
+    const posted = await postCommand(rest, draft, {
+      person: personAt(context, draft.name),
+      credential: context.credential,
+      now: context.now(),
+      thread: retried,
+    });
+    if (!posted.ok) return failure(posted.reason);
 
-    // A rejection comes with HTTP 200 too.
-    const receipt = fields(reply.body);
-    const id = identifier(receipt.commandId);
+    const thread = retried ?? posted.id;
 
-    if (id === undefined || word(receipt.status) === 'rejected') {
-      const code = text(receipt.rejectionCode ?? receipt.status) ?? 'no reason given';
-      return failure(`The server rejected the command: ${quote(code, context.credential)}.`);
-    }
+    context.emit({ kind: 'command', id: posted.id, thread, draft });
+    this.#link.ingest(posted.delivery);
+    this.#follower.follow(posted.id);
 
-    const timelineId = retried ?? id;
-
-    context.emit({ kind: 'command', id, thread: timelineId, draft });
-    this.#link.ingest(JSON.stringify({ commandId: id, targetInstanceId, command: message }));
-    this.#follower.follow(id);
-
-    return { ok: true, id: timelineId };
+    return { ok: true, id: thread };
   }
-
-  /** The real agent bridge drops v0.1 commands unanswered. It takes the server's generated form. */
-  async #legacyMessage(draft: CommandDraft, correlationId: string | undefined): Promise<Fields> {
-    const { context } = this.#link;
-    const { username, principalId } = personAt(context, draft.name);
-    const scope = await this.#tenantScope();
-
-    return {
-      type: 'COMMAND',
-      timestamp: new Date(context.now()).toISOString(),
-      fromSwarm: { swarmType: 'USER', username, principalId: principalId ?? undefined },
-      toSwarm: { swarmType: 'AGENT', instanceId: draft.agentId },
-      ttl: draft.timeoutMs,
-      priority: 'NORMAL',
-      payload: {
-        action: draft.action,
-        data: JSON.stringify({ ...dataOf(draft), scope }),
-        metadata: JSON.stringify({ controlSurface: 'swarmdeck', correlationId, scope }),
-      },
-    };
-  }
-
-  /** Undefined on a server that has no tenants. */
-  async #tenantScope(): Promise<Fields | undefined> {
-    const path = 'v1/tenant-schemas/preflight/graymatter_status?operation=memory.write';
-    const reply = await this.#link.rest.get(path);
-    const { schemaName, isolationMode } = fields(reply.ok && reply.body);
-
-    return text(schemaName) === undefined
-      ? undefined
-      : { tenantSchemaName: schemaName, runtimeIsolationMode: isolationMode };
-  }
-}
-
-function dataOf({ instruction, environment, host }: CommandDraft): Fields {
-  return { instruction, environment: environment || undefined, target: host || undefined };
 }

@@ -146,7 +146,8 @@ export class RequestFold {
 
 function withAttempt(record: RequestRecord, attempt: AnswerRecord): RequestRecord {
   const { answerId: id, stage, choice, at, detail } = attempt;
-  const isNew = stage === 'sending' || record.delivery?.answerId !== id;
+  const hasLapsed = stage === 'unconfirmed' && record.delivery?.state === 'sent';
+  const isNew = stage === 'sending' || hasLapsed || record.delivery?.answerId !== id;
   const sending = isNew ? startDelivery(record, { id, choice, at }) : record;
 
   return stage === 'sending' ? sending : withDelivery(sending, stage, detail);

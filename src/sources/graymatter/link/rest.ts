@@ -34,11 +34,11 @@ export function quote(said: string, credential: Credential | null): string {
 
 /** Calls the server as the person who is signed in. It never throws and never retries. */
 export class Rest {
-  readonly #network: Network;
+  readonly #network: Omit<Network, 'openSocket'>;
   readonly #credential: Credential | null;
   readonly #closing = new AbortController();
 
-  constructor(network: Network, credential: Credential | null) {
+  constructor(network: Omit<Network, 'openSocket'>, credential: Credential | null) {
     this.#network = network;
     this.#credential = credential;
   }

@@ -93,7 +93,8 @@ export class Timeline {
   }
 
   #countRequest({ request, action }: Step): void {
-    const asked = request?.ask?.digest ?? `command ${action}`;
+    // The server's log keeps no digest.
+    const asked = request?.ask?.digest || (request?.ask?.body ?? `command ${action}`);
 
     this.requests += 1;
     this.#asked ??= asked;
