@@ -25,7 +25,13 @@ const REPLY_WITHIN_MS = 15_000;
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 
-const whoamiSchema = v.object({ name: v.string(), time: v.string() });
+const whoamiSchema = v.object({
+  name: v.string(),
+  time: v.string(),
+  /** Whether the server runs the built-in bus. */
+  hasBus: v.boolean(),
+  nonProduction: v.array(v.string()),
+});
 
 /** Calls to one server, under one token. */
 export class Api {

@@ -22,7 +22,7 @@ export type Report = (
 /** Claims the one run that an approval covers. It throws unless this process may go ahead. */
 export async function claimRun(
   api: Api,
-  { id, state }: Answer,
+  { id, state }: Pick<Answer, 'id' | 'state'>,
   { signal, onOutage }: AskOptions = {},
 ): Promise<Report> {
   if (state !== 'approved') throw notApproved(state);

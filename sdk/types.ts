@@ -113,6 +113,42 @@ export interface Ruling {
 export interface ConnectOptions extends ServerOptions {
   /** The agent's name in the fleet. The default is the name of its token. */
   name?: string | undefined;
+  /** Tells apart several processes of one agent, each with its own commands. The default is `name`. */
+  instanceId?: string | undefined;
+  /**
+   * What the agent does for each action that it is sent. A command is acknowledged, run once, and
+   * reported as completed or failed. One that needs approval runs only after a signed one.
+   *
+   * @example
+   * await connect({ name: 'builder', commands: { build: ({ data }) => build(data) } });
+   */
+  commands?: Record<string, CommandHandler> | undefined;
+  /** Takes what goes wrong in the background, such as a removed token. The default prints it. */
+  onError?: ((error: unknown) => void) | undefined;
+}
+
+export interface Command {
+  id: string;
+  action: string;
+  data: unknown;
+  /** The person or agent that sent it. */
+  from: string;
+  environment: string | undefined;
+}
+
+/** What it returns is sent as the command's result. */
+export type CommandHandler = (command: Command) => unknown;
+
+/** Work in the Tasks view. Each method resolves once the server has stored its report. */
+export interface Task {
+  readonly id: string;
+  subtask(title: string): Promise<Task>;
+  progress(message: string): Promise<void>;
+  /** `progress` ends the block. */
+  block(reason: string): Promise<void>;
+  /** `proof` is a link or a note that shows the result. */
+  complete(proof?: string): Promise<void>;
+  fail(reason: string): Promise<void>;
 }
 
 export interface Agent {
@@ -135,6 +171,17 @@ export interface Agent {
    * if (answer.state === 'answered') console.log(answer.reason);
    */
   question(question: Question, options?: AskOptions): Promise<Answer>;
+
+  /**
+   * Reports that a task has started. Tasks and commands need the built-in bus.
+   *
+   * @example
+   * const task = await agent.task('Release 4.15');
+   * const build = await task.subtask('Build');
+   * await build.complete();
+   * await task.complete('https://ci.example.com/runs/42');
+   */
+  task(title: string): Promise<Task>;
 
   /** Withdraws what is still open, and leaves the fleet. */
   close(): Promise<void>;

@@ -78,7 +78,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
     };
   });
 
-  addTokenRoutes(app, base, parts.tokens);
+  addTokenRoutes(app, base, parts.tokens, config);
   addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 

@@ -1,5 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
+import type { Config } from '../../src/model/config.ts';
 import { proofOfToken } from '../../src/protocol/agentToken.ts';
 import { asAgent, asPerson } from '../access/caller.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
@@ -8,7 +9,12 @@ import { type AgentTokens, newAgentSchema } from './tokens.ts';
 const nonceSchema = v.object({ nonce: v.pipe(v.string(), v.maxLength(128)) });
 
 /** The routes by which admins manage tokens, and by which an agent checks its own. */
-export function addTokenRoutes(app: FastifyInstance, base: string, tokens: AgentTokens): void {
+export function addTokenRoutes(
+  app: FastifyInstance,
+  base: string,
+  tokens: AgentTokens,
+  config: Config,
+): void {
   app.get(`${base}v1/agent-tokens`, async ({ caller }) => {
     asPerson(caller, 'admin');
     return { items: await tokens.list() };
@@ -31,7 +37,14 @@ export function addTokenRoutes(app: FastifyInstance, base: string, tokens: Agent
 
   app.get(`${base}v1/whoami`, { config: { forAgents: true } }, async ({ caller }) => {
     const { name, owner } = asAgent(caller);
-    return { name, owner, time: new Date().toISOString() };
+
+    return {
+      name,
+      owner,
+      time: new Date().toISOString(),
+      hasBus: config.graymatter?.profile === 'built-in',
+      nonProduction: config.guardrails.nonProduction,
+    };
   });
 
   app.get(`${base}v1/local-proof`, { config: { isPublic: true } }, async ({ query }) => ({
