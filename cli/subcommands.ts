@@ -27,6 +27,20 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'people',
+    {
+      summary: 'Invite, list and remove people',
+      run: async (args) => (await import('./people.ts')).runPeople(args),
+    },
+  ],
+  [
+    'open',
+    {
+      summary: 'Print a link that signs the owner in',
+      run: async (args) => (await import('./open.ts')).runOpen(args),
+    },
+  ],
+  [
     'verify',
     {
       summary: 'Verify Chio proof bundles',

@@ -1,7 +1,8 @@
-import type { ConsolePerson, Role } from '../../src/decisions/policy.ts';
+import { hasRole, type Role } from '../../src/model/people.ts';
+import type { Session } from './sessions.ts';
 import { ApiError } from '../apiError.ts';
 
-export interface Person extends ConsolePerson {
+export interface Person extends Session {
   kind: 'person';
   /** Their own sign-in to an outside bus, as an `Authorization` value. It is never stored. */
   busAuthorization: string | undefined;
@@ -19,12 +20,10 @@ export interface Agent {
 /** Who makes a call to the server. */
 export type Caller = Person | Agent;
 
-const RANKS: Role[] = ['viewer', 'approver', 'admin'];
-
 /** The caller as a person with at least this role. Throws a 403 for anyone else. */
 export function asPerson(caller: Caller, role: Role = 'viewer'): Person {
   if (caller.kind !== 'person') throw new ApiError(403, 'Only a person can do this.');
-  if (RANKS.indexOf(caller.role) >= RANKS.indexOf(role)) return caller;
+  if (hasRole(caller.role, role)) return caller;
 
   throw new ApiError(
     403,

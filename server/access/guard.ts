@@ -5,9 +5,9 @@ import { errorCode } from '../userError.ts';
 import { agentAdmission, BAD_TOKEN, bearerOf, hasAgentToken } from './agentAccess.ts';
 import type { Caller } from './caller.ts';
 import { SECURITY_HEADERS } from './headers.ts';
-import { type HttpError, NOT_FOUND, refuse } from './httpError.ts';
-import { checkInitiator } from './origin.ts';
-import { type AccessPolicy, checkAccess, pathOf, queryWithoutKey } from './policy.ts';
+import { type HttpError, NOT_FOUND, refuse, wantsHtml } from './httpError.ts';
+import { checkInitiator, checkOrigin } from './origin.ts';
+import { type AccessPolicy, checkAccess, offeredKey, pathOf, queryWithoutKey } from './policy.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -19,6 +19,8 @@ declare module 'fastify' {
     isPage?: boolean;
     /** Marks the routes that need no key. */
     isPublic?: boolean;
+    /** Marks the routes that our own page needs before anyone has signed in. */
+    forStrangers?: boolean;
     /** Marks the routes that an agent token may use. It is refused on all others. */
     forAgents?: boolean;
   }
@@ -39,26 +41,35 @@ export async function guardRequests(
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(SECURITY_HEADERS).header('cache-control', 'no-store');
 
-    const { isPage, isPublic, forAgents } = request.routeOptions.config;
+    const { isPage, isPublic, forStrangers, forAgents } = request.routeOptions.config;
     if (isPublic) return undefined;
+
+    const foreign = isPage ? undefined : checkInitiator(request.headers);
+
+    if (forStrangers) {
+      const refusal = foreign ?? checkOrigin(request.headers, policy);
+      return refusal && refuse(reply, refusal);
+    }
 
     if (hasAgentToken(request.headers)) {
       const refusal = await admitAgent(request, reply);
       return refusal && refuse(reply, refusal);
     }
 
-    const grant = (!isPage && checkInitiator(request.headers)) || checkAccess(request.raw, policy);
+    const grant = foreign ?? (await checkAccess(request.raw, policy, reply.raw));
 
     if ('error' in grant) {
+      // The page holds no data, and shows its sign-in screen at the address that was asked for.
+      if (isPage && grant.status === 401 && wantsHtml(request)) return void reply.code(401);
+
       const meantAToken = forAgents && grant.status === 401 && bearerOf(request.headers);
       return refuse(reply, meantAToken ? BAD_TOKEN : grant);
     }
 
     request.caller = grant.caller;
-    if (!grant.cookie) return undefined;
 
-    reply.header('set-cookie', grant.cookie);
-    if (!isPage) return undefined;
+    if (grant.cookie) reply.header('set-cookie', grant.cookie);
+    if (!isPage || offeredKey(request.raw) === null) return undefined;
 
     // The key leaves the address bar, so that a link copied from there does not give it away.
     const query = queryWithoutKey(request.raw);

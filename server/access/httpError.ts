@@ -1,4 +1,4 @@
-import type { FastifyReply } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 
 /** The server's own answer to a request that it will not or cannot serve. */
 export interface HttpError {
@@ -14,6 +14,10 @@ export const READ_ONLY: HttpError = {
 };
 
 export function refuse(reply: FastifyReply, { status, error }: HttpError): FastifyReply {
-  const isPerson = reply.request.headers.accept?.includes('text/html');
-  return reply.code(status).send(isPerson ? error : { error });
+  return reply.code(status).send(wantsHtml(reply.request) ? error : { error });
+}
+
+/** Whether a person has opened this address in a browser. */
+export function wantsHtml({ headers }: FastifyRequest): boolean {
+  return headers.accept?.includes('text/html') ?? false;
 }

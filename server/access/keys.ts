@@ -1,10 +1,9 @@
+import type { AccessKey } from '../../src/model/people.ts';
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { readOrCreate } from '../privateFile.ts';
 import { UserError } from '../userError.ts';
-
-export type Access = 'full' | 'read-only';
 
 const KEY_BYTES = 24;
 
@@ -32,7 +31,7 @@ export async function loadKeys(dataDir: string): Promise<AccessKeys> {
   );
 }
 
-export function accessFor(candidate: string, keys: AccessKeys): Access | undefined {
+export function accessFor(candidate: string, keys: AccessKeys): AccessKey | undefined {
   if (isSameSecret(candidate, keys.full)) return 'full';
   return isSameSecret(candidate, keys.readOnly) ? 'read-only' : undefined;
 }

@@ -9,7 +9,7 @@ import { loadKeys } from './keys.ts';
 import { checkOrigin } from './origin.ts';
 
 const SOCKET = '/proxy/graymatter/swarm';
-const ROUTES = ['/', '/fleet', '/config.json', '/assets/app-1.js', '/proxy/swarmd/v1/state'];
+const ROUTES = ['/', '/fleet', '/config.json', '/proxy/swarmd/v1/state'];
 
 async function guarded(options: TestServerOptions = {}) {
   const backend = await startRecorder();
@@ -145,7 +145,7 @@ describe('the access key', () => {
 
     expect([status, headers.location]).toEqual([302, '/fleet?q=loki']);
     expect(headers['set-cookie']).toEqual([
-      `swarmdeck-${server.port}=${server.key}; Path=/; Max-Age=34560000; HttpOnly; SameSite=Lax`,
+      `swarmdeck-${server.port}=${server.key}; Max-Age=34560000; Path=/; HttpOnly; SameSite=Lax`,
     ]);
   });
 
@@ -160,7 +160,7 @@ describe('the access key', () => {
     const { server } = await guarded({ publicUrl: 'https://deck.example' });
     const { headers } = await call(server.port, `/?key=${server.key}`);
 
-    expect(headers['set-cookie']?.[0]).toMatch(/; Secure$/);
+    expect(headers['set-cookie']?.[0]).toMatch(/; Secure;/);
   });
 
   it('outlives a restart, in a file that only its owner can read', async () => {

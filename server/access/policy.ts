@@ -1,69 +1,98 @@
 import type { IncomingMessage } from 'node:http';
-import { fastifyCookie } from '@fastify/cookie';
 import { BUS_AUTHORIZATION } from '../../src/decisions/api.ts';
-import type { Caller } from './caller.ts';
+import { hasRole } from '../../src/model/people.ts';
+import type { Person } from './caller.ts';
+import { cookieFor, cookiesNamed, keyCookieName } from './cookies.ts';
 import type { HttpError } from './httpError.ts';
-import { type Access, type AccessKeys, accessFor } from './keys.ts';
+import { type AccessKeys, accessFor } from './keys.ts';
 import { checkOrigin, type Site } from './origin.ts';
+import { type Connection, KEY_SESSIONS, type Session, type Sessions } from './sessions.ts';
 
 export interface AccessPolicy extends Site {
   base: string;
   readOnly: boolean;
   /** Absent where no key is asked for. */
   keys: AccessKeys | undefined;
+  sessions: Sessions;
 }
 
 export interface Grant {
-  caller: Caller;
+  caller: Person;
   /** The `Set-Cookie` value that stands in for a key that came in the URL. */
   cookie?: string;
 }
 
-/** The longest that browsers keep a cookie. */
-const COOKIE_SECONDS = 400 * 24 * 60 * 60;
-
-const NO_KEY: HttpError = {
+const NOT_SIGNED_IN: HttpError = {
   status: 401,
   error:
-    'This console needs its access key. Open the link that swarmdeck printed when it started: it ends in ?key=',
+    'You are not signed in. Open your invitation, or the link with the access key that swarmdeck open prints.',
 };
 
-/** The one check that every request passes, over HTTP and WebSocket alike. */
-export function checkAccess(request: IncomingMessage, policy: AccessPolicy): Grant | HttpError {
+/**
+ * The one check that every person's request passes, over HTTP and WebSocket alike. `connection` is
+ * destroyed if the person is later shut out, or their role changes.
+ */
+export async function checkAccess(
+  request: IncomingMessage,
+  policy: AccessPolicy,
+  connection: Connection,
+): Promise<Grant | HttpError> {
   const refusal = checkOrigin(request.headers, policy);
   if (refusal) return refusal;
 
-  const { keys } = policy;
-  const holder = (access: Access): Caller => keyHolder(access, request, policy);
-  if (!keys) return { caller: holder('full') };
+  const offered = offeredKey(request);
+  const held = await heldSession(request, policy);
+  const [brought] = await keySessions(offered === null ? [] : [offered], policy);
 
-  const offered = queryOf(request).get('key');
-  if (offered !== null) {
-    const access = accessFor(offered, keys);
-    return access
-      ? { caller: holder(access), cookie: cookieFor(offered, request, policy) }
-      : NO_KEY;
-  }
+  const session = strongest([held, brought]);
+  if (session === undefined) return NOT_SIGNED_IN;
 
-  const access = keysInCookies(request)
-    .map((key) => accessFor(key, keys))
-    .find(Boolean);
+  if (policy.keys || session.deviceId) policy.sessions.watch(connection, session);
 
-  return access ? { caller: holder(access) } : NO_KEY;
+  const caller: Person = {
+    kind: 'person',
+    ...session,
+    role: policy.readOnly ? 'viewer' : session.role,
+    busAuthorization: request.headers[BUS_AUTHORIZATION]?.toString(),
+  };
+
+  return session === held
+    ? { caller }
+    : { caller, cookie: cookieFor(keyCookieName(request), offered, policy) };
 }
 
-/** Whoever holds the full key is the person `owner`. */
-function keyHolder(access: Access, { headers }: IncomingMessage, policy: AccessPolicy): Caller {
-  return {
-    kind: 'person',
-    name: access === 'full' ? 'owner' : 'viewer',
-    role: access === 'full' && !policy.readOnly ? 'admin' : 'viewer',
-    busAuthorization: headers[BUS_AUTHORIZATION]?.toString(),
-  };
+/** Who the browser's cookies say that it is. */
+async function heldSession(
+  request: IncomingMessage,
+  policy: AccessPolicy,
+): Promise<Session | undefined> {
+  const { keys, sessions } = policy;
+  const devices = await sessions.ofDevices(cookiesNamed(sessions.cookieName, request));
+  if (!keys) return strongest(devices) ?? KEY_SESSIONS.full;
+
+  const byKey = await keySessions(cookiesNamed(keyCookieName(request), request), policy);
+  return strongest([...devices, ...byKey]);
+}
+
+async function keySessions(given: string[], { keys, sessions }: AccessPolicy): Promise<Session[]> {
+  const kinds = new Set(given.map((key) => keys && accessFor(key, keys)));
+  return (await Promise.all([...kinds].map((kind) => sessions.ofKey(kind)))).flat();
+}
+
+/** The first of those with the most rights, so that no link ever demotes a browser. */
+function strongest(sessions: (Session | undefined)[]): Session | undefined {
+  return sessions.reduce(
+    (best, next) => (!next || (best && hasRole(best.role, next.role)) ? best : next),
+    undefined,
+  );
 }
 
 export function pathOf(request: IncomingMessage): string {
   return request.url?.split('?', 1)[0] ?? '';
+}
+
+export function offeredKey(request: IncomingMessage): string | null {
+  return queryOf(request).get('key');
 }
 
 /** The query, which may then be passed on to a backend or put in the address bar. */
@@ -75,33 +104,4 @@ export function queryWithoutKey(request: IncomingMessage): URLSearchParams {
 
 function queryOf(request: IncomingMessage): URLSearchParams {
   return new URLSearchParams(request.url?.slice(pathOf(request).length));
-}
-
-/** Cookies ignore ports, so the name keeps two consoles on one host apart. */
-function cookieName(request: IncomingMessage): string {
-  return `swarmdeck-${request.socket.localPort}`;
-}
-
-/** A browser sends one cookie of this name for each path that has set it. */
-function keysInCookies(request: IncomingMessage): string[] {
-  const name = cookieName(request);
-
-  // Given the whole header, the parser would keep only the first of them.
-  return (request.headers.cookie ?? '')
-    .split(';')
-    .flatMap((pair) => fastifyCookie.parse(pair)[name] ?? []);
-}
-
-function cookieFor(key: string, request: IncomingMessage, policy: AccessPolicy): string {
-  const attributes = [
-    `${cookieName(request)}=${key}`,
-    `Path=${policy.base}`,
-    `Max-Age=${COOKIE_SECONDS}`,
-    'HttpOnly',
-    // Strict would turn away a link to a decision that is followed from chat or mail.
-    'SameSite=Lax',
-  ];
-
-  if (policy.publicUrl?.startsWith('https:')) attributes.push('Secure');
-  return attributes.join('; ');
 }

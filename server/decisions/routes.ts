@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
 import { acknowledgementSchema, ballotSchema, revocationSchema } from '../../src/decisions/api.ts';
-import type { Role } from '../../src/decisions/policy.ts';
+import type { Role } from '../../src/model/people.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
 import { asPerson, type Person } from '../access/caller.ts';
 import type { AgentRequests } from '../api/requests.ts';

@@ -5,7 +5,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { ProxiedApi, Route } from '../../src/sources/kit/server.ts';
 import { asPerson } from '../access/caller.ts';
 import { SECURITY_HEADERS } from '../access/headers.ts';
-import { NOT_FOUND, READ_ONLY, refuse } from '../access/httpError.ts';
+import { NOT_FOUND, refuse } from '../access/httpError.ts';
 import { queryWithoutKey } from '../access/policy.ts';
 import { urlBelow } from '../address.ts';
 import { errorMessage } from '../userError.ts';
@@ -20,6 +20,13 @@ export interface ProxyHooks {
 }
 
 type HttpBackend = ProxiedApi & ProxyHooks;
+
+const ROLE_FOR = {
+  read: 'viewer',
+  write: 'approver',
+  answer: 'approver',
+  control: 'admin',
+} as const satisfies Record<Route['effect'], string>;
 
 /** A backend may take some seconds to stop a run or merge a branch, but not this long. */
 const RESPONSE_TIMEOUT_MS = 60_000;
@@ -57,8 +64,7 @@ async function forward(
   route: Route,
   backend: HttpBackend,
 ): Promise<FastifyReply> {
-  const isReadOnly = asPerson(request.caller).role === 'viewer';
-  if (isReadOnly && route.effect !== 'read') return refuse(reply, READ_ONLY);
+  const isReadOnly = asPerson(request.caller, ROLE_FOR[route.effect]).role === 'viewer';
 
   const path = fillPath(route, request.params);
   if (!path) return refuse(reply, NOT_FOUND);

@@ -30,7 +30,7 @@ export function stompProxy(policy: AccessPolicy, bus: Bus): SocketRoute {
   const connecting = new Set<Duplex>();
 
   async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const grant = checkAccess(request, policy);
+    const grant = await checkAccess(request, policy, socket);
     if ('error' in grant) return refuseUpgrade(socket, grant);
 
     const offered = request.headers['sec-websocket-protocol']?.split(/\s*,\s*/) ?? [];

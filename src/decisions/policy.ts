@@ -1,8 +1,7 @@
+import type { Role } from '../model/people.ts';
 import type { Identity } from '../model/link.ts';
 import type { Guardrails } from './guardrails.ts';
 import type { Policy } from './record.ts';
-
-export type Role = 'viewer' | 'approver' | 'admin';
 
 /** Someone whom the console itself has let in. */
 export interface ConsolePerson {

@@ -39,13 +39,17 @@ export interface ProxiedApi {
 export interface Route {
   method: 'GET' | 'POST' | 'DELETE';
   path: string;
-  /** A `read` passes in a read-only console. An `answer` is a write that settles a decision. */
-  effect: 'read' | 'write' | 'answer';
+  /**
+   * A viewer may `read`. An approver may also `write`, and `answer`, which settles a decision. Only
+   * an admin may `control`: start, stop, release or merge.
+   */
+  effect: 'read' | 'write' | 'answer' | 'control';
 }
 
 export const read = (path: string): Route => ({ method: 'GET', path, effect: 'read' });
 export const write = (path: string): Route => ({ method: 'POST', path, effect: 'write' });
-export const remove = (path: string): Route => ({ method: 'DELETE', path, effect: 'write' });
+export const control = (path: string): Route => ({ method: 'POST', path, effect: 'control' });
+export const remove = (path: string): Route => ({ method: 'DELETE', path, effect: 'control' });
 export const answer = (path: string): Route => ({ method: 'POST', path, effect: 'answer' });
 
 /** A POST that changes nothing. */

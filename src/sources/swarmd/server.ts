@@ -1,5 +1,6 @@
 import {
   answer,
+  control,
   type Route,
   read,
   remove,
@@ -38,14 +39,15 @@ export const SWARMD_ROUTES: Route[] = [
   read('/v1/stats'),
   read('/v1/tasks'),
 
-  write('/v1/claims/release'),
   write('/v1/claims/renew'),
   write('/v1/incidents/ack'),
   write('/v1/incidents/:seq/ack'),
   write('/v1/messages'),
-  write('/v1/prs/merge'),
-  write('/v1/runs'),
   write('/v1/runs/:id/send'),
+
+  control('/v1/claims/release'),
+  control('/v1/prs/merge'),
+  control('/v1/runs'),
   remove('/v1/processes/:pid'),
   remove('/v1/resources/:name'),
   remove('/v1/runs/:id'),

@@ -1,0 +1,33 @@
+import { OWNER } from '../../src/model/people.ts';
+import type { AccessKeys } from '../access/keys.ts';
+import type { Database } from '../db/database.ts';
+import { readFact, writeFact } from '../db/facts.ts';
+import { BY_COMMAND, type PeopleChanges } from './changes.ts';
+import { shutOut } from './devices.ts';
+import { hashOf } from './secrets.ts';
+
+/* What a server notes about itself as it starts. It writes only if something has changed. */
+
+const CONSOLE_URL = 'console url';
+const FULL_KEY_HASH = 'full key hash';
+
+/** Lets a command print links to this server. */
+export async function noteConsoleUrl(database: Database, url: string): Promise<void> {
+  if ((await lastConsoleUrl(database)) === url) return;
+  await database.write(({ sql }) => writeFact(sql, CONSOLE_URL, url));
+}
+
+export function lastConsoleUrl({ sql }: Database): Promise<string | undefined> {
+  return readFact(sql, CONSOLE_URL);
+}
+
+/** The owner's devices were let in by the full key, so replacing that key signs them out. */
+export async function noteKeys(changes: PeopleChanges, { full }: AccessKeys): Promise<void> {
+  const before = await readFact(changes.database.sql, FULL_KEY_HASH);
+  if (before === hashOf(full)) return;
+
+  await changes.edit(BY_COMMAND, async (edit) => {
+    if (before !== undefined) await shutOut(edit, OWNER);
+    await writeFact(edit.sql, FULL_KEY_HASH, hashOf(full));
+  });
+}

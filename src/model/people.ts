@@ -1,0 +1,60 @@
+import * as v from 'valibot';
+
+/* The people of a console, as its routes describe them. */
+
+/** From the fewest rights to the most. */
+export const ROLES = ['viewer', 'approver', 'admin'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+/** Whoever holds the full access key. */
+export const OWNER = 'owner';
+
+/** Whoever holds the read-only key. */
+export const WATCHER = 'viewer';
+
+export function hasRole(held: Role, needed: Role): boolean {
+  return ROLES.indexOf(held) >= ROLES.indexOf(needed);
+}
+
+export const ACCESS_KEYS = ['full', 'read-only'] as const;
+
+export type AccessKey = (typeof ACCESS_KEYS)[number];
+
+/** A device or a passkey. */
+const belongingSchema = v.object({ id: v.string(), label: v.string(), createdAt: v.string() });
+
+export const personSchema = v.object({
+  name: v.string(),
+  role: v.picklist(ROLES),
+  devices: v.array(belongingSchema),
+  passkeys: v.array(belongingSchema),
+  /** When the newest link that they have not used expires. */
+  invitedUntil: v.nullable(v.string()),
+});
+
+export type Belonging = v.InferOutput<typeof belongingSchema>;
+export type PersonEntry = v.InferOutput<typeof personSchema>;
+
+export const accountSchema = v.object({
+  ...personSchema.entries,
+  /** The device that asks, or null if it came with an access key. */
+  deviceId: v.nullable(v.string()),
+});
+
+export const teamSchema = v.object({
+  items: v.array(personSchema),
+  /** Whether each access key is switched on. */
+  keys: v.record(v.picklist(ACCESS_KEYS), v.boolean()),
+});
+
+export const invitationSchema = v.object({
+  name: v.string(),
+  link: v.string(),
+  expiresAt: v.string(),
+});
+
+export type Invitation = v.InferOutput<typeof invitationSchema>;
+
+/** The page that an invitation opens. Its secret follows as the fragment, which no log records. */
+export const JOIN_ROUTE = 'join';
