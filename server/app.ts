@@ -21,6 +21,8 @@ import type { ProxyAnswers } from './held/open.ts';
 import { servePage } from './page.ts';
 import { withListening } from './pageConfig.ts';
 import { pageSettings } from './pageSettings.ts';
+import type { PeopleChanges } from './people/changes.ts';
+import { addPeopleRoutes } from './people/routes.ts';
 import { graymatterHooks } from './proxy/graymatter.ts';
 import { type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { stompProxy } from './proxy/stomp.ts';
@@ -35,6 +37,7 @@ export interface AppParts {
   store: RequestStore;
   service: DecisionService;
   tokens: AgentTokens;
+  peopleChanges: PeopleChanges;
   agentRequests: AgentRequests;
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
@@ -79,6 +82,8 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   });
 
   addTokenRoutes(app, base, parts.tokens, config);
+  addPeopleRoutes(app, parts);
+  addTokenRoutes(app, base, parts.tokens);
   addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 

@@ -1,8 +1,8 @@
-import { JOIN_ROUTE } from '../src/model/people.ts';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fastifyStatic } from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
+import { JOIN_ROUTE } from '../src/model/people.ts';
 import { WORKER_POLICY } from './access/headers.ts';
 import { NOT_FOUND, refuse } from './access/httpError.ts';
 
@@ -19,7 +19,9 @@ export async function servePage(app: FastifyInstance, folder: string, base: stri
 
   async function sendPage(reply: FastifyReply): Promise<FastifyReply> {
     const html = await readFile(join(folder, 'index.html'), 'utf8');
-    return reply.type('text/html; charset=utf-8').send(html.replace(BASE_TAG, `<base href="${base}">`));
+    return reply
+      .type('text/html; charset=utf-8')
+      .send(html.replace(BASE_TAG, `<base href="${base}">`));
   }
 
   // The sign-in screen and an invitation's page are made of these.

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
+import type { AccessKey } from '../src/model/people.ts';
 import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { announceLocally } from './agents/localServer.ts';
@@ -19,6 +20,9 @@ import { openHeldRequests } from './held/open.ts';
 import { openNotifications } from './notify/notifications.ts';
 import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
+import { noteConsoleUrl } from './people/installation.ts';
+import { openPeople } from './people/open.ts';
+import { isKeyOn } from './people/people.ts';
 import type { Options } from './settings/options.ts';
 import { importOldFiles } from './upgrade/upgrade.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
@@ -71,6 +75,8 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   await importOldFiles(options.dataDir, backends, store.deps, log);
   const startNotifying = await openNotifications(store, options, deps, parts);
 
+  const { peopleChanges, sessions } = await openPeople(store, keys, parts);
+
   const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
   parts.repeat(1000, () => tokens.announceRemovals());
 
@@ -99,7 +105,8 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   let consoleUrl = '';
 
   const app = await createApp({
-    policy: { host, base, publicUrl, readOnly, keys },
+    policy: { host, base, publicUrl, readOnly, keys, sessions },
+    peopleChanges,
     backends,
     config,
     store,
@@ -116,6 +123,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const localUrl = `http://${hostForUrl(host)}:${port}${base}`;
   consoleUrl = publicUrl ? new URL(base, publicUrl).href : localUrl;
   startNotifying(consoleUrl);
+  await noteConsoleUrl(store.deps.database, consoleUrl);
 
   for (const line of backends.summary) log(line);
   if (publicUrl) log(`Listening at ${localUrl}`);
@@ -126,9 +134,12 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     parts.add(await announceLocally(options.dataDir, local, log));
   }
 
+  const linkWith = async (kind: AccessKey, key?: string): Promise<string | undefined> =>
+    key && (await isKeyOn(store.deps.database.sql, kind)) ? `${consoleUrl}?key=${key}` : undefined;
+
   return {
-    url: keys ? `${consoleUrl}?key=${keys.full}` : consoleUrl,
-    readOnlyUrl: keys && `${consoleUrl}?key=${keys.readOnly}`,
+    url: (await linkWith('full', keys?.full)) ?? consoleUrl,
+    readOnlyUrl: await linkWith('read-only', keys?.readOnly),
     localUrl,
     backends,
     store,

@@ -1,6 +1,6 @@
 import { hasRole, type Role } from '../../src/model/people.ts';
-import type { Session } from './sessions.ts';
 import { ApiError } from '../apiError.ts';
+import type { Session } from './sessions.ts';
 
 export interface Person extends Session {
   kind: 'person';

@@ -1,7 +1,7 @@
-import type { AccessKey } from '../../src/model/people.ts';
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import type { AccessKey } from '../../src/model/people.ts';
 import { readOrCreate } from '../privateFile.ts';
 import { UserError } from '../userError.ts';
 

@@ -1,3 +1,4 @@
+import { createPeople } from './migrations/007-people.ts';
 import type { SchemaModule } from 'kysely';
 import type { Database } from './database.ts';
 import { createRequests } from './migrations/001-requests.ts';
@@ -13,6 +14,7 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createHttpRequests,
   createOutbox,
   createLog,
+  createPeople,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
 import { acknowledgementSchema, ballotSchema, revocationSchema } from '../../src/decisions/api.ts';
-import type { Role } from '../../src/model/people.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
+import type { Role } from '../../src/model/people.ts';
 import { asPerson, type Person } from '../access/caller.ts';
 import type { AgentRequests } from '../api/requests.ts';
 import { parseBody, parseInput } from '../parseInput.ts';

@@ -55,7 +55,11 @@ export async function removeDevice(edit: Edit, person: string, id: string): Prom
   await signOut(edit, person, id);
   await cancelLinks(edit, person);
 
-  const made = await edit.sql.selectFrom('passkeys').select('id').where('device', '=', id).execute();
+  const made = await edit.sql
+    .selectFrom('passkeys')
+    .select('id')
+    .where('device', '=', id)
+    .execute();
   for (const passkey of made) await removePasskey(edit, person, passkey.id);
 }
 

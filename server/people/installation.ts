@@ -14,7 +14,9 @@ const FULL_KEY_HASH = 'full key hash';
 /** Lets a command print links to this server. */
 export async function noteConsoleUrl(database: Database, url: string): Promise<void> {
   if ((await lastConsoleUrl(database)) === url) return;
-  await database.write(({ sql }) => writeFact(sql, CONSOLE_URL, url));
+
+  // A server must start on a full disk, so that people can see what is wrong.
+  await database.write(({ sql }) => writeFact(sql, CONSOLE_URL, url)).catch(() => {});
 }
 
 export function lastConsoleUrl({ sql }: Database): Promise<string | undefined> {

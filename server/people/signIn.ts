@@ -9,7 +9,12 @@ import { ApiError } from '../apiError.ts';
 export const FAILURE_LIMIT = { max: 10, timeWindow: 60_000 };
 
 /** In this order, since each browser's `User-Agent` also names those that it descends from. */
-const BROWSERS = Object.entries({ Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ });
+const BROWSERS = Object.entries({
+  Edge: /Edg/,
+  Firefox: /Firefox|FxiOS/,
+  Chrome: /Chrome|CriOS/,
+  Safari: /Safari/,
+});
 
 const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Windows', 'Mac', 'Linux'];
 

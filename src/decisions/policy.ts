@@ -1,5 +1,5 @@
-import type { Role } from '../model/people.ts';
 import type { Identity } from '../model/link.ts';
+import type { Role } from '../model/people.ts';
 import type { Guardrails } from './guardrails.ts';
 import type { Policy } from './record.ts';
 
