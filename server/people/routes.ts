@@ -3,10 +3,10 @@ import * as v from 'valibot';
 import { ACCESS_KEYS, OWNER, WATCHER } from '../../src/model/people.ts';
 import { asPerson, type Person } from '../access/caller.ts';
 import { cookieFor, keyCookieName } from '../access/cookies.ts';
-import type { AccessPolicy } from '../access/policy.ts';
+import { addPasskeyRoutes, type PasskeyRouteDeps } from '../passkeys/routes.ts';
 import { ApiError } from '../apiError.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
-import type { Edit, PeopleChanges } from './changes.ts';
+import type { Edit } from './changes.ts';
 import { removeDevice, removePasskey, signOut } from './devices.ts';
 import { accept, DEVICE_LINK_MS, INVITATION_MS, invite, inviteeOf } from './invitations.ts';
 import {
@@ -22,9 +22,7 @@ import {
 } from './people.ts';
 import { deviceLabel, limitFailures, setDeviceCookie } from './signIn.ts';
 
-export interface PeopleRouteDeps {
-  policy: AccessPolicy;
-  peopleChanges: PeopleChanges;
+export interface PeopleRouteDeps extends PasskeyRouteDeps {
   consoleUrl(): string;
 }
 
@@ -39,6 +37,7 @@ export function addPeopleRoutes(app: FastifyInstance, deps: PeopleRouteDeps): vo
   addAdminRoutes(app, deps);
   addOwnRoutes(app, deps);
   addJoinRoutes(app, deps);
+  addPasskeyRoutes(app, deps);
 }
 
 function addAdminRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {

@@ -1,3 +1,4 @@
+import { useSignedOutCheck } from './frame/useSignedOutCheck.ts';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
@@ -26,6 +27,7 @@ export function App(): ReactNode {
   const inSettings = view?.route === '/settings';
 
   useShortcuts();
+  useSignedOutCheck();
 
   const above = (
     <>

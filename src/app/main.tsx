@@ -7,25 +7,39 @@ import { messageOf } from '../model/action.ts';
 import { queryClient } from '../store/queryClient.ts';
 import { startStore } from '../store/start.ts';
 import { Problem } from '../ui/states.tsx';
+import type { ReactNode } from 'react';
+import { JoinScreen, SignInScreen } from '../features/signIn/index.ts';
+import { JOIN_ROUTE } from '../model/people.ts';
+import { followOtherTabs, SignedOut } from '../store/session.ts';
 import { App } from './App.tsx';
 
 const root = createRoot(document.body.appendChild(document.createElement('div')));
 const base = new URL('.', document.baseURI).pathname.slice(0, -1);
 
-startStore().then(
-  () =>
-    root.render(
-      <QueryClientProvider client={queryClient}>
-        <Router base={base}>
-          <App />
-        </Router>
-      </QueryClientProvider>,
-    ),
-  (error: unknown) =>
-    root.render(
+async function firstScreen(): Promise<ReactNode> {
+  if (location.pathname === `${base}/${JOIN_ROUTE}`) return <JoinScreen />;
+
+  followOtherTabs();
+
+  try {
+    await startStore();
+    return <App />;
+  } catch (error) {
+    if (error instanceof SignedOut) return <SignInScreen />;
+
+    return (
       <main className="flex flex-col gap-4 p-8">
         <h1 className="lcars text-frame text-title">Swarmdeck could not start</h1>
         <Problem>{messageOf(error)}</Problem>
-      </main>,
-    ),
+      </main>
+    );
+  }
+}
+
+void firstScreen().then((screen) =>
+  root.render(
+    <QueryClientProvider client={queryClient}>
+      <Router base={base}>{screen}</Router>
+    </QueryClientProvider>,
+  ),
 );

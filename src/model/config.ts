@@ -1,3 +1,4 @@
+import { ROLES } from './people.ts';
 import * as v from 'valibot';
 
 export const text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
@@ -34,7 +35,7 @@ export const commonConfig = {
       settings: v.string(),
       person: v.strictObject({
         name: v.string(),
-        role: v.picklist(['viewer', 'approver', 'admin']),
+        role: v.picklist(ROLES),
       }),
     }),
   ),

@@ -58,3 +58,22 @@ export type Invitation = v.InferOutput<typeof invitationSchema>;
 
 /** The page that an invitation opens. Its secret follows as the fragment, which no log records. */
 export const JOIN_ROUTE = 'join';
+
+/** The same console under a name that takes passkeys, if this address is a loopback one. */
+export function onLocalhost(address: URL): URL | null {
+  if (!['127.0.0.1', '[::1]'].includes(address.hostname)) return null;
+  return Object.assign(new URL(address), { hostname: 'localhost' });
+}
+
+/** Browsers allow passkeys only for a host name, and only over HTTPS or on `localhost`. */
+export function whyNoPasskeysAt(address: URL): string | null {
+  const { hostname, protocol } = address;
+  const isName = !/^[\d.]+$|^\[/.test(hostname);
+  if (/(^|\.)localhost$/.test(hostname) || (isName && protocol === 'https:')) return null;
+
+  const local = onLocalhost(address);
+
+  return local
+    ? `Passkeys do not work at an IP address. Use ${local.origin} instead.`
+    : 'Passkeys need a host name and HTTPS. Use the console’s https:// address, which --public-url sets.';
+}

@@ -1,3 +1,4 @@
+import { SignedOut } from './session.ts';
 import * as v from 'valibot';
 import { connectEngine, type TabListener } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
@@ -46,6 +47,8 @@ export async function startStore(): Promise<void> {
 /** Rejects with a SyntaxError if the file came and could not be read. */
 export async function loadConfig(): Promise<Config> {
   const response = await fetch(new URL('config.json', document.baseURI), { cache: 'no-store' });
+
+  if (response.status === 401) throw new SignedOut();
 
   if (!response.ok) {
     throw new Error(`The server answered ${response.status} when asked for config.json.`);

@@ -1,3 +1,5 @@
+import { AccountSettings } from './people/AccountSettings.tsx';
+import { PeopleSettings } from './people/PeopleSettings.tsx';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useConfig } from '../../store/config.ts';
 import { useLiveRows } from '../../store/rows.ts';
@@ -17,7 +19,8 @@ const AgentSettings = lazy(() => import('./agents/AgentSettings.tsx'));
 
 export default function SettingsView(): ReactNode {
   const links = useLiveRows('links');
-  const isAdmin = useConfig().server?.person.role === 'admin';
+  const { server } = useConfig();
+  const isAdmin = server?.person.role === 'admin';
   const shortcuts = useSettings((settings) => settings.shortcuts);
 
   return (
@@ -39,6 +42,12 @@ export default function SettingsView(): ReactNode {
         </Section>
 
         {isAdmin && (
+          <Section title="People">
+            <PeopleSettings />
+          </Section>
+        )}
+
+        {isAdmin && (
           <Section title="Agents" detail="tokens for signing in">
             <Suspense>
               <AgentSettings />
@@ -52,6 +61,12 @@ export default function SettingsView(): ReactNode {
       </div>
 
       <div className="flex min-w-0 flex-col gap-6">
+        {server && (
+          <Section title="Account">
+            <AccountSettings />
+          </Section>
+        )}
+
         <Section title="Identity">
           <IdentitySettings links={links} />
         </Section>

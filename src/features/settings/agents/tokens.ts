@@ -6,7 +6,7 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import * as v from 'valibot';
-import { NO_REPLY } from '../../../model/action.ts';
+import { callServer } from '../../../store/server.ts';
 
 const ROUTE = 'v1/agent-tokens';
 const queryKey = [ROUTE];
@@ -18,7 +18,6 @@ const listSchema = v.object({
 });
 
 const addedSchema = v.object({ name: v.string(), token: v.string() });
-const errorSchema = v.object({ error: v.string() });
 
 export type AgentEntry = v.InferOutput<typeof listSchema>['items'][number];
 export type AddedAgent = v.InferOutput<typeof addedSchema>;
@@ -29,7 +28,7 @@ interface NewAgent {
 }
 
 export function useAgentTokens(): UseQueryResult<AgentEntry[]> {
-  return useQuery({ queryKey, queryFn: async () => (await call(listSchema, ROUTE)).items });
+  return useQuery({ queryKey, queryFn: async () => (await callServer(listSchema, 'GET', ROUTE)).items });
 }
 
 export function useAddAgent(): UseMutationResult<AddedAgent, Error, NewAgent> {
@@ -37,7 +36,7 @@ export function useAddAgent(): UseMutationResult<AddedAgent, Error, NewAgent> {
 
   return useMutation({
     mutationFn: (agent: NewAgent) =>
-      call(addedSchema, ROUTE, { method: 'POST', body: JSON.stringify(agent) }),
+      callServer(addedSchema, 'POST', ROUTE, agent),
     onSettled: () => client.invalidateQueries({ queryKey }),
     // The cache must not hold on to a token.
     gcTime: 0,
@@ -49,19 +48,7 @@ export function useRemoveAgent(): UseMutationResult<unknown, Error, string> {
 
   return useMutation({
     mutationFn: (name: string) =>
-      call(v.unknown(), `${ROUTE}/${encodeURIComponent(name)}`, { method: 'DELETE' }),
+      callServer(v.unknown(), 'DELETE', `${ROUTE}/${encodeURIComponent(name)}`),
     onSettled: () => client.invalidateQueries({ queryKey }),
   });
-}
-
-async function call<Reply>(
-  schema: v.GenericSchema<unknown, Reply>,
-  route: string,
-  init?: RequestInit,
-): Promise<Reply> {
-  const response = await fetch(route, init).catch(() => null);
-  const body: unknown = await response?.json().catch(() => null);
-
-  if (response?.ok) return v.parse(schema, body);
-  throw new Error(v.is(errorSchema, body) ? body.error : NO_REPLY);
 }

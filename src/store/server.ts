@@ -1,0 +1,19 @@
+import * as v from 'valibot';
+import { NO_REPLY } from '../model/action.ts';
+
+const errorSchema = v.object({ error: v.string() });
+
+/** Calls one of the Swarmdeck server's own routes. Rejects with a sentence for a person. */
+export async function callServer<Reply>(
+  schema: v.GenericSchema<unknown, Reply>,
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE',
+  route: string,
+  body?: object,
+): Promise<Reply> {
+  const init = { method, body: body && JSON.stringify(body) };
+  const response = await fetch(route, init).catch(() => null);
+  const reply: unknown = await response?.json().catch(() => null);
+
+  if (response?.ok) return v.parse(schema, reply);
+  throw new Error(v.is(errorSchema, reply) ? reply.error : NO_REPLY);
+}
