@@ -17,15 +17,21 @@ export function addSocketRoutes(
   policy: AccessPolicy,
   routes: (SocketRoute | undefined)[],
 ): void {
-  app.server.on('upgrade', (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+  app.server.on('upgrade', async (request: IncomingMessage, socket: Duplex, head: Buffer) => {
     const path = pathOf(request).replace(/\/$/, '');
     const route = routes.find((each) => each && path === policy.base + each.path);
 
     socket.on('error', () => socket.destroy());
-    if (route) return route.upgrade(request, socket, head);
 
-    const grant = checkAccess(request, policy);
-    return refuseUpgrade(socket, 'error' in grant ? grant : NOT_FOUND);
+    try {
+      if (route) return await route.upgrade(request, socket, head);
+
+      const grant = await checkAccess(request, policy, socket);
+      return refuseUpgrade(socket, 'error' in grant ? grant : NOT_FOUND);
+    } catch {
+      // The database could not say who this is. The client connects again.
+      return socket.destroy();
+    }
   });
 
   app.addHook('preClose', async () => {

@@ -1,4 +1,3 @@
-import { createPeople } from './migrations/007-people.ts';
 import type { SchemaModule } from 'kysely';
 import type { Database } from './database.ts';
 import { createRequests } from './migrations/001-requests.ts';
@@ -6,6 +5,7 @@ import { createAgentTokens } from './migrations/002-agents.ts';
 import { createHttpRequests } from './migrations/003-http-requests.ts';
 import { createOutbox } from './migrations/004-outbox.ts';
 import { createLog } from './migrations/005-log.ts';
+import { createPeople } from './migrations/007-people.ts';
 
 /** In order. A released migration never changes: add another. */
 const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [

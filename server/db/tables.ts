@@ -1,9 +1,14 @@
-import type { PeopleTables } from './migrations/007-people.ts';
 import type { RequestTables } from './migrations/001-requests.ts';
 import type { AgentTables } from './migrations/002-agents.ts';
 import type { HttpRequestTables } from './migrations/003-http-requests.ts';
 import type { OutboxTables } from './migrations/004-outbox.ts';
 import type { LogTables } from './migrations/005-log.ts';
+import type { PeopleTables } from './migrations/007-people.ts';
 
 /** Every table. Each is described beside the migration that made it. */
-export type Tables = RequestTables & AgentTables & HttpRequestTables & OutboxTables & LogTables & PeopleTables;
+export type Tables = RequestTables &
+  AgentTables &
+  HttpRequestTables &
+  OutboxTables &
+  LogTables &
+  PeopleTables;

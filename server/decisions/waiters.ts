@@ -36,7 +36,9 @@ export class Waiters {
     try {
       // It may have been settled before the listener was in place.
       if ((await this.#store.get(first.id))?.state === 'pending') await settled;
-      return (await this.#store.get(first.id)) ?? first;
+
+      // The server may be closing, and its database with it.
+      return left.aborted ? first : ((await this.#store.get(first.id)) ?? first);
     } finally {
       clearTimeout(timer);
       over.abort();

@@ -68,7 +68,8 @@ export async function addPasskey(
   const signedIn = await sql.selectFrom('devices').select('id').where('id', '=', device).execute();
 
   if (signedIn.length === 0) throw new ApiError(401, 'This device has been signed out.');
-  if (all.some((each) => each.id === id)) throw new ApiError(409, 'That passkey is already in use.');
+  if (all.some((each) => each.id === id))
+    throw new ApiError(409, 'That passkey is already in use.');
 
   if (all.filter((each) => each.person === person).length >= MAX_PASSKEYS) {
     throw new ApiError(409, `A person can have up to ${MAX_PASSKEYS} passkeys. Remove one first.`);
@@ -101,7 +102,10 @@ export async function checkAssertion(
   expected: { challenge: string; origin?: string },
 ): Promise<string> {
   const passkey = await findPasskey(sql, assertion.id);
-  const counter = await verifyAssertion(assertion, passkey, { ...expected, counter: passkey.counter });
+  const counter = await verifyAssertion(assertion, passkey, {
+    ...expected,
+    counter: passkey.counter,
+  });
   if (counter === undefined) throw new ApiError(403, 'The passkey’s signature does not hold.');
 
   await sql.updateTable('passkeys').set({ counter }).where('id', '=', passkey.id).execute();

@@ -14,10 +14,10 @@ import { newChallenge, spendChallenge } from './challenges.ts';
 import {
   ALGORITHMS,
   addPasskey,
+  checkAssertion,
+  findPasskey,
   listPasskeys,
   registrationSchema,
-  findPasskey,
-  checkAssertion,
   verifyRegistration,
 } from './passkeys.ts';
 

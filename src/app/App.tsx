@@ -1,4 +1,3 @@
-import { useSignedOutCheck } from './frame/useSignedOutCheck.ts';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { TravelBar } from '../features/travel/index.ts';
@@ -13,6 +12,7 @@ import { Frame } from './frame/Frame.tsx';
 import { OutdatedBanner } from './frame/OutdatedBanner.tsx';
 import { ProblemBanner } from './frame/ProblemBanner.tsx';
 import { SignInBanner } from './frame/SignInBanner.tsx';
+import { useSignedOutCheck } from './frame/useSignedOutCheck.ts';
 import { useShortcuts } from './shortcuts/useShortcuts.ts';
 import { viewAt } from './views.ts';
 

@@ -1,16 +1,16 @@
 import '../ui/theme.css';
 import './frame/frame.css';
 import { QueryClientProvider } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
+import { JoinScreen, SignInScreen } from '../features/signIn/index.ts';
 import { messageOf } from '../model/action.ts';
+import { JOIN_ROUTE } from '../model/people.ts';
 import { queryClient } from '../store/queryClient.ts';
+import { followOtherTabs, SignedOut } from '../store/session.ts';
 import { startStore } from '../store/start.ts';
 import { Problem } from '../ui/states.tsx';
-import type { ReactNode } from 'react';
-import { JoinScreen, SignInScreen } from '../features/signIn/index.ts';
-import { JOIN_ROUTE } from '../model/people.ts';
-import { followOtherTabs, SignedOut } from '../store/session.ts';
 import { App } from './App.tsx';
 
 const root = createRoot(document.body.appendChild(document.createElement('div')));

@@ -1,5 +1,5 @@
-import { ROLES } from './people.ts';
 import * as v from 'valibot';
+import { ROLES } from './people.ts';
 
 export const text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
 export const texts = v.array(text);

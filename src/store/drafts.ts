@@ -12,7 +12,8 @@ export const drafts = new Map<string, v.InferOutput<typeof draftSchema>>();
 /** What was typed may hold a secret, so it is stored only for the moment of a reload. */
 export function reloadKeepingDrafts(): void {
   // The sign-in screen has none of its own, and must not replace those that wait for it.
-  if (drafts.size > 0) writeStored('sessionStorage', KEY, { version: 1, drafts: Object.fromEntries(drafts) });
+  if (drafts.size > 0)
+    writeStored('sessionStorage', KEY, { version: 1, drafts: Object.fromEntries(drafts) });
 
   location.reload();
 }

@@ -28,7 +28,11 @@ export async function createPasskey(): Promise<void> {
   }).catch(explain);
 
   const { clientDataJSON, attestationObject } = response;
-  await callServer(v.unknown(), 'POST', 'v1/me/passkeys', { id, clientDataJSON, attestationObject });
+  await callServer(v.unknown(), 'POST', 'v1/me/passkeys', {
+    id,
+    clientDataJSON,
+    attestationObject,
+  });
 }
 
 export async function signInWithPasskey(): Promise<void> {

@@ -1,4 +1,3 @@
-import { SignedOut } from './session.ts';
 import * as v from 'valibot';
 import { connectEngine, type TabListener } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
@@ -8,6 +7,7 @@ import { loadCredentials, saveCredentials } from './credentials.ts';
 import { restoreDrafts } from './drafts.ts';
 import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
+import { SignedOut } from './session.ts';
 import { useSettings } from './settings.ts';
 import { useStorageStatus } from './storage.ts';
 import { noteGeneration } from './travel.ts';

@@ -28,8 +28,8 @@ export function swarmEndpoint({ policy, bus, now }: EndpointDeps): SocketRoute {
   return {
     path: 'swarm',
 
-    upgrade(request, stream, head) {
-      const grant = checkAccess(request, policy);
+    async upgrade(request, stream, head) {
+      const grant = await checkAccess(request, policy, stream);
       if ('error' in grant) return refuseUpgrade(stream, grant);
 
       sockets.handleUpgrade(request, stream, head, (socket) => {

@@ -1,5 +1,3 @@
-import { AccountSettings } from './people/AccountSettings.tsx';
-import { PeopleSettings } from './people/PeopleSettings.tsx';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useConfig } from '../../store/config.ts';
 import { useLiveRows } from '../../store/rows.ts';
@@ -12,6 +10,8 @@ import { TrustedKeysSettings } from '../proofs/index.ts';
 import { GuardrailSettings } from './GuardrailSettings.tsx';
 import HowToConnect from './HowToConnect.tsx';
 import { IdentitySettings } from './IdentitySettings.tsx';
+import { AccountSettings } from './people/AccountSettings.tsx';
+import { PeopleSettings } from './people/PeopleSettings.tsx';
 import { SourceCard } from './SourceCard.tsx';
 import { StorageSettings } from './StorageSettings.tsx';
 

@@ -1,7 +1,7 @@
-import { NO_REPLY } from '../../model/action.ts';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
 import * as v from 'valibot';
+import { NO_REPLY } from '../../model/action.ts';
 import { JOIN_ROUTE, onLocalhost, whyNoPasskeysAt } from '../../model/people.ts';
 import { signInWithPasskey } from '../../store/passkeys.ts';
 import { callServer } from '../../store/server.ts';
@@ -26,7 +26,9 @@ export default function SignInScreen(): ReactNode {
       <WithLink />
 
       <ul className="flex list-disc flex-col gap-1 pl-5 text-muted">
-        <li>If you are signed in on another device, open Settings there and choose Add a device.</li>
+        <li>
+          If you are signed in on another device, open Settings there and choose Add a device.
+        </li>
         <li>If you are new, ask an admin for an invitation.</li>
         <li>
           If you run this server, <code className="font-mono text-text">swarmdeck open</code> prints

@@ -25,5 +25,7 @@ export function takeDestination(): string {
   writeStored('localStorage', KEY, null);
 
   const isCurrent = stored && Date.now() - stored.at < REMEMBERED_MS;
-  return isCurrent && stored.address.startsWith(document.baseURI) ? stored.address : document.baseURI;
+  return isCurrent && stored.address.startsWith(document.baseURI)
+    ? stored.address
+    : document.baseURI;
 }

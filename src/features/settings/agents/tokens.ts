@@ -28,15 +28,17 @@ interface NewAgent {
 }
 
 export function useAgentTokens(): UseQueryResult<AgentEntry[]> {
-  return useQuery({ queryKey, queryFn: async () => (await callServer(listSchema, 'GET', ROUTE)).items });
+  return useQuery({
+    queryKey,
+    queryFn: async () => (await callServer(listSchema, 'GET', ROUTE)).items,
+  });
 }
 
 export function useAddAgent(): UseMutationResult<AddedAgent, Error, NewAgent> {
   const client = useQueryClient();
 
   return useMutation({
-    mutationFn: (agent: NewAgent) =>
-      callServer(addedSchema, 'POST', ROUTE, agent),
+    mutationFn: (agent: NewAgent) => callServer(addedSchema, 'POST', ROUTE, agent),
     onSettled: () => client.invalidateQueries({ queryKey }),
     // The cache must not hold on to a token.
     gcTime: 0,

@@ -20,8 +20,14 @@ import { LinkDialog } from './LinkDialog.tsx';
 import { type Account, useAccount, usePeopleChange } from './queries.ts';
 
 const KEY_HOLDERS = new Map([
-  [OWNER, 'That is anyone with the full access key. To approve under your own name, invite yourself.'],
-  [WATCHER, 'That is anyone with the read-only key. To answer requests, ask an admin to invite you.'],
+  [
+    OWNER,
+    'That is anyone with the full access key. To approve under your own name, invite yourself.',
+  ],
+  [
+    WATCHER,
+    'That is anyone with the read-only key. To answer requests, ask an admin to invite you.',
+  ],
 ]);
 
 const newLink = (): Promise<v.InferOutput<typeof invitationSchema>> =>
@@ -53,8 +59,8 @@ function OwnAccount({ account }: { account: Account }): ReactNode {
           <span className="text-muted">{sharedKey}</span>
         </p>
         <ConfirmedButton action="Sign out" subject="of this console" run={signOut}>
-          To come back you will need {passkeys.length > 0 ? 'your passkey' : 'a new link'}. What this
-          browser has stored stays until you erase it under Journal.
+          To come back you will need {passkeys.length > 0 ? 'your passkey' : 'a new link'}. What
+          this browser has stored stays until you erase it under Journal.
         </ConfirmedButton>
       </div>
 

@@ -15,7 +15,8 @@ const KINDS = [
   {
     kind: 'passkeys',
     name: (label: string): string => `Passkey from ${label}`,
-    effect: 'It can no longer sign in or approve, and its approvals of open requests stop counting.',
+    effect:
+      'It can no longer sign in or approve, and its approvals of open requests stop counting.',
   },
 ] as const;
 

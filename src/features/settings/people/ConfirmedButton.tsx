@@ -25,7 +25,12 @@ export function ConfirmedButton(props: ConfirmedButtonProps): ReactNode {
 
   return (
     <>
-      <Button small tone="quiet" aria-label={`${action} ${subject}`} onClick={() => setConfirming(true)}>
+      <Button
+        small
+        tone="quiet"
+        aria-label={`${action} ${subject}`}
+        onClick={() => setConfirming(true)}
+      >
         {action}
       </Button>
 

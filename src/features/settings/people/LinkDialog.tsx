@@ -50,7 +50,9 @@ export function LinkDialog({ title, invitation, onClose }: LinkDialogProps): Rea
 /** Dark on light with a margin of four modules, whatever the theme, as scanners expect. */
 function QrCode({ text }: { text: string }): ReactNode {
   const { data, size } = encode(text, { ecc: 'M', border: 4 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')));
+  const squares = data.flatMap((row, y) =>
+    row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')),
+  );
 
   return (
     <svg

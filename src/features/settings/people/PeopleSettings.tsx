@@ -41,7 +41,9 @@ export function PeopleSettings(): ReactNode {
 function InviteForm(): ReactNode {
   const [name, setName] = useState('');
   const [role, setRole] = useState<Role>('approver');
-  const add = usePeopleChange(() => callServer(invitationSchema, 'POST', 'v1/people', { name, role }));
+  const add = usePeopleChange(() =>
+    callServer(invitationSchema, 'POST', 'v1/people', { name, role }),
+  );
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -78,7 +80,11 @@ function KeyRow({ kind, isOn }: { kind: AccessKey; isOn: boolean }): ReactNode {
       <span>
         The {kind} access key is <b>{isOn ? 'on' : 'off'}</b>.
       </span>
-      <ConfirmedButton action={isOn ? 'Switch off' : 'Switch on'} subject={`the ${kind} key`} run={flip}>
+      <ConfirmedButton
+        action={isOn ? 'Switch off' : 'Switch on'}
+        subject={`the ${kind} key`}
+        run={flip}
+      >
         {isOn
           ? 'Every browser and script that uses it is cut off within seconds. Named people and agents stay.'
           : 'Everyone who ever had it can get in again.'}

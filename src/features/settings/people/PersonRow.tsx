@@ -17,7 +17,9 @@ export function PersonRow({ person }: { person: PersonEntry }): ReactNode {
 
   // The arrow keys change a select at each press, so a role is sent only when it is saved.
   const [chosen, setChosen] = useState<Role | null>(null);
-  const save = usePeopleChange((role: Role) => callServer(v.unknown(), 'PUT', `${route}/role`, { role }));
+  const save = usePeopleChange((role: Role) =>
+    callServer(v.unknown(), 'PUT', `${route}/role`, { role }),
+  );
   const link = usePeopleChange(() => callServer(invitationSchema, 'POST', `${route}/links`));
   const error = save.error ?? link.error;
 
@@ -31,7 +33,12 @@ export function PersonRow({ person }: { person: PersonEntry }): ReactNode {
 
         <div className="mb-2 flex flex-col gap-2 border-rule border-l-2 py-1 pl-3">
           <div className="flex flex-wrap items-center gap-2">
-            <RoleSelect label={`Role of ${name}`} hideLabel role={chosen ?? person.role} onChange={setChosen} />
+            <RoleSelect
+              label={`Role of ${name}`}
+              hideLabel
+              role={chosen ?? person.role}
+              onChange={setChosen}
+            />
             {chosen !== null && chosen !== person.role && (
               <Button small onClick={() => save.mutate(chosen)}>
                 Save role
@@ -40,7 +47,11 @@ export function PersonRow({ person }: { person: PersonEntry }): ReactNode {
             <Button small aria-label={`New link for ${name}`} onClick={() => link.mutate()}>
               New link
             </Button>
-            <ConfirmedButton action="Remove" subject={name} run={() => callServer(v.unknown(), 'DELETE', route)}>
+            <ConfirmedButton
+              action="Remove"
+              subject={name}
+              run={() => callServer(v.unknown(), 'DELETE', route)}
+            >
               Every device of theirs is cut off within seconds, and their approvals of open requests
               stop counting. History keeps their name.
             </ConfirmedButton>
