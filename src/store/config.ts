@@ -14,3 +14,8 @@ export function useConfig(): Config {
 export function useReadOnly(): boolean {
   return useViewMode() === 'past' || getConfig().readOnly;
 }
+
+/** Why this person may not start, stop, release or merge through the daemon, or null if they may. */
+export function whyNoControl(): string | null {
+  return getConfig().server?.person.role === 'approver' ? 'Only an admin can do this.' : null;
+}

@@ -5,7 +5,7 @@ import type { Link } from '../../model/link.ts';
 import { sessionRoute } from '../../model/session.ts';
 import { taskRoute } from '../../model/task.ts';
 import { act } from '../../store/actions.ts';
-import { useReadOnly } from '../../store/config.ts';
+import { useReadOnly, whyNoControl } from '../../store/config.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
 import { reportFailure, showOverlay } from '../../store/overlays.ts';
 import { useRows } from '../../store/rows.ts';
@@ -88,7 +88,9 @@ function useActions(): Entry[] {
       ? action('Return to live', returnToLive)
       : action('Time travel: rewind', () => reportFailure('Time travel', openJournal())),
     ...links.flatMap((link) => linkActions(link, readOnly)),
-    ...(hasDaemon() && !readOnly ? [action('Start a run', '/sessions?start=1')] : []),
+    ...(hasDaemon() && !readOnly && !whyNoControl()
+      ? [action('Start a run', '/sessions?start=1')]
+      : []),
     ...(hasDaemon() && !inPast ? [action('Show incidents', '/workspace?show=incidents')] : []),
     action('Show agents that need a record', '/fleet?directory=needs-agent'),
     action('Show blocked tasks', '/tasks?status=blocked'),

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useNow } from '../../store/clock.ts';
+import { whyNoControl } from '../../store/config.ts';
 import {
   claimState,
   isStanding,
@@ -85,7 +86,7 @@ function ClaimRow({ project, ...props }: ClaimProps & { project: string }): Reac
       >
         Renew
       </Button>
-      <Opener label="Release" subject={claim.task}>
+      <Opener label="Release" offBecause={whyNoControl()} subject={claim.task}>
         {(close) => <ReleaseClaim {...props} onClose={close} />}
       </Opener>
     </>

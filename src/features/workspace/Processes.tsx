@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { whyNoControl } from '../../store/config.ts';
 import { type Process, useStopProcess } from '../../store/daemon/workspace.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Opener } from '../../ui/Opener.tsx';
@@ -19,7 +20,7 @@ export function Processes({ workspace, scope }: PartProps): ReactNode {
             title={running.name}
             status={<Code text={running.cmd} />}
             actions={
-              <Opener label="Stop" subject={running.name}>
+              <Opener label="Stop" offBecause={whyNoControl()} subject={running.name}>
                 {(close) => <StopProcess running={running} onClose={close} />}
               </Opener>
             }

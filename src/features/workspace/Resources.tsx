@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { whyNoControl } from '../../store/config.ts';
 import { type Resource, useReleaseResource } from '../../store/daemon/workspace.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Opener } from '../../ui/Opener.tsx';
@@ -22,7 +23,7 @@ export function Resources({ workspace, scope }: PartProps): ReactNode {
               title={name}
               status={port !== null && `port ${port}`}
               actions={
-                <Opener label="Release" subject={name}>
+                <Opener label="Release" offBecause={whyNoControl()} subject={name}>
                   {(close) => <ReleaseResource resource={resource} onClose={close} />}
                 </Opener>
               }

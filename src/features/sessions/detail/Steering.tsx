@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Session } from '../../../model/session.ts';
-import { useReadOnly } from '../../../store/config.ts';
+import { useReadOnly, whyNoControl } from '../../../store/config.ts';
 import {
   type Message,
   type Run,
@@ -48,7 +48,7 @@ function SteerRun({ sessionId }: { sessionId: string }): ReactNode {
 function RunControls({ run }: { run: Run }): ReactNode {
   return (
     <Composer label="Input for the run" send={useSendToRun(run.id)}>
-      <Opener label="Stop run" small={false}>
+      <Opener label="Stop run" offBecause={whyNoControl()} small={false}>
         {(close) => <StopRun run={run} onClose={close} />}
       </Opener>
     </Composer>

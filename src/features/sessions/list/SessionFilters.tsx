@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { SESSION_STATES } from '../../../model/session.ts';
-import { useReadOnly } from '../../../store/config.ts';
+import { useReadOnly, whyNoControl } from '../../../store/config.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ChoiceFilter, FilterBar } from '../../../ui/filters.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
@@ -17,7 +17,7 @@ export function SessionFilters({ projects }: { projects: ProjectGroup[] }): Reac
   const projectChoices = new Map(projects.map(({ id, name }) => [id, name]));
 
   const start = !readOnly && (
-    <Button small onClick={() => changeQueryString({ start: '1' })}>
+    <Button small offBecause={whyNoControl()} onClick={() => changeQueryString({ start: '1' })}>
       Start a run
     </Button>
   );

@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from 'react';
-import { Button } from '../../../ui/Button.tsx';
+import type { ReactNode } from 'react';
 import { Confirm } from '../../../ui/Dialog.tsx';
+import { Opener } from '../../../ui/Opener.tsx';
 import { usePeopleChange } from './queries.ts';
 
 interface ConfirmedButtonProps {
@@ -12,41 +12,30 @@ interface ConfirmedButtonProps {
   children: ReactNode;
 }
 
-/** A button that takes someone's access away, once that is confirmed. */
+/** A button that changes someone's access, once that is confirmed. */
 export function ConfirmedButton(props: ConfirmedButtonProps): ReactNode {
-  const { action, subject, run, children } = props;
-  const [confirming, setConfirming] = useState(false);
+  return (
+    <Opener label={props.action} subject={props.subject}>
+      {(close) => <Confirmation {...props} close={close} />}
+    </Opener>
+  );
+}
+
+function Confirmation(props: ConfirmedButtonProps & { close: () => void }): ReactNode {
+  const { action, subject, run, children, close } = props;
   const change = usePeopleChange(run);
 
-  function close(): void {
-    setConfirming(false);
-    change.reset();
-  }
-
   return (
-    <>
-      <Button
-        small
-        tone="quiet"
-        aria-label={`${action} ${subject}`}
-        onClick={() => setConfirming(true)}
-      >
-        {action}
-      </Button>
-
-      {confirming && (
-        <Confirm
-          title={`${action} ${subject}`}
-          action={action}
-          destructive
-          underWay={change.isPending && 'Waiting for the server.'}
-          error={change.error?.message}
-          onConfirm={() => change.mutate(undefined, { onSuccess: close })}
-          onClose={close}
-        >
-          <p>{children}</p>
-        </Confirm>
-      )}
-    </>
+    <Confirm
+      title={`${action} ${subject}`}
+      action={action}
+      destructive
+      underWay={change.isPending && 'Waiting for the server.'}
+      error={change.error?.message}
+      onConfirm={() => change.mutate(undefined, { onSuccess: close })}
+      onClose={close}
+    >
+      <p>{children}</p>
+    </Confirm>
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { whyNoControl } from '../../../store/config.ts';
 import { type PullRequest, usePullRequests } from '../../../store/daemon/workspace.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Evidence } from '../../../ui/Evidence.tsx';
@@ -85,7 +86,13 @@ function PullRow({ pull, onMerge }: { pull: PullRequest; onMerge: () => void }):
         </>
       }
       actions={
-        <Button small tone="quiet" aria-label={`Merge ${repo} #${number}`} onClick={onMerge}>
+        <Button
+          small
+          tone="quiet"
+          aria-label={`Merge ${repo} #${number}`}
+          offBecause={whyNoControl()}
+          onClick={onMerge}
+        >
           Merge
         </Button>
       }
