@@ -83,7 +83,6 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   addTokenRoutes(app, base, parts.tokens, config);
   addPeopleRoutes(app, parts);
-  addTokenRoutes(app, base, parts.tokens);
   addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
