@@ -9,7 +9,7 @@ import { eventsIn, type NotifyEvent, remindAt } from './events.ts';
 /* The outbox runs on the wall clock, even where the console's clock is held still. */
 
 /** A message is given up after this long, and so is a recipient that no server has sent to. */
-export const KEEP_MS = 24 * 3_600_000;
+const KEEP_MS = 24 * 3_600_000;
 
 /** Queues messages in the transaction that stores a change, so that neither is without the other. */
 export function queueMessages(deps: StoreDeps): SaveHook {
