@@ -1,7 +1,7 @@
 import { decode, npubEncode } from 'nostr-tools/nip19';
 import { identity, startRelay, startSwarm } from '../mock-server/nostr/index.ts';
 import { author } from '../src/sources/didactyl/testing/notes.ts';
-import { expect, test } from './support/index.ts';
+import { expect, expectAccessible, test } from './support/index.ts';
 
 test('a swarm joins the other views, and its question is answered from the queue', async ({
   page,
@@ -160,6 +160,21 @@ test('a specialist is found, and counts once added to the roster', async ({
   const note = page.locator(`[data-note="${claim.id}"]`);
   await expect(note).toHaveAttribute('data-standing', 'set-aside');
 
+  await note.getByRole('button', { name: 'Add to roster' }).dblclick();
+  await expect(note).toHaveAttribute('data-standing', 'counted');
+  await expect(page.locator('[data-note]', { hasText: 'to the roster' })).toHaveText([
+    /Added Certbot/,
+  ]);
+
+  await page.getByRole('button', { name: 'Change roster' }).click();
+  await dialog.getByLabel('public key').fill(specialist.pubkey);
+  await dialog.getByLabel('Remove this member').check();
+  // Notes of one second are in no certain order.
+  await page.clock.setSystemTime(Date.now() + 2000);
+  await dialog.getByRole('button', { name: 'Remove' }).click();
+  await expect(note).toHaveAttribute('data-standing', 'set-aside');
+
+  await page.clock.setSystemTime(Date.now() + 4000);
   await page.getByRole('button', { name: 'Change roster' }).click();
   await dialog.getByLabel('public key').fill(` nostr:${npubEncode(specialist.pubkey)} `);
   await dialog.getByRole('button', { name: 'Add' }).click();
@@ -169,6 +184,61 @@ test('a specialist is found, and counts once added to the roster', async ({
   await expect(page.locator('[data-person]')).toHaveCount(2);
   await page.getByLabel('Find by name').fill('tls');
   await expect(page.locator('[data-person]')).toHaveText([/Certbot/]);
+});
+
+test('a draft is kept, and a note that every relay refuses reads Not sent', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const relay = await keep(startRelay({ faults: { refusal: 'blocked: members only' } }));
+  const at = Math.floor(Date.now() / 1000);
+  const root = author('queen').root('Closed shop', [['swarm-policy', 'roster']], at);
+  relay.add(root);
+
+  const dialog = page.getByRole('dialog');
+  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  const unsent = page.locator('[data-unsent]');
+
+  await page.goto((await serve({ relay: [relay.url] })).at('threads'));
+  await page.getByLabel('Request').fill('My queen, count');
+  await page.getByRole('link', { name: 'Closed shop' }).click();
+
+  await test.step('Escape and Back keep what was typed', async () => {
+    await press('Reply to thread');
+    await dialog.getByLabel('Type').selectOption('claim');
+    await dialog.getByLabel('Your reply').fill('I will take it');
+    await page.keyboard.press('Escape');
+
+    await press('Reply to thread');
+    await expect(dialog.getByLabel('Your reply')).toHaveValue('I will take it');
+    await page.goBack();
+    await expect(page.getByLabel('Request')).toHaveValue('My queen, count');
+
+    await page.goForward();
+    await press('Reply to thread');
+    await expect(dialog.getByLabel('Type')).toHaveValue('claim');
+  });
+
+  await expect(dialog).toContainText('not on this thread’s roster');
+  await press('Send');
+  await expect(unsent).toContainText(/Not sent.*I will take it.*members only/);
+  await expect(unsent).toBeInViewport();
+  await expectAccessible(page);
+  await press('Discard');
+  await expect(page.getByText('I will take it')).toHaveCount(0);
+
+  await press('Side thread');
+  await dialog.getByLabel('Title').fill('Aside');
+  await dialog.getByLabel('Problem').fill('Who pays?');
+  await press('Start');
+  await expect(page.getByText('Not sent', { exact: true }).first()).toBeVisible();
+  await expect(page.locator('[data-thread] > header')).not.toContainText('Working');
+
+  relay.faults.refusal = null;
+  await press('Retry');
+  await expect(page.locator('[data-thread] > header')).toContainText('Working');
+  await expect(unsent).toHaveCount(0);
 });
 
 test('a thread of 10,000 notes can be used while its signatures are checked', async ({

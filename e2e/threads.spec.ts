@@ -115,8 +115,11 @@ test('over-claiming is contested, and a policy sets a heckler aside', async ({
   const noteLink = await page.locator('[data-claim]').getByRole('link').first().boundingBox();
   expect(noteLink?.height).toBeGreaterThanOrEqual(44);
 
-  await page.getByLabel('Whose notes count').selectOption('wot');
+  await expect(page.getByText('These syntheses disagree')).toBeVisible();
+
+  await page.getByLabel('Whose notes count, in this thread').selectOption('wot');
   await expect(syntheses(page)).toContainText(['277,050', '277,050']);
+  await expect(page.getByText('These syntheses disagree')).toHaveCount(0);
 
   const setAside = page.locator('[data-standing="set-aside"]');
   await expect(setAside).toHaveCount(2);

@@ -64,6 +64,7 @@ const HARMLESS: ReadonlySet<Action['type']> = new Set([
   'load-older-events',
   'refresh',
   'watch-thread',
+  'discard-note',
   'change-thread-setting',
 ]);
 

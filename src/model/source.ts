@@ -114,6 +114,11 @@ export type SignInOutcome = { ok: true; credential: Credential } | Failure;
 
 type SignIn = (network: Network, username: string, password: string) => Promise<SignInOutcome>;
 
+/** Checks the signed inputs of a recording. `unverified` counts those that cannot be checked. */
+export type RecordingCheck = (
+  inputs: unknown[],
+) => Promise<{ ok: true; unverified: number } | Failure>;
+
 /** One protocol. */
 export interface SourceDefinition<Input, State extends Reducer<Input>> {
   /** Parses an input that comes back from a journal or a recording. A stored format. */
@@ -122,6 +127,7 @@ export interface SourceDefinition<Input, State extends Reducer<Input>> {
   connect(context: SourceContext<Input, State>): Connection;
   signIn?: SignIn;
   stored?: StoredInputs;
+  checkRecording?: RecordingCheck;
 }
 
 /** A reducer with its input type sealed inside. */
@@ -144,6 +150,7 @@ export interface Source {
   open(config: Config, board: Board): OpenSource;
   signIn?: SignIn;
   stored?: StoredInputs;
+  checkRecording?: RecordingCheck;
 }
 
 export function defineSource<Input, State extends Reducer<Input>>(
@@ -158,7 +165,8 @@ export function defineSource<Input, State extends Reducer<Input>>(
     };
   }
 
-  return { open, signIn: definition.signIn, stored: definition.stored };
+  const { signIn, stored, checkRecording } = definition;
+  return { open, signIn, stored, checkRecording };
 }
 
 export function seal<Input>(

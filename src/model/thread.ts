@@ -133,6 +133,8 @@ export interface Thread extends Item {
   title: string;
   author: string;
   standing: Standing;
+  /** How far its root has come, if it was written on this console. */
+  delivery: NoteDelivery['state'] | null;
   anchor: Anchor;
   /** The request, the parent thread's root, or the note that is still missing. */
   targetId: string | null;
@@ -141,6 +143,8 @@ export interface Thread extends Item {
   /** Who, besides an admin, can accept an answer. */
   owner: string;
   policy: Policy;
+  /** What the viewer chose for this thread alone. */
+  chosenPolicy: Policy | null;
   declaredPolicy: Policy;
   members: string[];
   /** Null while every note is dated in the future. */
@@ -153,6 +157,7 @@ export interface Thread extends Item {
   participants: Participant[];
   parts: Part[];
   syntheses: Synthesis[];
+  synthesesDisagree: boolean;
   completion: Completion;
   /** How many entries the lists above leave out. Scores take in all of them. */
   omitted: { participants: number; subtasks: number; syntheses: number; reviews: number };
@@ -195,13 +200,16 @@ export const THREAD_SETTINGS_KEY = 'didactyl:settings';
 
 export type SettingChange =
   | { name: 'viewer'; value: string | null }
-  | { name: 'policy'; value: Policy | null }
+  /** Without a `rootId`, it is for every thread that has no choice of its own. */
+  | { name: 'policy'; rootId?: string; value: Policy | null }
   | { name: 'answer'; rootId: string; value: string }
   | { name: KeyList | 'relays'; entry: string; listed: boolean };
 
 /** `signed` is an event that the page signed. No secret key ever reaches the engine. */
 export type ThreadAction =
   | { type: 'publish-note'; signed: unknown }
+  /** For a note that every relay refused. */
+  | { type: 'retry-note' | 'discard-note'; noteId: string }
   | { type: 'authenticate-relay'; url: string; signed: unknown }
   /** Fetches everything about a thread, where others get only their recent notes followed up. */
   | { type: 'watch-thread'; rootId: string }

@@ -19,3 +19,20 @@ export function showFailure(title: string, error: unknown): void {
 export function reportFailure(title: string, work: Promise<unknown>): void {
   work.catch((error: unknown) => showFailure(title, error));
 }
+
+/** Something to tell the person wherever they are, without interrupting them. */
+export interface Notice {
+  text: string;
+  /** Where to see more. */
+  route?: string;
+}
+
+export const useNotices = create<Notice[]>(() => []);
+
+export function showNotice(notice: Notice): void {
+  useNotices.setState((notices) => [...notices, notice], true);
+}
+
+export function dismissNotice(notice: Notice): void {
+  useNotices.setState((notices) => notices.filter((each) => each !== notice), true);
+}

@@ -4,7 +4,7 @@ import { Options, Select } from '../../ui/fields.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Problem } from '../../ui/states.tsx';
 import { ComposeButton } from './compose/ComposeButton.tsx';
-import { useChangeSetting, useThreadSettings } from './data.ts';
+import { useChangeSetting, useKeepsRoster, useThreadSettings } from './data.ts';
 import { Person } from './people/Person.tsx';
 import { POLICY_WORDS } from './words.ts';
 
@@ -15,21 +15,30 @@ export function PolicyPanel({ thread }: { thread?: Thread }): ReactNode {
   const change = useChangeSetting();
 
   const policy = thread?.policy ?? policyOverride;
-  const declared = thread ? ` (${POLICY_WORDS[thread.declaredPolicy].name} here)` : '';
+  const chosen = thread ? thread.chosenPolicy : policyOverride;
 
   function choose(name: string): void {
-    change.mutate({ name: 'policy', value: POLICIES.find((each) => each === name) ?? null });
+    const value = POLICIES.find((each) => each === name) ?? null;
+    change.mutate({ name: 'policy', rootId: thread?.familyId, value });
+  }
+
+  function describeDefault(): string {
+    if (!thread) return 'As each thread declares';
+
+    return policyOverride
+      ? `As you chose for every thread (${POLICY_WORDS[policyOverride].name})`
+      : `As the thread declares (${POLICY_WORDS[thread.declaredPolicy].name})`;
   }
 
   return (
     <Section title="Policy">
       <Select
-        label="Whose notes count, in every thread"
+        label={`Whose notes count, in ${thread ? 'this' : 'every'} thread`}
         hint={`${policy ? POLICY_WORDS[policy].meaning : ''} A policy filters what you see, and stops nobody from posting.`}
-        value={policyOverride ?? ''}
+        value={chosen ?? ''}
         onChange={(event) => choose(event.target.value)}
       >
-        <option value="">As the thread declares{declared}</option>
+        <option value="">{describeDefault()}</option>
         <Options of={POLICIES.map((each) => [each, POLICY_WORDS[each].name])} />
       </Select>
       {change.error && <Problem>{change.error.message}</Problem>}
@@ -39,9 +48,8 @@ export function PolicyPanel({ thread }: { thread?: Thread }): ReactNode {
 }
 
 function Members({ thread }: { thread: Thread }): ReactNode {
-  const { viewer, admins } = useThreadSettings();
-  const { members, familyId, id, author } = thread;
-  const keepsRoster = viewer !== null && (viewer === author || admins.includes(viewer));
+  const { members, familyId } = thread;
+  const keepsRoster = useKeepsRoster(thread);
 
   return (
     <div className="mt-2 flex flex-col items-start gap-1">
@@ -50,8 +58,8 @@ function Members({ thread }: { thread: Thread }): ReactNode {
         <Person key={member} id={member} />
       ))}
       {members.length > MEMBERS_SHOWN && <p>and {members.length - MEMBERS_SHOWN} more</p>}
-      {keepsRoster && id === familyId && (
-        <ComposeButton small intent={{ kind: 'roster', noteId: id }}>
+      {keepsRoster && (
+        <ComposeButton small intent={{ kind: 'roster', noteId: familyId }}>
           Change roster
         </ComposeButton>
       )}

@@ -8,6 +8,7 @@ import { useRouteId } from '../../ui/url.ts';
 import { Composer } from './compose/Composer.tsx';
 import { SettingsContext } from './data.ts';
 import { ThreadsHome } from './list/ThreadsHome.tsx';
+import { UnsentNotes } from './notes/UnsentNotes.tsx';
 import { ThreadPage } from './thread/ThreadPage.tsx';
 
 export default function ThreadsView(): ReactNode {
@@ -32,6 +33,7 @@ export default function ThreadsView(): ReactNode {
     <SettingsContext value={settings}>
       <Composer key={routeId}>
         <div className="max-w-view">
+          <UnsentNotes />
           {id === null && <ThreadsHome />}
           {id?.ok === true && <ThreadPage id={id.value} />}
           {id?.ok === false && <Problem>{id.reason}</Problem>}

@@ -44,6 +44,18 @@ export function useThread(id: string | null): Thread | undefined {
   return useRow('threads', id && keyOf('didactyl', id));
 }
 
+/** Whether the viewer's roster notes count: those of an admin and of the top-level thread's author do. */
+export function useKeepsRoster(thread: Thread | undefined): boolean {
+  const { viewer, admins } = useThreadSettings();
+  const top = useThread(thread?.familyId ?? null);
+
+  return (
+    thread?.policy === 'roster' &&
+    viewer !== null &&
+    (viewer === top?.author || admins.includes(viewer))
+  );
+}
+
 export const useAllNotes = (): Note[] => useRows('notes', PACED);
 export const useAllThreads = (): Thread[] => useRows('threads', PACED);
 
@@ -53,4 +65,9 @@ export const noteRoute = (threadId: string, id: string): string =>
 
 export function byDate(a: Note, b: Note): number {
   return a.at - b.at || (a.id < b.id ? -1 : 1);
+}
+
+/** True of a note of the viewer's that no relay has taken. */
+export function isUnsent({ delivery }: Note): boolean {
+  return delivery?.state === 'queued' || delivery?.state === 'rejected';
 }

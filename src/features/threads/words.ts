@@ -36,10 +36,13 @@ export const POLICY_WORDS: Record<Policy, { name: string; meaning: string }> = {
 
 /** The furthest that a thread has come. Only an acceptance reads as done. */
 export function stateOfThread(thread: Thread): Look {
+  if (thread.delivery === 'rejected') return { signal: 'failed', label: 'Not sent' };
+  if (thread.delivery === 'queued') return { signal: 'busy', label: 'Not sent yet' };
   if (thread.standing === 'retracted') return { signal: 'off', label: 'Retracted' };
   if (thread.standing === 'set-aside') return { signal: 'off', label: 'Set aside' };
   if (thread.completion.accepted) return { signal: 'done', label: 'Accepted' };
   if (thread.openQuestions > 0) return { signal: 'needs-you', label: 'Question waiting' };
+  if (thread.synthesesDisagree) return { signal: 'warning', label: 'Answers disagree' };
   if (thread.syntheses.length > 0) return { signal: 'busy', label: 'Answer proposed' };
   if (thread.parts.some((part) => part.state === 'stale')) {
     return { signal: 'warning', label: 'Stale claim' };

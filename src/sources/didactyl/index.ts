@@ -1,4 +1,5 @@
 import { defineSource } from '../../model/source.ts';
+import { checkRecording } from './checkRecording.ts';
 import { inputSchema } from './inputs.ts';
 import { DidactylConnection } from './link/connection.ts';
 import { DidactylReducer } from './reducer.ts';
@@ -7,4 +8,5 @@ export const didactyl = defineSource({
   inputSchema,
   createReducer: (config, board) => new DidactylReducer(config, board),
   connect: (context) => new DidactylConnection(context),
+  checkRecording,
 });

@@ -7,7 +7,11 @@ export const OUTBOX_VERSION = 1;
 
 export const settingChangeSchema = v.variant('name', [
   v.object({ name: v.literal('viewer'), value: v.nullable(hexId) }),
-  v.object({ name: v.literal('policy'), value: v.nullable(v.picklist(POLICIES)) }),
+  v.object({
+    name: v.literal('policy'),
+    rootId: v.optional(hexId),
+    value: v.nullable(v.picklist(POLICIES)),
+  }),
   v.object({ name: v.literal('answer'), rootId: hexId, value: v.string() }),
   v.object({ name: v.picklist(KEY_LISTS), entry: hexId, listed: v.boolean() }),
   v.object({ name: v.literal('relays'), entry: v.string(), listed: v.boolean() }),
@@ -31,6 +35,10 @@ export const inputSchema = v.variant('type', [
 
   /** A relay's final refusal of a queued note. An acceptance is stored as `served`. */
   v.object({ type: v.literal('refused'), id: hexId, relay: v.string(), reason: v.string() }),
+
+  /** A note that every relay refused is queued again, or given up. */
+  v.object({ type: v.literal('retried'), id: hexId, relays: v.array(v.string()) }),
+  v.object({ type: v.literal('discarded'), id: hexId }),
 
   /** Of two changes to one setting, the greater serial wins. */
   v.object({ type: v.literal('setting'), serial: v.number(), change: settingChangeSchema }),

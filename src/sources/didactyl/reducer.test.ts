@@ -133,6 +133,14 @@ describe('questions', () => {
   it.each([
     ['pending', 'the asker’s own reply', ann.reply(root, 'Anyone?', { parent: question })],
     ['answered', 'another’s reply', bob.reply(root, 'Iceland', { parent: question })],
+    [
+      'answered',
+      'another’s comment',
+      bob.event(1111, 'Iceland', [
+        ['E', root.id],
+        ['e', question.id],
+      ]),
+    ],
     ['withdrawn', 'its retraction', ann.event(5, '', [['e', question.id]])],
     ['pending', 'another’s attempt to retract it', bob.event(5, '', [['e', question.id]])],
   ])('are %s after %s', (state, _, event) => {
@@ -151,6 +159,26 @@ describe('questions', () => {
     add(admin.event(3, '', [], T0 + 1));
     expect(at(0).decision(asked.id)).toBeUndefined();
     expect(at(0).note(asked.id).standing).toBe('set-aside');
+  });
+});
+
+describe('a chosen policy', () => {
+  it('covers that thread and its side threads, and outranks the choice for every thread', () => {
+    const side = queen.root('Aside', [['e', root.id, '', 'root']]);
+    const other = queen.root('Another');
+    const notes = [root, side, other].map((each) => ann.reply(each, 'Hello'));
+    const { reducer, at } = reduce([root, side, other, ...notes]);
+
+    function choose(change) {
+      const serial = reducer.nostr.settings.nextSerial;
+      reducer.apply({ type: 'setting', serial, change: { name: 'policy', ...change } }, 0);
+      return notes.map(({ id }) => at(0).note(id).standing === 'counted');
+    }
+
+    expect(choose({ rootId: root.id, value: 'wot' })).toEqual([false, false, true]);
+    expect(choose({ rootId: root.id, value: 'open' })).toEqual([true, true, true]);
+    expect(choose({ value: 'roster' })).toEqual([true, true, false]);
+    expect(choose({ rootId: root.id, value: null })).toEqual([false, false, false]);
   });
 });
 

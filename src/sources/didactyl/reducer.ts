@@ -41,6 +41,10 @@ export class DidactylReducer implements Reducer<Input> {
       case 'refused':
         this.nostr.touch(input.id);
         return this.nostr.outbox.refuse(input.id, input.relay, input.reason);
+      case 'retried':
+        return this.#retry(input.id, input.relays, arrivedAt);
+      case 'discarded':
+        return this.#discard(input.id);
       case 'setting':
         return this.#change(input.serial, input.change);
     }
@@ -55,9 +59,13 @@ export class DidactylReducer implements Reducer<Input> {
     const { settings, outbox, forest, trustAnchors } = this.nostr;
     if (input.type === 'setting') return settings.isInForce(input.serial, input.change);
 
+    // Without these, a refused note that was kept earlier would come back.
+    if (input.type === 'retried' || input.type === 'discarded') return true;
+
     const event = 'event' in input ? input.event : this.nostr.archive.get(input.id);
     if (!event) return false;
     if (event.kind === KIND.follows) return trustAnchors.includes(event.pubkey);
+    if (outbox.isUnsent(event.id)) return true;
     if (outbox.deliveryOf(event.id)?.relays.some(({ state }) => state === 'waiting')) return true;
 
     return [event.id, ...deletionTargets(event)].some((id) => {
@@ -96,6 +104,27 @@ export class DidactylReducer implements Reducer<Input> {
 
     this.nostr.touch(event.id);
     return true;
+  }
+
+  #retry(id: string, relays: string[], queuedAt: number): boolean {
+    const event = this.#rejected(id);
+    if (!event) return false;
+
+    this.nostr.outbox.queue(event, relays, queuedAt);
+    this.nostr.touch(id);
+    return true;
+  }
+
+  #discard(id: string): boolean {
+    const event = this.#rejected(id);
+    if (event) this.nostr.remove(event);
+
+    return event !== undefined;
+  }
+
+  #rejected(id: string): NostrEvent | undefined {
+    const { archive, outbox } = this.nostr;
+    return outbox.deliveryOf(id)?.state === 'rejected' ? archive.get(id) : undefined;
   }
 
   #change(serial: number, change: SettingChange): boolean {

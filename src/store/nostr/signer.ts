@@ -13,13 +13,13 @@ export async function becomeViewer(method: SigningMethod): Promise<void> {
   await setViewer(await publicKey(method));
 }
 
-export async function signAsViewer(draft: Draft, method = signingMethod()): Promise<NostrEvent> {
+export async function signAsViewer(draft: Draft): Promise<NostrEvent> {
   // Checked before signing, so that a pasted secret is not shown to an extension either.
   const objection =
     draft.kind === KIND.note && (unpublishableBecause(draft) ?? unclearedBecause(draft));
   if (objection) throw new Error(objection);
 
-  const event = await sign(draft, method, getNow());
+  const event = await sign(draft, signingMethod(), getNow());
   await setViewer(event.pubkey);
   return event;
 }

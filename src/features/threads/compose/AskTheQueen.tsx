@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { addressesQueen, requestDraft } from '../../../sources/didactyl/nostr/drafts.ts';
 import { useConfig } from '../../../store/config.ts';
@@ -6,6 +6,7 @@ import { Section } from '../../../ui/Section.tsx';
 import { threadRoute, useThreadSettings } from '../data.ts';
 import { NoteForm } from './NoteForm.tsx';
 import { useSigningKey } from './SignWith.tsx';
+import { useFields } from './useFields.ts';
 
 const PRIMES = 'My queen, find the sum of all primes between 1 and 1000';
 
@@ -21,7 +22,8 @@ const EXAMPLES = {
 };
 
 export function AskTheQueen(): ReactNode {
-  const [text, setText] = useState('');
+  const fields = useFields('request');
+  const { text = '' } = fields;
   const [, navigate] = useLocation();
   const { demo } = useConfig();
   const { admins } = useThreadSettings();
@@ -37,7 +39,7 @@ export function AskTheQueen(): ReactNode {
         placeholder="My queen, …"
         action="Ask"
         draft={requestDraft(text)}
-        onText={setText}
+        fields={fields}
         incomplete={!addressesQueen(text) && 'A queen takes up only notes that say “my queen”.'}
         warning={
           mayBeIgnored &&
@@ -53,7 +55,7 @@ export function AskTheQueen(): ReactNode {
                 key={name}
                 type="button"
                 className="link max-sm:min-h-11"
-                onClick={() => setText(request)}
+                onClick={() => fields.change({ text: request })}
               >
                 {name}
               </button>

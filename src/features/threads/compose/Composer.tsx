@@ -4,6 +4,7 @@ import { useNote, useThread, useThreadSettings } from '../data.ts';
 import { ComposeContext, type Intent } from './intent.ts';
 import { AcceptForm, OutcomeForm, ReplyForm, ReviewForm, RosterForm } from './replies.tsx';
 import { ThreadForm } from './ThreadForm.tsx';
+import { useFields } from './useFields.ts';
 
 const TITLES: Record<Intent['kind'], string> = {
   thread: 'New thread',
@@ -38,14 +39,17 @@ function Form({ intent, close }: { intent: Intent; close: () => void }): ReactNo
   const parent = useNote('noteId' in intent ? intent.noteId : null);
   const thread = useThread(parent?.threadId ?? null);
   const { relays } = useThreadSettings();
+  const about = intent.kind === 'outcome' ? intent.side.id : parent?.id;
+  const fields = useFields(`${intent.kind} ${about}`);
 
-  if (intent.kind === 'thread') return <ThreadForm close={close} />;
+  if (intent.kind === 'thread') return <ThreadForm fields={fields} close={close} />;
   if (!parent || !thread) return null;
 
   const relay = parent.servedBy[0] ?? relays[0] ?? '';
-  const props = { thread, target: { rootId: thread.id, parent, relay }, close };
+  const props = { thread, target: { rootId: thread.id, parent, relay }, fields, close };
 
-  if (intent.kind === 'side-thread') return <ThreadForm parent={props.target} close={close} />;
+  if (intent.kind === 'side-thread')
+    return <ThreadForm parent={props.target} fields={fields} close={close} />;
   if (intent.kind === 'outcome') return <OutcomeForm {...props} side={intent.side} />;
 
   const Reply = FORMS[intent.kind];

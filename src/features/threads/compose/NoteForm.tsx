@@ -1,50 +1,40 @@
-import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
+import type { FormEvent, KeyboardEvent, ReactNode } from 'react';
 import { addressesQueen, unpublishableBecause } from '../../../sources/didactyl/nostr/drafts.ts';
 import type { Draft } from '../../../sources/didactyl/nostr/event.ts';
-import { act } from '../../../store/actions.ts';
 import { unclearedBecause, useClearedWords } from '../../../store/nostr/secretCheck.ts';
-import { signAsViewer } from '../../../store/nostr/signer.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextArea } from '../../../ui/fields.tsx';
 import { Caution, Problem } from '../../../ui/states.tsx';
 import { useThreadSettings } from '../data.ts';
 import SecretWarning from './SecretWarning.tsx';
 import { SignWith, useSigningMethod } from './SignWith.tsx';
+import type { Fields } from './useFields.ts';
+import { usePublish } from './usePublish.ts';
 
 interface NoteFormProps {
   label: string;
   placeholder?: string;
+  /** What the text reads until the person changes it. */
+  opening?: string;
   /** The verb on the button. */
   action: string;
   draft: Draft;
-  onText: (text: string) => void;
+  fields: Fields;
   /** Why the other fields do not make a note yet. */
   incomplete?: string | null | false;
   warning?: string | null | false;
-  /** The note is queued. What the relays make of it shows on the note itself. */
+  /** The note is queued. If no relay takes it, `UnsentNotes` says so. */
   onQueued: (id: string) => void;
-  onCancel?: () => void;
+  onClose?: () => void;
   children?: ReactNode;
 }
 
 export function NoteForm(props: NoteFormProps): ReactNode {
-  const { label, placeholder, action, draft, onText, incomplete, warning, onQueued, onCancel } =
+  const { label, placeholder, action, draft, fields, incomplete, warning, onQueued, onClose } =
     props;
   const { relays } = useThreadSettings();
   const method = useSigningMethod();
-  const sending = useRef(false);
-
-  const publish = useMutation({
-    async mutationFn() {
-      const signed = await signAsViewer(draft, method);
-      await act('didactyl', { type: 'publish-note', signed });
-      return signed.id;
-    },
-    onSettled() {
-      sending.current = false;
-    },
-  });
+  const publish = usePublish(fields.clear);
 
   const objection = unpublishableBecause(draft);
   const uncleared = useClearedWords((cleared) => unclearedBecause(draft, cleared));
@@ -54,11 +44,12 @@ export function NoteForm(props: NoteFormProps): ReactNode {
 
   function submit(event: FormEvent | KeyboardEvent): void {
     event.preventDefault();
+    if (!offBecause) publish.mutate(draft, { onSuccess: onQueued });
+  }
 
-    // A second click can come before the first has been drawn, and would sign a second note.
-    if (offBecause || sending.current) return;
-    sending.current = true;
-    publish.mutate(undefined, { onSuccess: onQueued });
+  function cancel(): void {
+    fields.clear();
+    onClose?.();
   }
 
   return (
@@ -67,9 +58,9 @@ export function NoteForm(props: NoteFormProps): ReactNode {
       <TextArea
         label={label}
         placeholder={placeholder}
-        rows={onCancel ? 4 : 2}
-        value={draft.content}
-        onChange={(event) => onText(event.target.value)}
+        rows={onClose ? 4 : 2}
+        value={fields.text ?? props.opening ?? ''}
+        onChange={(event) => fields.change({ text: event.target.value })}
         onKeyDown={(event) =>
           event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event)
         }
@@ -95,7 +86,12 @@ export function NoteForm(props: NoteFormProps): ReactNode {
       <div className="flex flex-wrap items-end justify-between gap-3">
         <SignWith method={method} />
         <div className="ml-auto flex gap-3">
-          {onCancel && <Button onClick={onCancel}>Cancel</Button>}
+          {onClose &&
+            (publish.isPending ? (
+              <Button onClick={onClose}>Close</Button>
+            ) : (
+              <Button onClick={cancel}>Cancel</Button>
+            ))}
           <Button type="submit" tone="good" offBecause={offBecause}>
             {action}
           </Button>

@@ -1,22 +1,22 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { POLICIES, type Policy } from '../../../model/thread.ts';
+import { POLICIES } from '../../../model/thread.ts';
 import { threadDraft } from '../../../sources/didactyl/nostr/drafts.ts';
 import { Select, TextField } from '../../../ui/fields.tsx';
 import { threadRoute } from '../data.ts';
 import { POLICY_WORDS } from '../words.ts';
 import { NoteForm } from './NoteForm.tsx';
+import type { Fields } from './useFields.ts';
 
 interface ThreadFormProps {
   /** Given for a side thread, which takes its parent's policy. */
   parent?: { rootId: string; relay: string };
+  fields: Fields;
   close: () => void;
 }
 
-export function ThreadForm({ parent, close }: ThreadFormProps): ReactNode {
-  const [title, setTitle] = useState('');
-  const [text, setText] = useState('');
-  const [policy, setPolicy] = useState<Policy>();
+export function ThreadForm({ parent, fields, close }: ThreadFormProps): ReactNode {
+  const { title = '', text = '', policy } = fields;
   const [, navigate] = useLocation();
 
   return (
@@ -24,23 +24,25 @@ export function ThreadForm({ parent, close }: ThreadFormProps): ReactNode {
       label="Problem"
       action="Start"
       draft={threadDraft(text, { title, policy, parent })}
-      onText={setText}
+      fields={fields}
       incomplete={title.trim() === '' && 'Give it a title.'}
       onQueued={(id) => navigate(threadRoute(id))}
-      onCancel={close}
+      onClose={close}
     >
       <TextField
         label="Title"
         maxLength={200}
         value={title}
-        onChange={(event) => setTitle(event.target.value)}
+        onChange={(event) => fields.change({ title: event.target.value })}
       />
       {!parent && (
         <Select
           label="Policy"
           hint="Swarmdeck’s own tag: agents and other clients do not read it."
           value={policy ?? ''}
-          onChange={({ target }) => setPolicy(POLICIES.find((each) => each === target.value))}
+          onChange={({ target }) =>
+            fields.change({ policy: POLICIES.find((each) => each === target.value) })
+          }
         >
           <option value="">{POLICY_WORDS.open.name}</option>
           <option value="wot">{POLICY_WORDS.wot.name}</option>

@@ -7,7 +7,7 @@ import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
 import { AskTheQueen } from '../compose/AskTheQueen.tsx';
 import { ComposeButton } from '../compose/ComposeButton.tsx';
-import { byDate, useAllNotes, useAllRead, useAllThreads } from '../data.ts';
+import { byDate, isUnsent, useAllNotes, useAllRead, useAllThreads } from '../data.ts';
 import { PolicyPanel } from '../PolicyPanel.tsx';
 import { People } from '../people/People.tsx';
 import { Freshness, Relays } from '../Relays.tsx';
@@ -70,6 +70,7 @@ function WaitingRequests({ threads }: { threads: Thread[] }): ReactNode {
       .filter(
         ({ id, role, standing }) => role === 'request' && standing === 'counted' && !taken.has(id),
       )
+      .filter((note) => !isUnsent(note))
       .sort(byDate)
       .reverse();
   }, [notes, threads]);

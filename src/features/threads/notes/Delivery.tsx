@@ -6,7 +6,7 @@ const WORDS: Record<NoteDelivery['state'], Look> = {
   queued: { signal: 'busy', label: 'Queued: no relay has taken it yet' },
   'relay-accepted': { signal: 'done', label: 'Relay-accepted' },
   'peer-observed': { signal: 'done', label: 'Peer-observed' },
-  rejected: { signal: 'failed', label: 'Rejected by every relay' },
+  rejected: { signal: 'failed', label: 'Not sent: every relay refused it' },
 };
 
 export function Delivery({ delivery: { state, relays } }: { delivery: NoteDelivery }): ReactNode {
@@ -19,13 +19,17 @@ export function Delivery({ delivery: { state, relays } }: { delivery: NoteDelive
         {label}
         {accepted > 0 && ` · relays: ${accepted} of ${relays.length}`}
       </Status>
-      {relays
-        .filter((relay) => relay.state === 'refused')
-        .map(({ url, reason }) => (
-          <p key={url} className="text-muted">
-            {url} refused it: <bdi>{reason}</bdi>
-          </p>
-        ))}
+      <Refusals relays={relays} />
     </div>
   );
+}
+
+export function Refusals({ relays }: Pick<NoteDelivery, 'relays'>): ReactNode {
+  return relays
+    .filter((relay) => relay.state === 'refused')
+    .map(({ url, reason }) => (
+      <p key={url} className="text-muted">
+        {url} refused it: <bdi>{reason}</bdi>
+      </p>
+    ));
 }

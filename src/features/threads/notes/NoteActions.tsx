@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Note } from '../../../model/thread.ts';
+import { AddToRoster } from '../compose/AddToRoster.tsx';
 import { ComposeButton } from '../compose/ComposeButton.tsx';
 
 export function NoteActions({ note }: { note: Note }): ReactNode {
@@ -16,6 +17,7 @@ export function NoteActions({ note }: { note: Note }): ReactNode {
   return (
     <span className="flex flex-wrap gap-2">
       {button('reply', 'Reply')}
+      {standing === 'set-aside' && <AddToRoster note={note} />}
       {canBeJudged && button('review', 'Review')}
       {canBeJudged && button('accept', 'Accept')}
     </span>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { npub } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
@@ -9,6 +10,7 @@ import { useAllRead, useNote } from '../data.ts';
 import { NoteActions } from './NoteActions.tsx';
 import { NoteBody } from './NoteBody.tsx';
 import { NoteExcerpt } from './NoteLink.tsx';
+import { UnsentNotes } from './UnsentNotes.tsx';
 
 /** The note that `?note=` names, whole, with where it came from. */
 export function NoteDialog(): ReactNode {
@@ -22,6 +24,7 @@ export function NoteDialog(): ReactNode {
   return (
     <Dialog title="Note" wide onClose={close}>
       <div className="flex flex-col gap-3">
+        <UnsentNotes />
         {!note && allRead && <Empty>No relay has served this note.</Empty>}
         {!note && !allRead && <Loading>Looking for this note</Loading>}
         {note?.standing === 'set-aside' && (
@@ -32,6 +35,7 @@ export function NoteDialog(): ReactNode {
           <Facts
             facts={[
               { label: 'In reply to', value: note.parentId && <NoteExcerpt id={note.parentId} /> },
+              { label: 'Author’s key', value: npub(note.author), mono: true },
               { label: 'Dated by its author', value: formatDateTime(note.at) },
               { label: 'Served by', value: note.servedBy.join(', ') || 'no relay', mono: true },
               { label: 'Id', value: note.id, mono: true },

@@ -1,10 +1,11 @@
 import { Fragment, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { parseNoteId } from '../../../sources/didactyl/nostr/identifiers.ts';
+import { parseKey, parseNoteId } from '../../../sources/didactyl/nostr/identifiers.ts';
 import { Evidence } from '../../../ui/Evidence.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { threadRoute } from '../data.ts';
+import { Person } from '../people/Person.tsx';
 
 const PREVIEW_CHARACTERS = 800;
 const PREVIEW_LINES = 14;
@@ -43,6 +44,9 @@ export function NoteText({ text }: { text: string }): ReactNode {
 
 function Address({ address }: { address: string }): ReactNode {
   if (!address.startsWith('nostr:')) return <Evidence text={address} />;
+
+  const key = parseKey(address);
+  if (key.ok) return <Person id={key.value} />;
 
   const note = parseNoteId(address);
 

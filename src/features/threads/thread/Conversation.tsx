@@ -6,6 +6,7 @@ import { formatCount, plural } from '../../../ui/format.ts';
 import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { useIsPhone } from '../../../ui/useMedia.ts';
+import { AddToRoster } from '../compose/AddToRoster.tsx';
 import { useAllNotes, useNote } from '../data.ts';
 import { NoteActions } from '../notes/NoteActions.tsx';
 import { Byline, NoteBody } from '../notes/NoteBody.tsx';
@@ -56,9 +57,12 @@ const Entry = memo(function Entry({ id, depth, phone, showSetAside }: EntryProps
   const indent = Math.min(depth, maxIndent);
 
   const show = (
-    <button type="button" className="link max-sm:min-h-11" onClick={() => setOpened(true)}>
-      Set aside: show
-    </button>
+    <>
+      <button type="button" className="link max-sm:min-h-11" onClick={() => setOpened(true)}>
+        Set aside: show
+      </button>
+      <AddToRoster note={note} />
+    </>
   );
 
   const tools = (

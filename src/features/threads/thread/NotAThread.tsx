@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link, Redirect } from 'wouter';
 import { Section } from '../../../ui/Section.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
-import { noteRoute, threadRoute, useAllRead, useAllThreads, useNote } from '../data.ts';
+import { isUnsent, noteRoute, threadRoute, useAllRead, useAllThreads, useNote } from '../data.ts';
 import { Relays } from '../Relays.tsx';
 import { Scripted } from '../Scripted.tsx';
 import { Request } from './Request.tsx';
@@ -27,7 +27,9 @@ export function NotAThread({ id }: { id: string }): ReactNode {
       {note?.role === 'request' && (
         <Section title="Request">
           <Request note={note} />
-          <Loading>No queen has taken this up yet. Her thread will open here.</Loading>
+          {!isUnsent(note) && (
+            <Loading>No queen has taken this up yet. Her thread will open here.</Loading>
+          )}
         </Section>
       )}
       {note?.role !== 'request' &&

@@ -20,6 +20,14 @@ export function Syntheses({ thread }: { thread: Thread }): ReactNode {
       title="Syntheses"
       detail={plural(syntheses.length + omitted.syntheses, 'proposed answer')}
     >
+      {thread.synthesesDisagree && (
+        <Caution className="mb-2">
+          These syntheses disagree:{' '}
+          {syntheses.some(({ correct }) => correct)
+            ? 'only some contain the known answer.'
+            : 'they give different numbers.'}
+        </Caution>
+      )}
       <ul className="grid grid-cols-[repeat(auto-fit,minmax(min(19rem,100%),1fr))] gap-4">
         {syntheses.map((synthesis) => (
           <li key={synthesis.noteId} className="grid">

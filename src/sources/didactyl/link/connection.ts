@@ -29,6 +29,7 @@ const PAUSE_MS = 20;
 const PAUSE_MS_PER_NOTE = 0.05;
 
 const NOT_SIGNED = failure('The signer did not return a validly signed event.');
+const NOT_REFUSED = failure('That note is no longer among those that were not sent.');
 
 /** Reads from every approved relay into one set of events, and publishes to all of them. */
 export class DidactylConnection implements Connection {
@@ -63,6 +64,12 @@ export class DidactylConnection implements Connection {
     switch (action.type) {
       case 'publish-note':
         return this.#publish(await this.#verified(action.signed));
+      case 'retry-note':
+        return this.#retry(action.noteId);
+      case 'discard-note':
+        return this.#context.emit({ type: 'discarded', id: action.noteId })
+          ? { ok: true }
+          : NOT_REFUSED;
       case 'answer':
         return this.#answer(action.answer);
       case 'resend-answer':
@@ -122,6 +129,14 @@ export class DidactylConnection implements Connection {
 
     this.#scheduleUpdate();
     return { ok: true, id: event.id };
+  }
+
+  #retry(id: string): Outcome {
+    const relays = [...this.#relays.keys()];
+    if (!this.#context.emit({ type: 'retried', id, relays })) return NOT_REFUSED;
+
+    for (const relay of this.#relays.values()) relay.deliver();
+    return { ok: true };
   }
 
   async #answer({ signed, text, decisionKey }: Answer): Promise<Outcome> {

@@ -10,6 +10,8 @@ const FOLLOWED_NOTES = 400;
 const MAX_MISSING = 1000;
 const MAX_PEOPLE = 2000;
 
+const REPLY_KINDS = [KIND.note, KIND.comment, KIND.deletion];
+
 /** Something to ask each relay for: a filter, with one list of values left open. */
 export interface Interest {
   name: string;
@@ -37,6 +39,7 @@ export function interestsOf(nostr: NostrState, watched: string[]): Interest[] {
   const threads = [...opened, ...[...recent].slice(0, FOLLOWED_THREADS)];
   const requests = threads.flatMap((id) => forest.get(forest.get(id)?.parentRef ?? null) ?? []);
   const requestIds = new Set(requests.map(({ id }) => id));
+  const roots = distinct([...opened, ...requestIds, ...threads]);
 
   const replies = placed.filter((note) => !note.isRoot);
   const notes = [...replies.filter(isOpen), ...replies.slice(0, FOLLOWED_NOTES)];
@@ -70,13 +73,19 @@ export function interestsOf(nostr: NostrState, watched: string[]): Interest[] {
     {
       // People's clients leave out the hashtag, and often mark the request as their root.
       name: 'threads',
-      filter: (ids) => ({ kinds: [KIND.note, KIND.deletion], '#e': ids }),
-      values: distinct([...opened, ...requestIds, ...threads]),
+      filter: (ids) => ({ kinds: REPLY_KINDS, '#e': ids }),
+      values: roots,
+    },
+    {
+      // A comment's `e` tag names only its parent.
+      name: 'comments',
+      filter: (ids) => ({ kinds: [KIND.comment], '#E': ids }),
+      values: roots,
     },
     {
       // Deletions, and replies that name only their parent.
       name: 'notes',
-      filter: (ids) => ({ kinds: [KIND.note, KIND.deletion], '#e': ids }),
+      filter: (ids) => ({ kinds: REPLY_KINDS, '#e': ids }),
       values: distinct(notes.map(({ id }) => id)),
     },
     {

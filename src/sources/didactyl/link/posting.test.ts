@@ -46,6 +46,35 @@ describe('posting', () => {
     expect(relay.events()).toHaveLength(1);
   });
 
+  it('keeps a refused thread as not sent, until it is retried or discarded', async () => {
+    const relay = await relayWith([], { refusal: 'blocked: not on the list' });
+    const [kept, dropped] = [me.root('Count'), me.root('Never mind')];
+    const run = watch([relay]);
+
+    await run.caughtUp();
+    for (const root of [kept, dropped]) await run.publish(root);
+    await until(() => run.note(dropped).delivery.state === 'rejected');
+
+    expect(run.thread(kept)).toMatchObject({ delivery: 'rejected', active: false });
+    expect(run.look().agents.all()).toEqual([]);
+    expect(run.journal.every(({ input }) => run.open.mustKeep(input))).toBe(true);
+
+    relay.faults.refusal = null;
+    await run.connection.act({ type: 'discard-note', noteId: dropped.id });
+    await run.connection.act({ type: 'retry-note', noteId: kept.id });
+    await until(() => run.thread(kept).delivery === 'relay-accepted');
+
+    expect(await run.connection.act({ type: 'discard-note', noteId: kept.id })).toMatchObject({
+      ok: false,
+    });
+    expect(relay.events().map(({ id }) => id)).toEqual([kept.id]);
+
+    const reloaded = watch([relay], { restore: run.journal });
+    expect(reloaded.look().threads.all()).toMatchObject([
+      { id: kept.id, delivery: 'relay-accepted' },
+    ]);
+  });
+
   it('retries a rate limit, and gives up on a ban with the relay’s reason', async () => {
     const busy = await relayWith([], { refusal: 'rate-limited: slow down' });
     const shut = await relayWith([], { refusal: 'blocked: not on the list' });

@@ -1,7 +1,7 @@
 import type { Note, Policy } from '../../../model/thread.ts';
 import { findSecrets } from '../../../protocol/mask/index.ts';
 import { type Draft, KIND } from './event.ts';
-import { holdsSecretKey } from './identifiers.ts';
+import { holdsSecretKey, npub } from './identifiers.ts';
 
 export const SWARM_HASHTAG = 'didactyl-swarm';
 
@@ -58,6 +58,18 @@ export function threadDraft(content: string, { title, policy, parent }: ThreadOp
   return { kind: KIND.note, content, tags };
 }
 
+export interface RosterChange {
+  key: string;
+  change: 'add' | 'remove';
+}
+
+/** Other clients ignore the tag, so the text names the member too. They show the link as a name. */
+export function describeRosterChange({ key, change }: RosterChange): string {
+  return change === 'add'
+    ? `Added nostr:${npub(key)} to the roster.`
+    : `Removed nostr:${npub(key)} from the roster.`;
+}
+
 export interface ReplyOptions {
   rootId: string;
   parent: Pick<Note, 'id' | 'author' | 'mentions'>;
@@ -65,7 +77,7 @@ export interface ReplyOptions {
   type?: string;
   subtask?: string;
   verdict?: 'ok' | 'reject';
-  member?: { key: string; change: 'add' | 'remove' };
+  member?: RosterChange;
   /** The side thread whose outcome this reports. */
   quote?: { id: string; author: string };
 }
@@ -83,7 +95,8 @@ export function replyDraft(content: string, options: ReplyOptions): Draft {
   if (member) tags.push(['swarm-member', member.key, member.change]);
   if (quote) tags.push(['q', quote.id, relay, quote.author]);
 
-  for (const key of new Set([parent.author, ...parent.mentions])) tags.push(['p', key]);
+  const notified = [parent.author, ...parent.mentions, ...(member ? [member.key] : [])];
+  for (const key of new Set(notified)) tags.push(['p', key]);
 
   return { kind: KIND.note, content, tags };
 }

@@ -5,6 +5,7 @@ export const KIND = {
   note: 1,
   follows: 3,
   deletion: 5,
+  comment: 1111,
   relayList: 10_002,
   auth: 22_242,
 } as const;
@@ -27,6 +28,11 @@ export type NostrEvent = v.InferOutput<typeof eventSchema>;
 
 /** An event before it is dated and signed. */
 export type Draft = Pick<NostrEvent, 'kind' | 'tags' | 'content'>;
+
+/** Some clients reply only with comments (NIP-22), so those are notes too. */
+export function isNote({ kind }: Draft): boolean {
+  return kind === KIND.note || kind === KIND.comment;
+}
 
 /** The value of the first tag with this name. */
 export function tagValue(event: Draft, name: string): string | undefined {

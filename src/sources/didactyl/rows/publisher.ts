@@ -5,7 +5,7 @@ import { type Projected, Projection } from '../../../model/projection.ts';
 import type { Task } from '../../../model/task.ts';
 import { type Note, THREAD_SETTINGS_KEY } from '../../../model/thread.ts';
 import { ackDeadline } from '../../kit/answerTracker.ts';
-import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
+import { isNote, KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { Changes, type NostrState } from '../state/nostrState.ts';
 import { believableFrom, type ParsedNote } from '../threads/note.ts';
 import { type Audience, audienceOf } from '../threads/policy.ts';
@@ -68,7 +68,7 @@ export class Publisher {
   }
 
   mayCloseQuestion(event: NostrEvent): boolean {
-    if (event.kind !== KIND.note && event.kind !== KIND.deletion) return false;
+    if (!isNote(event) && event.kind !== KIND.deletion) return false;
     return taggedIds(event, 'e').some(
       (id) => this.#board.decisions.get(keyOf('didactyl', id))?.open,
     );
@@ -138,7 +138,7 @@ export class Publisher {
       audience,
       tasks,
       decisions,
-      involvements: involvementsIn(threadState, now),
+      involvements: nostr.isPublic(root) ? involvementsIn(threadState, now) : new Map(),
     });
 
     const recheckAt = decisions.reduce(

@@ -2,7 +2,7 @@ import type { Byline, Part, Participant, Thread } from '../../../model/thread.ts
 import { KIND, tagValue, tagValues } from '../nostr/event.ts';
 import { relayUrl } from '../nostr/identifiers.ts';
 import type { NostrState } from '../state/nostrState.ts';
-import { containsAnswer } from '../threads/answer.ts';
+import { containsAnswer, disagree } from '../threads/answer.ts';
 import { firstLine, type ParsedNote } from '../threads/note.ts';
 import { type PartWork, stateOfPart } from '../threads/parts.ts';
 import { scoreThread } from '../threads/score.ts';
@@ -45,15 +45,20 @@ export function threadRow(
     title: titleOf(threadState),
     author: root.author,
     standing: threadState.rootStanding,
+    delivery: nostr.outbox.deliveryOf(root.id)?.state ?? null,
     anchor: threadState.anchor,
     targetId: threadState.targetId,
     familyId: audience.top.id,
     owner: threadState.owner,
     policy: audience.policy,
+    chosenPolicy: nostr.settings.policyFor(audience.top.id),
     declaredPolicy: audience.declared,
     members: audience.members,
     lastActivityAt: heard.length > 0 ? heard.reduce((last, [, at]) => Math.max(last, at), 0) : null,
-    active: !accepted && heard.some(([author]) => !threadState.hasGoneQuiet(author)),
+    active:
+      !accepted &&
+      nostr.isPublic(root) &&
+      heard.some(([author]) => !threadState.hasGoneQuiet(author)),
     noteCount: threadState.notes.length,
     setAsideCount: threadState.setAsideCount,
     openQuestions,
@@ -63,6 +68,10 @@ export function threadRow(
       ...byline(note),
       correct: knownAnswer === null ? null : containsAnswer(note.event.content, knownAnswer),
     })),
+    synthesesDisagree: disagree(
+      syntheses.map((note) => note.event.content),
+      knownAnswer,
+    ),
     completion: {
       finished: results.length + syntheses.length,
       reviews: reviews.slice(0, MAX_LISTED),

@@ -1,4 +1,4 @@
-import { KIND, type NostrEvent } from '../nostr/event.ts';
+import { isNote, type NostrEvent } from '../nostr/event.ts';
 import { Groups } from '../threads/groups.ts';
 import { isFutureDated } from '../threads/note.ts';
 import { deletionTargets } from './archive.ts';
@@ -35,7 +35,7 @@ export function evict(
 
   for (const event of archive.all()) {
     const family = [event.id, ...deletionTargets(event)].map(familyOf).find(Boolean);
-    const undelivered = outbox.deliveryOf(event.id)?.state === 'queued';
+    const undelivered = outbox.isUnsent(event.id);
 
     if (family) {
       const at = event.created_at * 1000;
@@ -65,8 +65,6 @@ export function evict(
 
 function describesOneOf(people: Set<string>, event: NostrEvent, { archive }: NostrState): boolean {
   return (
-    event.kind !== KIND.note &&
-    people.has(event.pubkey) &&
-    archive.newest(event.kind, event.pubkey) === event
+    !isNote(event) && people.has(event.pubkey) && archive.newest(event.kind, event.pubkey) === event
   );
 }

@@ -1,7 +1,7 @@
 import { keyOf, type Party } from '../../../model/item.ts';
 import type { DidactylConfig } from '../config.ts';
 import { addressesQueen } from '../nostr/drafts.ts';
-import { KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
+import { isNote, KIND, type NostrEvent, taggedIds } from '../nostr/event.ts';
 import { nameWithKey } from '../nostr/identifiers.ts';
 import { Forest } from '../threads/forest.ts';
 import { type ParsedNote, parseNote } from '../threads/note.ts';
@@ -59,8 +59,7 @@ export class NostrState {
 
   /** False for a note of ours that, as far as we know, has reached nobody. */
   isPublic(note: ParsedNote): boolean {
-    const state = this.outbox.deliveryOf(note.id)?.state;
-    return state !== 'queued' && state !== 'rejected';
+    return !this.outbox.isUnsent(note.id);
   }
 
   /** A note outside every thread that asks for work, whether or not a queen has taken it up. */
@@ -88,7 +87,7 @@ export class NostrState {
 
   add(event: NostrEvent): void {
     this.archive.add(event);
-    if (event.kind === KIND.note) this.forest.add(parseNote(event));
+    if (isNote(event)) this.forest.add(parseNote(event));
 
     for (const id of this.outbox.observe(event)) this.touch(id);
     this.#noteEffects(event);

@@ -23,6 +23,12 @@ export class Outbox {
     return this.#notes.has(id);
   }
 
+  /** True of a note of ours that no relay has taken. */
+  isUnsent(id: string): boolean {
+    const state = this.deliveryOf(id)?.state;
+    return state === 'queued' || state === 'rejected';
+  }
+
   queue(event: NostrEvent, relays: string[], queuedAt: number): void {
     this.#notes.set(event.id, { event, queuedAt, relays, refusals: new Map(), observed: false });
   }
@@ -42,13 +48,15 @@ export class Outbox {
   observe(event: NostrEvent): string[] {
     if (this.#notes.size === 0) return [];
 
-    return [...tagValues(event, 'e'), ...tagValues(event, 'q')].filter((id) => {
-      const ours = this.#notes.get(id);
-      if (!ours || ours.event.pubkey === event.pubkey) return false;
+    return ['e', 'E', 'q']
+      .flatMap((name) => tagValues(event, name))
+      .filter((id) => {
+        const ours = this.#notes.get(id);
+        if (!ours || ours.event.pubkey === event.pubkey) return false;
 
-      ours.observed = true;
-      return true;
-    });
+        ours.observed = true;
+        return true;
+      });
   }
 
   remove(id: string): void {

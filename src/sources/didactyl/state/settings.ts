@@ -1,4 +1,5 @@
 import {
+  type Policy,
   type SettingChange,
   THREAD_SETTINGS_KEY,
   type ThreadSettings,
@@ -65,6 +66,12 @@ export class Settings {
     return answer?.trim() || null;
   }
 
+  /** The policy that the viewer chose for this one thread. */
+  policyFor(rootId: string): Policy | null {
+    const change = this.#changes.get(`policy:${rootId}`)?.change;
+    return change?.name === 'policy' ? change.value : null;
+  }
+
   isInForce(serial: number, change: SettingChange): boolean {
     return this.#changes.get(slotOf(change))?.serial === serial;
   }
@@ -90,7 +97,7 @@ export function parseRelay(text: string): Parsed {
 }
 
 function slotOf(change: SettingChange): string {
-  if (change.name === 'answer') return `answer:${change.rootId}`;
+  if ('rootId' in change && change.rootId) return `${change.name}:${change.rootId}`;
   return 'entry' in change ? `${change.name}:${change.entry}` : change.name;
 }
 
@@ -99,7 +106,7 @@ function withChange(settings: ThreadSettings, change: SettingChange): ThreadSett
     case 'answer':
       return settings;
     case 'policy':
-      return { ...settings, policyOverride: change.value };
+      return change.rootId ? settings : { ...settings, policyOverride: change.value };
     case 'viewer':
       return { ...settings, viewer: change.value ?? settings.viewer };
     default: {

@@ -1,5 +1,5 @@
 import { SWARM_HASHTAG } from '../nostr/drafts.ts';
-import { HEX_ID, type NostrEvent, tagValue, tagValues } from '../nostr/event.ts';
+import { HEX_ID, KIND, type NostrEvent, taggedIds, tagValue, tagValues } from '../nostr/event.ts';
 import { type Subtask, subtasksOf } from './subtasks.ts';
 
 /** A note dated further ahead than this is shown and counted, but is no sign of life. */
@@ -8,7 +8,7 @@ const FUTURE_TOLERANCE_MS = 900_000;
 /** The last moment that a `Date` can hold. Authors may write any safe integer. */
 const LATEST_DATE_MS = 8.64e15;
 
-/** A kind 1 event, with all that can be read from it alone. */
+/** A note or a comment, with all that can be read from it alone. */
 export interface ParsedNote {
   event: NostrEvent;
   id: string;
@@ -35,9 +35,15 @@ export function parseNote(event: NostrEvent): ParsedNote {
     isRoot: tagValues(event, 'swarm').includes('root'),
     swarmAware: type !== null || tagValues(event, 't').includes(SWARM_HASHTAG),
     type,
-    ...references(event),
+    ...(event.kind === KIND.comment ? commentReferences(event) : references(event)),
     subtasks: type === 'claim' || type === 'result' ? subtasksOf(event) : [],
   };
+}
+
+/** NIP-22: `E` names the root and `e` the parent. */
+function commentReferences(event: NostrEvent): Pick<ParsedNote, 'rootRef' | 'parentRef'> {
+  const rootRef = taggedIds(event, 'E')[0] ?? null;
+  return { rootRef, parentRef: taggedIds(event, 'e')[0] ?? rootRef };
 }
 
 /** NIP-10: marked tags if there are any, else the deprecated form that goes by position. */

@@ -20,8 +20,8 @@ export function audienceOf(top: ParsedNote, nostr: NostrState): Audience {
   const { viewer, admins, queens, trusted, roster, policyOverride } = nostr.settings.current;
 
   const declared = POLICIES.find((name) => name === tagValue(top.event, 'swarm-policy')) ?? 'open';
-  const policy = policyOverride ?? declared;
-  const members = policy === 'roster' ? membersOf(top, nostr) : [];
+  const policy = nostr.settings.policyFor(top.id) ?? policyOverride ?? declared;
+  const members = policy === 'roster' || declared === 'roster' ? membersOf(top, nostr) : [];
 
   const leads = new Set([...admins, ...queens, top.author]);
   const listed = policy === 'wot' ? trusted : [...roster, top.author, ...members];
