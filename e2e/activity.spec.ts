@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
-import { events, startGrayMatter } from '../mock-server/index.ts';
+import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { test as base, expect, expectAccessible } from './support/index.ts';
 
 const test = base.extend<{ bus: Awaited<ReturnType<typeof startGrayMatter>> }>({
@@ -121,4 +121,28 @@ test('a thousand arrivals do not move the row being read', async ({ page, bus })
 
   expect(await read.boundingBox()).toEqual(before);
   expect(await page.locator('[data-activity]').count()).toBeLessThan(60);
+});
+
+test('a link to an old daemon event fetches it, and a search says how far back it reached', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const daemon = await keep(startDaemon({ version: '0.5' }));
+  const payload = { summary: 'The first', token: 'PLANTED-0123456789' };
+  const first = daemon.emit({ type: 'note.first', payload });
+  for (let count = 0; count < 4100; count += 1) daemon.emit({ type: 'note.later', payload: {} });
+
+  const deck = await serve({ swarmd: daemon.url });
+  const detail = page.getByRole('region', { name: 'Event' });
+
+  await page.goto(deck.at(`activity/swarmd:${first.seq}?q=note.first`));
+  await expect(detail).toContainText('The first');
+  await expect(detail).not.toContainText('PLANTED');
+  await expect(page.getByText(/^Searched .* back to \d{4}-/)).toBeVisible();
+  await expect(page.locator('[data-activity]')).toHaveCount(0);
+
+  // The same number, from a database that has since been replaced.
+  await page.goto(deck.at(`activity/swarmd:${first.seq}@1000`));
+  await expect(detail).toContainText('not hold that event');
 });

@@ -41,6 +41,52 @@ test('an operator spots a Needs Agent, and fixes it', async ({ bus, visit }) => 
   await expect(row).toHaveAttribute('data-directory', 'linked');
 });
 
+test('a double click makes one record, for the row that was pressed', async ({ bus, visit }) => {
+  const page = await visit('fleet');
+  for (const name of ['ann', 'bob']) bus.publish(events.registered(events.agent(name)));
+
+  const create = rowOf(page, 'ann-01').getByRole('button', { name: 'Create record' });
+  await expect(rowOf(page, 'bob-01')).toContainText('Needs Agent');
+  await create.click();
+  await expect(rowOf(page, 'ann-01')).toHaveAttribute('data-directory', 'name-match');
+
+  // By the second click, the detail has opened and another row may be under the pointer.
+  await rowOf(page, 'bob-01').getByRole('link').dispatchEvent('click', { detail: 2 });
+  await expect(page).toHaveURL(/ann-01$/);
+
+  await rowOf(page, 'bob-01').getByRole('link').click();
+  await expect(page).toHaveURL(/bob-01$/);
+  expect(bus.directory.all().map(({ name }) => name)).toEqual(['ann-01']);
+});
+
+test('a command that is under way cannot be cancelled, and is sent once', async ({
+  bus,
+  visit,
+}) => {
+  bus.register('worker-01');
+  const page = await visit('fleet/graymatter%3Aworker-01');
+  const dialog = page.getByRole('dialog');
+  const release = bus.holdRoute(/^POST .*command/);
+
+  await page.getByRole('button', { name: 'Send command' }).click();
+  await dialog.getByLabel('Action').fill('cache.flush');
+  await dialog.getByLabel('Your name').fill('operator');
+  await dialog.getByRole('button', { name: 'Send' }).evaluate((send: HTMLElement) => {
+    send.click();
+    send.click();
+  });
+
+  await expect(dialog.getByRole('button')).toHaveText(['Close', 'Send']);
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  await page.getByRole('navigation').getByRole('link', { name: 'Tasks' }).click();
+
+  release();
+  await expect(page.locator('[data-notice]')).toContainText('Your command to worker-01 was sent.');
+  await page.getByRole('link', { name: 'Open it' }).click();
+  await expect(page.getByRole('region', { name: 'Task' })).toContainText('cache.flush');
+  await expect(page.locator('[data-task]')).toHaveCount(1);
+});
+
 test('a blocked agent stands out, and its detail says why', async ({ bus, visit }) => {
   const [able, ledger] = ['able', 'ledger'].map((name) =>
     events.agent(name, { agentRecordId: bus.directory.add({ name }).id }),

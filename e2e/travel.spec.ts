@@ -15,6 +15,8 @@ test('the past is marked and read-only, while new requests still count', async (
   bus.publish(events.deployRequest({ correlationId: 'first' }));
   await expect(card.getByRole('button', { name: 'Approve' })).toBeVisible();
 
+  // The slider moves by seconds, and needs a place between its ends.
+  await page.waitForTimeout(2000);
   await page.getByRole('button', { name: 'Rewind' }).click();
   await expect(page.getByText('The past, read-only')).toBeVisible();
   await expect(card).toHaveAttribute('data-state', 'pending');
@@ -30,6 +32,21 @@ test('the past is marked and read-only, while new requests still count', async (
 
   await page.getByRole('button', { name: 'Play' }).click();
   await expect(card).toBeVisible();
+
+  await test.step('an export covers what was just watched', async () => {
+    const bar = page.getByRole('region', { name: 'Time travel' });
+    const moment = page.getByRole('slider', { name: 'Moment' });
+
+    await moment.press('Home');
+    await expect(card).toHaveCount(0);
+    const start = await moment.getAttribute('aria-valuetext');
+
+    await moment.press('ArrowRight');
+    await expect(bar.locator('time')).not.toHaveText(start);
+    await bar.getByRole('button', { name: 'Export' }).click();
+    await expect(page.getByLabel('from')).toHaveValue(start.replace(' ', 'T').replace(/:00$/, ''));
+    await page.keyboard.press('Escape');
+  });
 
   await page.getByRole('button', { name: 'Return to live' }).click();
   await expect(page.getByRole('button', { name: 'Approve' })).toHaveCount(2);
@@ -52,6 +69,12 @@ test('a recording dropped on a console with no backend can be studied', async ({
 
   bus.cut();
   await expect(page.getByRole('contentinfo')).toContainText('1 gap');
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect(page.getByRole('contentinfo').getByText('1 gap').first()).toBeInViewport({
+    ratio: 1,
+  });
+  await page.setViewportSize({ width: 1440, height: 900 });
 
   await page.getByRole('button', { name: 'Rewind' }).click();
   await page
@@ -99,4 +122,7 @@ test('a recording dropped on a console with no backend can be studied', async ({
   await drop(recording, 'evening.jsonl');
   await expect(student.getByText('evening.jsonl')).toBeVisible();
   await expect(student.getByLabel('Speed')).toHaveValue('10');
+
+  await student.reload();
+  await expect(student.getByRole('alert')).toContainText('closed the recording evening.jsonl');
 });

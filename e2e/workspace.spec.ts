@@ -89,6 +89,25 @@ test('a claim is renewed, and releasing one with work in it takes a second step'
   await expect(claim.getByRole('button')).toHaveCount(0);
 });
 
+test('a confirmation lapses when the claim changes hands', async ({ page, withDaemon }) => {
+  const { daemon, deck } = await withDaemon({ seeded: true });
+  const project = daemon.project();
+  await page.goto(deck.at('workspace'));
+
+  await button(page, 'Release SHOP-209').click();
+  await confirm(page, 'Release');
+  await page.getByLabel('Destroy its uncommitted changes').check();
+
+  // Before the page has polled again.
+  project.release('SHOP-209');
+  project.claim({ task: 'SHOP-209', owner: 'newcomer' });
+  await button(page, 'Discard and release').click({ force: true });
+
+  await expect(dialogAlert(page)).toContainText('has changed since you opened');
+  await expect(button(page, 'Discard and release')).toBeDisabled();
+  await expect(page.locator('[data-claim="SHOP-209"]')).toContainText(/Held.*newcomer/);
+});
+
 test('a resource is released and a process stopped, each after saying what that does', async ({
   page,
   withDaemon,
@@ -134,6 +153,35 @@ test('a resource is released and a process stopped, each after saying what that 
   await expect(web).toHaveCount(0);
 });
 
+test('two quick presses start one run, and its outcome follows the person', async ({
+  page,
+  withDaemon,
+}) => {
+  const { daemon, deck } = await withDaemon({ seeded: true });
+  const release = daemon.holdRoute('POST /v1/runs');
+  const dialog = page.getByRole('dialog');
+  let starts = 0;
+
+  page.on('request', (request) => {
+    starts += Number(request.method() === 'POST' && request.url().endsWith('/runs'));
+  });
+
+  await page.goto(deck.at('sessions'));
+  await page.getByText('Start a run').click();
+  await dialog.getByLabel('Task').fill('SHOP-999');
+  await dialog.getByLabel('Prompt').fill('Tidy up');
+
+  await button(dialog, 'Start').evaluate((start: HTMLElement) => {
+    start.click();
+    start.click();
+  });
+  await confirm(page, 'Close');
+
+  release();
+  await expect(page.locator('[data-notice]')).toContainText('The run was started.');
+  expect(starts).toBe(1);
+});
+
 test('an action whose reply is lost is not called a failure', async ({ page, withDaemon }) => {
   const { daemon, deck } = await withDaemon({ seeded: true });
   await page.goto(deck.at('workspace'));
@@ -169,9 +217,15 @@ test('incidents are acknowledged one at a time, or all of one project', async ({
   await confirm(page, 'Acknowledge all');
   await expect(dialogAlert(page)).toHaveText('database is locked');
 
+  const late = daemon
+    .project()
+    .incident({ rule: 'late', action: 'deny', command: 'rm -r /', reason: 'No.' });
   await confirm(page, 'Acknowledge all');
-  await expect(page.locator('[data-incident][data-state="open"]')).toHaveCount(0);
-  expect(daemon.openIncidents()).toMatchObject([{ projectId: daemon.project('payments-api').id }]);
+
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(page.locator('[data-incident][data-state="open"]')).toHaveText([/late/]);
+  expect(daemon.openIncidents()).toHaveLength(2);
+  expect(daemon.openIncidents().map((each) => each.seq)).toContain(late.seq);
 });
 
 test('merging past a failed check or gate takes a second step', async ({ page, withDaemon }) => {

@@ -9,6 +9,7 @@ import { Attention } from './attention/Attention.tsx';
 import { CurrentView } from './CurrentView.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { Frame } from './frame/Frame.tsx';
+import { NoticeBanner } from './frame/NoticeBanner.tsx';
 import { OutdatedBanner } from './frame/OutdatedBanner.tsx';
 import { ProblemBanner } from './frame/ProblemBanner.tsx';
 import { SignInBanner } from './frame/SignInBanner.tsx';
@@ -40,6 +41,7 @@ export function App(): ReactNode {
     <>
       {!inSettings && <ProblemBanner />}
       <OutdatedBanner />
+      <NoticeBanner />
       <AlarmBanner />
     </>
   );

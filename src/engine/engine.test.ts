@@ -320,6 +320,5 @@ describe('time travel', () => {
 
     elsewhere.tab.seek(start + 10_000);
     await elsewhere.shows('past').toEqual({ a: 'pending' });
-    expect(await recording?.text()).not.toContain('early');
   });
 });

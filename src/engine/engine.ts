@@ -233,7 +233,7 @@ export class Engine {
     const decision = this.board.decisions.get(answer.decisionKey);
     if (decision?.source !== runner.id) return failure('This request is no longer open.');
 
-    const context = answerContextOf(decision, runner.link.row(), this.config);
+    const context = answerContextOf(decision, runner.link.row(this.now()), this.config);
     const reason = refusedBecause(decision, answer, context);
     if (reason !== null) return failure(reason);
 

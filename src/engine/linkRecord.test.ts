@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { countLive } from '../features/overview/fleetCounts.ts';
+import { shownPresence } from '../model/agent.ts';
 import { LagMeter } from './lagMeter.ts';
 import { LinkRecord } from './linkRecord.ts';
 
@@ -11,7 +13,7 @@ describe("a link's tallies", () => {
       record.gap({ from: at * 10, to: at * 10 + 5, reason: 'Cut.' });
     }
 
-    const { refusals, gaps } = record.row();
+    const { refusals, gaps } = record.row(0);
     expect(refusals.length).toBeLessThan(50);
     expect(refusals.reduce((sum, refusal) => sum + refusal.count, 0)).toBe(500);
 
@@ -39,4 +41,26 @@ describe('being behind', () => {
     expect(read([...late, -60_000])).toBe(true);
     expect(read([...fresh, ...late.slice(0, 300)])).toBe(false);
   });
+});
+
+it('calls an agent stale only once it has had time to speak since a gap', () => {
+  const record = new LinkRecord('graymatter', 'Bus', 0);
+  const [justBefore, longBefore] = [990_000, 500_000].map((lastSeenAt) => ({
+    source: 'graymatter',
+    presence: 'stale',
+    lastSeenAt,
+  }));
+
+  record.report({ state: 'live' }, 1_100_000);
+  record.gap({ from: 1_000_000, to: 1_100_000, reason: 'Down.' });
+
+  expect(shownPresence(longBefore, record.row(1_100_000))).toBe('stale');
+  expect(shownPresence(justBefore, record.row(1_190_000))).toBe('unknown');
+  expect(countLive([justBefore], [record.row(1_190_000)])).toEqual({ of: 0, atLeast: true });
+
+  expect(shownPresence(justBefore, record.row(1_191_000))).toBe('stale');
+  expect(countLive([justBefore], [record.row(1_191_000)])).toEqual({ of: 0, atLeast: false });
+
+  record.gap({ from: 1_105_000, to: 1_300_000, reason: 'Down again.' });
+  expect(shownPresence(justBefore, record.row(1_300_000))).toBe('unknown');
 });

@@ -1,3 +1,4 @@
+import { STALE_AFTER_MS } from '../model/agent.ts';
 import type { SourceId } from '../model/item.ts';
 import {
   CONNECTING,
@@ -68,7 +69,15 @@ export class LinkRecord {
     this.#gaps = gaps;
   }
 
-  row(): Link {
+  /** Gaps too close together for an agent to be sure of speaking between them count as one. */
+  #recentGapFrom(now: number): number | null {
+    return this.#gaps.reduceRight<number | null>(
+      (from, gap) => ((from ?? now) - gap.to <= STALE_AFTER_MS ? gap.from : from),
+      null,
+    );
+  }
+
+  row(now: number): Link {
     return {
       ...this.#status,
       key: this.#id,
@@ -80,6 +89,7 @@ export class LinkRecord {
       behind: this.behind,
       identity: this.identity,
       gaps: this.#gaps,
+      recentGapFrom: this.#recentGapFrom(now),
       refusals: [...this.#refusals.values()],
       evictions: [...this.#evictions].map(([what, count]) => ({ what, count })),
     };

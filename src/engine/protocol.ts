@@ -68,6 +68,8 @@ export interface ReplaySpan {
   to: number;
   /** Entries that could not be read, and so are missing from what is shown. */
   unreadable: number;
+  /** Nostr notes in a recording whose signatures cannot be checked, since they were masked. */
+  unverified: number;
   /** Entries in equal parts of the span, to show where things happened. */
   density: number[];
   gaps: ReplayGap[];

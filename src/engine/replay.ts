@@ -4,7 +4,6 @@ import { createBoard, type EngineBoard } from './board.ts';
 import type { Entry } from './journal/entry.ts';
 import type { Recording } from './journal/recording.ts';
 import { LinkRecord } from './linkRecord.ts';
-import { mustKeep } from './runner.ts';
 import type { Registration } from './sources.ts';
 
 export interface LoadedSource {
@@ -37,28 +36,21 @@ export class Replay {
   }
 
   advanceTo(at: number): void {
-    for (let next = this.currentEntry; next && next.at <= at; next = this.currentEntry) {
+    for (
+      let next = this.#entries[this.#played];
+      next && next.at <= at;
+      next = this.#entries[this.#played]
+    ) {
       this.#play(next);
       this.#played += 1;
     }
 
     for (const { source, link } of this.#sources.values()) {
       source.publish(at);
-      this.board.links.put(link.row());
+      this.board.links.put(link.row(at));
     }
 
     this.at = at;
-  }
-
-  /** The entry that is being played, or else the next to be. */
-  get currentEntry(): Entry | undefined {
-    return this.#entries[this.#played];
-  }
-
-  /** Whether the current state depends on an entry. */
-  dependsOn(entry: Entry): boolean {
-    const opened = this.#sources.get(entry.source);
-    return opened !== undefined && mustKeep(opened.source, entry);
   }
 
   #play(entry: Entry): void {

@@ -40,7 +40,7 @@ export class ReplayPlayer {
   }
 
   span(): ReplaySpan {
-    const { from, to, entries } = this.#recording;
+    const { from, to, entries, unverified = 0 } = this.#recording;
     const density = new Array<number>(DENSITY_BARS).fill(0);
 
     for (const { at } of entries.filter((entry) => entry.at >= from && entry.at <= to)) {
@@ -48,7 +48,14 @@ export class ReplayPlayer {
       density[bar] = (density[bar] ?? 0) + 1;
     }
 
-    return { from, to, density, gaps: this.#gaps(), unreadable: this.#replay.unreadable };
+    return {
+      from,
+      to,
+      density,
+      unverified,
+      gaps: this.#gaps(),
+      unreadable: this.#replay.unreadable,
+    };
   }
 
   /** Going forward plays only the entries in between. Going back starts again, on a new board. */
@@ -58,7 +65,7 @@ export class ReplayPlayer {
   }
 
   excerpt(from: number, to: number): Recording {
-    return excerptOf(this.#recording, this.#sources, from, to);
+    return excerptOf(this.#recording, from, to);
   }
 
   #gaps(): ReplayGap[] {

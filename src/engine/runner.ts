@@ -133,7 +133,8 @@ export class Runner {
   }
 
   async act(action: Action): Promise<Outcome> {
-    if (!this.#connection) return failure(`${this.link.row().name} is not connected.`);
+    if (!this.#connection)
+      return failure(`${this.#registration.name(this.#deps.network.config)} is not connected.`);
 
     return this.#connection.act(action).catch((error: unknown) => failure(messageOf(error)));
   }
@@ -265,10 +266,10 @@ export class Runner {
   }
 
   #publishLink(): void {
-    if (!this.#stopped) this.#deps.board.links.put(this.link.row());
+    if (!this.#stopped) this.#deps.board.links.put(this.link.row(this.#deps.now()));
   }
 }
 
-export function mustKeep(source: OpenSource, entry: Entry): boolean {
+function mustKeep(source: OpenSource, entry: Entry): boolean {
   return 'input' in entry && source.mustKeep(entry.input);
 }

@@ -50,9 +50,24 @@ export async function openRecording(engine: Engine, file: Blob): Promise<OpenedP
   if (!read.ok) return read;
 
   const { recording, needsRemasking } = read;
+  let unverified = 0;
+
+  for (const { id, load } of engine.sources) {
+    const inputs = recording.entries.flatMap((entry) =>
+      entry.source === id && 'input' in entry ? [entry.input] : [],
+    );
+    const checked = inputs.length > 0 ? await (await load()).checkRecording?.(inputs) : undefined;
+    if (checked?.ok === false) return checked;
+
+    unverified += checked?.unverified ?? 0;
+  }
+
   const entries = needsRemasking ? await remasked(recording.entries, engine) : recording.entries;
 
-  return { ok: true, player: await ReplayPlayer.open({ ...recording, entries }, engine.sources) };
+  return {
+    ok: true,
+    player: await ReplayPlayer.open({ ...recording, entries, unverified }, engine.sources),
+  };
 }
 
 async function remasked(entries: Entry[], { sources }: Engine): Promise<Entry[]> {

@@ -37,6 +37,8 @@ export interface ActivityFilter {
   failedOnly?: boolean;
   /** Words that must all occur, in any case, in the row or the original event. */
   text?: string;
+  /** The parameters whose values could not be read. With any, nothing matches. */
+  unknown?: string[];
   /** Titles by fleet key, which `text` also finds. A session's first events precede its title. */
   titles?: [key: string, title: string][];
 }
@@ -67,6 +69,8 @@ export interface ActivityWindow {
   matching: number;
   newer: number;
   serial: number;
+  /** The time of the oldest event held of each source that was searched. */
+  reach: [SourceId, number][];
   histogram: Histogram | null;
 }
 

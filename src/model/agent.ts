@@ -58,9 +58,17 @@ export function withBeat(pulse: readonly number[], at: number): number[] {
   return beats.length > PULSE_LENGTH ? beats.slice(1) : beats;
 }
 
-/** Silence says nothing about an agent while our own link is not up. */
+/** Three missed heartbeats at the usual pace, and the time after which real peers give up. */
+export const STALE_AFTER_MS = 90_000;
+
+/** Silence says nothing about an agent while our own link is not up, or has only just come back. */
 export function shownPresence(agent: Agent, link: Link | undefined): Presence {
-  return link?.state === 'live' ? agent.presence : 'unknown';
+  if (link?.state !== 'live') return 'unknown';
+  if (agent.presence !== 'stale') return agent.presence;
+
+  const wasLiveBeforeGap =
+    (link.recentGapFrom ?? Infinity) - (agent.lastSeenAt ?? 0) <= STALE_AFTER_MS;
+  return wasLiveBeforeGap ? 'unknown' : 'stale';
 }
 
 export function isLive(presence: Presence): boolean {

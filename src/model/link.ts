@@ -84,6 +84,8 @@ export interface Link extends Item, LinkStatus {
   behind: boolean;
   identity: Identity | null;
   gaps: Gap[];
+  /** When the last gap began, for as long as agents have not had time to speak since it ended. */
+  recentGapFrom: number | null;
   refusals: RefusedFrames[];
   /** How many of each kind of thing were dropped to stay within a cap. */
   evictions: { what: string; count: number }[];

@@ -12,7 +12,12 @@ export function useEvent(key: string): UseQueryResult<Activity | null> {
 
   return useQuery({
     queryKey: ['event', mode, replayAt, key],
-    queryFn: () => engine().event(mode, key),
+    async queryFn() {
+      const held = await engine().event(mode, key);
+      if (held || mode === 'past') return held;
+
+      return (await import('./daemon/events.ts')).fetchDaemonEvent(key);
+    },
     gcTime: 0,
     // A link may be opened before the journal has been restored.
     refetchInterval: ({ state }) => state.data === null && 1000,

@@ -10,7 +10,7 @@ import { applyUpdate } from './mirror.ts';
 import { SignedOut } from './session.ts';
 import { useSettings } from './settings.ts';
 import { useStorageStatus } from './storage.ts';
-import { noteGeneration } from './travel.ts';
+import { noteGeneration, watchForReloadInThePast } from './travel.ts';
 
 /** Reads the configuration and joins the engine. Rejects with a message for a person. */
 export async function startStore(): Promise<void> {
@@ -41,6 +41,7 @@ export async function startStore(): Promise<void> {
   restoreDrafts();
   setConnection({ engine, config });
   reportLifecycle(engine);
+  watchForReloadInThePast();
   useSettings.subscribe((settings) => void engine.setRetention(settings.retentionHours));
 }
 

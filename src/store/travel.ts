@@ -1,6 +1,9 @@
+import * as v from 'valibot';
 import { create } from 'zustand';
 import type { ReplayOutcome, ReplaySpan, ViewMode } from '../engine/client.ts';
 import { engine } from './connection.ts';
+import { showNotice } from './overlays.ts';
+import { readStored, writeStored } from './webStorage.ts';
 
 export interface Travel {
   span: ReplaySpan;
@@ -12,6 +15,25 @@ export interface Travel {
 
 /** Null while this tab shows the present. */
 export const useTravel = create<Travel | null>(() => null);
+
+const OPEN_KEY = 'swarmdeck.travel';
+const openSchema = v.object({ version: v.literal(1), recording: v.nullable(v.string()) });
+
+/** A reload returns to the present, which must not be mistaken for the past that was on show. */
+export function watchForReloadInThePast(): void {
+  const left = readStored('sessionStorage', OPEN_KEY, openSchema);
+  writeStored('sessionStorage', OPEN_KEY, null);
+
+  if (left) {
+    const closed = left.recording === null ? 'time travel' : `the recording ${left.recording}`;
+    showNotice({ text: `The reload closed ${closed}. You are looking at the present.` });
+  }
+
+  useTravel.subscribe((travel, before) => {
+    if (travel?.recording === before?.recording) return;
+    writeStored('sessionStorage', OPEN_KEY, travel && { version: 1, recording: travel.recording });
+  });
+}
 
 export function useViewMode(): ViewMode {
   return useTravel((travel) => (travel ? 'past' : 'live'));

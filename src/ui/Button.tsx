@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import { type ComponentProps, type MouseEvent, type ReactNode, useId } from 'react';
+import { ignoreRepeatedClicks } from './repeatedClicks.ts';
 
 export type ButtonTone = 'control' | 'good' | 'bad' | 'quiet';
 
@@ -36,9 +37,18 @@ interface ButtonProps extends Omit<ComponentProps<'button'>, 'disabled'>, Look {
    * Where the reason is not plain from the screen, show it in text as well.
    */
   offBecause?: string | null | false;
+  /** Each click of a quick series counts, as for zooming. Otherwise only the first does. */
+  repeatable?: boolean;
 }
 
-export function Button({ tone, small, offBecause, className, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  tone,
+  small,
+  offBecause,
+  className,
+  repeatable,
+  ...rest
+}: ButtonProps): ReactNode {
   const reasonId = useId();
   const look = clsx(pill({ tone, small }), className);
 
@@ -51,7 +61,13 @@ export function Button({ tone, small, offBecause, className, ...rest }: ButtonPr
 
   return (
     <>
-      <button type="button" {...rest} {...off} className={look} />
+      <button
+        type="button"
+        onClickCapture={repeatable ? undefined : ignoreRepeatedClicks}
+        {...rest}
+        {...off}
+        className={look}
+      />
       {offBecause && (
         <span id={reasonId} hidden>
           {offBecause}

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { Button } from './Button.tsx';
 import { Problem } from './states.tsx';
 
@@ -52,25 +52,41 @@ interface ConfirmProps extends DialogProps {
   offBecause?: string | null | false;
   /** Set once it has been sent, when it can no longer be cancelled: "Merging." */
   underWay?: string | false;
+  /** What it acts on, as shown. If this changes while the dialog is open, the confirmation lapses. */
+  basis?: string;
   /** Why the last try failed. */
   error?: string | null;
 }
 
+const LAPSED = 'This has changed since you opened this dialog. Cancel, and look at it again.';
+
 /** Says exactly what an action will do before it is done. Cancel comes first, so it has focus. */
 export function Confirm(props: ConfirmProps): ReactNode {
-  const { action, onConfirm, destructive, offBecause, underWay, error, children, ...dialog } =
-    props;
+  const {
+    action,
+    onConfirm,
+    destructive,
+    offBecause,
+    underWay,
+    error,
+    basis,
+    children,
+    ...dialog
+  } = props;
+
+  const [openedOn] = useState(basis);
+  const lapsed = basis !== openedOn && !underWay && LAPSED;
 
   return (
     <Dialog {...dialog}>
       <div className="wrap-break-word flex flex-col gap-3">
         {children}
-        {error && <Problem>{error}</Problem>}
+        {(lapsed || error) && <Problem>{lapsed || error}</Problem>}
         <div className="flex flex-wrap justify-between gap-3">
           <Button onClick={dialog.onClose}>{underWay ? 'Close' : 'Cancel'}</Button>
           <Button
             tone={destructive ? 'bad' : 'good'}
-            offBecause={underWay || offBecause}
+            offBecause={underWay || lapsed || offBecause}
             onClick={onConfirm}
           >
             {action}

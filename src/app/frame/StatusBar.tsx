@@ -3,11 +3,13 @@ import { Link as RouteLink } from 'wouter';
 import { describeCompleteness, describeLink } from '../../features/settings/index.ts';
 import type { Link } from '../../model/link.ts';
 import { useLiveRows } from '../../store/rows.ts';
+import { plural } from '../../ui/format.ts';
 import { Status } from '../../ui/Status.tsx';
 
 /** Each link's state, and whether anything is known to be missing. All lead to the diagnosis. */
 export function StatusBar(): ReactNode {
   const links = useLiveRows('links');
+  const gaps = links.flatMap((link) => link.gaps).length;
 
   return (
     <footer className="frame-bottom">
@@ -21,6 +23,11 @@ export function StatusBar(): ReactNode {
         {links.map((link) => (
           <LinkState key={link.key} link={link} />
         ))}
+        {gaps > 0 && (
+          <Status signal="warning" className="shrink-0 lg:hidden">
+            {plural(gaps, 'gap')}
+          </Status>
+        )}
         <span className="truncate text-muted max-lg:not-only:hidden">
           {links.length === 0 ? 'No source is configured' : describeCompleteness(links)}
         </span>

@@ -1,5 +1,5 @@
 import type { Activity, ActivityFacets } from '../../model/activity.ts';
-import type { SourceId } from '../../model/item.ts';
+import { keyOf, type SourceId } from '../../model/item.ts';
 import { type Held, Timeline } from './timeline.ts';
 
 export interface LogCaps {
@@ -23,6 +23,8 @@ export interface LogListener {
 
 /** The newest events of every source. */
 export class ActivityLog {
+  /** The time of each source's oldest event. */
+  readonly oldest = new Map<SourceId, number>();
   readonly #timeline = new Timeline();
   readonly #byKey = new Map<string, Held>();
   readonly #listeners = new Set<LogListener>();
@@ -48,8 +50,12 @@ export class ActivityLog {
     return this.#timeline.items;
   }
 
+  /** `<source>:<id>` finds an event too, where its key holds more than that. */
   get(key: string): Activity | null {
-    return this.#byKey.get(key)?.event ?? null;
+    const held =
+      this.#byKey.get(key) ??
+      this.items.findLast(({ event }) => keyOf(event.source, event.id) === key);
+    return held?.event ?? null;
   }
 
   add(event: Activity): void {
@@ -61,6 +67,7 @@ export class ActivityLog {
     this.#byKey.set(event.key, held);
     this.#timeline.add(held);
     this.#characters += weigh(event);
+    this.#noteAge(event);
 
     for (const listener of this.#listeners) listener.added(held);
     if (this.#exceeds(1)) this.#trim();
@@ -90,6 +97,10 @@ export class ActivityLog {
     };
   }
 
+  #noteAge({ source, at }: Activity): void {
+    if (at < (this.oldest.get(source) ?? Infinity)) this.oldest.set(source, at);
+  }
+
   #exceeds(share: number): boolean {
     return (
       this.size > this.#caps.events * share || this.#characters > this.#caps.characters * share
@@ -115,6 +126,10 @@ export class ActivityLog {
 
   #sweep(): void {
     this.#timeline.sweep();
+
+    this.oldest.clear();
+    for (const { event } of this.items) this.#noteAge(event);
+
     for (const listener of this.#listeners) listener.dropped();
   }
 }

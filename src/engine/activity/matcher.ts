@@ -2,6 +2,8 @@ import type { Activity, ActivityFilter } from '../../model/activity.ts';
 
 /** Tests all of a filter but its time range, which a sorted list answers faster. */
 export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean {
+  if (filter.unknown) return () => false;
+
   const { source, agent, project, type, thread, failedOnly, text = '', titles = [] } = filter;
   const words = text
     .split(/\s+/)

@@ -21,6 +21,18 @@ function watch(log: ActivityLog, fields: Partial<ActivityQuery> = {}) {
 }
 
 describe('the activity log', () => {
+  it('says how far back a search reached, also once the oldest are dropped', () => {
+    const log = new ActivityLog(() => {}, { events: 10, characters: Infinity });
+    const search = watch(log, { filter: { text: 'absent' } });
+    const { source } = anEvent('a', 0);
+
+    for (let at = 1; at <= 10; at += 1) log.add(anEvent(`${at}`, at));
+    expect(search.window().reach).toEqual([[source, 1]]);
+
+    log.add(anEvent('11', 11));
+    expect(search.window().reach).toEqual([[source, 3]]);
+  });
+
   it('lists newest first, whatever the order of arrival and whenever it is read', () => {
     const arrivals = fc.uniqueArray(
       fc.record({ id: fc.nat(200), at: fc.nat(20), read: fc.boolean() }),

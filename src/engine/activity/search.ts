@@ -69,6 +69,7 @@ export class Search {
       matching: end - start,
       newer: lastNewer - firstNewer,
       serial: query.frozenAt ?? this.#log.serial,
+      reach: [...this.#log.oldest].filter(([id]) => id === (query.filter.source ?? id)),
       histogram: query.histogram ? this.#histogram(query.histogram, now) : null,
     };
   }

@@ -18,6 +18,8 @@ export interface Recording {
   entries: Entry[];
   /** How many entries could not be read, here or in what this was made from. */
   unreadable: number;
+  /** How many signed entries of an opened file could not be checked. It is not stored. */
+  unverified?: number;
 }
 
 export type ReadRecording =
@@ -93,6 +95,11 @@ export function readRecording(text: string): ReadRecording {
   const config = v.parse(configSchema, header.output.config);
   const read = readEntries(lines);
 
+  const times = [from, to, ...read.entries.map(({ at }) => at)];
+  if (times.some(isInSeconds)) {
+    return refused('This recording has times in seconds. They must be in milliseconds since 1970.');
+  }
+
   // What lies past the end, as in two files that were joined, would never be played.
   const entries = read.entries.filter(({ at }) => at <= to);
   const unused = read.unreadable + read.entries.length - entries.length;
@@ -103,6 +110,11 @@ export function readRecording(text: string): ReadRecording {
   const needsRemasking = header.output.masking === undefined;
 
   return { ok: true, recording: { from, to, config, entries, unreadable }, needsRemasking };
+}
+
+/** As milliseconds these would lie before March 1973, and as seconds they lie after it. */
+function isInSeconds(time: number): boolean {
+  return time >= 1e8 && time < 1e11;
 }
 
 function whyNoHeader(text: string): string {

@@ -25,6 +25,8 @@ interface Layout extends DBSchema {
 
 /** The browser's journals, in IndexedDB. Ids rise, so they give the order of writing. */
 export class ChunkStore {
+  /** How often the database was deleted from outside while it was open. */
+  deletions = 0;
   #opening: Promise<IDBPDatabase<Layout>> | null = null;
   readonly #name: string;
 
@@ -129,10 +131,13 @@ export class ChunkStore {
       },
       // Clearing the site's data closes the database under us. The next use opens a new one.
       terminated: () => {
+        this.deletions += 1;
         this.#opening = null;
       },
       // A later release cannot change the layout, or even start, until this one lets go.
-      blocking: () => {
+      blocking: (_, newVersion) => {
+        if (newVersion === null) this.deletions += 1;
+
         void this.#opening?.then((database) => database.close());
         this.#opening = null;
       },

@@ -1,4 +1,4 @@
-import { openDB } from 'idb';
+import { deleteDB, openDB } from 'idb';
 import { describe, expect, it, vi } from 'vitest';
 import type { Entry } from '../journal/entry.ts';
 import { freshStore } from '../testing/rig.ts';
@@ -27,6 +27,21 @@ async function restored(store: ChunkStore) {
 }
 
 describe('the journal', () => {
+  it('reports no problem while it is first read, and one once it is deleted', async () => {
+    const journal = new Journal(new ChunkStore('deleted'), 'j', isRequest);
+    const restoring = journal.restore(() => 0);
+
+    await Promise.resolve();
+    expect(journal.status().problem).toBeNull();
+    await restoring;
+
+    await deleteDB('deleted');
+    fill(journal, 0, 1);
+    await journal.save();
+
+    expect(journal.status().problem).toContain('deleted the stored journal');
+  });
+
   it('gives back what it was given, once and in order, however often it is saved', async () => {
     const store = freshStore();
     const journal = new Journal(store, 'j', isRequest);

@@ -31,6 +31,8 @@ const CHUNK_SPAN_MS = 1_800_000;
 const MAX_WAITING_CHARACTERS = 16_000_000;
 
 const NEVER_STORED = 'The browser could not store the events from this time.';
+const DELETED =
+  'The browser deleted the stored journal while the console was open, so a reload will lose earlier history.';
 
 /** The chunk that is still being filled. It is written again as it grows. */
 interface OpenChunk {
@@ -54,6 +56,7 @@ export class Journal {
   #problem: string | null = null;
   #restored = true;
   #lost = 0;
+  #deletionsAtStart = Infinity;
 
   constructor(
     store: ChunkStore,
@@ -73,10 +76,14 @@ export class Journal {
    */
   async restore(take: (entries: Entry[]) => number, remask?: InputEdit): Promise<void> {
     await this.#enqueue(async () => {
-      this.#restored = false;
-      const { chunks, unknownFormat } = await this.#store.read(this.#name);
+      const { chunks, unknownFormat } = await this.#store
+        .read(this.#name)
+        .catch((error: unknown) => {
+          this.#restored = false;
+          throw error;
+        });
 
-      this.#restored = true;
+      this.#deletionsAtStart = this.#store.deletions;
       this.#unreadable = unknownFormat;
 
       const remasked: Chunk[] = [];
@@ -188,6 +195,7 @@ export class Journal {
     const problems = [
       this.#problem,
       !this.#restored && 'The stored journal could not be read, so earlier history is missing.',
+      this.#store.deletions > this.#deletionsAtStart && DELETED,
       this.#lost > 0 && `${this.#lost} entries were never stored.`,
     ];
 

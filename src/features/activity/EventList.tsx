@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import type { ActivityFilter, ActivityRow } from '../../model/activity.ts';
+import type { ActivityFilter, ActivityRow, ActivityWindow } from '../../model/activity.ts';
+import { useRows } from '../../store/rows.ts';
 import { Button } from '../../ui/Button.tsx';
-import { formatCount, plural } from '../../ui/format.ts';
+import { formatCount, formatDateTime, plural } from '../../ui/format.ts';
 import { useScrollElement } from '../../ui/ScrollArea.tsx';
 import { Empty, Loading } from '../../ui/states.tsx';
 import { useQueryString } from '../../ui/url.ts';
@@ -67,8 +68,9 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
         </Button>
       </div>
 
+      {window && countSet(filter) > 0 && <Reach reach={window.reach} />}
       {window === null && <Loading />}
-      {window?.matching === 0 && <Empty>{whyEmpty(window.held)}</Empty>}
+      {window?.matching === 0 && <Empty>{whyEmpty(window.held, filter)}</Empty>}
 
       <VirtualList
         aria-label="Events, newest first"
@@ -91,7 +93,23 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
   );
 }
 
-function whyEmpty(held: number): string {
+/** A search that finds nothing proves nothing about the time before this. */
+function Reach({ reach }: Pick<ActivityWindow, 'reach'>): ReactNode {
+  const links = useRows('links');
+  if (reach.length === 0) return null;
+
+  const spans = reach.map(([source, at]) => {
+    const name = links.find(({ id }) => id === source)?.name ?? source;
+    return `${name} back to ${formatDateTime(at)}`;
+  });
+
+  return <p className="py-1 text-muted">Searched {spans.join(', ')}.</p>;
+}
+
+function whyEmpty(held: number, { unknown }: ActivityFilter): string {
+  if (unknown)
+    return `Nothing matches: the address has an unknown value for ${unknown.join(' and ')}.`;
+
   return held === 0
     ? 'No events yet. They appear here as the sources report them.'
     : 'No event that is held matches these filters.';

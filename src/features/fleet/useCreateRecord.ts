@@ -1,7 +1,8 @@
-import { type MutationState, useMutation, useMutationState } from '@tanstack/react-query';
+import { type MutationState, useMutationState } from '@tanstack/react-query';
 import type { Agent } from '../../model/agent.ts';
-import { act, type Done } from '../../store/actions.ts';
+import type { Done } from '../../store/actions.ts';
 import { useReadOnly } from '../../store/config.ts';
+import { useAction } from '../../store/mutations.ts';
 
 export interface RecordCreation {
   /** Null if no record can be made from here. */
@@ -17,15 +18,15 @@ export function useCreateRecord(agent: Agent): RecordCreation {
   const mutationKey = ['create-record', agent.key];
   const readOnly = useReadOnly();
 
-  const { mutate } = useMutation({
-    mutationKey,
-    mutationFn: () => act(agent.source, { type: 'create-record', agentId: agent.id }),
-  });
+  const { mutate } = useAction(agent.source, { mutationKey });
 
   const latest = useMutationState<MutationState<Done>>({ filters: { mutationKey } }).at(-1);
 
   return {
-    create: !readOnly && agent.offers.includes('create-record') ? () => mutate() : null,
+    create:
+      !readOnly && agent.offers.includes('create-record')
+        ? () => mutate({ type: 'create-record', agentId: agent.id })
+        : null,
     pending: latest?.status === 'pending',
     error: latest?.error?.message ?? null,
     recordId: latest?.data?.id ?? null,

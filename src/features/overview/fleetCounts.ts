@@ -12,9 +12,12 @@ export function countLive(agents: Agent[], links: Link[]): Counted {
   const heard = new Map(
     links.filter(({ state }) => state === 'live').map((link) => [link.id, link]),
   );
-  const live = agents.filter((agent) => isLive(shownPresence(agent, heard.get(agent.source))));
+  const presences = agents.map((agent) => shownPresence(agent, heard.get(agent.source)));
 
-  return { of: heard.size > 0 ? live.length : null, atLeast: heard.size < links.length };
+  return {
+    of: heard.size > 0 ? presences.filter(isLive).length : null,
+    atLeast: heard.size < links.length || presences.includes('unknown'),
+  };
 }
 
 /** Null if no agent's source has a directory. */

@@ -25,6 +25,7 @@ describe('choosing tasks', () => {
     ['project=app', ['review']],
     ['source=swarmd', []],
     ['needs=you', ['blocked']],
+    ['needs=nonsense', []],
   ])('lists ?%s, the newest first', (search, expected) => {
     const query = parseTaskQuery(new URLSearchParams(search));
 

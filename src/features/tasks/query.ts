@@ -9,7 +9,8 @@ export interface TaskQuery {
   project: string;
   /** The fleet key of whoever asked for a task or holds it. */
   agent: string;
-  needsYou: boolean;
+  /** Only `you` matches anything. */
+  needs: string;
 }
 
 export function parseTaskQuery(params: URLSearchParams): TaskQuery {
@@ -23,7 +24,7 @@ export function parseTaskQuery(params: URLSearchParams): TaskQuery {
     source: params.get('source') ?? '',
     project: params.get('project') ?? '',
     agent: params.get('agent') ?? '',
-    needsYou: params.get('needs') === 'you',
+    needs: params.get('needs') ?? '',
   };
 }
 
@@ -36,7 +37,7 @@ export function selectTasks(tasks: readonly Task[], query: TaskQuery, waits: Wai
         (!query.source || task.source === query.source) &&
         (!query.project || task.project === query.project) &&
         (!query.agent || involves(task, query.agent)) &&
-        (!query.needsYou || waits.tasks.has(task.key)) &&
+        (!query.needs || (query.needs === 'you' && waits.tasks.has(task.key))) &&
         hasWords(task, query.words),
     )
     .sort(newestFirst);

@@ -13,8 +13,8 @@ interface SaveRecordingProps {
   onClose: () => void;
 }
 
-export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingProps): ReactNode {
-  const [fromText, setFrom] = useState(fieldValue(at < span.to ? at : span.from));
+export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps): ReactNode {
+  const [fromText, setFrom] = useState(fieldValue(span.from));
   const [toText, setTo] = useState(fieldValue(span.to));
 
   // The fields hold whole seconds, and the last one is included.
@@ -41,7 +41,7 @@ export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingPr
       <div className="grid gap-3 sm:grid-cols-2">
         <TextField
           {...TIME}
-          label="From"
+          label="Play from"
           value={fromText}
           onChange={({ target }) => setFrom(target.value)}
         />
@@ -53,9 +53,9 @@ export function SaveRecording({ travel: { span, at }, onClose }: SaveRecordingPr
         />
       </div>
       <p className="text-muted">
-        The file holds agents' commands and messages in this span, and the earlier decisions and
-        state that it starts from. Secrets that Swarmdeck recognises are already masked. Drop it on
-        any Swarmdeck to study it.
+        The file holds every command and message in the journal up to the end of this span, those
+        before its start included, so that each moment plays as it was. Secrets that Swarmdeck
+        recognises are already masked. Drop it on any Swarmdeck to study it.
       </p>
     </Confirm>
   );

@@ -54,6 +54,12 @@ export default function TravelBar({ travel }: { travel: Travel }): ReactNode {
           incomplete.
         </Caution>
       )}
+      {span.unverified > 0 && (
+        <Caution className="w-full">
+          {plural(span.unverified, 'Nostr note')} could not be verified, because masking a secret
+          breaks the signature.
+        </Caution>
+      )}
     </section>
   );
 }

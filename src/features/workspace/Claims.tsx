@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { useNow } from '../../store/clock.ts';
 import { whyNoControl } from '../../store/config.ts';
 import {
+  claimIdentity,
   claimState,
   isStanding,
   type Process,
@@ -117,7 +118,15 @@ function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
   const { claim, worktree, occupants, onClose } = props;
   const release = useReleaseClaim(claim);
   const [atRisk, setAtRisk] = useState<string | null>(null);
-  const [discard, setDiscard] = useState(false);
+
+  // The tick is for the work that was described, and comes off when there is other work.
+  const work = JSON.stringify([
+    atRisk,
+    worktree && describeWork(worktree),
+    occupants.map(({ pid }) => pid),
+  ]);
+  const [discarded, setDiscarded] = useState<string | null>(null);
+  const discard = discarded === work;
 
   function confirm(): void {
     release.mutate(
@@ -133,6 +142,7 @@ function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
       destructive
       title="Release this claim?"
       action={atRisk === null ? 'Release' : 'Discard and release'}
+      basis={claimIdentity(claim)}
       error={release.error?.message}
       offBecause={unconfirmed}
       underWay={release.isPending && 'Releasing.'}
@@ -153,7 +163,7 @@ function ReleaseClaim(props: ClaimProps & { onClose: () => void }): ReactNode {
       {atRisk !== null && (
         <Check
           checked={discard}
-          onChange={({ target }) => setDiscard(target.checked)}
+          onChange={({ target }) => setDiscarded(target.checked ? work : null)}
           label={
             atRisk === 'unpushed'
               ? 'Delete it although its commits have not been pushed'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Incident, useAcknowledgeIncident } from '../../store/daemon/incidents.ts';
+import { type Incident, useAcknowledgeIncidents } from '../../store/daemon/incidents.ts';
 import { Button } from '../../ui/Button.tsx';
 import { type Look, Status } from '../../ui/Status.tsx';
 import { Revealed, Verbatim } from '../../ui/Verbatim.tsx';
@@ -22,7 +22,7 @@ export function IncidentRow({
   project?: string;
 }): ReactNode {
   const { seq, rule, action, command, reason, suggestion, sessionId, ts, acked } = incident;
-  const acknowledge = useAcknowledgeIncident();
+  const acknowledge = useAcknowledgeIncidents();
   const { label, signal } = ACTIONS.get(action) ?? { label: action, signal: 'warning' };
 
   const actions = acked === null && (
@@ -30,7 +30,7 @@ export function IncidentRow({
       small
       aria-label={`Acknowledge incident ${seq}`}
       offBecause={acknowledge.isPending && 'Acknowledging.'}
-      onClick={() => acknowledge.mutate(seq)}
+      onClick={() => acknowledge.mutate([seq])}
     >
       Acknowledge
     </Button>

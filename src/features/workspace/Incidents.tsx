@@ -1,15 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useReadOnly } from '../../store/config.ts';
 import {
   type Incident,
   MAX_INCIDENTS,
-  useAcknowledgeAllIncidents,
+  useAcknowledgeIncidents,
   useIncidents,
   useOpenIncidents,
 } from '../../store/daemon/incidents.ts';
 import { Confirm } from '../../ui/Dialog.tsx';
 import { Fetched } from '../../ui/Fetched.tsx';
-import { formatCount } from '../../ui/format.ts';
+import { formatCount, plural } from '../../ui/format.ts';
 import { Opener } from '../../ui/Opener.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { IncidentRow } from './IncidentRow.tsx';
@@ -27,7 +27,7 @@ export function Incidents(props: PartProps): ReactNode {
 
   const all = !readOnly && Boolean(open.data?.length) && (
     <Opener label="Acknowledge all" subject="incidents">
-      {(close) => <AcknowledgeAll scope={scope} count={count} onClose={close} />}
+      {(close) => <AcknowledgeAll scope={scope} open={open.data ?? []} onClose={close} />}
     </Opener>
   );
 
@@ -72,13 +72,10 @@ export function describeOpenCount(
   return scope.projectId === null ? formatCount(workspace.openIncidents) : `${MAX_INCIDENTS}+`;
 }
 
-function AcknowledgeAll(props: {
-  scope: Scope;
-  count: string | null;
-  onClose: () => void;
-}): ReactNode {
-  const { scope, count, onClose } = props;
-  const acknowledge = useAcknowledgeAllIncidents();
+function AcknowledgeAll(props: { scope: Scope; open: Incident[]; onClose: () => void }): ReactNode {
+  const { scope, open, onClose } = props;
+  const acknowledge = useAcknowledgeIncidents();
+  const [counted] = useState(() => open.map(({ seq }) => seq));
 
   return (
     <Confirm
@@ -86,15 +83,16 @@ function AcknowledgeAll(props: {
       action="Acknowledge all"
       error={acknowledge.error?.message}
       underWay={acknowledge.isPending && 'Acknowledging.'}
-      onConfirm={() => acknowledge.mutate(scope.projectId, { onSuccess: onClose })}
+      onConfirm={() => acknowledge.mutate(counted, { onSuccess: onClose })}
       onClose={onClose}
     >
       <p>
-        This marks the open incidents ({count}) of{' '}
+        This marks {plural(counted.length, 'open incident')} of{' '}
         <bdi className="font-bold">
           {scope.projectId === null ? 'every project' : scope.nameOf(scope.projectId)}
         </bdi>{' '}
-        as seen. It cannot be undone, and it answers no request.
+        as seen: those that were listed when you opened this. It cannot be undone, and it answers no
+        request.
       </p>
     </Confirm>
   );

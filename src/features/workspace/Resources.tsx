@@ -62,6 +62,7 @@ function ReleaseResource({
       destructive
       title="Release this resource?"
       action="Release"
+      basis={JSON.stringify([owner, port, pid])}
       error={release.error?.message}
       underWay={release.isPending && 'Releasing.'}
       onConfirm={() => release.mutate(undefined, { onSuccess: onClose })}

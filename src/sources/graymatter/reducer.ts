@@ -215,8 +215,13 @@ export class BusReducer implements Reducer<Input> {
     return log === this.position?.log && seq === this.position.seq;
   }
 
-  #touch({ id, isTask }: Timeline): void {
+  #touch({ id, isTask, steps }: Timeline): void {
     if (isTask) this.#tasks.touch(id);
+
+    // Someone else may end a task that an agent is blocked on.
+    for (const { status, source } of steps) {
+      if (status === 'blocked') this.#agents.touch(this.roster.rowKeyOf(source.key));
+    }
   }
 
   #reconsider(id: string, changed: boolean): boolean {

@@ -1,9 +1,8 @@
-import { type UseMutationResult, type UseQueryOptions, useMutation } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
+import type { UseQueryOptions } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
 import { type DaemonClient, isUncertain } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
-import { showFailure } from '../overlays.ts';
+import { type Sending, useSend } from '../mutations.ts';
 import { queryClient } from '../queryClient.ts';
 import { daemon, hasDaemon } from './connection.ts';
 
@@ -26,33 +25,32 @@ export function polled<Data>(
   };
 }
 
-export type DaemonAction<Input, Output = unknown> = UseMutationResult<Output, Error, Input>;
+export type DaemonAction<Input, Output = unknown> = Sending<Input, Output>;
 
 /**
- * An action that is sent once, with no optimistic update: it stays pending until
- * the lists have been read again. `error.message` is the daemon's reason.
+ * An action with no optimistic update: it stays pending until the lists have been read again.
+ * `done` is for a person who has left the form by then. `error.message` is the daemon's reason.
  */
 export function useDaemonAction<Input, Output>(
+  done: string,
   send: (client: DaemonClient, input: Input) => Promise<Output>,
 ): DaemonAction<Input, Output> {
-  const isMounted = useRef(true);
-
-  useEffect(() => {
-    isMounted.current = true;
-
-    return () => {
-      isMounted.current = false;
-    };
-  }, []);
-
-  return useMutation({
-    mutationFn: (input: Input) => send(daemon(), input).catch(explainIfUncertain),
+  return useSend((input: Input) => send(daemon(), input).catch(explainIfUncertain), {
     onSuccess: refetchAll,
-    onError(error) {
-      // Its dialog may have been closed, or its view left, while the daemon worked.
-      if (!isMounted.current) showFailure('An earlier action failed', error);
-    },
+    describe: () => ({ text: done }),
   });
+}
+
+/** The daemon acts on whatever has a name now, and the screen can be seconds behind it. */
+export function refuseUnlessListed<Item>(
+  shown: Item,
+  current: Item[],
+  identify: (item: Item) => string,
+): void {
+  if (current.map(identify).includes(identify(shown))) return;
+
+  void refetchAll();
+  throw new Error('This has changed since it was shown, so nothing was done. Look at it again.');
 }
 
 /** A merge whose reply was lost must not read as a merge that failed. */

@@ -22,14 +22,12 @@ export function useIncidents(
   return useQuery(polled(path, incidentsSchema));
 }
 
-/** Takes the incident's `seq`. There is no undoing it, and it answers no request. */
-export function useAcknowledgeIncident(): DaemonAction<number> {
-  return useDaemonAction((client, seq) => client.send('POST', route(['incidents', seq, 'ack'])));
-}
-
-/** Takes a project's id, or null for every project. */
-export function useAcknowledgeAllIncidents(): DaemonAction<string | null> {
-  return useDaemonAction((client, project) =>
-    client.send('POST', route(['incidents', 'ack']), project === null ? {} : { project }),
-  );
+/**
+ * Takes each incident's `seq`. There is no undoing it, and it answers no request. The daemon's own
+ * route for them all would also take in any that came after the list was shown.
+ */
+export function useAcknowledgeIncidents(): DaemonAction<number[]> {
+  return useDaemonAction('The incidents were acknowledged.', async (client, seqs) => {
+    for (const seq of seqs) await client.send('POST', route(['incidents', seq, 'ack']));
+  });
 }

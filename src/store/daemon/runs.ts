@@ -47,19 +47,22 @@ export function useRuns(): UseQueryResult<Run[]> {
 
 export function useStartRun(): DaemonAction<RunDraft, Run> {
   return useDaemonAction(
+    'The run was started.',
     async (client, draft) =>
       parseReply(startedRunSchema, await client.send('POST', route(['runs']), draft)).run,
   );
 }
 
 export function useSendToRun(runId: string): DaemonAction<string> {
-  return useDaemonAction((client, text) =>
+  return useDaemonAction('Your input was sent to the run.', (client, text) =>
     client.send('POST', route(['runs', runId, 'send']), { text }),
   );
 }
 
 export function useStopRun(runId: string): DaemonAction<void> {
-  return useDaemonAction((client) => client.send('DELETE', route(['runs', runId])));
+  return useDaemonAction('The run was stopped.', (client) =>
+    client.send('DELETE', route(['runs', runId])),
+  );
 }
 
 /** The messages to and from a session. Null from a daemon that has no messages. */
@@ -80,7 +83,7 @@ export function useMessages(
 }
 
 export function useSendMessage(projectId: string, sessionId: string): DaemonAction<string> {
-  return useDaemonAction((client, text) =>
+  return useDaemonAction('The daemon took your message.', (client, text) =>
     client.send('POST', route(['messages']), { projectId, to: sessionId, text, from: 'swarmdeck' }),
   );
 }

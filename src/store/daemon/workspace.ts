@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQueries, useQuery } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
 import { DaemonError, route } from '../../sources/swarmd/rest/client.ts';
-import type { TaskClaim } from '../../sources/swarmd/rest/state.ts';
+import { isStanding, type TaskClaim } from '../../sources/swarmd/rest/state.ts';
 import {
   type Gates,
   gatesSchema,
@@ -14,7 +14,13 @@ import {
   type Workspace,
   workspaceSchema,
 } from '../../sources/swarmd/rest/workspace.ts';
-import { type DaemonAction, polled, REFRESH_MS, useDaemonAction } from './client.ts';
+import {
+  type DaemonAction,
+  polled,
+  REFRESH_MS,
+  refuseUnlessListed,
+  useDaemonAction,
+} from './client.ts';
 
 export { claimState, isStanding } from '../../sources/swarmd/rest/state.ts';
 export type { GateRun, Worktree } from '../../sources/swarmd/rest/workspace.ts';
@@ -85,16 +91,27 @@ function usePerProject<Data>(
 }
 
 export function useRenewClaim({ projectId, task }: TaskClaim): DaemonAction<void> {
-  return useDaemonAction((client) =>
+  return useDaemonAction(`The claim on ${task} was renewed.`, (client) =>
     client.send('POST', route(['claims', 'renew']), { projectId, task }),
   );
 }
 
+/** Tells a claim from a later one on the same task. Renewing it changes none of this. */
+export function claimIdentity(claim: TaskClaim): string {
+  const { projectId, task, owner, acquiredAt, worktree } = claim;
+  return JSON.stringify([projectId, task, owner, acquiredAt, worktree]);
+}
+
 /** Deletes the claim's worktree. Only with `force` does it do so when that would lose work. */
-export function useReleaseClaim({ projectId, task }: TaskClaim): DaemonAction<{ force: boolean }> {
-  return useDaemonAction((client, { force }) =>
-    client.send('POST', route(['claims', 'release']), { projectId, task, force }),
-  );
+export function useReleaseClaim(claim: TaskClaim): DaemonAction<{ force: boolean }> {
+  const { projectId, task } = claim;
+
+  return useDaemonAction(`The claim on ${task} was released.`, async (client, { force }) => {
+    const { claims } = await client.get(route(['state']), workspaceSchema);
+    refuseUnlessListed(claim, claims.filter(isStanding), claimIdentity);
+
+    return client.send('POST', route(['claims', 'release']), { projectId, task, force });
+  });
 }
 
 /** The work that made the daemon refuse a release: "dirty" or "unpushed". */
@@ -104,20 +121,32 @@ export function workAtRisk(error: Error | null): string | null {
 
 /** Sends the owner that was displayed, so that the daemon refuses if the owner has changed. */
 export function useReleaseResource({ name, projectId, owner }: Resource): DaemonAction<void> {
-  return useDaemonAction((client) =>
+  return useDaemonAction(`${name} was released.`, (client) =>
     client.send('DELETE', route(['resources', name], { project: projectId, owner })),
   );
 }
 
-export function useStopProcess({ pid, projectId }: Process): DaemonAction<void> {
-  return useDaemonAction((client) =>
-    client.send('DELETE', route(['processes', pid], { project: projectId })),
-  );
+export function useStopProcess(running: Process): DaemonAction<void> {
+  const { name, pid, projectId } = running;
+
+  return useDaemonAction(`${name} was stopped.`, async (client) => {
+    const { processes } = await client.get(route(['state']), workspaceSchema);
+    refuseUnlessListed(running, processes, (each) => `${each.pid}@${each.startedAt}`);
+
+    return client.send('DELETE', route(['processes', pid], { project: projectId }));
+  });
 }
 
 /** Squashes at once. The daemon looks at neither checks nor gates. */
 export function useMergePullRequest(): DaemonAction<PullRequest> {
-  return useDaemonAction((client, { projectId, number }) =>
-    client.send('POST', route(['prs', 'merge']), { projectId, number }),
-  );
+  return useDaemonAction('The pull request was merged.', async (client, pull) => {
+    const { projectId, number } = pull;
+    const pulls = await client.get(route(['prs']), pullRequestsSchema);
+
+    // The daemon lists none of a project's while it asks the forge again.
+    const listed = pulls.filter((each) => each.projectId === projectId);
+    if (listed.length > 0) refuseUnlessListed(pull, listed, (each) => JSON.stringify(each));
+
+    return client.send('POST', route(['prs', 'merge']), { projectId, number });
+  });
 }

@@ -2,6 +2,7 @@ import { type ReactNode, type SubmitEvent, Suspense, useId, useState } from 'rea
 import type { CommandDraft } from '../../../model/action.ts';
 import type { Agent } from '../../../model/agent.ts';
 import { keyOf } from '../../../model/item.ts';
+import { taskRoute } from '../../../model/task.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
 import { useLink } from '../../../store/rows.ts';
@@ -51,7 +52,12 @@ interface CommandFormProps {
 
 function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
   const link = useLink(agent.source);
-  const send = useAction(agent.source);
+  const send = useAction(agent.source, {
+    describe: ({ id }) => ({
+      text: `Your command to ${agent.name} was sent.`,
+      route: id && taskRoute(keyOf(agent.source, id)),
+    }),
+  });
   const savedName = useSettings(({ name }) => name);
   const capabilitiesId = useId();
 
@@ -108,7 +114,7 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
       {send.error && <Problem>{send.error.message}</Problem>}
 
       <div className="flex flex-wrap justify-between gap-3">
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button onClick={onCancel}>{send.isPending ? 'Close' : 'Cancel'}</Button>
         <Button type="submit" tone="good" offBecause={offBecause}>
           Send
         </Button>

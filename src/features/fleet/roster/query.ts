@@ -20,7 +20,8 @@ export interface RosterQuery {
   source: string;
   /** A mark's kind. */
   mark: string;
-  needsYou: boolean;
+  /** Only `you` matches anything. */
+  needs: string;
   sort: SortKey;
   descending: boolean;
 }
@@ -39,7 +40,7 @@ export function parseRosterQuery(params: URLSearchParams): RosterQuery {
     directory: params.get('directory') ?? '',
     source: params.get('source') ?? '',
     mark: params.get('mark') ?? '',
-    needsYou: params.get('needs') === 'you',
+    needs: params.get('needs') ?? '',
     sort: SORT_KEYS.find((key) => sort === key || sort === `-${key}`) ?? 'state',
     descending: sort.startsWith('-'),
   };
@@ -108,7 +109,7 @@ function matches(agent: Agent, query: RosterQuery, presence: Presence, needsYou:
 
   return (
     (!query.presence || present) &&
-    (!query.needsYou || needsYou) &&
+    (!query.needs || (query.needs === 'you' && needsYou)) &&
     (!query.source || agent.source === query.source) &&
     (!query.directory || agent.directory?.state === query.directory) &&
     (!query.mark || agent.marks.some(({ kind }) => kind === query.mark))

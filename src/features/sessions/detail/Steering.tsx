@@ -63,6 +63,7 @@ function StopRun({ run, onClose }: { run: Run; onClose: () => void }): ReactNode
       destructive
       title="Stop this run?"
       action="Stop run"
+      basis={run.id}
       error={stop.error?.message}
       underWay={stop.isPending && 'Stopping takes up to five seconds.'}
       onConfirm={() => stop.mutate(undefined, { onSuccess: onClose })}

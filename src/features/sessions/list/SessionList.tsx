@@ -20,6 +20,7 @@ const REGROUP_MS = 500;
 
 export function SessionList(): ReactNode {
   const sessions = useRows('sessions', { everyMs: REGROUP_MS });
+  const link = useLink('swarmd');
   const waits = useWaits();
   const params = useDeferredValue(useQueryString());
 
@@ -30,8 +31,8 @@ export function SessionList(): ReactNode {
       state: params.get('state') ?? '',
     };
 
-    return linesOf(byProject(matching(sessions, filter)));
-  }, [sessions, params]);
+    return linesOf(byProject(matching(sessions, filter, link)));
+  }, [sessions, params, link]);
 
   const projects = useMemo(() => byProject(sessions), [sessions]);
 

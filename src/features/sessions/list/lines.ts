@@ -1,5 +1,7 @@
+import type { Link } from '../../../model/link.ts';
 import type { Session } from '../../../model/session.ts';
 import { groupBy } from '../../../ui/groupBy.ts';
+import { shownState } from '../states.tsx';
 
 export interface SessionFilter {
   text: string;
@@ -19,6 +21,7 @@ export type Line = { key: string; group?: ProjectGroup };
 export function matching(
   sessions: Session[],
   { text, projectId, state }: SessionFilter,
+  link: Link | undefined,
 ): Session[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
 
@@ -30,7 +33,7 @@ export function matching(
   return sessions.filter(
     (session) =>
       (projectId === '' || session.projectId === projectId) &&
-      (state === '' || session.state === state) &&
+      (state === '' || shownState(session, link) === state) &&
       (words.length === 0 || hasWords(session)),
   );
 }

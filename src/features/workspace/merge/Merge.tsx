@@ -40,6 +40,7 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
       destructive={warnings.length > 0}
       title="Merge this pull request?"
       action="Squash and merge"
+      basis={JSON.stringify([pull.branch, pull.title])}
       error={merge.error?.message}
       offBecause={offBecause()}
       underWay={merge.isPending && 'Merging.'}

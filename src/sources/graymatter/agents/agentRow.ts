@@ -3,20 +3,20 @@ import {
   type DirectoryStanding,
   type Mark,
   PULSE_LENGTH,
+  STALE_AFTER_MS,
 } from '../../../model/agent.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { BusParty } from '../input.ts';
 import { Newest } from '../order.ts';
+import { compareSteps } from '../tasks/step.ts';
 import { titleIn } from '../tasks/taskRow.ts';
+import { landmarksOf } from '../tasks/timeline.ts';
 import type { Timelines } from '../tasks/timelines.ts';
 import { type AgentState, isAgent, UNDATED } from './agentState.ts';
 import type { Directory } from './directory.ts';
 import type { Roster } from './roster.ts';
-
-/** Three missed heartbeats at the usual pace, and the time after which real peers give up. */
-const STALE_AFTER_MS = 90_000;
 
 const MARKS = {
   legacy: {
@@ -144,10 +144,28 @@ export function withAskerFromFleet(decision: Decision, asker: BusParty, fleet: F
   };
 }
 
-function marksOf(fleet: Fleet, states: AgentState[], { claimedId }: DirectoryStanding): Mark[] {
+/** Why it is blocked, for as long as a task that it reported blocked still is. */
+function blockerOf(timelines: Timelines, states: AgentState[]): string | undefined {
+  const step = states
+    .flatMap((agent) => agent.blockedTimelineIds)
+    .flatMap((id) => landmarksOf(timelines.get(id)?.steps ?? []).current ?? [])
+    .filter(
+      ({ status, source }) => status === 'blocked' && states.some(({ key }) => key === source.key),
+    )
+    .sort(compareSteps)
+    .at(-1);
+
+  return step && (step.note || 'It gave no reason.');
+}
+
+function marksOf(
+  fleet: Fleet & { timelines: Timelines },
+  states: AgentState[],
+  { claimedId }: DirectoryStanding,
+): Mark[] {
   const marks: Mark[] = [];
 
-  const explanation = newestOf(states, (agent) => agent.blocker).value;
+  const explanation = blockerOf(fleet.timelines, states);
   if (explanation) marks.push({ kind: 'blocked', label: 'Blocked', explanation, serious: true });
 
   if (claimedId !== null && fleet.roster.claims.isContested(claimedId)) marks.push(MARKS.contested);

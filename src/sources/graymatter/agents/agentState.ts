@@ -13,6 +13,9 @@ export const UNDATED = -1;
 /** Keeps the events of one millisecond in their order of arrival. A time can just hold it. */
 const TICK_MS = 2 ** -11;
 
+/** Far more than one agent works on at once. */
+const MAX_BLOCKED_TASKS = 50;
+
 /** What the reducer has made of an event. */
 export interface EventContext extends Timing {
   sentence: string;
@@ -48,8 +51,8 @@ export class AgentState {
   readonly project = new Newest<string>();
   readonly doing = new Newest<string>();
   readonly timelineId = new Newest<string>();
-  /** The reason, if its latest work event says that it is blocked. Otherwise blank. */
-  readonly blocker = new Newest<string>();
+  /** The tasks that it has lately reported blocked. Some may have gone on since. */
+  blockedTimelineIds: string[] = [];
   readonly clockFault = new Newest<ClockFault | ''>();
 
   constructor(key: string) {
@@ -77,7 +80,10 @@ export class AgentState {
     if (!type.startsWith('presence.')) {
       this.doing.offer(sentence, at);
       this.timelineId.offer(timelineId, at);
-      this.blocker.offer(type === 'task.blocked' ? event.note || 'It gave no reason.' : '', at);
+    }
+
+    if (type === 'task.blocked' && !this.blockedTimelineIds.includes(timelineId)) {
+      this.blockedTimelineIds = [...this.blockedTimelineIds, timelineId].slice(-MAX_BLOCKED_TASKS);
     }
 
     if (event.shape === CURRENT_SHAPE) this.usedCurrentEnvelope = true;

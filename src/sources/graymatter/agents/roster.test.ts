@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { agent, event, legacy, person, time } from '../testing/events.ts';
+import { agent, event, legacy, person, reply, time } from '../testing/events.ts';
 import { NOON, reducing } from '../testing/reducing.ts';
 
 const beat = (source, seconds = 0) => event('presence.heartbeat', seconds, { source });
@@ -158,7 +158,7 @@ describe('marks', () => {
     expect(marksOf(bus.agent('codex-01'))).toEqual([]);
   });
 
-  it('show why an agent is blocked, through its heartbeats, until it reports other work', () => {
+  it('show why an agent is blocked, through its heartbeats, until its task goes on', () => {
     const bus = reducing();
     const source = agent('ledger');
 
@@ -169,6 +169,18 @@ describe('marks', () => {
     ]);
 
     bus.feed(event('task.started', 2, { source }));
+    expect(marksOf(bus.agent('ledger-01'))).toEqual([]);
+  });
+
+  it('show an agent as blocked while it refuses other work, until someone ends its task', () => {
+    const bus = reducing();
+
+    bus.feed(event('task.blocked', 0, { source: agent('ledger') }));
+    bus.at(1);
+    bus.feed(reply('command-1', 'rejected', { instanceId: 'ledger-01' }));
+    expect(marksOf(bus.agent('ledger-01'))).toEqual(['blocked']);
+
+    bus.feed(event('task.canceled', 2, { source: person('owner') }));
     expect(marksOf(bus.agent('ledger-01'))).toEqual([]);
   });
 

@@ -13,8 +13,8 @@ const MAX_SENTENCE_LENGTH = 500;
 export function activityOf(
   event: DaemonEvent,
   at: number,
-  projects: Projects,
-  sessions: Sessions,
+  projects: Pick<Projects, 'nameOf'>,
+  sessions: Pick<Sessions, 'party'>,
 ): Activity {
   const sentence = sentenceOf(event);
 
@@ -41,7 +41,7 @@ export function activityOf(
 }
 
 /** The event's `actor` is not used: the daemon guesses it, and credits its own sweeps to a person. */
-function actorOf(event: DaemonEvent, sessions: Sessions): Party {
+function actorOf(event: DaemonEvent, sessions: Pick<Sessions, 'party'>): Party {
   if (event.sessionId !== null) return sessions.party(event.sessionId);
 
   const person = event.type === 'resource.reaped' ? null : textOf(event, 'owner');
