@@ -96,7 +96,7 @@ function eventOf(content: Fields, agent: Agent, at: number): BusEvent {
       displayName: name === agent.name ? undefined : `${name} (token ${agent.name})`,
     },
     workspace: { environment, repo, branch, commit },
-    capability: { requiresHumanApproval: true },
+    capability: { requiresHumanApproval: environment === undefined },
     payload: { data: kind === 'permission' ? own : { ...own, ...besideOwnFields(data) } },
   });
 

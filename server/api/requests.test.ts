@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { RELEASE_OWNER, startDaemon, startGrayMatter, VIEWER } from '../../mock-server/index.ts';
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
 import { readReceipt } from '../../src/protocol/receipt.ts';
 import { contentDigest } from '../../src/protocol/receiptClaims.ts';
 import { RATE_LIMIT } from '../access/agentAccess.ts';
 import { agentServer } from '../agents/testing/agentServer.ts';
+import { keep } from '../testing/scratch.ts';
 
 const DEPLOY = { title: 'Ship 4.15', command: ['./deploy.sh'], environment: 'staging' };
 const WITH_SECRET = { title: 'Migrate', command: 'psql postgres://app:Tr0ub4dor-3x@db/app' };
@@ -114,6 +116,45 @@ test.each(['production', 'eu-live', '', 'none'])('a deploy to "%s" is production
 
   expect((await server.vote('r1')).status).toBe(403);
   expect((await server.vote('r1', { target: 'web-1' })).body.state).toBe('approved');
+});
+
+test('beside an outside bus, a person votes under their sign-in to it, if they send one', async () => {
+  const bus = await keep(startGrayMatter());
+  const { server, ask } = await setUp({ graymatter: bus.url });
+  const { revision } = (await ask({ ...DEPLOY, id: 'r1', environment: 'prod' })).body;
+
+  async function voteAs(account) {
+    const login = { method: 'POST', body: JSON.stringify(account) };
+    const { token } = await (await fetch(`${bus.url}/v1/auth/login`, login)).json();
+
+    const response = await fetch(server.at('v1/requests/r1/votes'), {
+      method: 'POST',
+      headers: { 'swarmdeck-bus-authorization': `Bearer ${token}` },
+      body: JSON.stringify({ choice: 'approve', revision, target: 'prod' }),
+    });
+
+    return response.json();
+  }
+
+  expect((await voteAs(VIEWER)).error).toContain('ROLE_ADMIN');
+  expect((await voteAs(RELEASE_OWNER)).approvers).toEqual([RELEASE_OWNER.username]);
+});
+
+test('a server on which nobody could answer refuses to be asked', async () => {
+  const { url } = await keep(startDaemon());
+  const { ask } = await setUp({ graymatter: undefined, swarmd: url });
+
+  expect(await ask(DEPLOY)).toEqual({
+    status: 403,
+    body: { error: expect.stringContaining('--bus') },
+  });
+});
+
+test('an agent token in a request is masked', async () => {
+  const { token, ask, record } = await setUp();
+  await ask({ id: 'r1', title: 'Echo', command: ['echo', token] });
+
+  expect(JSON.stringify(await record())).not.toContain(token.slice(4, 44));
 });
 
 test('data cannot replace or hide the fields of its request', async () => {

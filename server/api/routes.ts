@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
+import type { Config } from '../../src/model/config.ts';
 import { MAX_BODY_BYTES, newRequestSchema, outcomeSchema } from '../../src/protocol/httpRequest.ts';
 import { parseJson } from '../../src/protocol/json.ts';
 import { asAgent } from '../access/caller.ts';
@@ -15,10 +16,14 @@ import type { AgentRequests } from './requests.ts';
 
 export interface AgentRouteDeps {
   policy: AccessPolicy;
+  config: Config;
   store: RequestStore;
   agentRequests: AgentRequests;
   consoleUrl(): string;
 }
+
+/** Pages show these requests beside the bus's, so with no bus nobody would see one. */
+const NO_BUS = 'This server takes no requests from agents. Start it with --bus.';
 
 type ById = { Params: { id: string } };
 
@@ -31,6 +36,7 @@ export function addAgentRoutes(app: FastifyInstance, deps: AgentRouteDeps): void
   app.post(`${base}v1/requests`, options, async ({ caller, body }, reply) => {
     const agent = asAgent(caller);
     if (policy.readOnly) throw new ApiError(READ_ONLY.status, READ_ONLY.error);
+    if (deps.config.graymatter === undefined) throw new ApiError(403, NO_BUS);
 
     const request = parseInput(newRequestSchema, exactJson(body));
     const { record, isNew, salt } = await agentRequests.ask(request, agent);

@@ -14,6 +14,7 @@ const PREFIXES = [
   String.raw`xox[a-z]-|xapp-|SG\.|lin_api_|ntn_|PMAK-|figd_`, // Messaging and work tools
   String.raw`AIza|ya29\.|GOCSPX-|do[opr]_v1_|dapi|sbp_|sb_secret_|nfp_|pscale_\w{2,5}_`, // Clouds
   String.raw`hv[sbr]\.|dp\.(?:pt|st|sa)\.|ops_|AGE-SECRET-KEY-|tskey-|pul-`, // Vaults and networks
+  'swd_', // Our own agent tokens
   'gl(?:c|sa)_|sntry[su]_|NRAK-|sq[apu]_', // Monitoring
 ].join('|');
 

@@ -13,7 +13,7 @@ export default function AgentSettings(): ReactNode {
   return (
     <div className="flex flex-col gap-4">
       <p className="text-muted">
-        An agent on the server’s own machine needs no token. Give every other agent its own.
+        An agent that runs as the server’s own user needs no token. Give every other agent its own.
       </p>
 
       <Fetched query={tokens} what="the agent tokens">
