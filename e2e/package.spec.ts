@@ -97,11 +97,10 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
     stdout: 'approved owner\n',
   });
 
-  // The bundler names each source file in a comment above its code.
   const loaded = readFileSync(join(home.path, 'loaded'), 'utf8').trim().split('\n');
   const code = loaded.map((url) => readFileSync(new URL(url), 'utf8')).join('\n');
-  const folders = code.match(/(?<=^\/\/#region )(?:src\/)?\w+/gm);
 
-  expect(new Set(folders)).toEqual(new Set(['sdk', 'src/protocol', 'node_modules']));
-  expect(loaded.join()).not.toMatch(/fastify|libsql/);
+  // The first is in the SDK. The others are in the server's routes, its database and the command.
+  const words = ['v1/requests', 'fastify', 'agent_tokens', 'libsql', 'commander'];
+  expect(words.filter((word) => code.includes(word))).toEqual(['v1/requests']);
 });

@@ -8,23 +8,29 @@ export interface Incoming extends Command {
   fingerprint: string;
   /** The event as it was sent, which a receipt covers. */
   event: Fields;
+  isDelivery: boolean;
 }
 
 const REQUESTS = ['swarm.command.requested', 'swarm.deploy.requested'];
 const PRODUCTION_NAMES = ['production', 'prod', 'production.deploy', 'deploy.production'];
 
+/** In a delivery, these run only with an approval from a ValkyrAI server, so here they never do. */
+const PROTECTED_ACTIONS = ['merge', 'outbound.send', 'service.lifecycle.restart'];
+
 /** A v0.1 request, or a command that came through `v1/swarm-ops/command`. */
-export function commandOf(message: Fields): Incoming | undefined {
-  const isDelivery = 'commandId' in message && !('protocol' in message);
+export function commandOf(frame: Fields): Incoming | undefined {
+  const isDelivery = frame.type === 'agent';
+  const message = isDelivery ? fields(unpacked(frame.payload)) : frame;
+
   if (!isDelivery && !REQUESTS.includes(word(message.type) ?? '')) return undefined;
 
-  const event = isDelivery ? fields(message.command ?? message.message) : message;
+  const event = isDelivery ? fields(message.command) : message;
   const id = text(isDelivery ? message.commandId : message.eventId);
   if (id === undefined) return undefined;
 
   const payload = fields(event.payload);
   const thread = text(message.correlationId) ?? id;
-  const source = fields(event.source ?? event.from ?? event.fromSwarm);
+  const source = fields(isDelivery ? event.fromSwarm : event.source);
 
   return {
     id,
@@ -34,7 +40,8 @@ export function commandOf(message: Fields): Incoming | undefined {
     from: text(source.agentId ?? source.username ?? source.instanceId) ?? 'unknown',
     environment: environmentsOf(event)[0],
     fingerprint: digestOf([thread, payload, event.workspace]),
-    event: isDelivery ? { ...event, source: undefined } : event,
+    event,
+    isDelivery,
   };
 }
 
@@ -42,8 +49,11 @@ export function commandOf(message: Fields): Incoming | undefined {
  * Whether the server opens a card for this command. The bus delivers it all the same, so the agent
  * must hold it back. A person's own command has met the policy before it is published.
  */
-export function needsApproval({ event, action }: Incoming, nonProduction: string[]): boolean {
-  if (fields(event.source).agentType === 'human') return false;
+export function needsApproval(
+  { event, action, data, isDelivery }: Incoming,
+  nonProduction: string[],
+): boolean {
+  if (!isDelivery && fields(event.source).agentType === 'human') return false;
 
   const capability = fields(event.capability);
   const safe = nonProduction.map(word);
@@ -52,7 +62,8 @@ export function needsApproval({ event, action }: Incoming, nonProduction: string
   return (
     word(event.type) === 'swarm.deploy.requested' ||
     isOn(capability.requiresHumanApproval) ||
-    isOn(event.requiresApproval) ||
+    (isDelivery && isOn(event.requiresApproval ?? fields(data).requiresApproval)) ||
+    (isDelivery && PROTECTED_ACTIONS.includes(word(action) ?? '')) ||
     environments.some((name) => !safe.includes(name)) ||
     [action, capability.name, ...environments].some((name) =>
       PRODUCTION_NAMES.includes(word(name) ?? ''),

@@ -69,6 +69,7 @@ export class Commands {
     if (!this.#held.delete(command.id) || state !== 'approved') return;
 
     await claimRun(api, { id: claims.sub, state });
+    await this.#reply(command, 'command.ack');
     await this.#run(command);
   }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { type Fields, fields, parseJson } from '../../src/protocol/json.ts';
-import { type Header, headerOf, textOf } from '../../src/protocol/stomp.ts';
+import { type Header, textOf } from '../../src/protocol/stomp.ts';
 import { StompClient } from '../../src/protocol/stompClient.ts';
 import { type Api, pauseAfter } from '../api.ts';
 import { hasCode, SwarmdeckError } from '../error.ts';
@@ -12,10 +12,12 @@ export interface QueueListener {
   onError(error: unknown): void;
 }
 
+/** In this mode the bus sends a command again on each connection, until an event answers it. */
+const ACK_MODE: Header = ['ack', 'client-individual'];
+
 /** Follows an instance's queue until the signal ends it. Resolves once it is first subscribed. */
 export function followQueue(api: Api, instanceId: string, listener: QueueListener): Promise<void> {
   const { signal, onMessage, onError } = listener;
-  let since: Header[] = [];
   let failures = 0;
 
   /** Resolves when the connection ends, with the server's reason if it gave one. */
@@ -42,16 +44,13 @@ export function followQueue(api: Api, instanceId: string, listener: QueueListene
       const client = new StompClient(socket, [['Authorization', `Bearer ${token}`]], {
         async connected() {
           const destination = `/queue/agents/${instanceId}/commands`;
-          const headers: Header[] = [['id', 'commands'], ['destination', destination], ...since];
+          const headers: Header[] = [['id', 'commands'], ['destination', destination], ACK_MODE];
 
           if (await client.request('subscribed', 'SUBSCRIBE', headers)) onSubscribed();
         },
 
         message(frame) {
           if ('error' in frame) return;
-
-          const seq = headerOf(frame, 'seq');
-          if (seq !== undefined) since = [['since', seq]];
 
           onMessage(fields(parseJson(textOf(frame).replace(/^\uFEFF/, ''))));
         },

@@ -7,6 +7,7 @@ import {
   outcomeSchema,
   requestViewSchema,
 } from '../../src/protocol/httpRequest.ts';
+import { PROTOCOL, VERSION } from '../../src/sources/graymatter/decode/current.ts';
 
 interface Operation {
   operationId: string;
@@ -20,6 +21,20 @@ interface Operation {
 }
 
 const errorSchema = v.object({ error: v.string() });
+
+/** The bus's own decoder validates events. A test holds this description to what it accepts. */
+const eventSchema = v.looseObject({
+  protocol: v.literal(PROTOCOL),
+  version: v.literal(VERSION),
+  eventId: v.pipe(v.string(), v.description('Unique. An id that is sent again is stored once')),
+  type: v.pipe(v.string(), v.description('Such as swarm.task.started')),
+  timestamp: v.pipe(v.string(), v.isoTimestamp()),
+  source: v.looseObject({ agentId: v.string(), instanceId: v.optional(v.string()) }),
+  payload: v.looseObject({ action: v.optional(v.string()), data: v.optional(v.unknown()) }),
+  correlationId: v.pipe(v.string(), v.description('The thread or task')),
+  parentEventId: v.nullish(v.string()),
+  ttlMs: v.optional(v.number()),
+});
 
 const ID = { name: 'id', in: 'path', required: true, schema: { type: 'string' } };
 
@@ -78,6 +93,15 @@ const PATHS: Record<string, Record<string, Operation>> = {
       body: outcomeSchema,
       reply: requestViewSchema,
       statuses: { 200: 'Recorded. After `started`, go ahead', 404: NOT_YOURS, 409: 'Do not run' },
+    },
+  },
+  '/v1/events': {
+    post: {
+      operationId: 'publish',
+      summary: 'Publish one SWARM event, or an array of them, on the built-in bus',
+      body: v.union([eventSchema, v.array(eventSchema)]),
+      reply: v.object({ accepted: v.number() }),
+      statuses: { 202: 'All are stored', 403: 'It claims to be from someone else' },
     },
   },
   '/v1/requests/{id}/votes': {

@@ -5,6 +5,7 @@ import { RELEASE_OWNER, startDaemon, startGrayMatter, VIEWER } from '../../mock-
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
 import { readReceipt } from '../../src/protocol/receipt.ts';
 import { contentDigest } from '../../src/protocol/receiptClaims.ts';
+import { decodeFrame } from '../../src/sources/graymatter/decode/frame.ts';
 import { RATE_LIMIT } from '../access/agentAccess.ts';
 import { agentServer } from '../agents/testing/agentServer.ts';
 import { keep } from '../testing/scratch.ts';
@@ -251,4 +252,29 @@ test('the OpenAPI description holds the schemas that validate', async () => {
     additionalProperties: false,
     properties: { title: { type: 'string', maxLength: 10_000 } },
   });
+});
+
+test('the described event is one that the bus reads, and needs each required field', async () => {
+  const { call } = await setUp();
+  const { paths } = (await call('GET', 'v1/openapi.json')).body;
+  const [{ required }] =
+    paths['/v1/events'].post.requestBody.content['application/json'].schema.anyOf;
+
+  const event = {
+    ...{
+      protocol: 'graymatter.swarm',
+      version: '0.1',
+      eventId: 'event-1',
+      correlationId: 'task-1',
+    },
+    ...{ type: 'swarm.task.started', timestamp: '2026-05-01T12:00:00Z' },
+    ...{ source: { agentId: 'shipper' }, payload: {} },
+  };
+
+  expect(required.toSorted()).toEqual(Object.keys(event).sort());
+  expect(decodeFrame(JSON.stringify(event), 0).kind).toBe('event');
+
+  for (const name of required) {
+    expect(decodeFrame(JSON.stringify({ ...event, [name]: undefined }), 0).kind).toBe('refused');
+  }
 });
