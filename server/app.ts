@@ -10,6 +10,8 @@ import type { AgentTokens } from './agents/tokens.ts';
 import type { AgentRequests } from './api/requests.ts';
 import { addAgentRoutes } from './api/routes.ts';
 import type { Backends } from './backends.ts';
+import { BuiltInBus } from './bus/builtIn/builtInBus.ts';
+import { addBuiltInRoutes } from './bus/builtIn/routes.ts';
 import type { EventBus } from './bus/eventBus.ts';
 import { addLogRoutes } from './bus/routes.ts';
 import { swarmEndpoint } from './bus/stomp/endpoint.ts';
@@ -87,11 +89,12 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
   if (bus) addLogRoutes(app, base, bus);
+  if (bus instanceof BuiltInBus) addBuiltInRoutes(app, base, bus);
   if (bus) addCommandRoute(app, base, { ...parts, bus, restUrl: backends.bus?.restUrl });
 
   addSocketRoutes(app, policy, [
-    bus && swarmEndpoint({ policy, bus, now: parts.store.deps.now }),
-    backends.bus && stompProxy(policy, backends.bus.stomp),
+    bus && swarmEndpoint({ policy, bus, tokens: parts.tokens, now: parts.store.deps.now }),
+    backends.bus?.stomp && stompProxy(policy, backends.bus.stomp),
   ]);
 
   const hooks: Partial<Record<SourceId, ProxyHooks>> = {

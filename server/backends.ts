@@ -24,7 +24,8 @@ export interface Demo {
 export interface Backends {
   /** The options, with the addresses of whatever was discovered or is simulated. */
   settings: Options;
-  bus?: { name: string; stomp: Bus; restUrl?: string; isSimulated?: boolean };
+  /** With no `stomp` address it is the built-in bus. */
+  bus?: { name: string; stomp?: Bus; restUrl?: string; isSimulated?: boolean };
   swarmd?: { name: string; daemon: Daemon; isSimulated?: boolean };
   demo?: Demo;
   /** Nothing real is within reach, so no key is needed on loopback and nothing is stored. */
@@ -33,7 +34,11 @@ export interface Backends {
   summary: string[];
 }
 
-/** The sources given; with none, the user's own daemon; with no daemon either, the demo. */
+/** It shares its name with no bus at all, so requests made over HTTP stay when `--bus` is added. */
+const BUILT_IN = { name: '' };
+const BUILT_IN_SUMMARY = 'Agents: the built-in bus';
+
+/** The sources given; with none, the built-in bus and the user's own daemon; with no daemon either, the demo. */
 export async function chooseBackends(
   options: Options,
   env: Environment,
@@ -54,8 +59,12 @@ export async function chooseBackends(
   return {
     ...given,
     settings: { ...options, swarmd: found.url },
+    bus: BUILT_IN,
     swarmd: { name: 'local', daemon: found.daemon },
-    summary: [`No source given: using the local Swarm daemon ${found.version} at ${found.url}`],
+    summary: [
+      `No source given: using the local Swarm daemon ${found.version} at ${found.url}`,
+      BUILT_IN_SUMMARY,
+    ],
   };
 }
 
@@ -64,6 +73,11 @@ function givenBackends(settings: Options, env: Environment): Backends {
   const restUrl = settings.graymatter?.url;
   const summary = SOURCES.flatMap((source) => source.summary(settings) ?? []);
   const backends: Backends = { settings, isDemoOnly: false, summary };
+
+  if (settings.bus) {
+    backends.bus = BUILT_IN;
+    summary.push(BUILT_IN_SUMMARY);
+  }
 
   if (restUrl) backends.bus = { name: restUrl, stomp: graymatterBus(restUrl), restUrl };
   if (broker.length > 0) backends.bus = { name: busName(broker), stomp: brokerBus(broker) };

@@ -22,7 +22,9 @@ export function pageConfig(options: Options, backends: Backends): Config {
     now: options.now,
     graymatter: bus && {
       ...own.graymatter,
-      backend: bus.name,
+      ...(bus.stomp
+        ? { backend: bus.name }
+        : { backend: 'built-in', profile: 'built-in', rest: './' }),
       demoSignIn: bus.isSimulated ? demo?.signIn : undefined,
     },
     swarmd: swarmd && { ...own.swarmd, backend: swarmd.name },

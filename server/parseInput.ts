@@ -1,6 +1,13 @@
 import * as v from 'valibot';
 import { ApiError } from './apiError.ts';
 
+/** As a query gives it. */
+export const wholeNumber = v.pipe(
+  v.string(),
+  v.regex(/^\d{1,15}$/, 'Expected a whole number'),
+  v.toNumber(),
+);
+
 /** Parses a query or a body, or throws a 400 that names the field at fault. */
 export function parseInput<Output>(
   schema: v.GenericSchema<unknown, Output>,

@@ -26,10 +26,10 @@ export interface AgentEntry {
   createdAt: string;
 }
 
-const LOCAL_NAME = 'local';
+export const LOCAL_NAME = 'local';
 
 /** An agent must not pass for the local token, or for the holder of an access key. */
-const RESERVED_NAMES = [LOCAL_NAME, 'owner', 'viewer'];
+export const RESERVED_NAMES = [LOCAL_NAME, 'owner', 'viewer'];
 
 export const TOKEN_REFUSED =
   'This agent token is not valid here, or was removed. Make one with: swarmdeck agents add <name>';

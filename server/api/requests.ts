@@ -152,7 +152,12 @@ function isSameAsOld(earlier: RequestRecord, fresh: RequestRecord, { salt }: New
   return salt != null && earlier.copy?.digest === fresh.copy?.digest;
 }
 
-async function checkRoom({ write }: RequestTransaction, { name }: Agent): Promise<void> {
+/** Throws a 429 unless the token may have this many more open requests. */
+export async function checkRoom(
+  { write }: Pick<RequestTransaction, 'write'>,
+  { name }: Pick<Agent, 'name'>,
+  more = 1,
+): Promise<void> {
   const { count } = await write.sql
     .selectFrom('requests')
     .select(({ fn }) => fn.countAll().as('count'))
@@ -160,7 +165,7 @@ async function checkRoom({ write }: RequestTransaction, { name }: Agent): Promis
     .where('open', '=', 1)
     .executeTakeFirstOrThrow();
 
-  if (Number(count) < MAX_OPEN_REQUESTS) return;
+  if (Number(count) + more <= MAX_OPEN_REQUESTS) return;
 
   throw new ApiError(
     429,

@@ -20,6 +20,8 @@ export interface EventBus {
   voter(person: Person, typedName: string): Promise<Voter>;
   /** Publishes a v0.1 event once, as this person. A 504 means that it may or may not have gone. */
   publish(person: Person, event: string): Promise<void>;
+  /** The same for an event that the person wrote, and that the server has not checked. */
+  relay(person: Person, event: string): Promise<void>;
 }
 
 /** Entries about the log itself have no topic, and are for anyone who may read some of it. */

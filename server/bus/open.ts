@@ -7,6 +7,7 @@ import type { Environment } from '../environment.ts';
 import type { Parts } from '../parts.ts';
 import type { Options } from '../settings/options.ts';
 import { named } from './answer.ts';
+import { BuiltInBus } from './builtIn/builtInBus.ts';
 import type { EventBus } from './eventBus.ts';
 import { EventLog } from './log/log.ts';
 import { DEFAULT_RETENTION, dropOriginals, prune } from './log/retention.ts';
@@ -22,6 +23,7 @@ export interface BusParts {
 }
 
 const PRUNE_EVERY_MS = 1000;
+const GRAPH_EVERY_MS = 2000;
 
 /** The demo's log is in memory. */
 const DEMO_MAX_BYTES = 32 * 2 ** 20;
@@ -43,8 +45,19 @@ export async function openBus(given: BusParts, parts: Parts): Promise<EventBus |
     await dropOriginals(database, log.id, now());
   });
 
+  const { stomp } = backends.bus;
+
+  if (stomp === undefined) {
+    const bus = new BuiltInBus(log, store.deps);
+
+    parts.repeat(PRUNE_EVERY_MS, () => bus.deliveries.dropExpired());
+    parts.repeat(GRAPH_EVERY_MS, () => bus.graph.publish());
+
+    return bus;
+  }
+
   return new OutsideBus({
-    upstream: { stomp: backends.bus.stomp, config },
+    upstream: { stomp, config },
     credential: ownCredential(given),
     listens: options.watch !== false,
     log,

@@ -2,18 +2,16 @@ import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
 import { asPerson } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
-import { parseInput } from '../parseInput.ts';
+import { parseInput, wholeNumber } from '../parseInput.ts';
 import { type EventBus, includesTopic } from './eventBus.ts';
 import { numberedJson, storedEvent } from './log/entry.ts';
 
 const MAX_PAGE = 1000;
 
-const count = v.pipe(v.string(), v.regex(/^\d{1,15}$/, 'Expected a whole number'), v.toNumber());
-
 const pageQuerySchema = v.object({
   /** Only entries older than this. */
-  cursor: v.optional(count, String(10 ** 15 - 1)),
-  limit: v.optional(v.pipe(count, v.minValue(1), v.maxValue(MAX_PAGE)), '100'),
+  cursor: v.optional(wholeNumber, String(10 ** 15 - 1)),
+  limit: v.optional(v.pipe(wholeNumber, v.minValue(1), v.maxValue(MAX_PAGE)), '100'),
   /** Only the entry with this event id. */
   id: v.optional(v.string()),
 });

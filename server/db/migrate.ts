@@ -6,6 +6,7 @@ import { createHttpRequests } from './migrations/003-http-requests.ts';
 import { createOutbox } from './migrations/004-outbox.ts';
 import { createLog } from './migrations/005-log.ts';
 import { createPeople } from './migrations/007-people.ts';
+import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
 
 /** In order. A released migration never changes: add another. */
 const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
@@ -15,6 +16,7 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createOutbox,
   createLog,
   createPeople,
+  createBuiltInBus,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

@@ -4,6 +4,7 @@ import type { HttpRequestTables } from './migrations/003-http-requests.ts';
 import type { OutboxTables } from './migrations/004-outbox.ts';
 import type { LogTables } from './migrations/005-log.ts';
 import type { PeopleTables } from './migrations/007-people.ts';
+import type { BuiltInBusTables } from './migrations/008-built-in-bus.ts';
 
 /** Every table. Each is described beside the migration that made it. */
 export type Tables = RequestTables &
@@ -11,4 +12,5 @@ export type Tables = RequestTables &
   HttpRequestTables &
   OutboxTables &
   LogTables &
-  PeopleTables;
+  PeopleTables &
+  BuiltInBusTables;

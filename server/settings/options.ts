@@ -44,15 +44,28 @@ export function resolveOptions(flags: Settings, file: Settings, env: Environment
   };
 }
 
-/** A console has one bus, so a flag for either kind replaces the file's choice. */
-function chooseBus(flags: Settings, file: Settings): Pick<Options, 'graymatter' | 'broker'> {
-  const { graymatter, broker = [] } = flags.graymatter || flags.broker ? flags : file;
+/** A console has one bus, so a flag for any kind replaces the file's choice. */
+function chooseBus(
+  flags: Settings,
+  file: Settings,
+): Pick<Options, 'bus' | 'graymatter' | 'broker'> {
+  const {
+    bus,
+    graymatter,
+    broker = [],
+  } = flags.bus || flags.graymatter || flags.broker ? flags : file;
 
   if (graymatter?.url && broker.length > 0) {
     throw new UserError('A console has one bus: give --graymatter or --broker, not both.');
   }
 
-  return { graymatter: { ...file.graymatter, url: graymatter?.url }, broker };
+  if (bus && (graymatter?.url || broker.length > 0)) {
+    throw new UserError(
+      'A console has one bus: give --bus, or --graymatter or --broker, not both.',
+    );
+  }
+
+  return { bus, graymatter: { ...file.graymatter, url: graymatter?.url }, broker };
 }
 
 function chooseBase({ base, publicUrl }: Settings): string {

@@ -17,6 +17,8 @@ export interface Incoming extends Reading {
   token?: string;
   /** The only token that may read it. People always may. */
   audience?: string;
+  /** Whose queues it waits in, and until when. By default its target's, if it is a command. */
+  queued?: { to: string[]; until: number };
   /** The body, encrypted, for agents that resume before `until`. */
   sealed?: { text: string; until: number } | undefined;
 }
@@ -32,7 +34,7 @@ export interface Stored extends Row {
 const ROW_OVERHEAD_BYTES = 200;
 
 /** An older entry in one of these slots says nothing that the newer one does not. */
-export const REPLACED_SLOT = /^(?:presence\.heartbeat |graph$|roster$)/;
+export const REPLACED_SLOT = /^(?:presence\.heartbeat |graph$|roster)/;
 
 const SLOTTED_TYPES = new Set(['presence.heartbeat', 'presence.registered', 'presence.left']);
 
@@ -72,7 +74,7 @@ export function rowOf(incoming: Incoming, log: number, seq: number): Row {
     id: idOf(incoming),
     parent: parent === undefined ? null : withoutNul(parent),
     thread: thread === undefined ? null : withoutNul(thread),
-    slot: slotOf(input),
+    slot: slotOf(incoming),
     token,
     audience,
     bytes: ROW_OVERHEAD_BYTES + Buffer.byteLength(entry) + (sealed?.text.length ?? 0),
@@ -98,7 +100,9 @@ export function numberedJson({ seq, at, entry }: Row): string {
   return `{"seq":${seq},"at":${at},"entry":${entry ?? '{}'}}`;
 }
 
-function slotOf(input: Reading['input']): string | null {
+function slotOf({ input, token }: Incoming): string | null {
+  // What a token sends is one instance's registration, and not a list of all.
+  if (input?.kind === 'roster' && token) return withoutNul(`roster ${input.agents[0]?.party.key}`);
   if (input?.kind === 'graph' || input?.kind === 'roster') return input.kind;
   if (input?.kind !== 'event' || !SLOTTED_TYPES.has(input.type)) return null;
 

@@ -47,6 +47,28 @@ export class LogReader {
       .executeTakeFirst();
   }
 
+  inSlot(slot: string): Promise<Row | undefined> {
+    return this.#sql
+      .selectFrom('events')
+      .selectAll()
+      .where('slot', '=', withoutNul(slot))
+      .where(isInLog(this.#log))
+      .executeTakeFirst();
+  }
+
+  /** The entries that name this event as their parent, in order. */
+  async *childrenOf(eventId: string, before = Number.MAX_SAFE_INTEGER): AsyncGenerator<Row> {
+    const children = await this.#sql
+      .selectFrom('events')
+      .select('seq')
+      .where('parent', '=', withoutNul(eventId))
+      .where(isInLog(this.#log))
+      .execute();
+
+    const seqs = children.map(({ seq }) => seq).filter((seq) => seq < before);
+    for (const seq of seqs.sort((first, second) => first - second)) yield* await this.rowsAt([seq]);
+  }
+
   /** The next rows after `after`, and the number up to which there are no others. */
   async pageAfter(
     after: number,

@@ -6,11 +6,9 @@ import type { Sql, Write } from '../../db/database.ts';
 import { hearBusEvent } from '../../decisions/busRequests.ts';
 import { withoutNul } from '../../decisions/rows.ts';
 import type { RequestStore } from '../../decisions/store.ts';
-import { eventIn, isInLog, type Row, storedEvent } from './entry.ts';
+import { type Row, storedEvent } from './entry.ts';
 import { type Added, chunksOf } from './insert.ts';
-
-/** A parent follows its children within moments, so there are never many. */
-const MAX_EARLY_CHILDREN = 100;
+import { LogReader } from './reader.ts';
 
 export interface RulesDeps {
   store: RequestStore;
@@ -23,9 +21,10 @@ export interface RulesDeps {
 export async function applyRules(write: Write, added: Added[], deps: RulesDeps): Promise<void> {
   const { store, log, isClockHeld } = deps;
   const requests = store.within(write);
-  const events = added.flatMap(({ incoming }) => eventIn(incoming) ?? []);
+  const reader = new LogReader(write.sql, log);
+  const released = new Set<string>();
 
-  await noteAgents(write.sql, log, events);
+  await noteAgents(write.sql, log, added.flatMap(partiesOf));
 
   /** The log is where an answer or a report waits for a parent that has not come yet. */
   async function hear(
@@ -44,7 +43,11 @@ export async function applyRules(write: Write, added: Added[], deps: RulesDeps):
       await markRuling(write.sql, row, event);
     if (records.length === 0 && event.request?.ask === undefined) return;
 
-    for await (const child of earlyChildren(write.sql, row, cause)) {
+    // Only those from before the cause were early, and a loop of parents must end.
+    if (released.has(event.id)) return;
+    released.add(event.id);
+
+    for await (const child of reader.childrenOf(event.id, cause.seq)) {
       const early = storedEvent(child);
       if (early && !early.request) await hear(early, child, '', cause, at);
     }
@@ -79,34 +82,16 @@ async function markRuling(sql: Sql, row: Row, event: BusEvent): Promise<void> {
     .execute();
 }
 
-/** Those that name `parent`, and were stored before the event that has let them be applied. */
-async function* earlyChildren(sql: Sql, parent: Row, cause: Row): AsyncGenerator<Row> {
-  const children = await sql
-    .selectFrom('events')
-    .select('seq')
-    .where('parent', '=', parent.id)
-    .where(isInLog(parent.log))
-    .limit(MAX_EARLY_CHILDREN)
-    .execute();
-
-  const early = children.map(({ seq }) => seq).filter((seq) => seq < cause.seq);
-
-  for (const seq of early.sort((first, second) => first - second)) {
-    yield await sql
-      .selectFrom('events')
-      .selectAll()
-      .where('log', '=', parent.log)
-      .where('seq', '=', seq)
-      .executeTakeFirstOrThrow();
-  }
+function partiesOf({ incoming: { input } }: Added): BusParty[] {
+  if (input?.kind === 'roster') return input.agents.map(({ party }) => party);
+  return input?.kind === 'event' ? [input.source] : [];
 }
 
-async function noteAgents(sql: Sql, log: number, events: BusEvent[]): Promise<void> {
+async function noteAgents(sql: Sql, log: number, parties: BusParty[]): Promise<void> {
   const agents = new Map<string, string>();
 
-  for (const { source } of events) {
-    if (source.instance && source.agentId)
-      agents.set(withoutNul(source.key), withoutNul(source.agentId));
+  for (const { instance, key, agentId } of parties) {
+    if (instance && agentId) agents.set(withoutNul(key), withoutNul(agentId));
   }
 
   for (const chunk of chunksOf([...agents])) {

@@ -120,6 +120,11 @@ export class OutsideBus implements EventBus {
     }
   }
 
+  /** It is unsigned, and so is believed no more than anything else on this bus. */
+  relay(person: Person, event: string): Promise<void> {
+    return this.publish(person, event);
+  }
+
   async #reader(person: Person): Promise<Reader> {
     try {
       const topics = await this.topicsFor(person);

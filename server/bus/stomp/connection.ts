@@ -7,6 +7,7 @@ import {
 } from '../../../src/protocol/stomp.ts';
 import { MAX_FRAME_BYTES } from '../../../src/sources/graymatter/decode/frame.ts';
 import { ApiError } from '../../apiError.ts';
+import { HEARTBEAT_HEADER, Heartbeats } from './heartbeats.ts';
 import type { Peer } from './peer.ts';
 
 export interface Subscription {
@@ -23,16 +24,17 @@ export interface Client {
   subscribe(subscription: Subscription): Promise<() => Promise<void>>;
   /** Checks the frame and queues it. `stored` is apart, so that the next frame need not wait. */
   send(destination: string, frame: Frame): Promise<{ stored: Promise<void> }>;
+  /** Takes the `ack` header of a message that the client has dealt with. */
+  acknowledge?(id: string): Promise<void>;
 }
 
 export type SignIn = (connect: Frame, peer: Peer) => Promise<Client>;
 
 /** Room for the largest event and its headers. */
-export const MAX_STOMP_FRAME_BYTES = MAX_FRAME_BYTES + 16 * 1024;
+const MAX_STOMP_FRAME_BYTES = MAX_FRAME_BYTES + 16 * 1024;
 
 const MAX_SUBSCRIPTIONS = 100;
 const CONNECT_WITHIN_MS = 10_000;
-const HEARTBEAT_MS = 10_000;
 
 /** Past this much that has come and is not yet stored, the socket is not read. */
 const MAX_UNFINISHED_BYTES = 2 * 2 ** 20;
@@ -45,7 +47,11 @@ export class StompConnection {
   readonly #signIn: SignIn;
   readonly #decoder = new StompDecoder(MAX_STOMP_FRAME_BYTES);
   readonly #subscriptions = new Map<string, AbortController>();
-  #timer = setTimeout(() => this.#peer.refuse('No CONNECT frame came in time.'), CONNECT_WITHIN_MS);
+  readonly #timer = setTimeout(
+    () => this.#peer.refuse('No CONNECT frame came in time.'),
+    CONNECT_WITHIN_MS,
+  );
+  #heartbeats: Heartbeats | undefined;
   #client: Client | undefined;
   #handled: Promise<void> = Promise.resolve();
   #confirmed: Promise<void> = Promise.resolve();
@@ -58,7 +64,10 @@ export class StompConnection {
     this.#signIn = signIn;
 
     socket.on('message', (data: Buffer) => {
-      for (const frame of this.#decoder.push(data)) this.#enqueue(frame);
+      const frames = this.#decoder.push(data);
+
+      this.#heartbeats?.heard(frames.length === 0 && this.#decoder.isBetweenFrames);
+      for (const frame of frames) this.#enqueue(frame);
     });
 
     peer.closed.addEventListener('abort', () => {
@@ -69,7 +78,7 @@ export class StompConnection {
   }
 
   #enqueue(frame: Frame | FrameError): void {
-    if (this.#isEnding) return;
+    if (this.#isEnding || this.#peer.closed.aborted) return;
 
     const bytes = FRAME_OVERHEAD_BYTES + ('error' in frame ? 0 : frame.body.length);
     const given = 'error' in frame ? undefined : headerOf(frame, 'receipt');
@@ -127,8 +136,14 @@ export class StompConnection {
         return {};
       }
 
-      // A reader resumes from a number, so the server has nothing to do for these.
       case 'ACK':
+        return {
+          stored: this.#client.acknowledge?.(
+            headerOf(frame, 'id') ?? required(frame, 'message-id'),
+          ),
+        };
+
+      // The message stays in its queue, for the next subscription.
       case 'NACK':
         return {};
 
@@ -161,21 +176,9 @@ export class StompConnection {
     this.#decoder.version = version;
     this.#peer.version = version;
 
-    // Real agents offer heart-beats and then send none, so none are asked for.
-    const wantedMs = Number(headerOf(frame, 'heart-beat')?.split(',')[1]);
-    this.#peer.send('CONNECTED', [
-      ['version', version],
-      ['heart-beat', `${HEARTBEAT_MS},0`],
-      ['server', 'Swarmdeck'],
-    ]);
+    this.#heartbeats = new Heartbeats(frame, this.#peer, () => this.#socket.isPaused);
 
-    if (wantedMs > 0 && !this.#peer.closed.aborted) {
-      this.#timer = setInterval(
-        () => this.#peer.write('\n'),
-        Math.min(Math.max(wantedMs, HEARTBEAT_MS), 1e9),
-      );
-    }
-
+    this.#peer.send('CONNECTED', [['version', version], HEARTBEAT_HEADER, ['server', 'Swarmdeck']]);
     return {};
   }
 

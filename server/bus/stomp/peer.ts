@@ -6,7 +6,9 @@ import type { Outlet } from '../log/follow.ts';
 const HIGH_WATER_BYTES = 1024 * 1024;
 
 /** One that has taken nothing for this long is cut off. It can resume. */
-export const STALLED_MS = 30_000;
+const STALLED_MS = 30_000;
+
+const CLOSE_WITHIN_MS = 2000;
 
 const POLICY_VIOLATION = 1008;
 const SERVER_FAULT = 1011;
@@ -91,5 +93,8 @@ export class Peer implements Outlet {
   close(code = 1000, reason = ''): void {
     this.#socket.close(code, reason);
     this.#closed.abort();
+
+    // One that does not answer would otherwise keep its socket for half a minute.
+    setTimeout(() => this.#socket.terminate(), CLOSE_WITHIN_MS).unref();
   }
 }

@@ -57,7 +57,7 @@ export async function personClient(
     },
 
     async send(_destination, frame) {
-      return { stored: bus.publish(asPerson(person, 'approver'), unwrapped(textOf(frame))) };
+      return { stored: bus.relay(asPerson(person, 'approver'), unwrapped(textOf(frame))) };
     },
   };
 }

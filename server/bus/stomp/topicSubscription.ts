@@ -1,4 +1,5 @@
 import { encodeFrame } from '../../../src/protocol/stomp.ts';
+import type { GraphInput } from '../../../src/sources/graymatter/input.ts';
 import { type Stored, storedInput } from '../log/entry.ts';
 import { followLog } from '../log/follow.ts';
 import type { EventLog } from '../log/log.ts';
@@ -39,6 +40,7 @@ export function topicServer(
 export function messageSender(
   { id, destination }: Subscription,
   { peer, bodyOf = maskedBody }: TopicReading,
+  ackPrefix = '',
 ): (rows: Stored[]) => void {
   const shared = encodeFrame(
     {
@@ -62,7 +64,7 @@ export function messageSender(
 
       const { seq } = row;
       peer.write(
-        `${head}message-id:${seq}\nack:${seq}\nseq:${seq}\ncontent-length:${Buffer.byteLength(body)}\n\n${body}\0`,
+        `${head}message-id:${ackPrefix}${seq}\nack:${ackPrefix}${seq}\nseq:${seq}\ncontent-length:${Buffer.byteLength(body)}\n\n${body}\0`,
       );
     }
   };
@@ -72,7 +74,18 @@ export function maskedBody(row: Stored): string | undefined {
   const input = row.incoming?.input ?? storedInput(row);
 
   if (input?.kind === 'event') return input.original;
-  return input?.kind === 'graph'
-    ? JSON.stringify({ nodes: input.nodes, edges: input.edges })
-    : undefined;
+  return input?.kind === 'graph' ? graphJson(input) : undefined;
+}
+
+/** In the spelling of `v1/swarm-ops/graph`. */
+export function graphJson({ nodes, edges }: GraphInput): string {
+  return JSON.stringify({
+    nodes: nodes.map(({ kind, ...node }) => ({ ...node, type: kind })),
+    edges: edges.map(({ from, to, label, status }) => ({
+      source: from,
+      target: to,
+      action: label,
+      status,
+    })),
+  });
 }

@@ -27,6 +27,7 @@ const GraymatterAddress = v.pipe(
 );
 
 export const graymatterSettings = {
+  bus: v.boolean(),
   graymatter: v.lazy((input) =>
     typeof input === 'string' ? GraymatterAddress : GraymatterSettings,
   ),
@@ -77,6 +78,7 @@ export const graymatter: ServerSource<SettingsOf<typeof graymatterSettings>> = {
   id: 'graymatter',
 
   flags: [
+    { usage: '--bus', help: 'The built-in bus, for your own agents' },
     { usage: '--graymatter <http url>', help: 'A ValkyrAI server' },
     {
       usage: '--broker <ws url>',

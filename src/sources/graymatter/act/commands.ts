@@ -4,7 +4,7 @@ import { isProduction, type Proposal } from '../../../decisions/guardrails.ts';
 import { type CommandDraft, failure, messageOf, type Outcome } from '../../../model/action.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { decodeFrame } from '../decode/frame.ts';
-import { isBroker } from '../link/context.ts';
+import { isBroker, settingsOf } from '../link/context.ts';
 import type { BusLink } from '../link/link.ts';
 import { answerTo } from './answerEvent.ts';
 import { sentCommandSchema } from './commandApi.ts';
@@ -23,7 +23,8 @@ export class Commands {
     this.#link = link;
     this.#follower = new CommandFollower(link);
 
-    const restored = isBroker(link.context) ? [] : link.context.reducer.unfinishedCommands();
+    const isPolled = settingsOf(link.context).profile === 'valkyrai';
+    const restored = isPolled ? link.context.reducer.unfinishedCommands() : [];
     for (const { id } of restored) this.#follower.follow(id);
   }
 

@@ -14,7 +14,3 @@ export function settingsOf({ config }: Pick<Network, 'config'>): BusConfig {
 export function isBroker(network: Pick<Network, 'config'>): boolean {
   return settingsOf(network).profile === 'broker';
 }
-
-export function isBuiltIn(network: Pick<Network, 'config'>): boolean {
-  return settingsOf(network).profile === 'built-in';
-}

@@ -16,4 +16,6 @@ export interface FeedListener {
   /** From now on, all that is published will come. */
   up(): void;
   down(state: LinkState): void;
+  /** The server's log says that an agent has registered. */
+  registered(): void;
 }

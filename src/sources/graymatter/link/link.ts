@@ -14,6 +14,9 @@ import { Rest } from './rest.ts';
 /** The pace of agents' own heartbeats. */
 const FLEET_POLL_MS = 30_000;
 
+/** However many agents register at once. */
+const DIRECTORY_PAUSE_MS = 500;
+
 /** Short, because no event announces an approval and someone is waiting on it. */
 const APPROVAL_POLL_MS = 3_000;
 
@@ -30,7 +33,7 @@ export class BusLink implements RestDeps {
   readonly problems: LinkProblems;
   readonly bus: Feed;
   readonly approvals: ServerApprovals;
-  readonly directory = new Poller(FLEET_POLL_MS, () => pollDirectory(this));
+  readonly directory = new Poller(FLEET_POLL_MS, () => pollDirectory(this), DIRECTORY_PAUSE_MS);
 
   readonly #polls: Poller[];
   /** Counts the times that the bus came up or went down, so that a stale reload is ignored. */
@@ -44,13 +47,13 @@ export class BusLink implements RestDeps {
     this.approvals = new ServerApprovals(this);
 
     const { profile, log } = settingsOf(context);
-    const fleet = [this.directory, new Poller(FLEET_POLL_MS, () => pollRegistry(this))];
 
     this.#polls = {
       broker: [],
-      'built-in': fleet,
+      'built-in': [this.directory],
       valkyrai: [
-        ...fleet,
+        this.directory,
+        new Poller(FLEET_POLL_MS, () => pollRegistry(this)),
         new Poller(FLEET_POLL_MS, () => pollGraph(this)),
         new Poller(APPROVAL_POLL_MS, () => this.approvals.poll()),
       ],
@@ -59,6 +62,11 @@ export class BusLink implements RestDeps {
     const listener: FeedListener = {
       up: () => void this.#catchUp(),
       down: (state) => this.#pause(state),
+
+      // Its record is as new as it is, and without that it would read Needs Agent.
+      registered: () => {
+        if (profile === 'built-in' && this.bus.isUp) void this.directory.run();
+      },
     };
 
     this.bus =

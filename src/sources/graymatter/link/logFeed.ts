@@ -3,7 +3,7 @@ import type { Gap } from '../../../model/link.ts';
 import { parseJson } from '../../../protocol/json.ts';
 import { type Frame, type FrameError, type Header, textOf } from '../../../protocol/stomp.ts';
 import { DEFAULT_TTL_MS } from '../decode/request.ts';
-import { inputSchema } from '../input.ts';
+import { type Input, inputSchema } from '../input.ts';
 import { Bus } from './bus.ts';
 import type { BusContext } from './context.ts';
 import { takeReading } from './directFeed.ts';
@@ -152,7 +152,14 @@ export class LogFeed implements Feed {
     // While a session is being replaced, both deliver.
     const news = entries.filter(({ seq }) => seq > position.seq);
 
-    for (const entry of news) takeEntry(this.#context, entry);
+    for (const entry of news) {
+      const input = takeEntry(this.#context, entry);
+      const isRegistration =
+        input?.kind === 'event' ? input.type === 'presence.registered' : input?.kind === 'roster';
+
+      if (isRegistration) this.#listener.registered();
+    }
+
     this.#position = { log: position.log, seq: news.at(-1)?.seq ?? position.seq };
 
     // The reducer would count a gap twice, so the position after one is saved with it.
@@ -196,19 +203,21 @@ export class LogFeed implements Feed {
   }
 }
 
-function takeEntry(context: BusContext, { seq, at, entry }: NumberedEntry): void {
+function takeEntry(context: BusContext, { seq, at, entry }: NumberedEntry): Input | undefined {
   if (entry.gap !== undefined) context.gap(entry.gap);
   if (entry.refused !== undefined) context.refuse(entry.refused);
-  if (entry.input === undefined) return;
+  if (entry.input === undefined) return undefined;
 
   const parsed = v.safeParse(inputSchema, entry.input);
+
   if (!parsed.success) {
     context.refuse('bad-log-message');
-    return;
+    return undefined;
   }
 
   const input = parsed.output;
   if (input.kind === 'event' || input.kind === 'unreadable') input.seq = seq;
 
   context.emit(input, at);
+  return input;
 }
