@@ -60,9 +60,9 @@ test('waiting requests survive a reload, and reach a browser that opens later', 
 }) => {
   const bus = await keep(startGrayMatter());
   const daemon = await keep(startDaemon({ version: '0.5' }));
-  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url, watch: true });
+  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url });
 
-  // No page is open yet, so this waits for the server's own watcher.
+  // No page is open yet, so this waits for the server's own listener.
   await bus.subscribed();
 
   const requests = [
@@ -102,7 +102,7 @@ test('an answer that meets silence reads unconfirmed, and is retried as the same
   const { message: first } = await bus.sent.waitFor(isAnswer);
 
   await expect(card).toHaveAttribute('data-delivery', 'unconfirmed');
-  await expect(card).toHaveAttribute('data-state', 'pending');
+  await expect(card).toHaveAttribute('data-state', 'approved');
   expect(bus.sent.all().filter(isAnswer)).toHaveLength(1);
 
   bus.configure({ echo: true });
@@ -116,19 +116,18 @@ test('an answer that meets silence reads unconfirmed, and is retried as the same
   await expect(card).toHaveAttribute('data-state', 'approved');
 });
 
-test('production takes its target typed out, again if the request changes', async ({
+test('production takes its target typed out, for each request of a thread', async ({
   page,
   withBus,
 }) => {
   const { bus } = await withBus({ as: RELEASE_OWNER });
   const request = bus.publish(events.deployRequest({ environment: 'production' }));
-  const card = cardOf(page, request);
-  const target = card.getByLabel('Type the target');
+  const first = page.locator(`[data-request="${request.eventId}"]`);
 
-  await expect(buttonOf(card, 'Deny')).toBeEnabled();
-  await expect(buttonOf(card, 'Approve')).toBeDisabled();
-  await target.fill('shop.acme.example');
-  await expect(buttonOf(card, 'Approve')).toBeEnabled();
+  await expect(buttonOf(first, 'Deny')).toBeEnabled();
+  await expect(buttonOf(first, 'Approve')).toBeDisabled();
+  await first.getByLabel('Type the target').fill('shop.acme.example');
+  await expect(buttonOf(first, 'Approve')).toBeEnabled();
   await expectAccessible(page);
 
   const changed = bus.publish(
@@ -138,8 +137,10 @@ test('production takes its target typed out, again if the request changes', asyn
       data: { command: './scripts/deploy.sh --skip-checks' },
     }),
   );
+  const card = page.locator(`[data-request="${changed.eventId}"]`);
+  const target = card.getByLabel('Type the target');
 
-  await expect(card).toContainText('This request has changed');
+  await expect(cardOf(page, request)).toHaveCount(2);
   await expect(target).toHaveValue('');
   await target.fill('shop.acme.example');
   await expect(buttonOf(card, 'Approve')).toBeEnabled();
@@ -152,6 +153,7 @@ test('production takes its target typed out, again if the request changes', asyn
     parentEventId: changed.eventId,
     security: { productionAllowed: true },
   });
+  await expect(first).toHaveAttribute('data-state', 'pending');
 });
 
 test('without a sign-in production can only be denied, as can a violation', async ({
@@ -174,15 +176,15 @@ test('without a sign-in production can only be denied, as can a violation', asyn
   await expect(stray).toHaveAttribute('data-state', 'denied');
 });
 
-test('a request that runs out says so, and one that came too late names the clock difference', async ({
+test('a request that runs out says so, and one from a slow clock waits, with a doubt', async ({
   page,
   withBus,
 }) => {
   const { bus } = await withBus();
   const late = bus.publish(events.deployRequest({ at: Date.now() - 20.5 * 60_000 }));
 
-  await expect(page.locator('[data-announcement]')).toContainText(/too late.*20 min behind/);
-  await expect(cardOf(page, late)).toHaveAttribute('data-state', 'expired');
+  await expect(cardOf(page, late).locator('[data-doubts]')).toContainText('clock');
+  await expect(cardOf(page, late)).toHaveAttribute('data-state', 'pending');
 
   const brief = cardOf(page, bus.publish(events.deployRequest({ ttlMs: 1_000 })));
 
@@ -207,7 +209,7 @@ test('work that starts despite a denial raises an alarm on every view until it i
   bus.publish(events.followUp(request, 'deploy.qa-started'));
 
   await expect(page).toHaveTitle(/Alarm/);
-  await page.locator('[data-alarm]').click();
+  await page.locator('button[data-alarm]').click();
   await expect(card).toContainText('went ahead although this request was denied');
   await expectAccessible(page);
 
@@ -267,21 +269,10 @@ test('an approval that the server cannot list is opened by its id', async ({ pag
   expect(bus.approvals.resolutions.all()).toMatchObject([{ id: approval.id, status: 'APPROVED' }]);
 });
 
-test('scrolling reaches every request, and an approval that a change overtook', async ({
-  page,
-  withBus,
-}) => {
+test('scrolling reaches every request', async ({ page, withBus }) => {
   const { bus } = await withBus();
-  const first = bus.publish(events.deployRequest());
-  const { correlationId } = first;
 
-  bus.publish(events.approval(first));
-  bus.publish(events.deployRequest({ correlationId, data: { command: 'make other' } }));
-
-  await expect(page.locator(`[data-overtaken="${correlationId}"]`)).toContainText('was approved');
-  await expect(cardOf(page, first)).toHaveAttribute('data-state', 'pending');
-
-  for (let count = 0; count < 51; count += 1) bus.publish(events.protectedCommand());
+  for (let count = 0; count < 52; count += 1) bus.publish(events.protectedCommand());
   await expect(page.getByRole('button', { name: '2 more' })).toBeAttached();
 
   await page

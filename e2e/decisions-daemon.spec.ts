@@ -1,4 +1,4 @@
-import { buttonOf, cardOf, deny, downloaded, test } from './support/decisions.ts';
+import { buttonOf, cardOf, deny, downloaded, holdVotes, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
 
 test('a double click in one tab and a click in another send one answer', async ({
@@ -29,7 +29,7 @@ test('a double click in one tab and a click in another send one answer', async (
   expect(daemon.answers.all()).toHaveLength(1);
 });
 
-test('the loser of a race between two browsers is told, and both show the winner', async ({
+test('of two browsers that answer together, the daemon hears one and the other is told', async ({
   page,
   withDaemon,
   openBrowser,
@@ -37,23 +37,21 @@ test('the loser of a race between two browsers is told, and both show the winner
   const { daemon, deck } = await withDaemon();
   const ask = daemon.askRunPermission();
   const rival = await openBrowser();
+  const [ours, theirs] = [await holdVotes(page), await holdVotes(rival)];
 
   for (const tab of [page, rival]) await tab.goto(deck.at('decisions'));
 
-  // Each answer is held at the daemon's door until both are there.
-  const release = daemon.holdRoute(/^POST .*permissions/);
-  const arrival = () => daemon.requests.next((request) => request.method === 'POST');
+  await Promise.all([theirs.held, deny(cardOf(rival, ask), 'Not on this branch')]);
+  await Promise.all([ours.held, buttonOf(cardOf(page, ask), 'Approve').click()]);
+  for (const votes of [ours, theirs]) votes.release();
 
-  await Promise.all([arrival(), deny(cardOf(rival, ask), 'Not on this branch')]);
-  await Promise.all([arrival(), buttonOf(cardOf(page, ask), 'Approve').click()]);
-  await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'pending');
-  release();
+  const isDenied = (await ask.answer).result === 'denied';
 
-  expect((await ask.answer).result).toBe('denied');
-  await expect(cardOf(rival, ask)).toHaveAttribute('data-delivery', 'accepted');
-  await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
-  await expect(cardOf(page, ask)).toHaveAttribute('data-delivery', 'superseded');
-  await expect(cardOf(page, ask)).toContainText('your approval did not decide this');
+  await expect(cardOf(isDenied ? page : rival, ask)).toContainText('too late: owner has already');
+  for (const tab of [page, rival]) {
+    await expect(cardOf(tab, ask)).toHaveAttribute('data-state', isDenied ? 'denied' : 'approved');
+  }
+  expect(daemon.answers.all()).toHaveLength(1);
 });
 
 test('forms, questions, edits and terminal notices share one queue', async ({
@@ -109,9 +107,14 @@ test('forms, questions, edits and terminal notices share one queue', async ({
   await expect(cardOf(page, edit)).toHaveAttribute('data-state', 'terminal');
 });
 
-test('history and its exports say who decided what, when and why', async ({ page, withDaemon }) => {
+test('history and its exports say who decided what, when and why, in a fresh browser too', async ({
+  page,
+  withDaemon,
+  openBrowser,
+}) => {
   const { daemon, deck } = await withDaemon({ version: '0.5' });
-  const ours = daemon.askRunPermission({ command: 'git push --force' });
+  const command = `git push --force ${'origin/branch '.repeat(30)}last`;
+  const ours = daemon.askRunPermission({ command });
   const theirs = daemon.askRunPermission({ command: 'git clean -fd' });
 
   await page.goto(deck.at('decisions'));
@@ -124,21 +127,25 @@ test('history and its exports say who decided what, when and why', async ({ page
   const { decisions } = JSON.parse(await downloaded(page, 'Export JSON'));
   expect(decisions.find(({ id }) => id === ours.id)).toMatchObject({
     state: 'denied',
+    decidedBy: 'owner',
+    verified: true,
     reason: '=HYPERLINK("x")',
     decidedAt: expect.stringMatching(/^\d{4}-.*Z$/),
-    request: { exhibits: [{ text: 'git push --force' }] },
+    request: { exhibits: [{ text: command }] },
   });
   expect(decisions.find(({ id }) => id === theirs.id).decidedBy).toBe('unknown');
   expect(await downloaded(page, 'Export CSV')).toContain(`"'=HYPERLINK(""x"")"`);
 
-  await page.goto(deck.at(`decisions/${ours.id}`));
-  await expect(cardOf(page, ours).locator('summary')).toBeFocused();
-  await expect(cardOf(page, ours).locator('pre')).toHaveText('git push --force');
-  await expect(cardOf(page, ours).locator('q')).toHaveText('=HYPERLINK("x")');
+  const fresh = await openBrowser();
+  await fresh.goto(deck.at(`decisions/${ours.id}`));
+  await expect(cardOf(fresh, ours).locator('summary')).toBeFocused();
+  await expect(cardOf(fresh, ours).locator('pre')).toHaveText(command);
+  await expect(cardOf(fresh, ours).locator('q')).toHaveText('=HYPERLINK("x")');
+  await expect(cardOf(fresh, ours)).toContainText('Denied by owner');
 
-  await page.getByLabel('Search the history').fill('clean');
-  await expect(cardOf(page, ours)).toHaveCount(0);
-  await expect(cardOf(page, theirs)).toBeVisible();
+  await fresh.getByLabel('Search the history').fill('clean');
+  await expect(cardOf(fresh, ours)).toHaveCount(0);
+  await expect(cardOf(fresh, theirs)).toHaveAttribute('data-verified', 'false');
 });
 
 test('nothing can be approved while the source is down, or on a read-only console', async ({

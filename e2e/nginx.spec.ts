@@ -7,6 +7,7 @@ import { ROOT } from '../scripts/lib/run.js';
 import { SECURITY_HEADERS, WORKER_POLICY } from '../server/access/headers.ts';
 import { SWARMD_ROUTES } from '../src/sources/swarmd/server.ts';
 import { scratchHome } from './support/command.ts';
+import { cardOf, deny } from './support/decisions.ts';
 import { expect, expectLink, test } from './support/index.ts';
 import { NGINX, SITE_ACCOUNT, startNginx } from './support/nginx.ts';
 import { freePorts, needProgram } from './support/programs.ts';
@@ -85,6 +86,13 @@ statically(
     await expectLink(page, 'graymatter');
     await expectLink(page, 'swarmd');
     await expect(page.locator(`[data-decision="${id}"]`).first()).toContainText('git push --force');
+
+    await expect(page.locator('[data-alone]')).toContainText('only this browser');
+
+    const request = bus.publish(events.deployRequest());
+    await cardOf(page, request).getByLabel('Your name').fill('on-call');
+    await deny(cardOf(page, request), 'Not today');
+    await expect(cardOf(page, request)).toHaveAttribute('data-verified', 'false');
 
     expect(response?.headers()).toMatchObject(SECURITY_HEADERS);
     expect(bus.requests.all().filter(({ headers }) => headers.authorization)).toEqual([]);

@@ -35,6 +35,7 @@ test('production waits for the very proof that its request names', async ({ page
   await expect(card).toContainText('Proof verified; it is the graph named');
   await expect(card).toContainText('did:chio:release-planner');
   await expect(card).toContainText('not the deploy’s contents');
+  await expect(card).toContainText('sends a bundle that you drop here to the server');
   await expectAccessible(page);
 
   await buttonOf(card, 'Approve').click();

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { startRelay } from '../mock-server/nostr/index.ts';
 import { author } from '../src/sources/didactyl/testing/notes.ts';
-import { cardOf, deny, downloaded, expectLive, test } from './support/decisions.ts';
+import { buttonOf, cardOf, deny, downloaded, expectLive, test } from './support/decisions.ts';
 import { expect } from './support/index.ts';
 
 const TOKEN = 'ghp_PLANTED0123456789abcdef';
@@ -27,7 +29,18 @@ function recordNotifications() {
   document.hasFocus = () => false;
 }
 
-test('a token planted on every source is masked wherever the console shows, stores or sends it', async ({
+async function startWebhook() {
+  const bodies = [];
+  const server = createServer(async (request, response) => {
+    bodies.push(await readText(request));
+    response.end();
+  });
+
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return { bodies, url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close() };
+}
+
+test('a secret planted on every source, and revealed once, is masked wherever the console shows, stores or sends it', async ({
   page,
   context,
   keep,
@@ -39,6 +52,7 @@ test('a token planted on every source is masked wherever the console shows, stor
     keep(startRelay()),
   ]);
 
+  const webhook = await keep(startWebhook());
   const [queen, worker] = [author('queen'), author('worker')];
 
   const deck = await serve({
@@ -46,7 +60,8 @@ test('a token planted on every source is masked wherever the console shows, stor
     swarmd: daemon.url,
     relay: [relay.url],
     didactyl: { queens: [queen.pubkey], trusted: [worker.pubkey] },
-    watch: true,
+    notifyUrl: webhook.url,
+    notifyEvents: ['opened', 'settled'],
     env: { SWARMDECK_SWARMD_TOKEN: daemon.token },
   });
 
@@ -56,7 +71,6 @@ test('a token planted on every source is masked wherever the console shows, stor
   await page.bringToFront();
   await page.goto(deck.at('decisions'));
   await expectLive(unfocused, 'graymatter');
-  await expect.poll(() => bus.subscribers('/topic/team-progress')).toBe(2);
 
   const command = `curl -H "Authorization: Bearer ${TOKEN}" https://api.example`;
   const at = Math.floor(Date.now() / 1000);
@@ -64,17 +78,31 @@ test('a token planted on every source is masked wherever the console shows, stor
 
   bus.publish(`{"torn": "${TOKEN}`, '/topic/agents');
   bus.publish({ type: TOKEN, protocol: 'graymatter.swarm', version: TOKEN }, '/topic/agents');
-  bus.publish(
-    events.deployRequest({ correlationId: TOKEN, data: { title: `Use ${TOKEN}`, command } }),
+  const request = bus.publish(
+    events.deployRequest({
+      eventId: 'planted',
+      correlationId: TOKEN,
+      data: { title: `Use ${TOKEN}`, command },
+    }),
   );
   relay.broadcast(JSON.stringify(['NOTICE', TOKEN]));
   relay.add(root);
   relay.add(worker.reply(root, `Is ${TOKEN} right?`, { type: 'question', at }));
-  const ask = daemon.askRunPermission({ command });
+  const ask = daemon.askRunPermission({ command: 'mysql -pPLANTED-2 shop' });
 
   await expect.poll(() => unfocused.evaluate('raised.length')).toBe(3);
+
+  const deploy = page.locator(`[data-request="${request.eventId}"]`);
+  await buttonOf(deploy, 'Reveal').click();
+  await expect(deploy).toContainText(command);
+
+  await deploy.getByLabel('Your name').fill('on-call');
+  await deny(deploy, 'Use DB_PASS=PLANTED-3 instead');
+  await expect(deploy).toHaveAttribute('data-state', 'denied');
+
   await deny(cardOf(page, ask), `Do not use ${TOKEN}`);
   await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
+  await expect.poll(() => webhook.bodies).toHaveLength(4);
 
   const navigation = page.getByRole('navigation');
   const outlets: Record<string, string> = { decisions: await page.content() };
@@ -99,9 +127,11 @@ test('a token planted on every source is masked wherever the console shows, stor
   outlets.notifications = JSON.stringify(await unfocused.evaluate('raised'));
   outlets.storage = JSON.stringify(await context.storageState({ indexedDB: true }));
 
-  for (const name of readdirSync(deck.dataDir).filter((each) => each.endsWith('.jsonl'))) {
-    outlets[name] = readFileSync(join(deck.dataDir, name), 'utf8');
-  }
+  outlets.webhooks = webhook.bodies.join('\n');
+  outlets.dataFolder = readdirSync(deck.dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
+    .join('\n');
 
   for (const [name, text] of Object.entries(outlets)) {
     expect(text, name).toMatch(/‹masked \d+›/);
@@ -109,5 +139,6 @@ test('a token planted on every source is masked wherever the console shows, stor
   }
 
   const addresses = await page.evaluate('navigation.entries().map(({ url }) => url)');
-  expect(JSON.stringify([addresses, deck.lines])).not.toContain('PLANTED');
+  const session = await page.evaluate(() => JSON.stringify(sessionStorage));
+  expect(JSON.stringify([addresses, session, deck.lines])).not.toContain('PLANTED');
 });

@@ -62,13 +62,34 @@ export function cardOf(page: Page, request: { id: string } | { correlationId: st
   return page.locator(`[data-decision="${id}"]`);
 }
 
-export function buttonOf(card: Locator, name: string) {
+export function buttonOf(card: Locator | Page, name: string) {
   return card.getByRole('button', { name, exact: true });
 }
 
 export async function deny(card: Locator, reason: string) {
   await card.getByLabel('Reason').fill(reason);
   await buttonOf(card, 'Deny').click();
+}
+
+/** Keeps a page's votes from the server until `release`. Call it before the page is opened. */
+export async function holdVotes(page: Page) {
+  let [arrive, release] = [() => {}, () => {}];
+  const held = new Promise<void>((resolve) => {
+    arrive = resolve;
+  });
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+
+  // A shared worker's requests are beyond the reach of `route`.
+  await page.addInitScript(() => Reflect.deleteProperty(window, 'SharedWorker'));
+  await page.context().route('**/votes', async (route) => {
+    arrive();
+    await released;
+    await route.continue();
+  });
+
+  return { held, release };
 }
 
 /** Reads a download's text. */

@@ -60,11 +60,13 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
       return address.href;
     },
 
-    /** Stops, runs `whileDown`, and starts again on the same port and folder. */
-    async restart(whileDown?: () => unknown) {
+    /** Stops, runs `whileDown`, and starts again on the same port and folder, with any `changed` settings. */
+    async restart(whileDown?: () => unknown, changed: SettingsInput = {}) {
       await server.close();
       await whileDown?.();
-      server = await serve({ ...options, port }, deps);
+
+      const again = checkSettings({ ...settings, ...changed, port }, String);
+      server = await serve(resolveOptions({}, again, env), deps);
     },
 
     async close() {

@@ -45,7 +45,8 @@ export function History({ slots, linked }: HistoryProps): ReactNode {
   });
 
   const queued = new Set(slots.map((slot) => slot.decision.key));
-  const isExtra = linked && !linked.open && !decisions.some(({ key }) => key === linked.key);
+  const isExtra =
+    linked && !linked.open && query === '' && !decisions.some(({ key }) => key === linked.key);
   const listed = [...decisions, ...(isExtra ? [linked] : [])].filter(({ key }) => !queued.has(key));
 
   const exportButton = (format: Format): ReactNode => (
