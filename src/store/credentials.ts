@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { create } from 'zustand';
 import type { Credentials } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
 import { SOURCE_IDS } from '../sources/config.ts';
@@ -30,14 +31,10 @@ export function loadCredentials(config: Config): Credentials {
 }
 
 /** As the engine last reported them, whether or not the browser lets them be stored. */
-let current: Credentials = {};
-
-export function getCredentials(): Credentials {
-  return current;
-}
+export const useCredentials = create<Credentials>(() => ({}));
 
 export function saveCredentials(config: Config, credentials: Credentials): void {
-  current = credentials;
+  useCredentials.setState(credentials, true);
 
   const signedIn = Object.keys(credentials).length > 0;
   writeStored('sessionStorage', storageKey(config), signedIn ? { version: 1, credentials } : null);

@@ -3,6 +3,7 @@ import { ServerRefusal } from '../../../decisions/apiClient.ts';
 import { decisionOf } from '../../../decisions/decision.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
+import { useCredentials } from '../../../store/credentials.ts';
 import { requestApi } from '../../../store/requests.ts';
 import { useLiveRows } from '../../../store/rows.ts';
 import { useViewMode } from '../../../store/travel.ts';
@@ -22,11 +23,11 @@ export const SERVER_HISTORY = 'server history';
 export function useServerHistoryKey(): unknown[] | null {
   const { server } = useConfig();
   const live = useViewMode() === 'live';
-  const people = useLiveRows('links').flatMap(({ identity }) => identity?.username ?? []);
+  const person = useCredentials(({ graymatter }) => graymatter?.identity.username);
   const erasures = useLiveRows('decisions').filter(({ erased }) => erased !== null);
   const lastErasure = erasures.reduce((newest, { version }) => Math.max(newest, version), 0);
 
-  return server && live ? [SERVER_HISTORY, people, lastErasure] : null;
+  return server && live ? [SERVER_HISTORY, person, lastErasure] : null;
 }
 
 export async function fetchPage(

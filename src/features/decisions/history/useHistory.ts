@@ -7,6 +7,9 @@ import { fetchAll, fetchPage, type ServerPage, useServerHistoryKey } from './ser
 
 const PAGE_SIZE = 100;
 
+/** After a failure, or while requests are withheld: the server or its bus may come back. */
+const ASK_AGAIN_MS = 10_000;
+
 /** All that matches a search. `withheld` says why the server kept some requests back. */
 export interface WholeHistory {
   decisions: Decision[];
@@ -36,6 +39,8 @@ export function useHistory(query: string): PagedHistory {
     getNextPageParam: ({ cursor }) => cursor,
     enabled: serverKey !== null,
     gcTime: 0,
+    refetchInterval: ({ state }) =>
+      state.error || state.data?.pages[0]?.withheld ? ASK_AGAIN_MS : false,
   });
 
   const pages = server.data?.pages;

@@ -29,7 +29,6 @@ export class RecordConnection implements Connection {
   readonly #api: RequestApi;
   readonly #feed: Feed;
   readonly #lookups: Lookups;
-  #state: RecordFeed['state'] = 'connecting';
   #catchingUp: Promise<void> = Promise.resolve();
 
   constructor(deps: RecordConnectionDeps) {
@@ -86,8 +85,11 @@ export class RecordConnection implements Connection {
     if (update.type === 'current') this.#catchingUp = this.#catchUp(update.withheld);
     if (update.type !== 'hello') return;
 
+    const isOutdated = update.settings !== config.server?.settings;
+
     reducer.doubtAll();
-    this.#report(update.settings === config.server?.settings ? 'connecting' : 'outdated');
+    this.#report(isOutdated ? 'outdated' : 'connecting');
+    if (isOutdated) this.#feed.pause();
   }
 
   /** Asks about whatever the page holds that the feed has not vouched for. */
@@ -102,12 +104,12 @@ export class RecordConnection implements Connection {
     for (const { id } of reducer.unconfirmed()) emit({ kind: 'server-record-gone', id });
 
     this.#lookups.clear();
-    if (this.#state !== 'outdated') this.#report('live', withheld);
+    this.#report('live', withheld);
   }
 
   async #lookUpSoon(threads: string[]): Promise<void> {
     await this.#catchingUp;
-    if (this.#state !== 'down') await this.#lookUp(threads);
+    if (!this.#feed.signal.aborted) await this.#lookUp(threads);
   }
 
   async #lookUp(threads: string[]): Promise<void> {
@@ -133,7 +135,6 @@ export class RecordConnection implements Connection {
   }
 
   #report(state: RecordFeed['state'], reason: string | null = null): void {
-    this.#state = state;
     this.#deps.context.report({ records: { state, reason } });
   }
 }

@@ -7,6 +7,8 @@ import { RetryLoop } from '../retry.ts';
 /** Three of the server's keep-alives. */
 const SILENCE_MS = 16_000;
 
+const PAUSE_MS = 5000;
+
 const messageSchema = v.pipe(v.string(), v.parseJson(), updateSchema);
 
 export interface FeedListener {
@@ -49,6 +51,12 @@ export class Feed {
     this.close();
     this.#listener.down(error instanceof ServerRefusal ? error.message : null);
     this.#retry.backOff();
+  }
+
+  /** Frees the connection for a while. A browser has only six to a host, for all its workers. */
+  pause(): void {
+    this.close();
+    this.#retry.retryIn(PAUSE_MS);
   }
 
   close(): void {

@@ -192,8 +192,8 @@ describe('the feed', () => {
     const page = start();
     page.send({ type: 'hello', settings: 'two' }, update(aRecord('a')), CURRENT);
 
-    await expect.poll(page.states).toHaveLength(1);
-    expect(page.link.records.state).toBe('outdated');
+    await expect.poll(() => page.link.records.state).toBe('outdated');
+    expect(page.states()).toEqual([]);
   });
 });
 
