@@ -76,7 +76,7 @@ test('forms, questions, edits and terminal notices share one queue', async ({
     tool: 'Edit',
     input: { file_path: 'limits.ts', old_string: 'a\nmax = 1\n', new_string: 'a\nmax = 9\n' },
   });
-  const notice = daemon.askInTerminal({ command: 'git reset --hard' });
+  const notice = { id: `notice-${daemon.askInTerminal({ command: 'git reset --hard' }).id}` };
 
   await expect(cardOf(page, notice)).toContainText('git reset --hard');
   await expect(cardOf(page, notice)).toContainText('terminal');

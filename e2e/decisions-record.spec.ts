@@ -110,7 +110,8 @@ test('history pages back on the server, and a link opens a request from beyond i
   await fresh.goto(deck.at(`decisions/${requests[0].eventId}`));
   await expect(cardOf(fresh, requests[0])).toContainText('Unverified');
 
-  await fresh.locator('details').last().scrollIntoViewIfNeeded();
+  await expect(fresh.locator('details[data-request]')).toHaveCount(51);
+  await fresh.locator('#view').evaluate((view) => view.scrollTo(0, view.scrollHeight));
   await expect(fresh.locator('details[data-request]')).toHaveCount(60);
 
   await fresh.goto(deck.at('decisions?q=unverified number-3.'));

@@ -87,7 +87,7 @@ statically(
     await expectLink(page, 'swarmd');
     await expect(page.locator(`[data-decision="${id}"]`).first()).toContainText('git push --force');
 
-    await expect(page.locator('[data-alone]')).toContainText('only this browser');
+    await expect(page.getByText('this page listens alone')).toBeVisible();
 
     const request = bus.publish(events.deployRequest());
     await cardOf(page, request).getByLabel('Your name').fill('on-call');

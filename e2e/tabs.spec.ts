@@ -45,7 +45,10 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
   const first = await openTabOn(asks[0]);
   const tabs = [first, ...(await Promise.all(asks.slice(1).map(openTabOn)))];
 
-  expect([bus.connections(), daemon.connections(), relay.connectionCount]).toEqual([1, 1, 1]);
+  // The tabs read the bus from the server, which has a stream of its own from the daemon too.
+  await expect
+    .poll(() => [bus.connections(), daemon.connections(), relay.connectionCount])
+    .toEqual([1, 2, 1]);
 
   // The tab that started the engine goes first, and a topic would not send this twice.
   await deny(cardOf(first, asks[0]), 'Tab 0');
@@ -60,14 +63,13 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
   expect(answers.map(({ message }) => message)).toEqual(asks.map((_, index) => `Tab ${index}`));
 
   await expect(openCount(tabs[9])).toHaveAttribute('data-open-decisions', '1');
-  expect(bus.frames.all().filter(({ command }) => command === 'CONNECT')).toHaveLength(1);
 });
 
 test('a link is mended after a cut and on resuming, while the page’s own timers never fire', async ({
   page,
   withBus,
 }) => {
-  const { bus } = await withBus();
+  const { bus } = await withBus({}, { watch: false });
 
   await page.evaluate(() => {
     const newest = Number(setTimeout(() => {}));
@@ -99,7 +101,7 @@ test('with no shared worker each tab connects for itself, and a reload shows eac
   const other = await context.newPage();
 
   await other.goto(deck.at('decisions'));
-  await expect.poll(() => bus.subscribers('/topic/team-progress')).toBe(2);
+  await expectLive(other, 'graymatter');
 
   const [denied, waiting] = [events.deployRequest(), events.protectedCommand()];
   for (const request of [denied, waiting]) bus.publish(request);
@@ -116,15 +118,17 @@ test('with no shared worker each tab connects for itself, and a reload shows eac
   await expect(openCount(page)).toHaveAttribute('data-open-decisions', '1');
 });
 
-test('a journal that is erased in one tab does not stay on show in another', async ({
+test('a journal that is erased in one tab does not stay on show in another, or come back', async ({
   page,
   context,
   withBus,
 }) => {
   const { bus, deck } = await withBus();
-  const card = cardOf(page, bus.publish(events.deployRequest()));
+  const event = page.locator('[data-activity="erased"]');
 
-  await expect(card).toBeVisible();
+  await page.getByRole('link', { name: 'Activity', exact: true }).click();
+  bus.publish(events.deployRequest({ eventId: 'erased' }));
+  await expect(event).toBeVisible();
   await page.getByRole('button', { name: 'Rewind' }).click();
   await expect(page.locator('[data-travel="journal"]')).toBeVisible();
 
@@ -134,5 +138,10 @@ test('a journal that is erased in one tab does not stay on show in another', asy
   await other.getByRole('dialog').getByRole('button', { name: 'Erase' }).click();
 
   await expect(page.locator('[data-travel]')).toHaveCount(0);
-  await expect(card).toHaveCount(0);
+  await expect(event).toHaveCount(0);
+
+  await page.reload();
+  bus.publish(events.deployRequest({ eventId: 'later' }));
+  await expect(page.locator('[data-activity="later"]')).toBeVisible();
+  await expect(event).toHaveCount(0);
 });

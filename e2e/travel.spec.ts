@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { events, startGrayMatter } from '../mock-server/index.ts';
-import { expect, expectAccessible, test } from './support/index.ts';
+import { expect, expectAccessible, expectLink, test } from './support/index.ts';
 
 test('the past is marked and read-only, while new requests still count', async ({
   page,
@@ -9,7 +9,7 @@ test('the past is marked and read-only, while new requests still count', async (
 }) => {
   const bus = await keep(startGrayMatter());
   await page.goto((await serve({ graymatter: bus.url })).at('decisions'));
-  await bus.subscribed();
+  await expectLink(page, 'graymatter');
 
   const card = page.locator('[data-decision="first"]');
   bus.publish(events.deployRequest({ correlationId: 'first' }));
@@ -61,7 +61,7 @@ test('a recording dropped on a console with no backend can be studied', async ({
   const bus = await keep(startGrayMatter());
   const deck = await serve({ graymatter: bus.url });
   await page.goto(deck.at('decisions'));
-  await bus.subscribed();
+  await expectLink(page, 'graymatter');
 
   const command = 'deploy --token=PLANTED-0123456789';
   bus.publish(events.deployRequest({ correlationId: 'recorded', data: { command } }));

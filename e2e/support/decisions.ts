@@ -36,7 +36,8 @@ export const test = base.extend<Consoles>({
   withBus: ({ keep, serve, page }, use) =>
     use(async ({ as: account, ...options } = {}, settings = {}) => {
       const bus = await keep(startGrayMatter({ requireSignIn: Boolean(account), ...options }));
-      const deck = await serve({ graymatter: bus.url, ...settings });
+      const env = account && { SWARMDECK_GRAYMATTER_TOKEN: bus.tokenFor() };
+      const deck = await serve({ graymatter: bus.url, env, ...settings });
 
       await page.goto(deck.at('decisions'));
       if (account) await signIn(page, account);

@@ -31,7 +31,7 @@ type Given = Omit<Answer, 'decisionKey' | 'name'>;
 const CHANGED = 'The request has changed. Read it again.';
 
 /** Whether the page has no server that records and signs what is decided on its bus. */
-export function isAloneOnBus({ server, graymatter }: Config): boolean {
+function isAloneOnBus({ server, graymatter }: Config): boolean {
   return graymatter !== undefined && (server === undefined || graymatter.log === undefined);
 }
 
@@ -46,9 +46,8 @@ export function answerContextOf(
   config: Config,
 ): AnswerContext {
   const { guardrails, readOnly, server, graymatter } = config;
-  const profile: string | undefined = graymatter?.profile;
   const isOurs =
-    decision.origin === 'http' || (decision.origin === 'bus' && profile === 'built-in');
+    decision.origin === 'http' || (decision.origin === 'bus' && graymatter?.profile === 'built-in');
 
   return {
     link,

@@ -43,7 +43,7 @@ export const RUN_WORDS: Record<NonNullable<Decision['outcome']>['status'], Wordi
 export function describeBasis({ ruling, origin }: Decision): Wording | null {
   switch (ruling?.basis) {
     case 'verified':
-      return { signal: 'done', text: 'Verified' };
+      return { signal: 'done', text: 'Verified: the answer is signed' };
     case 'backend':
       return { signal: 'unknown', text: BACKEND_WORDS[origin] ?? 'On its backend’s word' };
     case 'unverified':
@@ -67,8 +67,11 @@ const ANSWER_NOUNS: Record<Choice, string> = {
 };
 
 /** What became of an answer. It says no more than the backend has. */
-export function describeDelivery({ state, choice, detail }: Delivery): Wording {
-  const answer = `the ${ANSWER_NOUNS[choice]}`;
+export function describeDelivery(
+  { state, choice, detail }: Delivery,
+  isRevocation = false,
+): Wording {
+  const answer = `the ${isRevocation ? 'revocation' : ANSWER_NOUNS[choice]}`;
 
   const wordings: Record<Delivery['state'], Wording> = {
     sending: { signal: 'busy', text: `Sending ${answer}.` },

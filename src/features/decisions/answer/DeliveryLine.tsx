@@ -15,7 +15,7 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
   const readOnly = useReadOnly();
   if (decision.delivery === null) return null;
 
-  const { signal, text } = describeDelivery(decision.delivery);
+  const { signal, text } = describeDelivery(decision.delivery, decision.state === 'revoked');
 
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1">

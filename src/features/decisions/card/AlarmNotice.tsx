@@ -29,8 +29,8 @@ export function AlarmNotice({ decision }: { decision: Decision }): ReactNode {
         <p className="text-muted">{formatDateTime(alarm.at)}</p>
         {alarm.acknowledged && (
           <p className="wrap-anywhere text-muted">
-            Acknowledged by <Revealed text={alarm.acknowledged.by} /> ·{' '}
-            {formatDateTime(alarm.acknowledged.at)}
+            Acknowledged by <Revealed text={alarm.acknowledged.by} />{' '}
+            <span className="inline-block">{formatDateTime(alarm.acknowledged.at)}</span>
           </p>
         )}
         {acknowledge.error && <Problem>{acknowledge.error.message}</Problem>}

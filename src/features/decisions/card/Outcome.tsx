@@ -69,10 +69,10 @@ function Byline({ word, by, at }: { word: string; by: string; at: number | null 
   return (
     <>
       {word}
-      <bdi className="font-bold">
+      <bdi className="inline-block font-bold">
         <Revealed text={by} />
-      </bdi>
-      {at !== null && <span className="text-muted"> · {formatDateTime(at)}</span>}
+      </bdi>{' '}
+      {at !== null && <span className="inline-block text-muted">{formatDateTime(at)}</span>}
     </>
   );
 }
