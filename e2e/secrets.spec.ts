@@ -81,9 +81,11 @@ test('a secret planted on every source, and revealed once, is masked wherever th
   const request = bus.publish(
     events.deployRequest({
       eventId: 'planted',
-      correlationId: TOKEN,
       data: { title: `Use ${TOKEN}`, command },
     }),
+  );
+  bus.publish(
+    events.followUp({ ...request, correlationId: TOKEN, eventId: TOKEN }, 'task.progress'),
   );
   relay.broadcast(JSON.stringify(['NOTICE', TOKEN]));
   relay.add(root);
