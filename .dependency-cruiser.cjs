@@ -17,6 +17,7 @@ const model = '^src/model/';
 const sources = '^src/sources/';
 const protocol = '^src/protocol/';
 const decisions = '^src/decisions/';
+const sessions = '^src/sessions/';
 const engine = '^src/engine/';
 const store = '^src/store/';
 const ui = '^src/ui/';
@@ -27,7 +28,7 @@ const sdk = '^sdk/';
 const mockServer = '^mock-server/';
 
 /** What any part of the page but `ui/` may import. None of it does I/O. */
-const pure = [model, protocol, decisions, '^src/sources/didactyl/nostr/'];
+const pure = [model, protocol, decisions, sessions, '^src/sources/didactyl/nostr/'];
 
 module.exports = {
   forbidden: [
@@ -36,7 +37,14 @@ module.exports = {
     only('protocol', protocol, []),
     only('model', model, []),
     only('decisions', decisions, [model, protocol]),
-    only('source', '^src/sources/([^/]+)/', [model, protocol, decisions, '^src/sources/kit/']),
+    only('sessions', sessions, [model, protocol]),
+    only('source', '^src/sources/([^/]+)/', [
+      model,
+      protocol,
+      decisions,
+      sessions,
+      '^src/sources/kit/',
+    ]),
     only('source-list', '^src/sources/config\\.ts$', [model, '^src/sources/[^/]+/config\\.ts$']),
     only('chio', chio, []),
     only('engine', engine, [...pure, sources]),
@@ -48,7 +56,7 @@ module.exports = {
     only('ui', ui, ['^src/protocol/mask/marks\\.ts$']),
     only('feature', '^src/features/([^/]+)/', [...pure, store, ui, chio, featureIndex]),
     only('app', '^src/app/', [...pure, featureIndex, store, ui]),
-    only('server', server, [protocol, model, decisions, sources, chio, engine]),
+    only('server', server, [protocol, model, decisions, sessions, sources, chio, engine]),
     only('sdk', sdk, [protocol]),
     only('cli', '^cli/', [server, sdk, chio, mockServer]),
     only('mock-server', mockServer, [sdk, chio]),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import ts from 'typescript';
-import { defineConfig, type Plugin } from 'vite';
+import { build, defineConfig, type Plugin } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
 /** `sdk/index.ts` and the files that it exports from. Their signatures name no other file's types. */
@@ -20,10 +20,33 @@ function sdkTypes(): Plugin {
   };
 }
 
+/** Node starts a CommonJS file several milliseconds sooner, and this one runs twice a tool call. */
+function observingHook(): Plugin {
+  return {
+    name: 'observing-hook',
+    async closeBundle() {
+      await build({
+        configFile: false,
+        publicDir: false,
+        logLevel: 'warn',
+        build: {
+          ssr: 'cli/hook/observe.ts',
+          outDir: 'lib',
+          emptyOutDir: false,
+          target: 'node20',
+          rolldownOptions: { output: { format: 'cjs', entryFileNames: 'swarmdeck-hook.cjs' } },
+        },
+      });
+    },
+  };
+}
+
 /** Bundles the command and the SDK. All but the package's `dependencies` goes into lib/. */
 export default defineConfig({
   publicDir: false,
-  plugins: [sdkTypes()],
+  plugins: [sdkTypes(), observingHook()],
+  // Its default file loads its parts in a way that a bundler cannot follow.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: true,

@@ -1,8 +1,11 @@
+import { homedir } from 'node:os';
 import { Api } from '../sdk/api.ts';
 import { hasCode, SwarmdeckError } from '../sdk/error.ts';
+import { readConnection, serverFor } from '../sdk/hooks/connection.ts';
 import type { ServerOptions } from '../sdk/types.ts';
 import { createCommand } from './arguments.ts';
 import { DATA_DIR_FLAG } from './ask/flags.ts';
+import { checkHooks } from './connect/checks.ts';
 
 export interface Finding {
   check: string;
@@ -24,7 +27,13 @@ export async function runDoctor(args: string[]): Promise<number> {
     .parse(args, { from: 'user' })
     .opts<{ dataDir?: string; json?: true }>();
 
-  const findings = await checkServer({ dataDir });
+  const connection = readConnection(homedir());
+  const connected = connection.files.map(({ path }) => path);
+
+  const findings: Finding[] = [
+    ...(await checkServer(dataDir ? { dataDir } : serverFor(connection, process.env))),
+    ...(await checkHooks(homedir(), process.env, connected)),
+  ];
 
   console.log(json ? JSON.stringify(findings) : findings.map(asText).join('\n'));
   return findings.every(({ ok }) => ok) ? 0 : 1;

@@ -13,6 +13,20 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'connect',
+    {
+      summary: 'Connect Claude Code or Codex to the console',
+      run: async (args) => (await import('./connect.ts')).runConnect(args),
+    },
+  ],
+  [
+    'hook',
+    {
+      summary: 'Run by the hooks that connect adds',
+      run: async (args) => (await import('./hook.ts')).runHook(args),
+    },
+  ],
+  [
     'doctor',
     {
       summary: 'Check that agents can reach the console',

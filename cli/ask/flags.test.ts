@@ -19,7 +19,7 @@ test.each([
 
 test('a time is read as people write it', () => {
   const times = ['90', '90s', '1.5m', '1m30s', '1M 30S', '90000ms'];
-  expect(new Set(times.map(parseTimeout))).toEqual(new Set([90_000]));
+  expect(new Set(times.map((time) => parseTimeout(time)))).toEqual(new Set([90_000]));
 
   for (const time of ['', '0', '-5m', 'soon', '5 years']) {
     expect(() => parseTimeout(time)).toThrow('--timeout');

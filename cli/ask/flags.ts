@@ -73,7 +73,7 @@ export function parseAsk(args: string[]): { flags: AskFlags; command: string[] }
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** Reads `90s` or `1h30m`. A bare number is seconds, as for `timeout` and `sleep`. */
-export function parseTimeout(given: string): number {
+export function parseTimeout(given: string, flag = '--timeout'): number {
   const part = /(\d+(?:\.\d+)?) *(ms|[smhd]|$) */g;
   const time = given.trim().toLowerCase();
 
@@ -83,5 +83,5 @@ export function parseTimeout(given: string): number {
   );
 
   if (total >= 1 && time.replace(part, '') === '') return Math.round(total);
-  throw new UserError('--timeout: Give a time such as 90s, 30m, 1h or 2d.');
+  throw new UserError(`${flag}: Give a time such as 90s, 30m, 1h or 2d.`);
 }

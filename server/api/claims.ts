@@ -8,12 +8,14 @@ import type { Agent } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
 import type { RequestStore } from '../decisions/store.ts';
 
+const FROM_TERMINAL = 'It ran from the terminal.';
+
 /** Records how a run goes. Of all the calls that say `started`, only one process is told to go on. */
 export function reportOutcome(
   store: RequestStore,
   id: string,
   agent: Agent,
-  { status, attempt, note }: Outcome,
+  { status, attempt, note, fromTerminal }: Outcome,
 ): Promise<RequestRecord> {
   return store.change(async (requests) => {
     const record = await requests.get(id);
@@ -34,17 +36,34 @@ export function reportOutcome(
       throw new ApiError(409, 'Another attempt has started this run.');
     }
 
+    const ranFromTerminal = fromTerminal && record.kind === 'permission';
+    const said = ranFromTerminal ? FROM_TERMINAL : note;
+
     return requests.save(
-      reportRun(record, {
+      reportRun(ranFromTerminal ? startedInTerminal(record, at) : record, {
         status,
         sender: record.executor,
         at,
-        note: note ? maskText(note) : null,
+        note: said ? maskText(said) : null,
         stream: record.kind === 'deploy' ? 'deploy' : 'task',
         place: 'unstated',
       }),
     );
   });
+}
+
+/** Even a call that failed has run. A ruling here stands, and a denial then raises an alarm. */
+function startedInTerminal(record: RequestRecord, at: number): RequestRecord {
+  const started = reportRun(record, {
+    status: 'started',
+    sender: record.executor,
+    at,
+    note: FROM_TERMINAL,
+    stream: 'task',
+    place: 'unstated',
+  });
+
+  return started.state === 'proceeded' ? { ...started, state: 'terminal' } : started;
 }
 
 /** Only a request that came with a token has an executor that a token can prove to be. */

@@ -1,7 +1,9 @@
 import { exhibitsOf } from '../../src/decisions/exhibits.ts';
 import type { RequestDraft } from '../../src/decisions/lifecycle.ts';
+import type { RequestRecord } from '../../src/decisions/record.ts';
 import type { Choice, RequestCard } from '../../src/model/decision.ts';
 import { keyOf, knownFacts } from '../../src/model/item.ts';
+import { sessionRoute } from '../../src/model/session.ts';
 import { DEFAULT_TTL_MS, type NewRequest, requestContent } from '../../src/protocol/httpRequest.ts';
 import {
   type Fields,
@@ -68,13 +70,27 @@ export function draftOf(
       copy: { id, digest: contentDigest(salt === undefined ? shown : content, salt) },
       token: agent.name,
       choices: CHOICES[kind],
-      related: {
-        agentKeys: [keyOf('graymatter', agent.name)],
-        taskKey: null,
-        thread: null,
-        place: null,
-      },
+      related: relatedTo(agent, text(fields(shown.facts).session)),
     },
+  };
+}
+
+/** A session that the daemon also reports has the daemon's row. */
+function relatedTo(agent: Agent, session: string | undefined): RequestRecord['related'] {
+  if (session === undefined) {
+    return {
+      agentKeys: [keyOf('graymatter', agent.name)],
+      taskKey: null,
+      thread: null,
+      place: null,
+    };
+  }
+
+  return {
+    agentKeys: [keyOf('graymatter', session), keyOf('swarmd', session)],
+    taskKey: null,
+    thread: null,
+    place: { label: 'Open the session', route: sessionRoute(session) },
   };
 }
 
@@ -120,7 +136,7 @@ function besideOwnFields(data: unknown): Fields {
 
 function cardOf(content: Fields, event: BusEvent, agent: Agent): RequestCard {
   const card = requestCard(event);
-  const { host, folder, tool, session, prompt } = fields(content.facts);
+  const { host, folder, tool, session, subagent, files, prompt } = fields(content.facts);
   const lastPrompt = text(prompt);
 
   return {
@@ -131,6 +147,8 @@ function cardOf(content: Fields, event: BusEvent, agent: Agent): RequestCard {
         { label: 'Tool', value: text(tool), mono: true },
         { label: 'Machine', value: text(host), mono: true },
         { label: 'Folder', value: text(folder), mono: true },
+        { label: 'Real path', value: texts(files).join(', '), mono: true },
+        { label: 'Subagent', value: text(subagent) },
         { label: 'Session', value: text(session), mono: true },
         { label: 'Owner', value: agent.owner ?? undefined },
       ]),

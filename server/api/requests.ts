@@ -10,6 +10,7 @@ import type { Agent } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
 import type { RequestStore } from '../decisions/store.ts';
 import type { RequestTransaction } from '../decisions/transaction.ts';
+import { StandingApprovals } from '../standing/standingApprovals.ts';
 import { draftOf } from './draft.ts';
 import { Leases, reopen } from './leases.ts';
 import { keptUntil, Retries } from './retries.ts';
@@ -26,11 +27,13 @@ export interface Asked {
 
 /** What an agent can do to its own requests. */
 export class AgentRequests {
+  readonly standing: StandingApprovals;
   readonly #store: RequestStore;
   readonly #retries: Retries;
   readonly #leases: Leases;
 
   constructor(store: RequestStore) {
+    this.standing = new StandingApprovals(store);
     this.#store = store;
     this.#retries = new Retries(store.deps);
     this.#leases = new Leases(store, this.#retries);
@@ -42,6 +45,7 @@ export class AgentRequests {
   async sweep(now?: number): Promise<void> {
     await this.#leases.check(now);
     await this.#retries.forgetOld();
+    await this.standing.sweep();
   }
 
   /** Opens a request or, for an id that this token has used for the same content, finds that one. */
@@ -74,7 +78,8 @@ export class AgentRequests {
           heard_at: Date.now(),
         });
 
-        return { record: await requests.save(fresh, unmasked), isNew: true };
+        const admitted = await this.standing.admit(requests, fresh, request, agent);
+        return { record: await requests.save(admitted, unmasked), isNew: true };
       }
 
       const row = await this.#retries.get(sql, id);
@@ -94,8 +99,10 @@ export class AgentRequests {
       await checkRoom(requests, agent);
       await this.#retries.update(sql, id, { lease, heard_at: Date.now() });
 
-      const record = await requests.save(asOf(reopen(earlier), now(), guardrails), unmasked);
-      return { ...asked, record };
+      const reopened = asOf(reopen(earlier), now(), guardrails);
+      const admitted = await this.standing.admit(requests, reopened, request, agent);
+
+      return { ...asked, record: await requests.save(admitted, unmasked) };
     });
   }
 

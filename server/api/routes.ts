@@ -10,6 +10,7 @@ import { ApiError } from '../apiError.ts';
 import type { RequestStore } from '../decisions/store.ts';
 import { viewOf } from '../decisions/view.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
+import { addStandingRoutes } from '../standing/routes.ts';
 import { reportOutcome } from './claims.ts';
 import { describeApi } from './openApi.ts';
 import type { AgentRequests } from './requests.ts';
@@ -54,6 +55,8 @@ export function addAgentRoutes(app: FastifyInstance, deps: AgentRouteDeps): void
 
     return viewOf(record, consoleUrl());
   });
+
+  addStandingRoutes(app, base, agentRequests.standing);
 
   app.get(`${base}v1/openapi.json`, { config: { isPublic: true } }, async () => describeApi(base));
 }

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { asPerson } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
 import { parseInput, wholeNumber } from '../parseInput.ts';
+import { addSessionRoutes } from '../sessions/routes.ts';
 import { type EventBus, includesTopic } from './eventBus.ts';
 import { numberedJson, storedEvent } from './log/entry.ts';
 
@@ -19,6 +20,8 @@ const pageQuerySchema = v.object({
 /** The routes by which people read the log. */
 export function addLogRoutes(app: FastifyInstance, base: string, bus: EventBus): void {
   const { reader } = bus.log;
+
+  addSessionRoutes(app, base, reader);
 
   app.get(`${base}v1/events`, async ({ caller, query }, reply) => {
     const { cursor, limit, id } = parseInput(pageQuerySchema, query);

@@ -5,6 +5,7 @@ import { createAgentTokens } from './migrations/002-agents.ts';
 import { createHttpRequests } from './migrations/003-http-requests.ts';
 import { createOutbox } from './migrations/004-outbox.ts';
 import { createLog } from './migrations/005-log.ts';
+import { createStandingApprovals } from './migrations/006-standing.ts';
 import { createPeople } from './migrations/007-people.ts';
 import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
 
@@ -15,6 +16,7 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createHttpRequests,
   createOutbox,
   createLog,
+  createStandingApprovals,
   createPeople,
   createBuiltInBus,
 ];

@@ -3,6 +3,7 @@ import type { AgentTables } from './migrations/002-agents.ts';
 import type { HttpRequestTables } from './migrations/003-http-requests.ts';
 import type { OutboxTables } from './migrations/004-outbox.ts';
 import type { LogTables } from './migrations/005-log.ts';
+import type { StandingTables } from './migrations/006-standing.ts';
 import type { PeopleTables } from './migrations/007-people.ts';
 import type { BuiltInBusTables } from './migrations/008-built-in-bus.ts';
 
@@ -12,5 +13,6 @@ export type Tables = RequestTables &
   HttpRequestTables &
   OutboxTables &
   LogTables &
+  StandingTables &
   PeopleTables &
   BuiltInBusTables;

@@ -82,6 +82,7 @@ export class DecisionService {
         reason: maskText(ballot.reason),
         picks: ballot.picks.map((pick) => pick.map((each) => maskText(each))),
         proof,
+        standing: ballot.standing,
       };
 
       return castVote(record, vote, guardrails);

@@ -4,6 +4,7 @@ import { type Identity, isCurrent, type Link, whyRecordsLag } from '../model/lin
 import { masksIn } from './decision.ts';
 import { firstBroken } from './guardrails.ts';
 import { consoleIdentity, lacksAuthority, policyFor } from './policy.ts';
+import { isOffered } from './standing.ts';
 
 /*
  * Which answers may be given. The server applies these rules to each vote, and a card uses the same
@@ -71,6 +72,10 @@ export function refusalOfVote(
 ): { reason: string; isConflict: boolean } | null {
   const conflict = whyTooLate(decision) ?? (vote.revision === decision.revision ? null : CHANGED);
   if (conflict !== null) return { reason: conflict, isConflict: true };
+
+  if (vote.standing && !(vote.choice === 'approve' && isOffered(decision, vote.standing))) {
+    return { reason: 'This request does not offer that standing approval.', isConflict: false };
+  }
 
   // The page asks for a reason, but a script may deny without one.
   const omission =

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { CHOICES } from '../model/decision.ts';
 import { recordSchema } from './record.ts';
+import { standingSchema } from './standing.ts';
 
 /* What passes between a page and the server's routes for requests. */
 
@@ -27,6 +28,7 @@ export const ballotSchema = v.object({
     v.pipe(v.array(v.pipe(v.array(words), v.maxLength(100))), v.maxLength(100)),
     [],
   ),
+  standing: v.optional(standingSchema),
   acceptsClipped: v.optional(v.boolean(), false),
   /** A bundle that the request names but does not carry, as an archive in base64. */
   proofArchive: v.optional(v.string()),

@@ -63,6 +63,7 @@ export function decisionOf(record: RequestRecord, now: number): Decision {
     alarm: alarm ? { text: alarm.text, at: alarm.at, acknowledged: alarm.acknowledged } : null,
     reveals: record.reveals,
     erased: record.erased,
+    standingOffers: record.standingOffers,
     canReveal: record.hasOriginal,
     canRevoke: record.version > 0 && hasUnusedApproval(record, now),
     canResend: canResend(record, now),

@@ -3,6 +3,7 @@ import { CHOICES, DECISION_KINDS, DECISION_STATES, DELIVERY_STATES } from '../mo
 import { type Actor, actorSchema, isSameActor } from './actor.ts';
 import { cardSchema, checkSchema, proofEvidenceSchema } from './card.ts';
 import { proposalSchema } from './guardrails.ts';
+import { standingSchema } from './standing.ts';
 
 /*
  * All that is known of one request. The server's database, the browser's journal and recordings
@@ -26,6 +27,8 @@ const voteSchema = v.object({
   /** A form's answers, in the order of its questions. */
   picks: v.array(texts),
   proof: v.nullable(proofEvidenceSchema),
+  /** The standing approval that it granted. */
+  standing: v.optional(standingSchema),
 });
 
 const policySchema = v.object({
@@ -100,6 +103,8 @@ export const recordSchema = v.object({
   envelope: textOrNull,
   /** The answers that the asker can take. The guardrails may allow fewer. */
   choices: v.array(v.picklist(CHOICES)),
+  /** The standing approvals that may be granted with it. */
+  standingOffers: v.optional(v.array(standingSchema)),
   /** The server holds the unmasked request, encrypted, until it closes. */
   hasOriginal: v.boolean(),
   /** Why its backend can take no answer just now. */

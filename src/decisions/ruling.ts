@@ -1,6 +1,6 @@
 import type { Choice, DecisionState, DeliveryState } from '../model/decision.ts';
 import type { Guardrails } from './guardrails.ts';
-import { close } from './lifecycle.ts';
+import { close, withRemark } from './lifecycle.ts';
 import { policyFor } from './policy.ts';
 import {
   isHeldByBackend,
@@ -9,6 +9,7 @@ import {
   type StoredRuling,
   type Vote,
 } from './record.ts';
+import { describeStanding } from './standing.ts';
 
 /* Votes, and the one ruling that they lead to. `answering.ts` says which votes may be cast. */
 
@@ -33,9 +34,16 @@ export function ruleByVote(
   vote: Vote,
   guardrails: Guardrails,
 ): RequestRecord {
-  const { by, at, choice, reason, picks, proof } = vote;
+  const { by, at, choice, reason, picks, proof, standing } = vote;
 
-  return rule(record, STATE_AFTER[choice], at, {
+  const noted = standing
+    ? withRemark(
+        record,
+        `${by} also granted a standing approval for ${describeStanding(standing)}.`,
+      )
+    : record;
+
+  return rule(noted, STATE_AFTER[choice], at, {
     by,
     answerId: vote.id,
     basis: 'verified',

@@ -31,6 +31,8 @@ export interface Agent extends Item {
   /** What sort of thing it is: "valklaw", "claude-code", "worker". */
   kind: string | null;
   project: string | null;
+  /** Whose it is and where it runs, if the server knows. */
+  whereabouts?: string;
   /** As of the last evidence. Show it through `shownPresence`. */
   presence: Presence;
   lastSeenAt: number | null;

@@ -42,6 +42,9 @@ export type DecisionState = (typeof DECISION_STATES)[number];
 export type Choice = (typeof CHOICES)[number];
 export type DeliveryState = (typeof DELIVERY_STATES)[number];
 
+/** What else an approval covers, for the rest of a coding agent's session. */
+export type Standing = { scope: 'call' } | { scope: 'folder'; folder: string };
+
 /** Who did something to a request, and when. */
 export interface Act {
   by: string;
@@ -184,6 +187,7 @@ export interface Decision extends Item, RequestCard {
     | null;
   reveals: Act[];
   erased: Act | null;
+  standingOffers?: Standing[];
   canReveal: boolean;
   canRevoke: boolean;
   canResend: boolean;
@@ -207,6 +211,8 @@ export interface Answer {
   typedTarget: string;
   /** The approver took the second step that a clipped command needs. */
   acceptsClipped: boolean;
+  /** One of the decision's `standingOffers`, to grant with an approval. */
+  standing?: Standing;
   proof: ProofEvidence | null;
   /** A dropped bundle, in base64, where the policy needs the server to check it. */
   proofArchive?: string;

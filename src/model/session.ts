@@ -24,6 +24,9 @@ export interface Session extends Item {
   takesMessages: boolean;
   /** The program: "claude-code", "codex". */
   agent: string | null;
+  /** Only for a session whose hooks send to the server: who owns its token, and where it runs. */
+  owner?: string;
+  machine?: string | null;
   model: string | null;
   branch: string | null;
   folder: string | null;
@@ -44,4 +47,9 @@ export interface Session extends Item {
 
 export function sessionRoute(id: string): string {
   return `/sessions/${encodeURIComponent(id)}`;
+}
+
+/** "alice on laptop", for a session that may be anyone's. */
+export function whereaboutsOf({ owner, machine }: Session): string | undefined {
+  return owner && machine ? `${owner} on ${machine}` : owner;
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Fields } from './json.ts';
+import { MAX_EDITED_FILES } from './permission.ts';
 
 /* What an agent sends to `v1/requests` and gets back. The OpenAPI description is made from these. */
 
@@ -31,6 +32,11 @@ const factsSchema = v.strictObject(
     commit: optional(line(2000), 'Its commit'),
     tool: optional(line(2000), 'The tool that a coding agent wants to call'),
     session: optional(line(2000), "That agent's session"),
+    subagent: optional(line(2000), 'The subagent that calls it'),
+    files: optional(
+      v.pipe(v.array(line(5000)), v.maxLength(MAX_EDITED_FILES)),
+      'The real path of every file that an editing tool would change',
+    ),
     prompt: optional(v.string(), "The session's last prompt"),
   },
   unknownOrMissing,
@@ -90,6 +96,7 @@ export const outcomeSchema = v.object({
   status: v.picklist(['started', 'completed', 'failed']),
   attempt: optional(line(200), 'A random value of the process, which lets it repeat `started`'),
   note: optional(line(2000), 'How it ended'),
+  fromTerminal: optional(v.boolean(), 'A permission was given in the terminal, and not here'),
 });
 
 export type Outcome = v.InferOutput<typeof outcomeSchema>;

@@ -57,7 +57,10 @@ export class AgentIntake {
       sealed: sealed(event, body, at, secret),
     };
 
-    return [isFromHook(event) ? { ...incoming, audience: agent.name } : incoming];
+    if (!isFromHook(event)) return [incoming];
+
+    const hooked = { token: agent.name, owner: agent.owner };
+    return [{ ...incoming, input: { ...event, hooked }, audience: agent.name }];
   }
 
   /** Someone may be waiting on it, so people are shown that it was refused. */

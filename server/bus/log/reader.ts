@@ -69,6 +69,18 @@ export class LogReader {
     for (const seq of seqs.sort((first, second) => first - second)) yield* await this.rowsAt([seq]);
   }
 
+  /** The newest rows of one thread among those that have an audience, oldest first. */
+  async privateThread(thread: string, rows: number): Promise<Row[]> {
+    const select = this.#sql
+      .selectFrom('events')
+      .where('thread', '=', withoutNul(thread))
+      .where('audience', 'is not', null)
+      .where(isInLog(this.#log))
+      .orderBy('seq', 'desc');
+
+    return this.rowsAt((await within(select, { rows, bytes: 16 * PAGE.bytes })).seqs);
+  }
+
   /** The next rows after `after`, and the number up to which there are no others. */
   async pageAfter(
     after: number,

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { masksIn } from '../../../src/decisions/decision.ts';
 import type { RequestCard } from '../../../src/model/decision.ts';
+import { text, textOrNull, texts } from '../../../src/sessions/fields.ts';
 import { refOf } from '../../../src/sources/swarmd/inputs.ts';
 import type { ListedAsk } from '../../../src/sources/swarmd/link/snapshot.ts';
 import type { AskRecord } from '../../../src/sources/swarmd/reduce/askRecord.ts';
 import { requestOf } from '../../../src/sources/swarmd/reduce/askRows.ts';
-import { text, textOrNull, texts } from '../../../src/sources/swarmd/rest/fields.ts';
 
 const askedSchema = v.object({
   input: v.optional(v.unknown(), null),

@@ -1,5 +1,6 @@
 import { type ReactNode, Suspense, useRef } from 'react';
 import { useReadOnly } from '../../store/config.ts';
+import { getConfig } from '../../store/connection.ts';
 import { useLoaded } from '../../store/rows.ts';
 import { useSettings } from '../../store/settings.ts';
 import { useViewMode } from '../../store/travel.ts';
@@ -15,6 +16,7 @@ import { History } from './history/History.tsx';
 import { QueueIndex, QueueIndexButton } from './queue/QueueIndex.tsx';
 import { QueueList } from './queue/QueueList.tsx';
 import { useQueue } from './queue/useQueue.ts';
+import { StandingApprovals } from './standing/StandingApprovals.tsx';
 import { useLinkedRequest } from './useLinkedRequest.ts';
 
 /** Conditional content goes below the queue, so that it never moves the buttons. */
@@ -50,6 +52,7 @@ export default function DecisionsView(): ReactNode {
           )}
           <QueueList queue={queue} linkedKey={linked.decision?.key} />
         </Section>
+        {live && getConfig().server && <StandingApprovals />}
         <BlockedTasks />
         <Suspense>{live && <OpenIncidents />}</Suspense>
       </div>

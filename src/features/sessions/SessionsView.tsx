@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { hasDaemon } from '../../store/daemon/connection.ts';
+import { sessionSources } from '../../store/sessions.ts';
 import { useRouteId } from '../../ui/url.ts';
 import { SessionPage } from './detail/SessionPage.tsx';
 import { SessionList } from './list/SessionList.tsx';
@@ -8,7 +8,8 @@ import { NoDaemon } from './NoDaemon.tsx';
 export default function SessionsView(): ReactNode {
   const id = useRouteId('/sessions');
 
-  if (!hasDaemon()) return <NoDaemon shows="the coding agents that a Swarm daemon follows" />;
+  if (sessionSources().length === 0)
+    return <NoDaemon shows="the coding agents that a Swarm daemon follows" />;
   return (
     <div className="@container max-w-view">
       {id === null ? <SessionList /> : <SessionPage key={id} id={id} />}

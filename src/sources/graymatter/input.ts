@@ -95,6 +95,8 @@ const eventSchema = v.object({
   deploy: v.optional(termsSchema),
   /** Its number in the server's log. The server rules on such an event, and the page does not. */
   seq: v.optional(v.number()),
+  /** Set by the server on an event from a coding agent's hook: whose token sent it. */
+  hooked: v.optional(v.object({ token: v.string(), owner: v.nullable(v.string()) })),
   /** The whole frame, less its secrets. */
   original: v.string(),
 });

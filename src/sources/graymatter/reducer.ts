@@ -14,6 +14,7 @@ import { clockFaultOf } from './clock.ts';
 import { DecisionIndex } from './decisions/decisionIndex.ts';
 import { PageRequests } from './decisions/pageRequests.ts';
 import { bearsOnRequests } from './decisions/requestInput.ts';
+import { HookedSessions } from './hookedSessions.ts';
 import type { BusEvent, CommandInput, GraphInput, Input, LogPosition } from './input.ts';
 import { sentenceOf } from './sentence.ts';
 import { taskRow } from './tasks/taskRow.ts';
@@ -31,6 +32,7 @@ export class BusReducer implements Reducer<Input> {
 
   readonly #config: Config;
   readonly #board: Board;
+  readonly #hooked: HookedSessions;
   readonly #agents: Projection<Agent>;
   readonly #tasks: Projection<Task>;
   readonly #decisions: Projection<Decision>;
@@ -46,6 +48,7 @@ export class BusReducer implements Reducer<Input> {
   constructor(config: Config, board: Board) {
     this.#config = config;
     this.#board = board;
+    this.#hooked = new HookedSessions(board);
     this.#agents = new Projection(board.agents, (id, now) => agentRow(this, id, now));
     this.#tasks = new Projection(board.tasks, (id, now) => this.taskOf(id, now));
     this.#decisions = new Projection(board.decisions, (id, now) =>
@@ -136,6 +139,7 @@ export class BusReducer implements Reducer<Input> {
     this.#fleetChanged = false;
 
     this.requests.catchUp();
+    this.#hooked.publish(now);
     this.#agents.publish(now);
     this.#tasks.publish(now);
     this.#decisions.publish(now);
@@ -193,6 +197,9 @@ export class BusReducer implements Reducer<Input> {
   #applyEvent(event: BusEvent, arrivedAt: number): boolean {
     const isClockHeld = this.#config.now !== undefined;
     const at = isClockHeld ? event.at : arrivedAt;
+    if (event.hooked)
+      return this.#hooked.apply(event, event.hooked.owner ?? event.hooked.token, at);
+
     const timing = { at, order: isClockHeld ? 0 : ++this.#arrivals };
 
     const timelineId = this.timelines.add(event, timing);

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { historySchema } from '../../sessions/history.ts';
+import { transcriptOf } from '../../sessions/transcript.ts';
 import {
   describeConformance,
   fixtureJson,
@@ -7,8 +9,6 @@ import {
 } from '../../testing/fixtures.ts';
 import { readFrames } from './link/frames.ts';
 import { parseReply } from './rest/client.ts';
-import { historySchema } from './rest/sessions.ts';
-import { transcriptOf } from './rest/transcript.ts';
 import { serveCapture } from './testing/capture.ts';
 import { connectLive, until } from './testing/daemon.ts';
 import { reduce } from './testing/replay.ts';

@@ -1,7 +1,14 @@
 import * as v from 'valibot';
 import { digestOf } from '../../protocol/digest.ts';
-import { eventSchema } from './rest/event.ts';
-import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from './rest/fields.ts';
+import { eventSchema } from '../../sessions/event.ts';
+import {
+  sequenceNumber,
+  text,
+  textOrNull,
+  texts,
+  time,
+  timeOrNull,
+} from '../../sessions/fields.ts';
 import { claimSchema, projectSchema, sessionSchema, taskSchema } from './rest/state.ts';
 
 // What the journal stores for the daemon. samples/inputs-v1.json holds one of each kind, and every

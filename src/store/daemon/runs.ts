@@ -7,7 +7,7 @@ import {
   type Run,
   runsSchema,
   startedRunSchema,
-} from '../../sources/swarmd/rest/sessions.ts';
+} from '../../sources/swarmd/rest/runs.ts';
 import { type Project, projectSchema } from '../../sources/swarmd/rest/state.ts';
 import { DAEMON, type DaemonAction, polled, REFRESH_MS, useDaemonAction } from './client.ts';
 import { daemon } from './connection.ts';

@@ -6,6 +6,7 @@ import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { SecretWarning } from '../../threads/index.ts';
+import { StandingOffer } from '../standing/StandingOffer.tsx';
 import { QuestionField } from './QuestionField.tsx';
 import type { Drafting } from './useDraft.ts';
 
@@ -53,6 +54,14 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
           label="I have read the whole request elsewhere"
           checked={draft.acceptsClipped}
           onChange={(event) => edit({ acceptsClipped: event.target.checked })}
+        />
+      )}
+
+      {approvable && !production && (
+        <StandingOffer
+          decision={decision}
+          chosen={draft.standing}
+          onChoose={(standing) => edit({ standing })}
         />
       )}
 

@@ -2,10 +2,15 @@ import { useEffect, useState } from 'react';
 import type { Answer, Decision } from '../../../model/decision.ts';
 import { drafts } from '../../../store/drafts.ts';
 
-export type Draft = Pick<Answer, 'text' | 'picks' | 'typedTarget' | 'acceptsClipped'>;
+export type Draft = Pick<Answer, 'text' | 'picks' | 'typedTarget' | 'acceptsClipped' | 'standing'>;
 
 /** Confirmations apply to one revision of a request, so a new revision clears them. */
-const UNCONFIRMED: Omit<Draft, 'text'> = { picks: [], typedTarget: '', acceptsClipped: false };
+const UNCONFIRMED: Omit<Draft, 'text'> = {
+  picks: [],
+  typedTarget: '',
+  acceptsClipped: false,
+  standing: undefined,
+};
 
 export interface Drafting {
   draft: Draft;

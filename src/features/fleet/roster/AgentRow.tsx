@@ -58,7 +58,7 @@ export const AgentRow = memo(function AgentRow(props: AgentRowProps): ReactNode 
           {agent.name}
         </Link>
         <p className="truncate text-muted">
-          {[agent.kind ?? link?.name, agent.project].filter(Boolean).join(' · ')}
+          {[agent.whereabouts, agent.kind ?? link?.name, agent.project].filter(Boolean).join(' · ')}
         </p>
       </div>
 

@@ -175,7 +175,17 @@ function textsOf(agent: Agent): Texts {
   if (!texts) {
     const { id, name, kind, project, doing, capabilities, marks, directory } = agent;
     const labels = marks.map(({ label }) => label);
-    const searched = [id, name, kind, project, doing, directory?.claimedId, capabilities, labels];
+    const searched = [
+      id,
+      name,
+      kind,
+      project,
+      agent.whereabouts,
+      doing,
+      directory?.claimedId,
+      capabilities,
+      labels,
+    ];
 
     // Padded so that worker-9 precedes worker-10, which a collator would do far more slowly.
     const padded = name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));

@@ -1,10 +1,11 @@
 import clsx from 'clsx';
 import { memo, type ReactNode, useState } from 'react';
-import { type CallEntry, isOpen, useStored } from '../../../store/daemon/sessions.ts';
+import { type CallEntry, isOpen } from '../../../sessions/transcriptEntries.ts';
 import { Fetched } from '../../../ui/Fetched.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { Age } from '../../related/index.ts';
+import { useStoredParts } from './address.ts';
 import { CALL_STATES, formatDuration, shownCallState } from './calls.ts';
 import { StoredText } from './StoredText.tsx';
 import { STEP, StepTime } from './steps.tsx';
@@ -56,7 +57,7 @@ export const Call = memo(function Call(
 function InputAndOutput({ seq, finished }: { seq: number; finished: boolean }): ReactNode {
   return (
     <div className="flex flex-col gap-1 border-line border-l-2 py-2 pl-3">
-      <Fetched query={useStored(seq)} what="the call">
+      <Fetched query={useStoredParts(seq)} what="the call">
         {({ input, output }) => (
           <>
             <p className="font-bold">Input</p>

@@ -1,11 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import {
-  type Entry,
-  HISTORY_LIMIT,
-  type SubagentEntry,
-  type Transcript,
-} from '../../../store/daemon/sessions.ts';
+import { HISTORY_LIMIT } from '../../../sessions/history.ts';
+import type { Entry, SubagentEntry, Transcript } from '../../../sessions/transcriptEntries.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { Section } from '../../../ui/Section.tsx';
@@ -37,7 +33,7 @@ export function Conversation({ transcript, sessionKey, isLive }: ConversationPro
     <Section title="Transcript" level={3} aside={toLatest}>
       {partial && (
         <Caution className="mb-2">
-          The daemon gives only the newest {HISTORY_LIMIT} events and turns of a session.{' '}
+          This shows only the newest {HISTORY_LIMIT} events and turns of a session.{' '}
           <Link to={withQuery('/activity', { agent: sessionKey })} className="link">
             Activity
           </Link>{' '}

@@ -27,7 +27,7 @@ export function SessionFigures({ session }: { session: Session }): ReactNode {
 export function SessionFacts({ session }: { session: Session }): ReactNode {
   const { project, projectId, tokens, stuck } = session;
 
-  const workspace = project && (
+  const workspace = project && session.source === 'swarmd' && (
     <Link to={withQuery('/workspace', { project: projectId })} className="link">
       {project}
     </Link>
@@ -38,7 +38,9 @@ export function SessionFacts({ session }: { session: Session }): ReactNode {
       <Facts
         facts={[
           { label: 'Stuck', value: stuck },
-          { label: 'Project', value: workspace },
+          { label: 'Project', value: workspace || project },
+          { label: 'Owner', value: session.owner },
+          { label: 'Machine', value: session.machine, mono: true },
           { label: 'Branch', value: session.branch, mono: true },
           { label: 'Folder', value: session.folder, mono: true },
           { label: 'Agent', value: session.agent },

@@ -1,26 +1,29 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { keyOf } from '../../../model/item.ts';
-import { useTranscript } from '../../../store/daemon/sessions.ts';
 import { useLink, useRow } from '../../../store/rows.ts';
+import { useTranscript } from '../../../store/sessions.ts';
 import { Fetched } from '../../../ui/Fetched.tsx';
 import { useOpenAtTop } from '../../../ui/ScrollArea.tsx';
 import { Empty } from '../../../ui/states.tsx';
 import { OpenRequests, useWaits } from '../../related/index.ts';
 import { DaemonOfflineNotice } from '../DaemonOfflineNotice.tsx';
 import { SessionStatus, shownState } from '../states.tsx';
+import { AddressContext } from './address.ts';
 import { Conversation } from './Conversation.tsx';
 import { SessionFacts, SessionFigures } from './SessionFacts.tsx';
 import { Steering } from './Steering.tsx';
 import { TimeAxis } from './TimeAxis.tsx';
 
-/** A session that the daemon no longer lists still has its transcript. */
+/** A session that is no longer listed still has its transcript. */
 export function SessionPage({ id }: { id: string }): ReactNode {
-  const key = keyOf('swarmd', id);
-  const session = useRow('sessions', key);
-  const link = useLink('swarmd');
+  const hooked = useRow('sessions', keyOf('graymatter', id));
+  const session = useRow('sessions', keyOf('swarmd', id)) ?? hooked;
+  const source = session?.source ?? 'swarmd';
+  const key = keyOf(source, id);
+  const link = useLink(source);
   const requests = useWaits().agents.get(key);
-  const transcript = useTranscript(id, session?.revision ?? 0);
+  const transcript = useTranscript(id, session);
   const state = session ? shownState(session, link) : 'unknown';
   const isLive = state === 'active' || state === 'waiting';
 
@@ -39,7 +42,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
         {session && <SessionFigures session={session} />}
       </header>
 
-      <DaemonOfflineNotice consequence="this session may have moved on" />
+      {source === 'swarmd' && <DaemonOfflineNotice consequence="this session may have moved on" />}
 
       {transcript.data && <TimeAxis entries={transcript.data.entries} isLive={isLive} />}
 
@@ -54,12 +57,14 @@ export function SessionPage({ id }: { id: string }): ReactNode {
           <Fetched query={transcript} what="the transcript">
             {(loaded) =>
               loaded.entries.length > 0 ? (
-                <Conversation transcript={loaded} sessionKey={key} isLive={isLive} />
+                <AddressContext value={loaded.address}>
+                  <Conversation transcript={loaded} sessionKey={key} isLive={isLive} />
+                </AddressContext>
               ) : (
                 <Empty>
                   {session
-                    ? 'The daemon holds no events or turns of this session.'
-                    : 'The daemon knows no session with this id.'}
+                    ? 'No events or turns of this session are held.'
+                    : 'No session with this id is known. One that is connected with --asks-only sends no events.'}
                 </Empty>
               )
             }

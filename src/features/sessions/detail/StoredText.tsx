@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
-import type { StoredValue } from '../../../store/daemon/sessions.ts';
+import type { StoredValue } from '../../../sessions/stored.ts';
 import { formatCount } from '../../../ui/format.ts';
 import { Caution } from '../../../ui/states.tsx';
 import { Verbatim } from '../../../ui/Verbatim.tsx';
 
 export function StoredText({ value }: { value: StoredValue | null }): ReactNode {
-  if (value === null) return <p className="text-muted">The daemon did not store it.</p>;
+  if (value === null) return <p className="text-muted">It was not stored.</p>;
 
   return (
     <div className="flex flex-col gap-1">
       {value.clippedFrom !== null && (
         <Caution>
-          Clipped: the daemon kept only the start of {formatCount(value.clippedFrom)} characters.
+          Clipped: only the start of {formatCount(value.clippedFrom)} characters was kept.
         </Caution>
       )}
       {value.parts.map(({ name, text }) => (

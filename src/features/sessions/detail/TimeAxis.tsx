@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type CSSProperties, memo, type ReactNode } from 'react';
-import type { CallState, Entry } from '../../../store/daemon/sessions.ts';
+import type { CallState, Entry } from '../../../sessions/transcriptEntries.ts';
 import { formatClock, plural } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
 import { Tabs } from '../../../ui/Tabs.tsx';

@@ -1,4 +1,4 @@
-import { type CallState, isOpen } from '../../../store/daemon/sessions.ts';
+import { type CallState, isOpen } from '../../../sessions/transcriptEntries.ts';
 import { formatStopwatch } from '../../../ui/format.ts';
 import type { Look } from '../../../ui/Status.tsx';
 

@@ -1,4 +1,4 @@
-import type { CallEntry, Entry } from '../../../store/daemon/sessions.ts';
+import type { CallEntry, Entry } from '../../../sessions/transcriptEntries.ts';
 
 export interface Lane {
   key: string;

@@ -1,16 +1,12 @@
 import clsx from 'clsx';
 import { memo, type ReactNode, useState } from 'react';
-import {
-  type NoteEntry,
-  type PromptEntry,
-  type TurnEntry,
-  useStored,
-} from '../../../store/daemon/sessions.ts';
+import type { NoteEntry, PromptEntry, TurnEntry } from '../../../sessions/transcriptEntries.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { Fetched } from '../../../ui/Fetched.tsx';
 import { formatClock, formatCount, formatDateTime, formatUsd } from '../../../ui/format.ts';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { useStoredParts } from './address.ts';
 import { StoredText } from './StoredText.tsx';
 
 /** The time, then the step. On a phone the step needs the whole width. */
@@ -49,25 +45,27 @@ export const Prompt = memo(function Prompt({ at, seq, text }: Omit<PromptEntry, 
 
 function WholePrompt({ seq }: { seq: number }): ReactNode {
   return (
-    <Fetched query={useStored(seq)} what="the prompt">
+    <Fetched query={useStoredParts(seq)} what="the prompt">
       {({ prompt }) => <StoredText value={prompt} />}
     </Fetched>
   );
 }
 
 export const Turn = memo(function Turn(turn: Omit<TurnEntry, 'key'>): ReactNode {
-  const { at, text, clipped, model, outputTokens, costUsd } = turn;
-  const cost = costUsd === null ? 'cost unknown' : formatUsd(costUsd);
+  const { at, text, clipped, model, usage } = turn;
+  const cost = usage?.costUsd == null ? 'cost unknown' : formatUsd(usage.costUsd);
 
   return (
     <div className={STEP}>
       <StepTime at={at} />
       <div>
         <Words text={text} />
-        {clipped && <Status signal="warning">Clipped: the daemon keeps only the start.</Status>}
-        <p className="wrap-anywhere text-muted">
-          {model} · {formatCount(outputTokens)} tokens out · {cost}
-        </p>
+        {clipped && <Status signal="warning">Clipped: only the start was kept.</Status>}
+        {usage && (
+          <p className="wrap-anywhere text-muted">
+            {model} · {formatCount(usage.outputTokens)} tokens out · {cost}
+          </p>
+        )}
       </div>
     </div>
   );

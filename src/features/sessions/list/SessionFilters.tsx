@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { SESSION_STATES } from '../../../model/session.ts';
 import { useReadOnly, whyNoControl } from '../../../store/config.ts';
+import { hasDaemon } from '../../../store/daemon/connection.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ChoiceFilter, FilterBar } from '../../../ui/filters.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';
@@ -12,11 +13,11 @@ const STATE_CHOICES = new Map(SESSION_STATES.map((state) => [state, PRESENCES[st
 
 export function SessionFilters({ projects }: { projects: ProjectGroup[] }): ReactNode {
   const params = useQueryString();
-  const readOnly = useReadOnly();
+  const mayStart = !useReadOnly() && hasDaemon();
 
   const projectChoices = new Map(projects.map(({ id, name }) => [id, name]));
 
-  const start = !readOnly && (
+  const start = mayStart && (
     <Button small offBecause={whyNoControl()} onClick={() => changeQueryString({ start: '1' })}>
       Start a run
     </Button>
@@ -28,7 +29,7 @@ export function SessionFilters({ projects }: { projects: ProjectGroup[] }): Reac
         <ChoiceFilter name="project" label="Project" unset="Any project" choices={projectChoices} />
         <ChoiceFilter name="state" label="State" unset="Any state" choices={STATE_CHOICES} />
       </FilterBar>
-      {params.has('start') && !readOnly && (
+      {params.has('start') && mayStart && (
         <StartRun
           projectId={params.get('project') ?? ''}
           onClose={() => changeQueryString({ start: null }, { replace: true })}

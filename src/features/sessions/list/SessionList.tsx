@@ -2,6 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { Link } from 'wouter';
 import { isCurrent } from '../../../model/link.ts';
 import { useLink, useLoaded, useRows } from '../../../store/rows.ts';
+import { sessionSources } from '../../../store/sessions.ts';
 import { plural } from '../../../ui/format.ts';
 import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';
@@ -9,6 +10,7 @@ import { Empty, Loading } from '../../../ui/states.tsx';
 import { useQueryString } from '../../../ui/url.ts';
 import { useWaits } from '../../related/index.ts';
 import { DaemonOfflineNotice } from '../DaemonOfflineNotice.tsx';
+import { HowToConnect } from '../HowToConnect.tsx';
 import { describeCost } from '../usage.ts';
 import { byProject, linesOf, matching, type ProjectGroup } from './lines.ts';
 import { SessionFilters } from './SessionFilters.tsx';
@@ -39,7 +41,7 @@ export function SessionList(): ReactNode {
   return (
     <>
       <SessionFilters projects={projects} />
-      <DaemonOfflineNotice consequence="the state of each session is unknown" />
+      <DaemonOfflineNotice consequence="the state of each of its sessions is unknown" />
       {lines.length > 0 && <ColumnHeadings />}
 
       <LongList label="Sessions" rows={lines} by="key" measured rowHeight={56} virtualFrom={0}>
@@ -76,11 +78,15 @@ function ProjectHeading({ group: { name, sessions } }: { group: ProjectGroup }):
 }
 
 function NoSessions(): ReactNode {
-  const link = useLink('swarmd');
+  const link = useLink(sessionSources().at(-1) ?? 'swarmd');
   const loaded = useLoaded('sessions');
 
   if (loaded && isCurrent(link)) {
-    return <Empty>No sessions yet. One appears as soon as an agent starts in any project.</Empty>;
+    return link?.source === 'swarmd' ? (
+      <Empty>No sessions yet. One appears as soon as an agent starts in any project.</Empty>
+    ) : (
+      <HowToConnect />
+    );
   }
 
   const trying = !link || link.state === 'connecting' || link.state === 'live';

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Decision } from '../../../model/decision.ts';
-import { sessionRoute } from '../../../model/session.ts';
+import { sessionRoute, whereaboutsOf } from '../../../model/session.ts';
 import { useLink, useRow } from '../../../store/rows.ts';
 import { formatCompact, formatUsd } from '../../../ui/format.ts';
 import { Status } from '../../../ui/Status.tsx';
@@ -19,10 +19,11 @@ interface SessionRowProps {
 
 export const SessionRow = memo(function SessionRow(props: SessionRowProps): ReactNode {
   const session = useRow('sessions', props.sessionKey);
-  const link = useLink('swarmd');
+  const link = useLink(session?.source ?? 'swarmd');
   if (!session) return null;
 
   const { id, title, doing, branch, model, tokens, costUsd, stuck } = session;
+  const whereabouts = whereaboutsOf(session);
   const state = shownState(session, link);
 
   return (
@@ -45,6 +46,7 @@ export const SessionRow = memo(function SessionRow(props: SessionRowProps): Reac
       </p>
 
       <p className="truncate text-muted [grid-area:doing]">
+        {whereabouts && <bdi className="text-text">{whereabouts} · </bdi>}
         {stuck ? <Status signal="warning">Stuck: {stuck}</Status> : doing}
       </p>
 

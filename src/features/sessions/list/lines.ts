@@ -25,8 +25,11 @@ export function matching(
 ): Session[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
 
-  function hasWords({ title, id, project, model, branch, agent }: Session): boolean {
-    const searched = [title, id, project, model, branch, agent].join(' ').toLowerCase();
+  function hasWords(session: Session): boolean {
+    const { title, id, project, model, branch, agent, owner, machine } = session;
+    const searched = [title, id, project, model, branch, agent, owner, machine]
+      .join(' ')
+      .toLowerCase();
     return words.every((word) => searched.includes(word));
   }
 

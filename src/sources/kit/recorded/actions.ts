@@ -13,9 +13,10 @@ export function callFor(action: Action, decision: Decision): [route: string, bod
     case 'answer': {
       const { choice, revision, text, typedTarget, name, picks } = action.answer;
       const { acceptsClipped, proofArchive } = action.answer;
+      const standing = choice === 'approve' ? action.answer.standing : undefined;
       const words = { reason: text, target: typedTarget, name, picks };
 
-      return ['votes', { choice, revision, ...words, acceptsClipped, proofArchive }];
+      return ['votes', { choice, revision, ...words, acceptsClipped, proofArchive, standing }];
     }
     case 'resend-answer':
       return ['resend', {}];

@@ -2,14 +2,14 @@ import { createParser } from 'eventsource-parser';
 import * as v from 'valibot';
 import { parseJson } from '../../../protocol/json.ts';
 import { MAX_JSON_DEPTH, maskJson } from '../../../protocol/mask/index.ts';
-import { type DaemonEvent, eventSchema } from '../rest/event.ts';
+import { eventSchema, type SessionEvent } from '../../../sessions/event.ts';
 
 /** Tool input and output are not on the stream, so real frames are a few hundred characters. */
 export const MAX_FRAME_LENGTH = 4_000_000;
 
 export type Frame =
   | { kind: 'ping' }
-  | { kind: 'event'; event: DaemonEvent }
+  | { kind: 'event'; event: SessionEvent }
   /** `seq` is from the frame's id, so that an event we cannot read is not taken for a hole. */
   | { kind: 'unreadable'; reason: string; seq: number | null }
   /** Nothing more can be read from this connection. */

@@ -1,9 +1,9 @@
 import { messageOf } from '../../../model/action.ts';
 import type { Diagnosis } from '../../../model/link.ts';
+import { endsSession, type SessionEvent, textOf } from '../../../sessions/event.ts';
 import { Poller } from '../../kit/poller.ts';
 import type { Ask, Input } from '../inputs.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
-import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
 import { taskListSchema } from '../rest/state.ts';
 import { allRows, askChanges, runChanges, stateChanges, taskChanges } from './changes.ts';
 import type { DaemonContext } from './context.ts';
@@ -107,7 +107,7 @@ export class Polls {
   }
 
   /** Asks and tasks come from the lists. An event only triggers a poll. */
-  refreshFor(event: DaemonEvent): void {
+  refreshFor(event: SessionEvent): void {
     if (REFRESHES_STATE.test(event.type) || endsSession(event)) this.#refresh(this.#state);
     if (textOf(event, 'task') !== null) this.#refreshTasks([event.projectId]);
   }

@@ -1,5 +1,5 @@
+import { eventSchema, type SessionEvent, timeOf } from '../../../sessions/event.ts';
 import { type DaemonClient, route, statusOf } from '../rest/client.ts';
-import { type DaemonEvent, eventSchema, timeOf } from '../rest/event.ts';
 import type { DaemonContext } from './context.ts';
 
 /** How much history a console with no journal loads: less than one replay. */
@@ -46,7 +46,7 @@ export class Position {
   }
 
   /** Whether an event whose number we have passed is too recent to be a repeat. */
-  isRenumbered(event: DaemonEvent): boolean {
+  isRenumbered(event: SessionEvent): boolean {
     return this.#newestAt > 0 && timeOf(event, 0) > this.#newestAt;
   }
 
@@ -73,7 +73,7 @@ export class Position {
     this.#context.emit({ kind: 'start', after });
   }
 
-  take(event: DaemonEvent): void {
+  take(event: SessionEvent): void {
     const missing = event.seq - 1 - Math.max(this.seq, this.#backlogUntil);
 
     if (missing > 0) {

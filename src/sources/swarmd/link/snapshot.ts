@@ -1,9 +1,16 @@
 import * as v from 'valibot';
 import { stringifyJson } from '../../../protocol/json.ts';
 import { maskJson } from '../../../protocol/mask/index.ts';
+import {
+  sequenceNumber,
+  text,
+  textOrNull,
+  texts,
+  time,
+  timeOrNull,
+} from '../../../sessions/fields.ts';
 import { type Ask, reviewSchema } from '../inputs.ts';
 import { type DaemonClient, jsonOf, parseUnmasked, route } from '../rest/client.ts';
-import { sequenceNumber, text, textOrNull, texts, time, timeOrNull } from '../rest/fields.ts';
 import {
   claimSchema,
   type ListedSession,

@@ -1,5 +1,5 @@
+import type { SessionEvent } from '../../../sessions/event.ts';
 import { type DaemonClient, route } from '../rest/client.ts';
-import type { DaemonEvent } from '../rest/event.ts';
 import type { DaemonContext } from './context.ts';
 import { type Frame, MAX_FRAME_LENGTH, readFrames } from './frames.ts';
 import type { Position } from './position.ts';
@@ -14,7 +14,7 @@ export interface StreamListener {
   onBytes(): void;
   /** The replay is complete, and what follows is live. */
   onCaughtUp(): void;
-  onLiveEvent(event: DaemonEvent): void;
+  onLiveEvent(event: SessionEvent): void;
 }
 
 /** Reads the event stream in order, opening it again as often as it takes to miss nothing. */
@@ -101,7 +101,7 @@ export class Stream {
     return null;
   }
 
-  #takeEvent(event: DaemonEvent): StreamEnd | 'reopen' | null {
+  #takeEvent(event: SessionEvent): StreamEnd | 'reopen' | null {
     const { seq } = this.#position;
     const live = this.#replayed === null;
 

@@ -1,8 +1,8 @@
 import type { Activity } from '../../../model/activity.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
 import { stringifyJson } from '../../../protocol/json.ts';
-import { type DaemonEvent, textOf } from '../rest/event.ts';
-import { isFailure, sentenceOf } from '../rest/sentences.ts';
+import { type SessionEvent, textOf } from '../../../sessions/event.ts';
+import { isFailure, sentenceOf } from '../../../sessions/sentences.ts';
 import type { Projects } from './projects.ts';
 import type { Sessions } from './sessions.ts';
 import { taskIdOf } from './tasks.ts';
@@ -11,7 +11,7 @@ import { taskIdOf } from './tasks.ts';
 const MAX_SENTENCE_LENGTH = 500;
 
 export function activityOf(
-  event: DaemonEvent,
+  event: SessionEvent,
   at: number,
   projects: Pick<Projects, 'nameOf'>,
   sessions: Pick<Sessions, 'party'>,
@@ -41,7 +41,7 @@ export function activityOf(
 }
 
 /** The event's `actor` is not used: the daemon guesses it, and credits its own sweeps to a person. */
-function actorOf(event: DaemonEvent, sessions: Pick<Sessions, 'party'>): Party {
+function actorOf(event: SessionEvent, sessions: Pick<Sessions, 'party'>): Party {
   if (event.sessionId !== null) return sessions.party(event.sessionId);
 
   const person = event.type === 'resource.reaped' ? null : textOf(event, 'owner');

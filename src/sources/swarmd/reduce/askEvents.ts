@@ -1,5 +1,5 @@
+import { type SessionEvent, textOf, verdictOf } from '../../../sessions/event.ts';
 import type { Ask } from '../inputs.ts';
-import { type DaemonEvent, textOf, verdictOf } from '../rest/event.ts';
 import type { Resolution } from './askRecord.ts';
 
 /** The stream cuts a call's display at this many characters. Only the list has the whole. */
@@ -8,7 +8,7 @@ const DISPLAY_LIMIT = 300;
 const RESOLVED_AS = { allow: 'approved', deny: 'denied', terminal: 'terminal' } as const;
 
 /** Which ask an event is about, if it is about one and says which. */
-export function askNamedBy(event: DaemonEvent): Pick<Ask, 'via' | 'runId' | 'id'> | null {
+export function askNamedBy(event: SessionEvent): Pick<Ask, 'via' | 'runId' | 'id'> | null {
   if (event.type.startsWith('question.')) {
     const id = textOf(event, 'id');
     return id === null ? null : { via: 'question', runId: null, id };
@@ -22,7 +22,7 @@ export function askNamedBy(event: DaemonEvent): Pick<Ask, 'via' | 'runId' | 'id'
 }
 
 /** As much of an ask as its announcement gives. */
-export function announcedAsk(event: DaemonEvent, at: number, origin: Ask['origin']): Ask | null {
+export function announcedAsk(event: SessionEvent, at: number, origin: Ask['origin']): Ask | null {
   const name = askNamedBy(event);
   if (name === null) return null;
 
@@ -47,7 +47,7 @@ export function announcedAsk(event: DaemonEvent, at: number, origin: Ask['origin
   };
 }
 
-export function resolutionIn(event: DaemonEvent, at: number): Resolution | null {
+export function resolutionIn(event: SessionEvent, at: number): Resolution | null {
   const by = textOf(event, 'by');
 
   if (event.type === 'question.answered') {

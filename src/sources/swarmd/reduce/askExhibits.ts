@@ -2,8 +2,8 @@ import * as v from 'valibot';
 import { exhibitsOf } from '../../../decisions/exhibits.ts';
 import type { Exhibit } from '../../../model/decision.ts';
 import { isFields, parseJson } from '../../../protocol/json.ts';
+import { clipSchema } from '../../../sessions/history.ts';
 import type { Ask } from '../inputs.ts';
-import { clipSchema } from '../rest/sessions.ts';
 
 /** A question, or a tool call as far as the daemon gives it. */
 export function askExhibits({ via, input, exactInput, display }: Ask): Exhibit[] {

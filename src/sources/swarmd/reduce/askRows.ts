@@ -8,6 +8,7 @@ import type {
 import { BLANK_REQUEST, decisionRow } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
+import { sessionPlace } from '../../../sessions/agentRow.ts';
 import { ackDeadline } from '../../kit/answerTracker.ts';
 import { type Ask, revisionOf } from '../inputs.ts';
 import { askExhibits } from './askExhibits.ts';
@@ -15,7 +16,6 @@ import type { AskRecord, Resolution } from './askRecord.ts';
 import type { Call } from './calls.ts';
 import { deliveryOf, isOurs } from './delivery.ts';
 import { formOf } from './form.ts';
-import { sessionPlace } from './sessionRows.ts';
 import { taskKey } from './taskRows.ts';
 
 export function askRow(record: AskRecord, now: number): Projected<Decision> | null {

@@ -2,9 +2,9 @@ import type { Board } from '../../../model/board.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
+import { callSignature, endsSession, type SessionEvent } from '../../../sessions/event.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type InputOf, refOf, revisionOf } from '../inputs.ts';
-import { callSignature, type DaemonEvent, endsSession } from '../rest/event.ts';
 import { announcedAsk, askNamedBy, resolutionIn } from './askEvents.ts';
 import { type AskRecord, EMPTY_RECORD, type Resolution } from './askRecord.ts';
 import { askRow } from './askRows.ts';
@@ -110,7 +110,7 @@ export class Asks {
 
   /** Returns whether the decision history rests on the event. */
   applyEvent(
-    event: DaemonEvent,
+    event: SessionEvent,
     at: number,
     arrivedAt: number,
     origin: () => Ask['origin'],
@@ -195,7 +195,7 @@ export class Asks {
     this.#settling.delete(record);
   }
 
-  #completeCall(event: DaemonEvent, at: number): boolean {
+  #completeCall(event: SessionEvent, at: number): boolean {
     if (this.#awaitedCalls.size === 0) return false;
 
     const key = `${event.sessionId}${callSignature(event)}`;
@@ -210,7 +210,7 @@ export class Asks {
   }
 
   /** A run's asks vanish with it, and no resolution is sent. */
-  #endRun({ sessionId }: DaemonEvent, at: number): boolean {
+  #endRun({ sessionId }: SessionEvent, at: number): boolean {
     const orphans = this.open().filter(
       ({ listed }) => listed?.via === 'run' && listed.sessionId === sessionId,
     );

@@ -1,12 +1,12 @@
-import { BoundedMap } from '../../kit/boundedMap.ts';
 import {
   argumentOf,
   callSignature,
-  type DaemonEvent,
   endsSession,
   mayBeSame,
+  type SessionEvent,
   textOf,
-} from '../rest/event.ts';
+} from '../../../sessions/event.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
 
 /** An ask follows its call at once, so only calls that overlap with it need be remembered. */
 const CALLS_PER_SESSION = 8;
@@ -25,16 +25,16 @@ export interface Call {
 
 /** Recent calls, which supply what an ask leaves out: the subagent and, in a run, the rule. */
 export class RecentCalls {
-  readonly #bySession = new BoundedMap<string, DaemonEvent[]>(MAX_BUSY_SESSIONS);
-  readonly #incidents = new WeakMap<DaemonEvent, DaemonEvent>();
-  readonly #onUse: (event: DaemonEvent) => void;
+  readonly #bySession = new BoundedMap<string, SessionEvent[]>(MAX_BUSY_SESSIONS);
+  readonly #incidents = new WeakMap<SessionEvent, SessionEvent>();
+  readonly #onUse: (event: SessionEvent) => void;
 
   /** `onUse` is given each event that was used to identify a call. */
-  constructor(onUse: (event: DaemonEvent) => void) {
+  constructor(onUse: (event: SessionEvent) => void) {
     this.#onUse = onUse;
   }
 
-  applyEvent(event: DaemonEvent): void {
+  applyEvent(event: SessionEvent): void {
     const { sessionId } = event;
     if (sessionId === null) return;
 
@@ -72,7 +72,7 @@ export class RecentCalls {
     this.#bySession.clear();
   }
 
-  #requestFor(sessionId: string, shown: string | null): DaemonEvent | undefined {
+  #requestFor(sessionId: string, shown: string | null): SessionEvent | undefined {
     return this.#bySession
       .get(sessionId)
       ?.findLast(

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { FormQuestion } from '../../../model/decision.ts';
-import { flag, textOrNull } from '../rest/fields.ts';
+import { flag, textOrNull } from '../../../sessions/fields.ts';
 
 const optionSchema = v.union([
   v.pipe(

@@ -1,18 +1,18 @@
 import type { Board } from '../../../model/board.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { Projection } from '../../../model/projection.ts';
-import { BoundedMap } from '../../kit/boundedMap.ts';
-import type { Ask } from '../inputs.ts';
 import {
   callSignature,
-  type DaemonEvent,
   endsSession,
   endsTurn,
   fieldOf,
   mayBeSame,
+  type SessionEvent,
   textOf,
   verdictOf,
-} from '../rest/event.ts';
+} from '../../../sessions/event.ts';
+import { BoundedMap } from '../../kit/boundedMap.ts';
+import type { Ask } from '../inputs.ts';
 import type { RecentCalls } from './calls.ts';
 import { type Notice, noticeRow } from './noticeRows.ts';
 import type { Sessions } from './sessions.ts';
@@ -68,7 +68,7 @@ export class Notices {
   }
 
   /** Returns whether the decision history rests on the event. */
-  applyEvent(event: DaemonEvent, at: number, arrivedAt: number, context: Context): boolean {
+  applyEvent(event: SessionEvent, at: number, arrivedAt: number, context: Context): boolean {
     const { sessionId } = event;
     if (sessionId === null) return false;
 
@@ -113,7 +113,7 @@ export class Notices {
     this.#rows.publish(now);
   }
 
-  #promptIn(event: DaemonEvent, waiting: Notice[], context: Context): NoticeText | null {
+  #promptIn(event: SessionEvent, waiting: Notice[], context: Context): NoticeText | null {
     const reason = textOf(event, 'reason');
 
     if (event.type === 'incident.opened' && fieldOf(event, 'action') === 'ask') {
@@ -136,7 +136,7 @@ export class Notices {
   }
 
   /** Only the first line of the call is on the stream. */
-  #partOfCall(event: DaemonEvent, display: string | null, reason: string | null): NoticeText {
+  #partOfCall(event: SessionEvent, display: string | null, reason: string | null): NoticeText {
     const call = this.#calls.find(event.sessionId, display);
     const shown = display ?? call?.argument ?? '';
 
@@ -170,7 +170,7 @@ export class Notices {
 }
 
 /** How an event shows that a prompt is over. Other subagents carry on while one waits. */
-function endOf({ call }: Notice, event: DaemonEvent): Notice['end'] {
+function endOf({ call }: Notice, event: SessionEvent): Notice['end'] {
   const sameAgent = textOf(event, 'agentId') === (call?.agentId ?? null);
 
   switch (event.type) {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { IDLE_AFTER_MS } from '../../../sessions/progress.ts';
 import { inputSchema } from '../inputs.ts';
 import sample from '../samples/inputs-v1.json';
 import { poll, reduce, START, script } from '../testing/replay.ts';
-import { IDLE_AFTER_MS } from './sessionRows.ts';
 import { MAX_SESSIONS } from './sessions.ts';
 import { MAX_STEPS } from './tasks.ts';
 

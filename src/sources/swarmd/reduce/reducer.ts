@@ -1,8 +1,8 @@
 import type { Board } from '../../../model/board.ts';
 import type { Reducer } from '../../../model/source.ts';
+import { fieldOf, type SessionEvent, timeOf } from '../../../sessions/event.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type Input, type InputOf, refOf } from '../inputs.ts';
-import { type DaemonEvent, fieldOf, timeOf } from '../rest/event.ts';
 import { activityOf } from './activity.ts';
 import { askNamedBy } from './askEvents.ts';
 import { Asks, MAX_CLOSED_ASKS } from './asks.ts';
@@ -28,7 +28,7 @@ export class DaemonReducer implements Reducer<Input> {
   /** The stream has been read up to this event. Null until it has been read at all. */
   cursor: number | null = null;
   /** Compared with the daemon's copy, to tell whether its database is still the same one. */
-  lastEvent: DaemonEvent | null = null;
+  lastEvent: SessionEvent | null = null;
   /** Part way through a replay, an old prompt looks open. Notices wait until it is over. */
   replaying = false;
   /** False in the server, which has no use for the projects' task lists. */
@@ -122,7 +122,7 @@ export class DaemonReducer implements Reducer<Input> {
     };
   }
 
-  #applyEvent(event: DaemonEvent, arrivedAt: number): boolean {
+  #applyEvent(event: SessionEvent, arrivedAt: number): boolean {
     if (event.seq <= (this.cursor ?? 0)) return false;
 
     const at = timeOf(event, arrivedAt);
@@ -147,11 +147,11 @@ export class DaemonReducer implements Reducer<Input> {
     return true;
   }
 
-  #keep(event: DaemonEvent): void {
+  #keep(event: SessionEvent): void {
     this.#keptEvents.set(identityOf(event), true);
   }
 
-  #hasCard(event: DaemonEvent): boolean {
+  #hasCard(event: SessionEvent): boolean {
     const name = askNamedBy(event);
     if (name) return Boolean(this.asks.get(refOf(name))?.listed);
 
@@ -187,6 +187,6 @@ export class DaemonReducer implements Reducer<Input> {
   }
 }
 
-function identityOf(event: DaemonEvent): string {
+function identityOf(event: SessionEvent): string {
   return `${event.seq}@${event.ts}`;
 }

@@ -1,24 +1,10 @@
 import * as v from 'valibot';
-import type { Agent } from '../../../model/agent.ts';
-import { keyOf, knownFacts, type Place } from '../../../model/item.ts';
+import { keyOf } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
-import { type Session, type SessionState, sessionRoute } from '../../../model/session.ts';
+import type { Session } from '../../../model/session.ts';
+import { type Progress, stateAt } from '../../../sessions/progress.ts';
 import type { ListedSession } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
-
-/** The daemon's own threshold. It sends no event when a session goes idle. */
-export const IDLE_AFTER_MS = 10 * 60_000;
-
-/** What a session's events add up to. */
-export interface StreamState {
-  seq: number;
-  at: number;
-  state: SessionState;
-  doing: string | null;
-  folder: string | null;
-  toolCalls: number;
-  subagents: number;
-}
 
 export interface SessionRecord {
   id: string;
@@ -28,7 +14,7 @@ export interface SessionRecord {
   runTask: string | null;
   /** As the daemon listed it when its newest event was `seq`. */
   listed: { session: ListedSession; seq: number } | null;
-  heard: StreamState | null;
+  heard: Progress | null;
   pulse: number[];
 }
 
@@ -56,8 +42,7 @@ export function sessionRow(
   const newer = heard && heard.seq > (record.listed?.seq ?? -1) ? heard : null;
   const lastState = newer?.state ?? listed?.state ?? 'idle';
   const lastSeenAt = Math.max(listed?.lastSeenAt ?? 0, heard?.at ?? 0);
-  const idleAt = lastSeenAt + IDLE_AFTER_MS;
-  const mayIdle = lastState === 'active' || lastState === 'waiting';
+  const { state, recheckAt } = stateAt(lastState, lastSeenAt, now);
   const projectId = listed?.projectId ?? record.projectId;
 
   const row: Session = {
@@ -65,7 +50,7 @@ export function sessionRow(
     id: record.id,
     source: 'swarmd',
     title: titleOf(record, projects),
-    state: mayIdle && now >= idleAt ? 'idle' : lastState,
+    state,
     projectId,
     project: projects.nameOf(projectId),
     isRun: isRun(record),
@@ -85,7 +70,7 @@ export function sessionRow(
     revision: heard?.seq ?? 0,
   };
 
-  return { row, recheckAt: mayIdle && now < idleAt ? idleAt : undefined };
+  return { row, recheckAt };
 }
 
 /** The daemon passes a message on through these agents' hooks, and reads any other id as a task. */
@@ -101,37 +86,4 @@ function usageOf(listed: ListedSession | undefined): Pick<Session, 'tokens' | 'c
   const measured = Boolean(costUsd) || Object.values(tokens ?? {}).some((count) => count > 0);
 
   return measured ? { tokens, costUsd } : { tokens: null, costUsd: null };
-}
-
-export function agentRow(session: Session, { pulse }: SessionRecord): Agent {
-  return {
-    key: session.key,
-    id: session.id,
-    source: 'swarmd',
-    name: session.title,
-    kind: session.agent,
-    project: session.project,
-    presence: session.state,
-    lastSeenAt: session.lastSeenAt,
-    doing: session.doing,
-    directory: null,
-    marks: session.stuck
-      ? [{ kind: 'stuck', label: 'Stuck', explanation: session.stuck, serious: true }]
-      : [],
-    capabilities: [],
-    family: null,
-    pulse,
-    facts: knownFacts([
-      { label: 'Started by', value: session.isRun ? 'The daemon, as a run' : 'A terminal' },
-      { label: 'Model', value: session.model, mono: true },
-      { label: 'Branch', value: session.branch, mono: true },
-      { label: 'Folder', value: session.folder, mono: true },
-    ]),
-    offers: [],
-    place: sessionPlace(session.id),
-  };
-}
-
-export function sessionPlace(id: string): Place {
-  return { label: 'Open the session', route: sessionRoute(id) };
 }

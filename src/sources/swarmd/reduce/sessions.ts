@@ -2,19 +2,14 @@ import { type Agent, withBeat } from '../../../model/agent.ts';
 import type { Board } from '../../../model/board.ts';
 import { keyOf, type Party } from '../../../model/item.ts';
 import { type Projected, Projection } from '../../../model/projection.ts';
-import type { Session, SessionState } from '../../../model/session.ts';
+import type { Session } from '../../../model/session.ts';
+import { agentRow } from '../../../sessions/agentRow.ts';
+import { endsSession, fieldOf, type SessionEvent, textOf } from '../../../sessions/event.ts';
+import { progressAfter } from '../../../sessions/progress.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
-import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf } from '../rest/event.ts';
 import type { ListedSession } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
-import {
-  agentRow,
-  isRun,
-  type SessionRecord,
-  type StreamState,
-  sessionRow,
-  titleOf,
-} from './sessionRows.ts';
+import { isRun, type SessionRecord, sessionRow, titleOf } from './sessionRows.ts';
 
 /** The daemon lists 200. The rest are those that the stream, or an earlier list, told of. */
 export const MAX_SESSIONS = 20_000;
@@ -42,7 +37,7 @@ export class Sessions {
       const session = this.#project(id, now);
       if (!record || !session) return null;
 
-      return { row: agentRow(session.row, record), recheckAt: session.recheckAt };
+      return { row: agentRow(session.row, record.pulse), recheckAt: session.recheckAt };
     });
 
     this.#records = new BoundedMap(MAX_SESSIONS, (id) => {
@@ -89,12 +84,12 @@ export class Sessions {
     record.listed = { session, seq };
   }
 
-  applyEvent(event: DaemonEvent, at: number): void {
+  applyEvent(event: SessionEvent, at: number): void {
     if (event.sessionId === null) return;
     if (BOOKKEEPING.test(event.type) && !endsSession(event)) return;
 
     const record = this.#open(event.sessionId, event.projectId, at);
-    record.heard = hear(record.heard, event, at);
+    record.heard = progressAfter(record.heard, event, at);
     record.pulse = withBeat(record.pulse, at);
 
     if (fieldOf(event, 'kind') === 'spawned') record.runTask = textOf(event, 'task') ?? '';
@@ -141,25 +136,4 @@ export class Sessions {
     const record = this.#records.get(id);
     return record ? sessionRow(record, this.#projects, now) : null;
   }
-}
-
-function hear(before: StreamState | null, event: DaemonEvent, at: number): StreamState {
-  const started = Number(event.type === 'subagent.started');
-  const stopped = Number(event.type === 'subagent.stopped');
-
-  return {
-    seq: event.seq,
-    at,
-    state: stateAfter(event),
-    doing: textOf(event, 'summary'),
-    folder: textOf(event, 'cwd') ?? before?.folder ?? null,
-    toolCalls: (before?.toolCalls ?? 0) + Number(event.type === 'tool.requested'),
-    // A subagent's stop can come with no start.
-    subagents: Math.max(0, (before?.subagents ?? 0) + started - stopped),
-  };
-}
-
-function stateAfter(event: DaemonEvent): SessionState {
-  if (endsSession(event)) return 'ended';
-  return endsTurn(event) || event.type === 'session.notification' ? 'waiting' : 'active';
 }

@@ -1,8 +1,8 @@
 import { keyOf, knownFacts, type Party } from '../../../model/item.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { Task, TaskStep } from '../../../model/task.ts';
+import { sessionPlace } from '../../../sessions/agentRow.ts';
 import { claimState, isStanding, type ListedTask, type TaskClaim } from '../rest/state.ts';
-import { sessionPlace } from './sessionRows.ts';
 
 /** A task's events from the stream. */
 export interface TaskHistory {

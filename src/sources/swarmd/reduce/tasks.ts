@@ -2,10 +2,10 @@ import type { Board } from '../../../model/board.ts';
 import type { Party } from '../../../model/item.ts';
 import { Projection } from '../../../model/projection.ts';
 import type { Task, TaskStatus } from '../../../model/task.ts';
+import { endsSession, type SessionEvent, textOf } from '../../../sessions/event.ts';
+import { isFailure, sentenceOf } from '../../../sessions/sentences.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
 import type { InputOf } from '../inputs.ts';
-import { type DaemonEvent, endsSession, textOf } from '../rest/event.ts';
-import { isFailure, sentenceOf } from '../rest/sentences.ts';
 import type { ListedTask, TaskClaim } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
 import { type TaskHistory, taskId, taskRow } from './taskRows.ts';
@@ -23,7 +23,7 @@ const STATUS_AFTER = new Map<string, TaskStatus>([
 ]);
 
 /** The task that an event is about. Task names are unique only within a project. */
-export function taskIdOf(event: DaemonEvent): string | null {
+export function taskIdOf(event: SessionEvent): string | null {
   const task = textOf(event, 'task');
   return task === null ? null : taskId(event.projectId, task);
 }
@@ -89,7 +89,7 @@ export class Tasks {
     this.#rows.touch(id);
   }
 
-  applyEvent(event: DaemonEvent, at: number, by: Party): void {
+  applyEvent(event: SessionEvent, at: number, by: Party): void {
     const id = taskIdOf(event);
     if (id === null) return;
 

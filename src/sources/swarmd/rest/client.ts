@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Network } from '../../../model/source.ts';
 import { parseJson } from '../../../protocol/json.ts';
 import { maskJson } from '../../../protocol/mask/index.ts';
-import { textOrNull } from './fields.ts';
+import { textOrNull } from '../../../sessions/fields.ts';
 
 const READ_TIMEOUT_MS = 10_000;
 

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { count, numberOrNull, text } from './fields.ts';
+import { count, numberOrNull, text } from '../../../sessions/fields.ts';
 
 const bucketSchema = v.object({
   key: text,

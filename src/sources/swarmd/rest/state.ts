@@ -1,6 +1,15 @@
 import * as v from 'valibot';
 import { SESSION_STATES } from '../../../model/session.ts';
-import { count, flag, numberOrNull, text, textOrNull, texts, time, timeOrNull } from './fields.ts';
+import {
+  count,
+  flag,
+  numberOrNull,
+  text,
+  textOrNull,
+  texts,
+  time,
+  timeOrNull,
+} from '../../../sessions/fields.ts';
 
 export const healthSchema = v.object({ ok: v.literal(true), version: text });
 

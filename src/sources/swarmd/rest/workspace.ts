@@ -8,7 +8,7 @@ import {
   textOrNull,
   texts,
   timeOrNull,
-} from './fields.ts';
+} from '../../../sessions/fields.ts';
 import { spendSchema } from './spend.ts';
 import { claimSchema, projectSchema } from './state.ts';
 

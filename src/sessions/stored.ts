@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { isFields, stringifyJson } from '../../../protocol/json.ts';
-import { type DaemonEvent, fieldOf } from './event.ts';
-import { clipSchema } from './sessions.ts';
+import { isFields, stringifyJson } from '../protocol/json.ts';
+import { fieldOf, type SessionEvent } from './event.ts';
+import { clipSchema } from './history.ts';
 
 /** A prompt, or a tool's input or output, laid out for reading. */
 export interface StoredValue {
@@ -18,7 +18,7 @@ export interface Stored {
   output: StoredValue | null;
 }
 
-export function storedIn(event: DaemonEvent): Stored {
+export function storedIn(event: SessionEvent): Stored {
   return {
     prompt: layOut(fieldOf(event, 'prompt')),
     input: layOut(fieldOf(event, 'toolInput')),

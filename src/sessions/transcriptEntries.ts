@@ -14,11 +14,11 @@ export interface PromptEntry extends Timed {
 export interface TurnEntry extends Timed {
   kind: 'turn';
   text: string;
-  /** The daemon keeps only the start of what the assistant says. */
+  /** Only the start of what the assistant said was kept. */
   clipped: boolean;
   model: string;
-  outputTokens: number;
-  costUsd: number | null;
+  /** Null for a hooked session, since hooks are not told. */
+  usage: { outputTokens: number; costUsd: number | null } | null;
 }
 
 /** An unfinished call was still open when its turn ended. The daemon does not say why. */
@@ -59,7 +59,7 @@ export type Entry = Step | SubagentEntry;
 
 export interface Transcript {
   entries: Entry[];
-  /** The session has older events or turns than the daemon gives. */
+  /** The session has older events or turns than were given. */
   partial: boolean;
 }
 

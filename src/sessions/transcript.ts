@@ -1,15 +1,16 @@
+import * as v from 'valibot';
 import {
-  type DaemonEvent,
   endsSession,
   endsTurn,
   fieldOf,
   mayBeSame,
+  type SessionEvent,
   textOf,
   timeOf,
   verdictOf,
 } from './event.ts';
+import { clipSchema, HISTORY_LIMIT, type History, type Turn } from './history.ts';
 import { isFailure, sentenceOf } from './sentences.ts';
-import { HISTORY_LIMIT, type History, type Turn } from './sessions.ts';
 import { CallPairing } from './transcriptCalls.ts';
 import type { Entry, PromptEntry, Step, SubagentEntry, Transcript } from './transcriptEntries.ts';
 
@@ -37,7 +38,7 @@ class TranscriptBuilder {
   #unechoed: PromptEntry[] = [];
   #at = 0;
 
-  addEvent(event: DaemonEvent): void {
+  addEvent(event: SessionEvent): void {
     this.#at = timeOf(event, this.#at);
 
     const agentId = textOf(event, 'agentId');
@@ -48,12 +49,14 @@ class TranscriptBuilder {
 
     if (event.type === 'subagent.stopped' && subagent) {
       subagent.endedAt = this.#at;
-      this.#calls.abandon(agentId, this.#at);
+      this.#calls.abandon(this.#at, agentId);
     }
 
-    if (endsTurn(event) || endsSession(event)) this.#calls.abandon(null, this.#at);
+    // A subagent may work on after its parent's turn is over.
+    if (endsTurn(event)) this.#calls.abandon(this.#at, null);
 
     if (endsSession(event)) {
+      this.#calls.abandon(this.#at);
       for (const running of this.#subagents.values()) running.endedAt ??= this.#at;
     }
   }
@@ -70,8 +73,7 @@ class TranscriptBuilder {
       text: text || `Used ${tools.join(', ')}`,
       clipped: text.length >= TURN_TEXT_LIMIT,
       model,
-      outputTokens: output,
-      costUsd,
+      usage: { outputTokens: output, costUsd },
     });
   }
 
@@ -104,7 +106,7 @@ class TranscriptBuilder {
     return entry;
   }
 
-  #stepOf(event: DaemonEvent, at: number): Step | null {
+  #stepOf(event: SessionEvent, at: number): Step | null {
     switch (event.type) {
       case 'prompt.submitted':
         return this.#prompt(event, at);
@@ -113,8 +115,11 @@ class TranscriptBuilder {
       case 'tool.completed':
         return this.#calls.complete(event, at);
       case 'subagent.started':
-      case 'subagent.stopped':
         return null;
+      case 'subagent.stopped':
+        return replyOf(event, at);
+      case 'agent.text':
+        return replyOf(event, at) ?? noteOf(event, at);
       case 'incident.opened':
         return this.#incident(event, at);
       case 'permission.requested':
@@ -127,7 +132,7 @@ class TranscriptBuilder {
     }
   }
 
-  #prompt(event: DaemonEvent, at: number): Step | null {
+  #prompt(event: SessionEvent, at: number): Step | null {
     const text = textOf(event, 'summary') ?? '';
     const entry: PromptEntry = { kind: 'prompt', key: String(event.seq), at, seq: event.seq, text };
 
@@ -146,7 +151,7 @@ class TranscriptBuilder {
     return null;
   }
 
-  #incident(event: DaemonEvent, at: number): Step | null {
+  #incident(event: SessionEvent, at: number): Step | null {
     const command = textOf(event, 'command');
     const reason = `Rule ${textOf(event, 'rule')}: ${textOf(event, 'reason') ?? 'no reason given'}`;
 
@@ -162,7 +167,7 @@ class TranscriptBuilder {
     }
   }
 
-  #resolution(event: DaemonEvent, at: number): Step {
+  #resolution(event: SessionEvent, at: number): Step {
     const requestId = textOf(event, 'requestId');
 
     if (verdictOf(event) === 'allow') this.#calls.allow(requestId);
@@ -173,12 +178,22 @@ class TranscriptBuilder {
 }
 
 /** A run's own process and lock, and its tally after each turn, only repeat its other events. */
-function isRunUpkeep(event: DaemonEvent): boolean {
+function isRunUpkeep(event: SessionEvent): boolean {
   if (event.type === 'run.result') return !endsSession(event) && !isFailure(event);
   return textOf(event, 'name')?.startsWith('run:') ?? false;
 }
 
-function noteOf(event: DaemonEvent, at: number): Step {
+/** Only our own hooks send what an agent says with its event. The daemon gives it as a turn. */
+function replyOf(event: SessionEvent, at: number): Step | null {
+  const said = fieldOf(event, 'text');
+  const clipped = v.is(clipSchema, said);
+  const text = clipped ? said.preview : textOf(event, 'text');
+  if (text === null) return null;
+
+  return { kind: 'turn', key: String(event.seq), at, text, clipped, model: '', usage: null };
+}
+
+function noteOf(event: SessionEvent, at: number): Step {
   const key = String(event.seq);
   return { kind: 'note', key, at, text: sentenceOf(event), failed: isFailure(event) };
 }

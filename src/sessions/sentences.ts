@@ -1,9 +1,9 @@
-import { type DaemonEvent, endsSession, endsTurn, fieldOf, textOf, verdictOf } from './event.ts';
+import { endsSession, endsTurn, fieldOf, type SessionEvent, textOf, verdictOf } from './event.ts';
 
 /** Gives a field of the payload, or a word to stand in for it. */
 type FieldReader = (name: string, otherwise?: string) => string;
 
-type Sentence = (say: FieldReader, event: DaemonEvent) => string;
+type Sentence = (say: FieldReader, event: SessionEvent) => string;
 
 const VERDICT_WORDS = { allow: 'Allowed', deny: 'Denied', terminal: 'Left to the terminal:' };
 
@@ -67,12 +67,12 @@ const SENTENCES = new Map<string, Sentence>(
 );
 
 /** An event in words. A type that we do not know reads as its own summary, or else its name. */
-export function sentenceOf(event: DaemonEvent): string {
+export function sentenceOf(event: SessionEvent): string {
   const say: FieldReader = (name, otherwise = 'unknown') => textOf(event, name) ?? otherwise;
   return SENTENCES.get(event.type)?.(say, event) ?? say('summary', event.type);
 }
 
-export function isFailure(event: DaemonEvent): boolean {
+export function isFailure(event: SessionEvent): boolean {
   switch (event.type) {
     case 'incident.opened':
       return fieldOf(event, 'action') !== 'ask';
@@ -92,7 +92,7 @@ export function isFailure(event: DaemonEvent): boolean {
   }
 }
 
-function onPort(event: DaemonEvent): string {
+function onPort(event: SessionEvent): string {
   const port = textOf(event, 'port');
   return port ? ` on port ${port}` : '';
 }

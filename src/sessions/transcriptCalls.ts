@@ -1,9 +1,9 @@
 import {
   argumentOf,
   callSignature,
-  type DaemonEvent,
   fieldOf,
   mayBeSame,
+  type SessionEvent,
   textOf,
 } from './event.ts';
 import type { CallEntry, CallState } from './transcriptEntries.ts';
@@ -14,23 +14,32 @@ interface OpenCall {
   agentId: string | null;
 }
 
-/** Pairs a session's tool requests with whatever became of them. Calls overlap and have no id. */
+/** Pairs a session's tool requests with whatever became of them. Calls may overlap. */
 export class CallPairing {
   #open: OpenCall[] = [];
   readonly #askedAbout = new Map<string | null, CallEntry>();
   #justRefused: string | null = null;
 
-  request(event: DaemonEvent, at: number): CallEntry {
+  request(event: SessionEvent, at: number): CallEntry | null {
     const entry = entryOf(event, at);
+    const replaced = this.#open.find(({ signature }) => signature === textOf(event, 'replaces'));
 
     this.#justRefused = null;
+
+    // Codex turns a shell command that only applies a patch into a call of its patch tool.
+    if (replaced) {
+      Object.assign(replaced.entry, entry);
+      replaced.signature = callSignature(event);
+      return null;
+    }
+
     this.#open.push({ entry, signature: callSignature(event), agentId: textOf(event, 'agentId') });
 
     return entry;
   }
 
   /** Closes the oldest call like it. Returns a new entry only for a result that has no request. */
-  complete(event: DaemonEvent, at: number): CallEntry | null {
+  complete(event: SessionEvent, at: number): CallEntry | null {
     const signature = callSignature(event);
     const requested = this.#open.find((call) => call.signature === signature)?.entry;
     const entry = requested ?? entryOf(event, at);
@@ -69,10 +78,11 @@ export class CallPairing {
     this.#refuse(this.#newest(shown), reason, at);
   }
 
-  /** Gives up on the open calls of one subagent, or with null of the whole session. */
-  abandon(agentId: string | null, at: number): void {
+  /** Gives up on the open calls of one subagent, with null of the main agent, or else of all. */
+  abandon(at: number, agentId?: string | null): void {
     for (const call of this.#open) {
-      if (agentId === null || call.agentId === agentId) this.#close(call.entry, 'unfinished', at);
+      if (agentId === undefined || call.agentId === agentId)
+        this.#close(call.entry, 'unfinished', at);
     }
   }
 
@@ -96,7 +106,7 @@ export class CallPairing {
   }
 }
 
-function entryOf(event: DaemonEvent, at: number): CallEntry {
+function entryOf(event: SessionEvent, at: number): CallEntry {
   return {
     kind: 'call',
     key: String(event.seq),

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isFields } from '../../../protocol/json.ts';
+import { isFields } from '../protocol/json.ts';
 import { sequenceNumber, text, textOrNull } from './fields.ts';
 
 /** Loose, so that the feed can show an event as it came. Anyone may post any type and payload. */
@@ -12,42 +12,45 @@ export const eventSchema = v.looseObject({
   payload: v.optional(v.unknown()),
 });
 
-export type DaemonEvent = v.InferOutput<typeof eventSchema>;
+export type SessionEvent = v.InferOutput<typeof eventSchema>;
 
-export function fieldOf({ payload }: DaemonEvent, name: string): unknown {
+export function fieldOf({ payload }: SessionEvent, name: string): unknown {
   return isFields(payload) ? payload[name] : undefined;
 }
 
 /** A field of the payload as text, or null if it is absent, empty or a structure. */
-export function textOf(event: DaemonEvent, name: string): string | null {
+export function textOf(event: SessionEvent, name: string): string | null {
   const value = fieldOf(event, name);
 
   if (typeof value === 'number') return String(value);
   return typeof value === 'string' && value !== '' ? value : null;
 }
 
-export function timeOf(event: DaemonEvent, otherwise: number): number {
+export function timeOf(event: SessionEvent, otherwise: number): number {
   const at = Date.parse(event.ts);
   return Number.isNaN(at) ? otherwise : at;
 }
 
-export function endsTurn(event: DaemonEvent): boolean {
+export function endsTurn(event: SessionEvent): boolean {
   return fieldOf(event, 'hook') === 'Stop';
 }
 
 /** A run may exit without a `session.ended`. */
-export function endsSession(event: DaemonEvent): boolean {
+export function endsSession(event: SessionEvent): boolean {
   if (event.type === 'run.result') return fieldOf(event, 'final') === true;
   return event.type === 'session.ended';
 }
 
-/** The stream carries no call id, so a request and its result are paired by what they share. */
-export function callSignature(event: DaemonEvent): string {
-  return JSON.stringify(['agentId', 'tool', 'summary'].map((name) => textOf(event, name)));
+/** The daemon gives no call id, so its requests and results are paired by what they share. */
+export function callSignature(event: SessionEvent): string {
+  return (
+    textOf(event, 'callId') ??
+    JSON.stringify(['agentId', 'tool', 'summary'].map((name) => textOf(event, name)))
+  );
 }
 
 /** A tool event's summary is the tool's name, then the first line of its main argument. */
-export function argumentOf(event: DaemonEvent): string {
+export function argumentOf(event: SessionEvent): string {
   const summary = textOf(event, 'summary') ?? '';
   const tool = textOf(event, 'tool') ?? '';
 
@@ -62,7 +65,7 @@ export function mayBeSame(one: string, other: string): boolean {
 export type PermissionChoice = 'allow' | 'deny' | 'terminal';
 
 /** A run's resolution says `allow`; a terminal session's says `decision`. */
-export function verdictOf(event: DaemonEvent): PermissionChoice | null {
+export function verdictOf(event: SessionEvent): PermissionChoice | null {
   const allow = fieldOf(event, 'allow');
   if (typeof allow === 'boolean') return allow ? 'allow' : 'deny';
 

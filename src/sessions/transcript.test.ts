@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { START, script } from '../testing/replay.ts';
-import { totalOf } from './spend.ts';
+import { totalOf } from '../sources/swarmd/rest/spend.ts';
+import { START, script } from '../sources/swarmd/testing/replay.ts';
 import { storedIn } from './stored.ts';
 import { transcriptOf } from './transcript.ts';
 
