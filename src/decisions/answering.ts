@@ -32,7 +32,7 @@ type Given = Omit<Answer, 'decisionKey' | 'name'>;
 const CHANGED = 'The request has changed. Read it again.';
 
 /** Whether the page has no server that records and signs what is decided on its bus. */
-function isAloneOnBus({ server, graymatter }: Config): boolean {
+export function isAloneOnBus({ server, graymatter }: Config): boolean {
   return graymatter !== undefined && (server === undefined || graymatter.log === undefined);
 }
 
