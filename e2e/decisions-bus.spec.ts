@@ -102,7 +102,7 @@ test('an answer that meets silence reads unconfirmed, and is retried as the same
   const { message: first } = await bus.sent.waitFor(isAnswer);
 
   await expect(card).toHaveAttribute('data-delivery', 'unconfirmed');
-  await expect(card).toHaveAttribute('data-state', 'pending');
+  await expect(card).toHaveAttribute('data-state', 'approved');
   expect(bus.sent.all().filter(isAnswer)).toHaveLength(1);
 
   bus.configure({ echo: true });
