@@ -1,5 +1,6 @@
 import { type AgentEntry, AgentTokens, newAgentSchema } from '../server/agents/tokens.ts';
 import { parseInput } from '../server/parseInput.ts';
+import { BY_COMMAND } from '../server/people/changes.ts';
 import { UserError } from '../server/userError.ts';
 import { type AdminContext, administer, withAdminFlags } from './admin.ts';
 import { createCommand, toOption } from './arguments.ts';
@@ -13,7 +14,7 @@ export async function runAgents(args: string[]): Promise<number> {
     work: (tokens: AgentTokens, print: AdminContext['print']) => Promise<void>,
   ): Promise<void> {
     return administer(command, ({ database, secret, print }) =>
-      work(new AgentTokens(database, secret.publicKey), print),
+      work(new AgentTokens(database, secret), print),
     );
   }
 
@@ -23,7 +24,7 @@ export async function runAgents(args: string[]): Promise<number> {
     .addOption(toOption({ usage: '--owner <person>', help: 'On whose behalf the agent asks' }))
     .action((name: string, { owner }: { owner?: string }) =>
       withTokens(async (tokens, print) => {
-        const added = await tokens.add(parseInput(newAgentSchema, { name, owner }));
+        const added = await tokens.add(parseInput(newAgentSchema, { name, owner }), BY_COMMAND);
         print(added, `The token of ${name}. It is shown only now.\nSWARMDECK_TOKEN=${added.token}`);
       }),
     );
@@ -43,7 +44,7 @@ export async function runAgents(args: string[]): Promise<number> {
     .description('Remove a token, and cut its connections')
     .action((name: string) =>
       withTokens(async (tokens, print) => {
-        await tokens.remove(name);
+        await tokens.remove(name, BY_COMMAND);
         print({ name, removed: true }, `Removed the token of ${name}.`);
       }),
     );

@@ -86,10 +86,10 @@ export async function runPeople(args: string[]): Promise<number> {
 }
 
 export function editPeople<Result>(
-  { database }: AdminContext,
+  { database, secret }: AdminContext,
   work: (edit: Edit) => Promise<Result>,
 ): Promise<Result> {
-  return new PeopleChanges(database).edit(BY_COMMAND, work);
+  return new PeopleChanges(database, secret).edit(BY_COMMAND, work);
 }
 
 /** The config's public address, else where a server last ran, else where one would. */

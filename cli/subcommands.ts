@@ -55,6 +55,13 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'audit',
+    {
+      summary: 'Export the audit trail, or check an export',
+      run: async (args) => (await import('./audit.ts')).runAudit(args),
+    },
+  ],
+  [
     'verify',
     {
       summary: 'Verify Chio proof bundles',

@@ -9,6 +9,7 @@ import { addTokenRoutes } from './agents/routes.ts';
 import type { AgentTokens } from './agents/tokens.ts';
 import type { AgentRequests } from './api/requests.ts';
 import { addAgentRoutes } from './api/routes.ts';
+import type { AuditTrail } from './audit/trail.ts';
 import type { Backends } from './backends.ts';
 import { BuiltInBus } from './bus/builtIn/builtInBus.ts';
 import { addBuiltInRoutes } from './bus/builtIn/routes.ts';
@@ -29,6 +30,7 @@ import { graymatterHooks } from './proxy/graymatter.ts';
 import { type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { stompProxy } from './proxy/stomp.ts';
 import { swarmdHooks } from './proxy/swarmd.ts';
+import type { Push } from './push/push.ts';
 import { SOURCES } from './sources.ts';
 import { addSocketRoutes } from './upgrades.ts';
 
@@ -40,6 +42,8 @@ export interface AppParts {
   service: DecisionService;
   tokens: AgentTokens;
   peopleChanges: PeopleChanges;
+  audit: AuditTrail;
+  push: Push;
   agentRequests: AgentRequests;
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
@@ -85,6 +89,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
 
   addTokenRoutes(app, base, parts.tokens, config);
   addPeopleRoutes(app, parts);
+  parts.push.addRoutes(app, base, bus);
   addAgentRoutes(app, parts);
   addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
 
@@ -106,7 +111,11 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
     const api = source.proxy?.(backends.settings, config);
     const answer = parts.proxyAnswers[source.id];
 
-    if (api) proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id], answer });
+    const audit = (by: string, details: object): Promise<void> =>
+      parts.audit.note({ type: `${source.id}-action`, by, details });
+
+    if (api)
+      proxyHttp(app, `${base}proxy/${source.id}`, { ...api, ...hooks[source.id], answer, audit });
   }
 
   await servePage(app, parts.pageFolder, base);

@@ -28,7 +28,10 @@ export async function servePage(app: FastifyInstance, folder: string, base: stri
   const open = { config: { isPage: true, forStrangers: true } };
 
   app.get(`${base}${JOIN_ROUTE}`, open, (_request, reply) => sendPage(reply));
-  app.get(`${base}icon.svg`, open, (_request, reply) => reply.sendFile('icon.svg'));
+
+  for (const file of ['icon.svg', 'icon-192.png', 'manifest.json']) {
+    app.get(base + file, open, (_request, reply) => reply.sendFile(file));
+  }
 
   app.get<ByPath>(`${base}assets/*`, open, async ({ params }, reply) => {
     if (segmentsOf(params['*']).includes('..')) return refuse(reply, NOT_FOUND);

@@ -1,11 +1,13 @@
 import {
   createCipheriv,
   createDecipheriv,
+  createECDH,
   createPrivateKey,
   createPublicKey,
   hkdfSync,
   type KeyObject,
   randomBytes,
+  sign,
 } from 'node:crypto';
 import { join } from 'node:path';
 import { CompactSign } from 'jose';
@@ -26,6 +28,8 @@ export class ServerSecret {
   readonly publicKey: string;
   /** For hashes of unmasked content, which nobody without it can test a guess against. */
   readonly hashKey: Uint8Array;
+  /** The P-256 keys by which push services know this server, in base64url. */
+  readonly pushKeys: { publicKey: string; privateKey: string };
   readonly #signingKey: KeyObject;
   readonly #cipherKey: Buffer;
 
@@ -40,6 +44,15 @@ export class ServerSecret {
     this.#cipherKey = derive('encryption');
     this.hashKey = derive('hashing');
     this.publicKey = String(createPublicKey(this.#signingKey).export({ format: 'jwk' }).x);
+
+    const pushKey = derive('push');
+    const curve = createECDH('prime256v1');
+
+    curve.setPrivateKey(pushKey);
+    this.pushKeys = {
+      publicKey: curve.getPublicKey('base64url'),
+      privateKey: pushKey.toString('base64url'),
+    };
   }
 
   /** A compact JWS. Its `type` keeps one kind of statement from passing for another. */
@@ -47,6 +60,11 @@ export class ServerSecret {
     return new CompactSign(Buffer.from(JSON.stringify(claims)))
       .setProtectedHeader({ alg: RECEIPT_ALGORITHM, typ: type, kid: this.publicKey })
       .sign(this.#signingKey);
+  }
+
+  /** A bare Ed25519 signature, in base64url. */
+  signText(text: string): string {
+    return sign(null, Buffer.from(text), this.#signingKey).toString('base64url');
   }
 
   encrypt(text: string): string {

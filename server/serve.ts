@@ -8,6 +8,7 @@ import { AgentTokens } from './agents/tokens.ts';
 import { httpBackend } from './api/backend.ts';
 import { AgentRequests } from './api/requests.ts';
 import { createApp } from './app.ts';
+import { openAudit } from './audit/open.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import { openBus, startListening } from './bus/open.ts';
 import type { RequestBackends } from './decisions/backend.ts';
@@ -18,11 +19,13 @@ import type { RequestStore } from './decisions/store.ts';
 import type { Environment } from './environment.ts';
 import { openHeldRequests } from './held/open.ts';
 import { openNotifications } from './notify/notifications.ts';
+import { OutboxSender } from './notify/sender.ts';
 import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
 import { noteConsoleUrl } from './people/installation.ts';
 import { openPeople } from './people/open.ts';
 import { isKeyOn } from './people/people.ts';
+import { Push } from './push/push.ts';
 import type { Options } from './settings/options.ts';
 import { importOldFiles } from './upgrade/upgrade.ts';
 import { errorCode, errorMessage, UserError } from './userError.ts';
@@ -73,11 +76,13 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const store = await openStore(options, backends, config, parts);
 
   await importOldFiles(options.dataDir, backends, store.deps, log);
+  const audit = await openAudit(store, parts);
+  const push = new Push(store, keys, options.pushOrigins);
   const startNotifying = await openNotifications(store, options, deps, parts);
 
   const { peopleChanges, sessions } = await openPeople(store, keys, parts);
 
-  const tokens = new AgentTokens(store.deps.database, store.deps.secret.publicKey);
+  const tokens = new AgentTokens(store.deps.database, store.deps.secret);
   parts.repeat(1000, () => tokens.announceRemovals());
 
   const agentRequests = new AgentRequests(store);
@@ -107,6 +112,8 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const app = await createApp({
     policy: { host, base, publicUrl, readOnly, keys, sessions },
     peopleChanges,
+    audit,
+    push,
     backends,
     config,
     store,
@@ -123,6 +130,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const localUrl = `http://${hostForUrl(host)}:${port}${base}`;
   consoleUrl = publicUrl ? new URL(base, publicUrl).href : localUrl;
   startNotifying(consoleUrl);
+  parts.add(new OutboxSender(store, push.recipient(consoleUrl), log));
   await noteConsoleUrl(store.deps.database, consoleUrl);
 
   for (const line of backends.summary) log(line);

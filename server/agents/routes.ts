@@ -21,15 +21,14 @@ export function addTokenRoutes(
   });
 
   app.post(`${base}v1/agent-tokens`, async ({ caller, body }, reply) => {
-    asPerson(caller, 'admin');
-    return reply.code(201).send(await tokens.add(parseBody(newAgentSchema, body)));
+    const admin = asPerson(caller, 'admin');
+    return reply.code(201).send(await tokens.add(parseBody(newAgentSchema, body), admin.name));
   });
 
   app.delete<{ Params: { name: string } }>(
     `${base}v1/agent-tokens/:name`,
     async ({ caller, params }) => {
-      asPerson(caller, 'admin');
-      await tokens.remove(params.name);
+      await tokens.remove(params.name, asPerson(caller, 'admin').name);
 
       return { name: params.name, removed: true };
     },

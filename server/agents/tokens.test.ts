@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { startDaemon } from '../../mock-server/index.ts';
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
 import { openSqlite } from '../db/sqlite.ts';
+import { ServerSecret } from '../secret.ts';
 import { keep, scratchFolder } from '../testing/scratch.ts';
 import { agentServer } from './testing/agentServer.ts';
 import { AgentTokens } from './tokens.ts';
@@ -54,17 +55,17 @@ test('a name that is taken, reserved or malformed is refused', async () => {
 
 test('a removal by another process is announced, even if the name is in use again', async () => {
   const folder = scratchFolder();
-  const server = new AgentTokens(await keep(openSqlite(folder)), 'key');
-  const command = new AgentTokens(await keep(openSqlite(folder)), 'key');
+  const server = new AgentTokens(await keep(openSqlite(folder)), new ServerSecret());
+  const command = new AgentTokens(await keep(openSqlite(folder)), new ServerSecret());
   const [removed, kept] = [vi.fn(), vi.fn()];
 
   for (const [name, listener] of Object.entries({ removed, kept })) {
-    const { token } = await command.add({ name, owner: null });
+    const { token } = await command.add({ name, owner: null }, 'owner');
     server.whenRemoved(await server.find(token), listener);
   }
 
-  await command.remove('removed');
-  await command.add({ name: 'removed', owner: null });
+  await command.remove('removed', 'owner');
+  await command.add({ name: 'removed', owner: null }, 'owner');
   await server.announceRemovals();
   await server.announceRemovals();
 

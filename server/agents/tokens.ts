@@ -3,7 +3,9 @@ import * as v from 'valibot';
 import { newToken } from '../../src/protocol/agentToken.ts';
 import type { Agent } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
+import { AuditTrail } from '../audit/trail.ts';
 import type { Database } from '../db/database.ts';
+import type { ServerSecret } from '../secret.ts';
 
 export const newAgentSchema = v.object({
   name: v.pipe(
@@ -40,10 +42,14 @@ export class AgentTokens {
   readonly localToken: string;
   readonly #local: Agent;
   readonly #database: Database;
+  readonly #audit: AuditTrail;
   readonly #publicKey: string;
   readonly #watches = new Set<{ agent: Agent; onRemoved(): void }>();
 
-  constructor(database: Database, publicKey: string) {
+  constructor(database: Database, secret: ServerSecret) {
+    const { publicKey } = secret;
+
+    this.#audit = new AuditTrail(database, secret);
     this.#database = database;
     this.#publicKey = publicKey;
     this.localToken = newToken(publicKey);
@@ -51,10 +57,10 @@ export class AgentTokens {
   }
 
   /** The only time that the token can be read. */
-  add({
-    name,
-    owner,
-  }: v.InferOutput<typeof newAgentSchema>): Promise<{ name: string; token: string }> {
+  add(
+    { name, owner }: v.InferOutput<typeof newAgentSchema>,
+    by: string,
+  ): Promise<{ name: string; token: string }> {
     const folded = name.toLowerCase();
     const token = newToken(this.#publicKey);
 
@@ -81,6 +87,7 @@ export class AgentTokens {
         .values({ hash: hashOf(token), name, owner, created_at: Date.now() })
         .execute();
 
+      await this.#audit.append(sql, { type: 'agent-added', by, details: { agent: name, owner } });
       return { name, token };
     });
   }
@@ -99,12 +106,14 @@ export class AgentTokens {
     }));
   }
 
-  async remove(name: string): Promise<void> {
-    const { numDeletedRows } = await this.#database.write(({ sql }) =>
-      sql.deleteFrom('agent_tokens').where('name', '=', name).executeTakeFirstOrThrow(),
-    );
+  remove(name: string, by: string): Promise<void> {
+    return this.#database.write(async ({ sql }) => {
+      const removal = sql.deleteFrom('agent_tokens').where('name', '=', name);
+      const { numDeletedRows } = await removal.executeTakeFirstOrThrow();
 
-    if (numDeletedRows === 0n) throw new ApiError(404, `There is no agent token named ${name}.`);
+      if (numDeletedRows === 0n) throw new ApiError(404, `There is no agent token named ${name}.`);
+      await this.#audit.append(sql, { type: 'agent-removed', by, details: { agent: name } });
+    });
   }
 
   /** The agent that holds this token, if it is valid. */

@@ -8,6 +8,8 @@ import { createLog } from './migrations/005-log.ts';
 import { createStandingApprovals } from './migrations/006-standing.ts';
 import { createPeople } from './migrations/007-people.ts';
 import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
+import { createAudit } from './migrations/009-audit.ts';
+import { createPush } from './migrations/010-push.ts';
 
 /** In order. A released migration never changes: add another. */
 const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
@@ -19,6 +21,8 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createStandingApprovals,
   createPeople,
   createBuiltInBus,
+  createAudit,
+  createPush,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

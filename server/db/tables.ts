@@ -6,6 +6,8 @@ import type { LogTables } from './migrations/005-log.ts';
 import type { StandingTables } from './migrations/006-standing.ts';
 import type { PeopleTables } from './migrations/007-people.ts';
 import type { BuiltInBusTables } from './migrations/008-built-in-bus.ts';
+import type { AuditTables } from './migrations/009-audit.ts';
+import type { PushTables } from './migrations/010-push.ts';
 
 /** Every table. Each is described beside the migration that made it. */
 export type Tables = RequestTables &
@@ -15,4 +17,6 @@ export type Tables = RequestTables &
   LogTables &
   StandingTables &
   PeopleTables &
-  BuiltInBusTables;
+  BuiltInBusTables &
+  AuditTables &
+  PushTables;

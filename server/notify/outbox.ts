@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sourceOf } from '../../src/decisions/decision.ts';
 import type { RequestRecord } from '../../src/decisions/record.ts';
 import type { Write } from '../db/database.ts';
+import type { Tables } from '../db/tables.ts';
 import { backendOf, ownBackends, type StoreDeps } from '../decisions/scope.ts';
 import type { SaveHook } from '../decisions/transaction.ts';
 import { eventsIn, type NotifyEvent, remindAt } from './events.ts';
@@ -15,34 +16,37 @@ const KEEP_MS = 24 * 3_600_000;
 export function queueMessages(deps: StoreDeps): SaveHook {
   return async (write, record, before) => {
     const backend = backendOf(sourceOf(record), deps);
-    const wait = (remindAt(record) ?? 0) - deps.now();
-    const reminderAt = Date.now() + Math.max(wait, 0);
 
     if (before && remindAt(before) !== remindAt(record)) {
-      await moveReminder(write, backend, record, reminderAt);
+      await moveReminder(write, backend, record, reminderTime(record, deps));
     }
 
     for (const event of eventsIn(record, before)) {
-      const at = event === 'reminder' ? reminderAt : Date.now();
-      const message = {
-        backend,
-        request_id: record.id,
-        event,
-        made_at: at,
-        due_at: at,
-        attempts: 0,
-      };
-
       for (const recipient of await recipientsOf(write, backend, event)) {
         await write.sql
           .insertInto('outbox')
-          .values({ ...message, id: `msg_${randomUUID()}`, recipient })
+          .values({ ...messageRow(event, record, deps), id: `msg_${randomUUID()}`, recipient })
           .execute();
 
         write.changed('outbox');
       }
     }
   };
+}
+
+export function messageRow(
+  event: NotifyEvent,
+  record: RequestRecord,
+  deps: StoreDeps,
+): Omit<Tables['outbox'], 'id' | 'recipient'> {
+  const backend = backendOf(sourceOf(record), deps);
+  const at = event === 'reminder' ? reminderTime(record, deps) : Date.now();
+
+  return { backend, request_id: record.id, event, made_at: at, due_at: at, attempts: 0 };
+}
+
+function reminderTime(record: RequestRecord, { now }: StoreDeps): number {
+  return Date.now() + Math.max((remindAt(record) ?? 0) - now(), 0);
 }
 
 /** Signs a recipient up for this server's requests, for a day. */

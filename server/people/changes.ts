@@ -1,5 +1,7 @@
 import type { AccessKey, Role } from '../../src/model/people.ts';
-import type { Database, Sql, Write } from '../db/database.ts';
+import { AuditTrail } from '../audit/trail.ts';
+import type { Database, Sql } from '../db/database.ts';
+import type { ServerSecret } from '../secret.ts';
 
 /** What happened to whom. It holds no secret. */
 export type PeopleChange =
@@ -8,9 +10,6 @@ export type PeopleChange =
   | { type: 'device-added' | 'device-removed'; person: string; id: string; label: string }
   | { type: 'passkey-added' | 'passkey-removed'; person: string; id: string; label: string }
   | { type: 'key-switched'; key: AccessKey; isOn: boolean };
-
-/** Runs in the transaction of the change, so that what it writes stands or falls with that. */
-export type PeopleListener = (write: Write, change: PeopleChange, by: string) => Promise<void>;
 
 /** One transaction that changes people. */
 export interface Edit {
@@ -24,22 +23,19 @@ export const BY_COMMAND = '(command line)';
 /** Every change to people, their devices and passkeys, and the access keys goes through here. */
 export class PeopleChanges {
   readonly database: Database;
-  readonly #listeners: PeopleListener[] = [];
+  readonly #audit: AuditTrail;
 
-  constructor(database: Database) {
+  constructor(database: Database, secret: ServerSecret) {
     this.database = database;
-  }
-
-  listen(listener: PeopleListener): void {
-    this.#listeners.push(listener);
+    this.#audit = new AuditTrail(database, secret);
   }
 
   edit<Result>(by: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
     return this.database.write((write) =>
       work({
         sql: write.sql,
-        report: async (change) => {
-          for (const listener of this.#listeners) await listener(write, change, by);
+        report: async ({ type, ...details }) => {
+          await this.#audit.append(write.sql, { type, by, details });
           write.changed('people');
         },
       }),

@@ -11,7 +11,7 @@ export async function openPeople(
   parts: Parts,
 ): Promise<{ peopleChanges: PeopleChanges; sessions: Sessions }> {
   const { database, secret } = store.deps;
-  const peopleChanges = new PeopleChanges(database);
+  const peopleChanges = new PeopleChanges(database, secret);
   const sessions = new Sessions(database, secret.publicKey);
 
   if (keys) await noteKeys(peopleChanges, keys);

@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { runOpen } from '../../cli/open.ts';
 import { runPeople } from '../../cli/people.ts';
 import { openSqlite } from '../db/sqlite.ts';
+import { ServerSecret } from '../secret.ts';
 import { keep } from '../testing/scratch.ts';
 import { PeopleChanges } from './changes.ts';
 import { INVITATION_MS } from './invitations.ts';
@@ -181,13 +182,13 @@ describe('a change to people', () => {
     expect(await rescuer.whoami()).toEqual({ name: 'owner', role: 'admin' });
   });
 
-  it('is undone if a listener fails', async () => {
-    const changes = new PeopleChanges(await keep(openSqlite(undefined)));
-    changes.listen((_write, change, by) => Promise.reject(new Error(`${change.type} by ${by}`)));
+  it('is undone if the audit trail cannot take it', async () => {
+    const changes = new PeopleChanges(await keep(openSqlite(undefined)), new ServerSecret());
+    await changes.database.sql.schema.dropTable('audit').execute();
 
     await expect(
       changes.edit('ada', (edit) => addPerson(edit, { name: 'bo', role: 'viewer' })),
-    ).rejects.toThrow('person-added by ada');
+    ).rejects.toThrow('audit');
     expect(await namedPeople(changes.database.sql)).toEqual([]);
   });
 });

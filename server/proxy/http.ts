@@ -2,6 +2,8 @@ import * as http from 'node:http';
 import * as https from 'node:https';
 import { pipeline } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { clip } from '../../src/protocol/json.ts';
+import { maskText } from '../../src/protocol/mask/index.ts';
 import type { ProxiedApi, Route } from '../../src/sources/kit/server.ts';
 import { asPerson } from '../access/caller.ts';
 import { SECURITY_HEADERS } from '../access/headers.ts';
@@ -19,7 +21,10 @@ export interface ProxyHooks {
   answer?(request: ProxyRequest, route: Route): Promise<object>;
 }
 
-type HttpBackend = ProxiedApi & ProxyHooks;
+interface HttpBackend extends ProxiedApi, ProxyHooks {
+  /** Records who is about to change something. If that fails, nothing is sent. */
+  audit(by: string, details: object): Promise<void>;
+}
 
 const ROLE_FOR = {
   read: 'viewer',
@@ -30,6 +35,9 @@ const ROLE_FOR = {
 
 /** A backend may take some seconds to stop a run or merge a branch, but not this long. */
 const RESPONSE_TIMEOUT_MS = 60_000;
+
+/** Enough to say which run, claim or pull request was meant. */
+const MAX_AUDITED_BODY = 2000;
 
 /** Only these headers are forwarded, so cookies, `Origin` and `Host` never are. */
 const REQUEST_HEADERS = ['accept', 'accept-encoding', 'content-type', 'if-none-match'];
@@ -73,6 +81,11 @@ async function forward(
     return backend.answer
       ? reply.send(await backend.answer(request, route))
       : refuse(reply, NOT_FOUND);
+  }
+
+  if (route.effect !== 'read') {
+    const body = clip(maskText(String(request.body ?? '')), MAX_AUDITED_BODY);
+    await backend.audit(request.caller.name, { method: route.method, path, body });
   }
 
   const query = queryWithoutKey(request.raw);

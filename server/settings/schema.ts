@@ -61,6 +61,7 @@ export const settingsSchema = v.partial(
     watch: v.boolean(),
     retention: retentionSchema,
     notifyUrl: HttpUrl,
+    pushOrigins: v.array(HttpUrl),
     notifyEvents: v.array(v.picklist(NOTIFY_EVENTS, `Expected one of ${NOTIFY_EVENTS.join(', ')}`)),
   }),
 );

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { useGoToRequest } from '../../features/decisions/index.ts';
+import { useCredentials } from '../../store/credentials.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { describeNotice, type Notice, noticesIn } from './notices.ts';
 import { Notifier } from './notifier.ts';
@@ -19,6 +20,7 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
   const [latest, setLatest] = useState<Notice[]>([]);
 
   useTabBadge(viewLabel, decisions);
+  usePushRenewal();
 
   useEffect(() => {
     const fresh = notices.filter(({ id }) => !announced.current.has(id));
@@ -60,6 +62,17 @@ export function Attention({ viewLabel }: { viewLabel: string }): ReactNode {
       {latest.length > 0 && <p key={latest[0]?.id}>{announcementOf(latest)}</p>}
     </div>
   );
+}
+
+/** The server pushes only what a person's bus sign-in could read when it last heard from here. */
+function usePushRenewal(): void {
+  const hasSignedIn = useCredentials((credentials) => credentials.graymatter !== undefined);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new sign-in is the reason to run
+  useEffect(() => {
+    if (globalThis.Notification?.permission !== 'granted') return;
+    import('../../store/push.ts').then(({ renewPush }) => renewPush()).catch(() => {});
+  }, [hasSignedIn]);
 }
 
 function announcementOf(notices: Notice[]): string {

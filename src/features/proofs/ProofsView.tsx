@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Button } from '../../ui/Button.tsx';
 import { preloadGraph } from '../../ui/graph/index.ts';
 import { useQueryString } from '../../ui/url.ts';
+import { SignedFileView } from './audit/SignedFileView.tsx';
 import { BundleView } from './BundleView.tsx';
 import { Progress, Stopped } from './open/Progress.tsx';
 import { clearSelection } from './open/selection.ts';
@@ -36,6 +37,7 @@ export function ProofsView(): ReactNode {
       </Toolbar>
       {phase.kind === 'working' && <Progress work={phase.work} />}
       {phase.kind === 'stopped' && <Stopped because={phase.because} />}
+      {phase.kind === 'signed' && <SignedFileView file={phase.file} />}
       {phase.kind === 'done' && !shown && <VerdictTable results={results} />}
       {shown && <BundleView key={chosen} result={shown} />}
     </div>

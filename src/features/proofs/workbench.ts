@@ -7,6 +7,7 @@ import { FLAWS, type FlawName } from '../../chio/mint/flawList.ts';
 import { messageOf } from '../../model/action.ts';
 import { getNow } from '../../store/clock.ts';
 import { formatCount } from '../../ui/format.ts';
+import { checkSignedFile, type SignedFile } from './audit/signedFile.ts';
 import { droppedFiles, type PickedFile } from './open/files.ts';
 import type { Dropped } from './open/takeDrop.ts';
 import type { NamedKey } from './trust/keyFile.ts';
@@ -25,6 +26,8 @@ export interface Result extends Examination {
 
 interface Opened {
   bundles: FoundBundle[];
+  /** An audit export or a receipt, opened in place of any bundle. */
+  signed?: SignedFile;
   /** Set for samples alone, and used in place of the reviewer's keys. */
   sampleKeys?: NamedKey[];
 }
@@ -33,6 +36,7 @@ type Phase =
   | { kind: 'empty' }
   | { kind: 'working'; work: Work }
   | { kind: 'stopped'; because: string }
+  | { kind: 'signed'; file: SignedFile }
   | { kind: 'done'; results: Result[] };
 
 interface Workbench {
@@ -57,7 +61,7 @@ export function prepare(): void {
 }
 
 export function openFiles(files: PickedFile[]): Promise<void> {
-  return open(async () => ({ bundles: await verifier.call((api) => api.open(files)) }));
+  return open(() => read(files));
 }
 
 export function openDrop(dropped: Dropped[]): Promise<void> {
@@ -66,8 +70,15 @@ export function openDrop(dropped: Dropped[]): Promise<void> {
       signal.throwIfAborted();
       showWork({ label: `Listing files: ${formatCount(count)}`, done: 0, total: 0 });
     });
-    return { bundles: await verifier.call((api) => api.open(files)) };
+    return read(files);
   });
+}
+
+async function read(files: PickedFile[]): Promise<Opened> {
+  const signed = await checkSignedFile(files);
+  return signed
+    ? { bundles: [], signed }
+    : { bundles: await verifier.call((api) => api.open(files)) };
 }
 
 export function openBundle(bundle: FoundBundle): Promise<void> {
@@ -149,7 +160,9 @@ async function run(load: Load): Promise<void> {
     useWorkbench.setState({ opened });
 
     const results = await examineAll(opened, signal);
-    useWorkbench.setState({ phase: { kind: 'done', results } });
+    const file = opened.signed;
+
+    useWorkbench.setState({ phase: file ? { kind: 'signed', file } : { kind: 'done', results } });
   } catch (error) {
     if (signal.aborted) return;
     useWorkbench.setState({ phase: { kind: 'stopped', because: messageOf(error) } });

@@ -1,13 +1,16 @@
 import { type ReactNode, useState } from 'react';
+import { useConfig } from '../../../store/config.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check } from '../../../ui/fields.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { chime } from './chime.ts';
 import { canNotify, notificationsBlockedBecause, raiseNotification } from './notifications.ts';
+import { PushSetting } from './PushSetting.tsx';
 
 export default function NotificationSettings(): ReactNode {
   const { notify, sound } = useSettings();
+  const { server, readOnly } = useConfig();
   const [failure, setFailure] = useState<string | null>(null);
   const blocked = notificationsBlockedBecause();
   const problem = blocked ?? failure;
@@ -26,6 +29,8 @@ export default function NotificationSettings(): ReactNode {
 
   return (
     <Section title="Notifications">
+      {server && !readOnly && <PushSetting />}
+
       <Check
         label="Notify me of new requests and alarms"
         checked={notify && canNotify()}
@@ -41,8 +46,9 @@ export default function NotificationSettings(): ReactNode {
       />
 
       <p className="mt-1 max-w-prose text-muted">
-        Both need an open Swarmdeck tab, and sound needs one that has been clicked since it loaded.
-        The tab’s title and icon always show the count, and Alt+J goes to the newest request.
+        The last two need an open Swarmdeck tab, and sound needs one that has been clicked since it
+        loaded. The tab’s title and icon always show the count, and Alt+J goes to the newest
+        request.
       </p>
     </Section>
   );

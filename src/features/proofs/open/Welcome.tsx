@@ -23,7 +23,8 @@ export function Welcome(): ReactNode {
         </div>
         <p className="text-muted">
           A folder, its files, or a .zip, .tgz, .tar.gz, .tar or .tar.zst; one bundle or many. Up to{' '}
-          {formatCount(LIMITS.files)} files and {mebibytes(LIMITS.totalBytes)}.
+          {formatCount(LIMITS.files)} files and {mebibytes(LIMITS.totalBytes)}. An audit export or a
+          receipt from Swarmdeck can be dropped here too.
         </p>
         <InsecureOrigin />
       </div>
