@@ -40,7 +40,7 @@ export async function runDoctor(args: string[]): Promise<number> {
 }
 
 /** The server, the token and the clock. Each needs the one before it. */
-export async function checkServer(options: ServerOptions): Promise<Finding[]> {
+async function checkServer(options: ServerOptions): Promise<Finding[]> {
   try {
     const api = await Api.open(options);
     const { name, time } = await api.whoami();

@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { startGrayMatter } from '../mock-server/index.ts';
 import { ROOT } from '../scripts/lib/run.js';
 import { ownerAt, startAsker } from './agents/support.ts';
 import { launch, scratchHome } from './support/command.ts';
@@ -69,8 +68,7 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
 
   await server.stop('SIGTERM');
 
-  const bus = await keep(startGrayMatter());
-  const real = await keep(swarmdeck('--graymatter', bus.url, '--port', '0'));
+  const real = await keep(swarmdeck('--bus', '--port', '0'));
   const owner = ownerAt(await real.ready());
 
   async function approved(...command: string[]) {

@@ -58,6 +58,26 @@ test('the GitHub Actions step', async ({ startDeck }) => {
   }
 });
 
+test('the Node worker', async ({ page, startDeck }) => {
+  const deck = await startDeck();
+  const worker = await deck.run(['node', example('worker.js')]);
+  await worker.printed('stderr', /waiting for commands/);
+
+  await page.goto(deck.at('fleet'));
+  await expect(page.getByRole('main')).toContainText('builder');
+
+  expect((await deck.call('v1/commands', { agentId: 'builder', action: 'release' })).status).toBe(
+    200,
+  );
+  await deck.vote(await worker.id());
+  await worker.printed('stdout', /Deployed 4.15/);
+
+  await page.goto(deck.at('tasks'));
+  await expect(page.getByRole('main')).toContainText('Release 4.15');
+
+  expect((await worker.stop('SIGTERM')).status).toBe(0);
+});
+
 test.describe(() => {
   needProgram('Python', '/usr/bin/python3');
 

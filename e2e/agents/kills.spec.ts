@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startGrayMatter } from '../../mock-server/index.ts';
 import { launch, scratchHome } from '../support/command.ts';
 import { expect, test } from '../support/index.ts';
 import { freePorts } from '../support/programs.ts';
@@ -17,8 +16,7 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
 
   const home = await keep(scratchHome());
   const [port] = await freePorts(1);
-  const bus = await keep(startGrayMatter());
-  const start = () => keep(launch(['--graymatter', bus.url, '--port', String(port)], home));
+  const start = () => keep(launch(['--bus', '--port', String(port)], home));
 
   let server = await start();
   const url = await server.ready();
@@ -52,6 +50,8 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
       const status = await untilAnswered(() => post('v1/requests', { id, title: id, ttlMs: 1 }));
       expect([200, 201]).toContain(status);
       requests.push(id);
+
+      expect(await untilAnswered(() => post('v1/events', eventWith(id)))).toBe(202);
 
       await sleep(10);
     }
@@ -111,7 +111,31 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
   }
 
   expect(stored.sort()).toEqual(requests.sort());
+
+  const logged = [];
+  for (let cursor = 10 ** 14; cursor !== null; ) {
+    const address = new URL(`v1/events${new URL(url).search}&limit=1000&cursor=${cursor}`, url);
+    const page = await (await fetch(address)).json();
+
+    logged.push(...page.items.map(({ entry }) => entry.id));
+    cursor = page.cursor;
+  }
+
+  expect(logged.filter((id) => id?.startsWith('load-')).sort()).toEqual(requests);
 });
+
+function eventWith(id: string) {
+  return {
+    protocol: 'graymatter.swarm',
+    version: '0.1',
+    eventId: id,
+    correlationId: id,
+    type: 'swarm.audit.notice',
+    timestamp: new Date().toISOString(),
+    source: { agentId: 'load' },
+    payload: {},
+  };
+}
 
 async function untilAnswered<Reply>(call: () => Promise<Reply>): Promise<Reply> {
   for (let tries = 1; ; tries++) {

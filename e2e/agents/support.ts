@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { startGrayMatter } from '../../mock-server/index.ts';
 import { ROOT } from '../../scripts/lib/run.js';
 import type { TestServerOptions } from '../../server/testing/startServer.ts';
 import { test as base, expect } from '../support/index.ts';
@@ -65,7 +64,7 @@ export const test = base.extend({
   /** A console, and a way to run programs as its user, with `swarmdeck` on their PATH. */
   startDeck: ({ keep, serve }, use) =>
     use(async (settings: TestServerOptions = {}) => {
-      const deck = await serve({ graymatter: (await keep(startGrayMatter())).url, ...settings });
+      const deck = await serve({ bus: true, ...settings });
       const bin = join(deck.home, 'bin');
       const PATH = [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
 

@@ -143,7 +143,7 @@ test('beside an outside bus, a person votes under their sign-in to it, if they s
 
 test('a server on which nobody could answer refuses to be asked', async () => {
   const { url } = await keep(startDaemon());
-  const { ask } = await setUp({ graymatter: undefined, swarmd: url });
+  const { ask } = await setUp({ bus: false, swarmd: url });
 
   expect(await ask(DEPLOY)).toEqual({
     status: 403,

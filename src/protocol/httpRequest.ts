@@ -5,7 +5,7 @@ import { MAX_EDITED_FILES } from './permission.ts';
 /* What an agent sends to `v1/requests` and gets back. The OpenAPI description is made from these. */
 
 export const DEFAULT_TTL_MS = 3_600_000;
-export const MAX_TTL_MS = 30 * 24 * 3_600_000;
+const MAX_TTL_MS = 30 * 24 * 3_600_000;
 export const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
 function optional<Schema extends v.GenericSchema>(

@@ -1,11 +1,10 @@
-import { startGrayMatter } from '../../../mock-server/index.ts';
-import { keep, serveScratchPage } from '../../testing/scratch.ts';
+import { serveScratchPage } from '../../testing/scratch.ts';
 import type { TestServerOptions } from '../../testing/startServer.ts';
 
 /** The real server, with calls as its owner and as agents. */
 export async function agentServer(options: TestServerOptions = {}) {
   const server = await serveScratchPage({
-    graymatter: (await keep(startGrayMatter())).url,
+    bus: !options.graymatter,
     ...options,
   });
 
