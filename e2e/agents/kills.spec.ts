@@ -117,7 +117,7 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
     const address = new URL(`v1/events${new URL(url).search}&limit=1000&cursor=${cursor}`, url);
     const page = await (await fetch(address)).json();
 
-    logged.push(...page.items.map(({ entry }) => entry.id));
+    logged.push(...page.items.map(({ entry }) => entry.input?.id));
     cursor = page.cursor;
   }
 

@@ -44,7 +44,7 @@ async function setUp() {
   async function sent() {
     const { items } = (await server.asOwner('GET', 'v1/events?limit=1000')).body;
     const events = items.flatMap(({ entry }) =>
-      entry.original ? [JSON.parse(entry.original)] : [],
+      entry.input?.original ? [JSON.parse(entry.input.original)] : [],
     );
 
     return events.filter(({ source }) => source.agentId === 'builder');
@@ -111,13 +111,16 @@ test('a command through SwarmOps runs, unless its action is protected', async ()
 });
 
 test('a command that needs approval runs only after its receipt', async () => {
-  const { server, errors, send, built } = await setUp();
+  const { server, boss, errors, send, built } = await setUp();
   const production = { workspace: { environment: 'eu-live' } };
 
   const denied = await send({ n: 1 }, production);
   const approved = await send({ n: 2 }, production);
   await send({ n: 3 }, { workspace: { environment: 'staging' } });
   await expect.poll(built, SOON).toEqual([3]);
+
+  const claim = await boss.call('POST', `v1/requests/${approved}/outcome`, { status: 'started' });
+  expect(claim.status).toBe(404);
 
   await server.vote(denied, { choice: 'deny' });
   await server.vote(approved, { target: 'eu-live' });

@@ -1,4 +1,3 @@
-import { idsOf, isSameActor } from '../../src/decisions/actor.ts';
 import { hasUnusedApproval, type RequestRecord } from '../../src/decisions/record.ts';
 import { reportRun } from '../../src/decisions/runs.ts';
 import { digestOf } from '../../src/protocol/digest.ts';
@@ -6,13 +5,15 @@ import type { Outcome } from '../../src/protocol/httpRequest.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import type { Agent } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
+import type { Ownership } from '../bus/builtIn/ownership.ts';
+import type { Sql } from '../db/database.ts';
 import type { RequestStore } from '../decisions/store.ts';
 
 const FROM_TERMINAL = 'It ran from the terminal.';
 
 /** Records how a run goes. Of all the calls that say `started`, only one process is told to go on. */
 export function reportOutcome(
-  store: RequestStore,
+  { store, ownership }: { store: RequestStore; ownership: Ownership | undefined },
   id: string,
   agent: Agent,
   { status, attempt, note, fromTerminal }: Outcome,
@@ -21,7 +22,10 @@ export function reportOutcome(
     const record = await requests.get(id);
     const at = store.deps.now();
 
-    if (record === undefined || !isExecutor(record, agent)) {
+    if (
+      record === undefined ||
+      (await executorsToken(record, ownership, requests.write.sql)) !== agent.name
+    ) {
       throw new ApiError(404, 'This token carries out no such request.');
     }
 
@@ -66,10 +70,13 @@ function startedInTerminal(record: RequestRecord, at: number): RequestRecord {
   return started.state === 'proceeded' ? { ...started, state: 'terminal' } : started;
 }
 
-/** Only a request that came with a token has an executor that a token can prove to be. */
-function isExecutor({ token, asker, executor }: RequestRecord, { name }: Agent): boolean {
-  if (token === null) return false;
-  return isSameActor(asker, executor) ? token === name : idsOf(executor).includes(name);
+/** On an outside bus no token can prove to be a request's executor. */
+async function executorsToken(
+  { origin, token, executor }: RequestRecord,
+  ownership: Ownership | undefined,
+  sql: Sql,
+): Promise<string | null | undefined> {
+  return origin === 'bus' ? ownership?.ownerOf(executor.key, sql) : token;
 }
 
 function whyNotStarted({ state, outcome }: RequestRecord): string {

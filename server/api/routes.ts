@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
-import type { Config } from '../../src/model/config.ts';
 import { MAX_BODY_BYTES, newRequestSchema, outcomeSchema } from '../../src/protocol/httpRequest.ts';
 import { parseJson } from '../../src/protocol/json.ts';
 import { asAgent } from '../access/caller.ts';
 import { READ_ONLY } from '../access/httpError.ts';
 import type { AccessPolicy } from '../access/policy.ts';
 import { ApiError } from '../apiError.ts';
+import { BuiltInBus } from '../bus/builtIn/builtInBus.ts';
+import type { EventBus } from '../bus/eventBus.ts';
 import type { RequestStore } from '../decisions/store.ts';
 import { viewOf } from '../decisions/view.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
@@ -17,7 +18,7 @@ import type { AgentRequests } from './requests.ts';
 
 export interface AgentRouteDeps {
   policy: AccessPolicy;
-  config: Config;
+  bus: EventBus | undefined;
   store: RequestStore;
   agentRequests: AgentRequests;
   consoleUrl(): string;
@@ -30,14 +31,15 @@ type ById = { Params: { id: string } };
 
 /** The routes by which an agent asks. It reads the answer through `decisions/routes.ts`. */
 export function addAgentRoutes(app: FastifyInstance, deps: AgentRouteDeps): void {
-  const { policy, store, agentRequests, consoleUrl } = deps;
+  const { policy, bus, store, agentRequests, consoleUrl } = deps;
   const { base } = policy;
+  const ownership = bus instanceof BuiltInBus ? bus.ownership : undefined;
   const options = { config: { forAgents: true }, bodyLimit: MAX_BODY_BYTES };
 
   app.post(`${base}v1/requests`, options, async ({ caller, body }, reply) => {
     const agent = asAgent(caller);
     if (policy.readOnly) throw new ApiError(READ_ONLY.status, READ_ONLY.error);
-    if (deps.config.graymatter === undefined) throw new ApiError(403, NO_BUS);
+    if (bus === undefined) throw new ApiError(403, NO_BUS);
 
     const request = parseInput(newRequestSchema, exactJson(body));
     const { record, isNew, salt } = await agentRequests.ask(request, agent);
@@ -51,7 +53,8 @@ export function addAgentRoutes(app: FastifyInstance, deps: AgentRouteDeps): void
 
   app.post<ById>(`${base}v1/requests/:id/outcome`, options, async ({ caller, params, body }) => {
     const agent = asAgent(caller);
-    const record = await reportOutcome(store, params.id, agent, parseBody(outcomeSchema, body));
+    const outcome = parseBody(outcomeSchema, body);
+    const record = await reportOutcome({ store, ownership }, params.id, agent, outcome);
 
     return viewOf(record, consoleUrl());
   });
