@@ -1,6 +1,6 @@
 import { approvedContent, saltOf } from '../src/protocol/content.ts';
 import { requestContent } from '../src/protocol/httpRequest.ts';
-import { fields, parseJson, stringifyJson, text } from '../src/protocol/json.ts';
+import { type Fields, fields, parseJson, stringifyJson, text } from '../src/protocol/json.ts';
 import { readReceipt } from '../src/protocol/receipt.ts';
 import { contentDigest } from '../src/protocol/receiptClaims.ts';
 import { SwarmdeckError } from './error.ts';
@@ -22,8 +22,7 @@ export async function checkReceipt(
   const claims = await readReceipt(receipt, publicKeys);
   if (claims === undefined) throw bad('The receipt is not signed by the trusted key.');
 
-  // The server saw the request as JSON, with its dates as text and no undefined fields.
-  const sent = fields(parseJson(stringifyJson(request)));
+  const sent = asJson(request);
   const isEvent = 'eventId' in sent;
 
   const isOurs = isEvent
@@ -39,12 +38,17 @@ export async function checkReceipt(
   }
 
   const digest = isEvent
-    ? contentDigest(approvedContent(sent), saltOf(sent))
+    ? contentDigest(asJson(approvedContent(sent)), saltOf(sent))
     : contentDigest(requestContent(sent), text(sent.salt));
   if (digest !== claims.digest) throw bad('The receipt covers other content than was sent.');
 
   const { state, approvers, by: decidedBy, reason } = claims;
   return { state, approvers, decidedBy, reason, validUntil };
+}
+
+/** The server digests JSON, which has its dates as text and no undefined fields. */
+function asJson(value: object): Fields {
+  return fields(parseJson(stringifyJson(value)));
 }
 
 function bad(message: string): SwarmdeckError {

@@ -129,7 +129,14 @@ test('a command that needs approval runs only after its receipt', async () => {
     .poll(async () => (await server.asOwner('GET', `v1/requests/${approved}`)).body, SOON)
     .toMatchObject({ outcome: 'completed', alarm: null });
 
-  expect([built(), errors]).toEqual([[3, 2], []]);
+  const payload = {
+    action: 'build',
+    data: { n: 4, password: 'hunter2-x9' },
+    metadata: { salt: 's' },
+  };
+  await server.vote(await send({}, { ...production, payload }), { target: 'eu-live' });
+
+  await expect.poll(() => [built(), errors], SOON).toEqual([[3, 2, 4], []]);
 });
 
 test("an agent cannot take another token's name, and hears when its own is removed", async () => {
