@@ -75,7 +75,7 @@ test('a sign-in is asked for when refused, lasts the tab, and takes its journal 
 
   await page.getByRole('link', { name: 'Settings' }).click();
   await expect(page.getByText('You may approve production.')).toBeVisible();
-  await page.getByRole('button', { name: 'Sign out' }).click();
+  await page.getByRole('button', { name: 'Sign out', exact: true }).click();
   await page.getByRole('button', { name: 'Sign out and erase' }).click();
   await expect(link).toHaveAttribute('data-state', 'sign-in');
 

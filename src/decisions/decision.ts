@@ -1,6 +1,6 @@
 import type { Decision, RequestCard } from '../model/decision.ts';
 import { keyOf } from '../model/item.ts';
-import { countMasks } from '../protocol/mask/index.ts';
+import { countMasks } from '../protocol/mask/marks.ts';
 import { firstBroken } from './guardrails.ts';
 import {
   hasUnusedApproval,
