@@ -3,6 +3,7 @@ import { ask } from '../sdk/ask.ts';
 import { type ErrorCode, SwarmdeckError } from '../sdk/error.ts';
 import { claimRun } from '../sdk/run.ts';
 import type { Answer, AskOptions } from '../sdk/types.ts';
+import { readApprovers } from './ask/approvers.ts';
 import { runCommand, STOP_SIGNALS } from './ask/child.ts';
 import { parseAsk } from './ask/flags.ts';
 import { requestOf } from './ask/request.ts';
@@ -27,11 +28,14 @@ function statusOf(state: string): number {
 export async function runAsk(args: string[]): Promise<number> {
   const { flags, command } = parseAsk(args);
   const request = await requestOf(flags, command, process.env);
+  const approvers =
+    flags.approvers === undefined ? undefined : await readApprovers(flags.approvers);
   const signal = nextStopSignal();
   let answer: Answer | undefined;
 
   const options: AskOptions = {
     signal,
+    approvers,
     onOpen: ({ url }) => say(`Waiting for approval: ${url}`),
     onOutage: (cause) => say(cause ? 'Lost the server. Still waiting.' : 'The server is back.'),
   };

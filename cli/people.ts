@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import * as v from 'valibot';
 import { hostForUrl } from '../server/address.ts';
 import { parseInput } from '../server/parseInput.ts';
+import { approversFile } from '../server/passkeys/approversFile.ts';
 import { BY_COMMAND, type Edit, PeopleChanges } from '../server/people/changes.ts';
 import { lastConsoleUrl } from '../server/people/installation.ts';
 import { INVITATION_MS, invite } from '../server/people/invitations.ts';
@@ -77,8 +78,26 @@ export async function runPeople(args: string[]): Promise<number> {
       }),
     );
 
+  command
+    .command('approvers [names...]')
+    .description('Print the public passkeys that swarmdeck ask --approvers checks')
+    .addOption(
+      toOption({ usage: '--env <name>', help: 'Whose policy to follow; default production' }),
+    )
+    .action((names: string[], { env = 'production' }: { env?: string }) =>
+      administer(command, async ({ database, options }) => {
+        const given = command.opts().config === undefined ? undefined : options.guardrails;
+        const { file, notes } = await approversFile(database, { environment: env, names, given });
+
+        for (const note of notes) console.error(note);
+        console.log(JSON.stringify(file, null, 2));
+      }),
+    );
+
   if (args.length === 0) {
-    throw new UserError('Say add, link, list, role or remove. See swarmdeck people --help.');
+    throw new UserError(
+      'Say add, link, list, role, remove or approvers. See swarmdeck people --help.',
+    );
   }
 
   await command.parseAsync(args, { from: 'user' });

@@ -20,7 +20,7 @@ const WITHDRAW_WITHIN_MS = 3000;
 
 /** Asks and waits. An approval or a reply is returned only if its receipt holds. */
 export async function ask(api: Api, asked: NewRequest, options: AskOptions = {}): Promise<Answer> {
-  const { signal, onOpen, onOutage } = options;
+  const { signal, onOpen, onOutage, approvers } = options;
   const id = asked.id ?? randomUUID();
   const request = { ...asked, id, salt: randomUUID(), lease: true };
   const until = Date.now() + (request.ttlMs ?? DEFAULT_TTL_MS);
@@ -42,6 +42,14 @@ export async function ask(api: Api, asked: NewRequest, options: AskOptions = {})
     let view = await open();
     const salt = view.salt ?? request.salt;
 
+    // A salt of the server's choosing would let it show the signatures of an earlier run again.
+    if (approvers && salt !== request.salt) {
+      throw new SwarmdeckError(
+        'refused',
+        `The id ${id} was used before. Signatures are checked only for a new id.`,
+      );
+    }
+
     url = view.url;
     onOpen?.({ id, url });
 
@@ -53,7 +61,7 @@ export async function ask(api: Api, asked: NewRequest, options: AskOptions = {})
       if (view.state === 'withdrawn') view = await open();
     }
 
-    return await believed({ ...view, state: view.state }, { ...request, salt }, api);
+    return await believed({ ...view, state: view.state }, { ...request, salt }, api, options);
   } catch (error) {
     const unanswered = { id, approvers: [], decidedBy: null, receipt: null, url };
 
@@ -80,13 +88,14 @@ async function believed(
   view: RequestView & { state: State },
   request: NewRequest & { id: string },
   api: Api,
+  options: AskOptions,
 ): Promise<Answer> {
   const { url, receipt } = view;
   const publicKeys = [api.server.publicKey];
 
   const { state, approvers, decidedBy, reason } =
     view.state === 'approved' || view.state === 'answered'
-      ? await checkReceipt(receipt ?? '', { request, publicKeys })
+      ? await checkReceipt(receipt ?? '', { request, publicKeys, approvers: options.approvers })
       : view;
 
   return { id: request.id, state, approvers, decidedBy, reason, receipt, url };

@@ -3,6 +3,7 @@ import { requestContent } from '../src/protocol/httpRequest.ts';
 import { type Fields, fields, parseJson, stringifyJson, text } from '../src/protocol/json.ts';
 import { readReceipt } from '../src/protocol/receipt.ts';
 import { contentDigest } from '../src/protocol/receiptClaims.ts';
+import { signersOf } from './approvers.ts';
 import { SwarmdeckError } from './error.ts';
 import type { ReceiptCheck, Ruling } from './types.ts';
 
@@ -17,7 +18,7 @@ import type { ReceiptCheck, Ruling } from './types.ts';
  */
 export async function checkReceipt(
   receipt: string,
-  { request, publicKeys, now = Date.now() }: ReceiptCheck,
+  { request, publicKeys, approvers: trusted, now = Date.now() }: ReceiptCheck,
 ): Promise<Ruling> {
   const claims = await readReceipt(receipt, publicKeys);
   if (claims === undefined) throw bad('The receipt is not signed by the trusted key.');
@@ -42,7 +43,10 @@ export async function checkReceipt(
     : contentDigest(requestContent(sent), text(sent.salt));
   if (digest !== claims.digest) throw bad('The receipt covers other content than was sent.');
 
-  const { state, approvers, by: decidedBy, reason } = claims;
+  const { state, by: decidedBy, reason } = claims;
+  const approvers =
+    trusted && state === 'approved' ? await signersOf(claims, trusted) : claims.approvers;
+
   return { state, approvers, decidedBy, reason, validUntil };
 }
 

@@ -43,7 +43,16 @@ export interface Question extends Omit<Request, 'command' | 'environment' | 'tar
   suggestions?: string[] | undefined;
 }
 
+/** The file that `swarmdeck people approvers` prints. */
+export interface Approvers {
+  /** How many of these people must have signed. */
+  approvals: number;
+  people: { name: string; passkeys: { id: string; publicKey: string; rpId: string }[] }[];
+}
+
 export interface AskOptions {
+  /** An approval is then believed only with these people's passkey signatures. */
+  approvers?: Approvers | undefined;
   /** Withdraws the request. Its answer then has the state `withdrawn`. */
   signal?: AbortSignal | undefined;
   /** Called once the request is stored, with the address of its card. */
@@ -96,6 +105,8 @@ export interface ReceiptCheck {
   publicKeys: readonly string[];
   /** The SWARM event that you published, or the body that you sent to `v1/requests`. */
   request: object;
+  /** An approval must then also carry these people's passkey signatures. */
+  approvers?: Approvers | undefined;
   /** The time in milliseconds. The default is now. */
   now?: number | undefined;
 }

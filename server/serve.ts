@@ -80,7 +80,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const push = new Push(store, keys, options.pushOrigins);
   const startNotifying = await openNotifications(store, options, deps, parts);
 
-  const { peopleChanges, sessions } = await openPeople(store, keys, parts);
+  const { peopleChanges, sessions } = await openPeople(store, keys, log, parts);
 
   const tokens = new AgentTokens(store.deps.database, store.deps.secret);
   parts.repeat(1000, () => tokens.announceRemovals());

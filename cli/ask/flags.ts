@@ -14,6 +14,7 @@ const FLAGS = [
   { usage: '--link <url>', help: 'Where the approver can read more; repeatable', repeatable: true },
   { usage: '--diff <file>', help: 'A unified diff of what would change' },
   { usage: '--proof <bundle>', help: 'A Chio proof bundle: a folder or an archive' },
+  { usage: '--approvers <file>', help: 'Run only if the passkeys in this file have signed' },
   { usage: '--timeout <time>', help: 'How long to wait, such as 90s, 30m or 2d; default 1h' },
   { usage: '--id <id>', help: 'Asking again with the same id finds the same request' },
   { usage: '--json', help: 'Print the answer as a line of JSON, after any output of the command' },
@@ -38,6 +39,7 @@ export interface AskFlags {
   link?: string[];
   diff?: string;
   proof?: string;
+  approvers?: string;
   timeout?: string;
   id?: string;
   json?: true;

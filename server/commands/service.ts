@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import * as v from 'valibot';
 import { eventKey } from '../../src/decisions/busEvents.ts';
-import { isProduction } from '../../src/decisions/guardrails.ts';
+import { isRestricted, policyOfProposal, policyOfRecord } from '../../src/decisions/policy.ts';
+import { whyNotCounted } from '../../src/decisions/quorum.ts';
 import { isOpen, type RequestRecord } from '../../src/decisions/record.ts';
 import { castVote, revoke, withDelivery } from '../../src/decisions/ruling.ts';
 import type { Config } from '../../src/model/config.ts';
 import { keyOf } from '../../src/model/item.ts';
-import type { Command, SentCommand } from '../../src/sources/graymatter/act/commandApi.ts';
+import {
+  type Command,
+  commandSchema,
+  type SentCommand,
+} from '../../src/sources/graymatter/act/commandApi.ts';
 import {
   commandEvent,
   postCommand,
@@ -22,7 +28,8 @@ import { named } from '../bus/answer.ts';
 import type { EventBus } from '../bus/eventBus.ts';
 import { REQUEST_TOPIC } from '../bus/log/insert.ts';
 import { identifyParty } from '../bus/log/rules.ts';
-import type { Voter } from '../decisions/backend.ts';
+import type { Voter, Words } from '../decisions/backend.ts';
+import { signerOf } from '../decisions/ballots.ts';
 import { hearBusEvent } from '../decisions/busRequests.ts';
 import type { RequestStore } from '../decisions/store.ts';
 
@@ -34,17 +41,31 @@ export interface CommandDeps {
   restUrl: string | undefined;
 }
 
-/** A command that has met the policy. */
-interface Checked {
-  command: Command;
-  voter: Voter;
-  id: string;
-  thread: string;
-  /** As a v0.1 event. */
-  event: string;
-}
+/** A command that has passed the guardrails. It is stored while it waits for approvals. */
+const checkedSchema = v.object({
+  command: commandSchema,
+  sender: v.object({
+    username: v.string(),
+    displayName: v.string(),
+    principalId: v.nullable(v.string()),
+    roles: v.array(v.string()),
+  }),
+  authContext: v.picklist(['broker', 'jwt', 'none']),
+  id: v.string(),
+  thread: v.string(),
+  agentId: v.optional(v.string()),
+  isProduction: v.boolean(),
+});
 
-/** Sends a person's command. One for production is first stored as a request with their vote. */
+type Checked = v.InferOutput<typeof checkedSchema>;
+
+/** A command's own timeout is for its agent. People need longer. */
+const WAITS_FOR_APPROVAL_MS = 3_600_000;
+
+/**
+ * Sends a person's command. Where a policy applies, it is first stored as a request with their vote,
+ * and is sent only once that policy is met.
+ */
 export class CommandService {
   readonly #deps: CommandDeps;
 
@@ -54,7 +75,7 @@ export class CommandService {
 
   async send(person: Person, command: Command): Promise<SentCommand> {
     const { bus, store, config } = this.#deps;
-    const { guardrails, database, now } = store.deps;
+    const { guardrails, database } = store.deps;
 
     const voter = await bus.requests.voter(person, command.name);
     const target = await identifyParty(database.sql, bus.log.id, { key: command.agentId });
@@ -68,67 +89,107 @@ export class CommandService {
     );
     if (refusal !== null) throw new ApiError(403, refusal);
 
-    const production = isProduction(proposal, guardrails);
+    const policy = policyOfProposal(proposal, guardrails);
     const id = randomUUID();
-    const thread = (production ? undefined : command.thread) ?? `command-${id}`;
     const proven = isBroker({ config }) ? 'broker' : 'jwt';
 
-    const event = personsEvent(
-      voter.identity ?? named(voter.name),
-      commandEvent(command, { id, thread, agentId: target.agentId, isProduction: production }),
-      { now: now(), authContext: voter.identity ? proven : 'none' },
-    );
+    const checked: Checked = {
+      command,
+      sender: voter.identity ?? named(voter.name),
+      authContext: voter.identity ? proven : 'none',
+      id,
+      thread: (isRestricted(policy) ? undefined : command.thread) ?? `command-${id}`,
+      agentId: target.agentId,
+      isProduction: policy.isProduction,
+    };
 
-    const checked = { command, voter, id, thread, event };
-    return production ? this.#sendToProduction(checked) : this.#deliver(checked);
+    if (!isRestricted(policy)) return this.#publish(checked, voter);
+
+    const record = await this.#record(checked, voter);
+    if (isOpen(record)) return { id, thread: checked.thread, waitsAs: record.id };
+
+    return this.#sendApproved(record, voter, { reason: SENT_FROM_CONSOLE, picks: [] });
   }
 
-  async #sendToProduction(checked: Checked): Promise<SentCommand> {
-    const record = await this.#recordApproval(checked);
+  /** Sends a command that waited, under the sign-in of its last approver. Its record shows a failure. */
+  async deliver(record: RequestRecord, voter: Voter, words?: Words): Promise<void> {
+    await this.#sendApproved(record, voter, words).catch((error: unknown) => {
+      if (!(error instanceof ApiError)) throw error;
+    });
+  }
 
-    const sent = await this.#deliver(checked).catch(async (error: unknown) => {
+  async #sendApproved(held: RequestRecord, voter: Voter, words?: Words): Promise<SentCommand> {
+    const { bus, store } = this.#deps;
+    const checked = v.parse(checkedSchema, JSON.parse(held.heldCommand ?? ''));
+
+    // Cleared first, so that sending the answer again can never send the command twice.
+    const record =
+      (await store.update(held.id, (each) => ({ ...each, heldCommand: null }))) ?? held;
+
+    const sent = await this.#publish(checked, voter).catch(async (error: unknown) => {
       if (error instanceof ApiError) await this.#noteFailure(record, error);
       throw error;
     });
 
-    if (sent.delivery === undefined) {
-      await this.#deps.bus.requests.deliver?.(record, checked.voter, {
-        reason: SENT_FROM_CONSOLE,
-        picks: [],
-      });
-    } else {
-      await this.#noteAccepted(record, sent);
-    }
+    if (sent.delivery === undefined) await bus.requests.deliver?.(record, voter, words);
+    else await this.#noteAccepted(record, sent);
 
     return sent;
   }
 
-  #recordApproval({ voter, event: body }: Checked): Promise<RequestRecord> {
+  #record(checked: Checked, voter: Voter): Promise<RequestRecord> {
     const { store } = this.#deps;
+    const { guardrails } = store.deps;
 
     return store.change(async (requests) => {
       const at = store.deps.now();
+      const body = this.#eventOf(checked);
       const event = decodeFrame(body, at);
       if (event.kind !== 'event')
         throw new ApiError(400, 'A name or an id in this command is too long.');
 
       const heard = { event, body, at, topic: REQUEST_TOPIC, token: null };
-      const [asked] = await hearBusEvent(requests, heard, store.deps);
-      if (!asked || !isOpen(asked)) throw new ApiError(409, 'This command could not be recorded.');
+      const [opened] = await hearBusEvent(requests, heard, store.deps);
+      if (!opened || !isOpen(opened))
+        throw new ApiError(409, 'This command could not be recorded.');
+
+      const signer = await signerOf(requests.write.sql, voter);
+      const asked = await requests.save({
+        ...opened,
+        owner: signer.account,
+        heldCommand: JSON.stringify(checked),
+      });
+      const policy = policyOfRecord(asked, guardrails);
+
+      // A passkey signs a request's id, so its sender approves on the card like anyone else.
+      const counts = !policy.passkey && whyNotCounted(signer, policy, asked.quorum, []) === null;
 
       const id = randomUUID();
       const vote = { id, by: voter.name, at, reason: SENT_FROM_CONSOLE, picks: [], proof: null };
+      const voted = counts
+        ? castVote(asked, { ...vote, choice: 'approve' }, guardrails, signer)
+        : asked;
+      const deadline = { at: at + WAITS_FOR_APPROVAL_MS, outcome: 'expires' } as const;
+
+      if (isOpen(voted)) return requests.save({ ...voted, deadline });
 
       await requests.link(eventKey(id), asked.id);
-      return requests.save(castVote(asked, { ...vote, choice: 'approve' }, store.deps.guardrails));
+      return requests.save(voted);
     });
   }
 
-  async #deliver({ command, voter, id, thread, event }: Checked): Promise<SentCommand> {
+  /** As a v0.1 event, with the present time. */
+  #eventOf({ command, sender, authContext, agentId, ...rest }: Checked): string {
+    const now = this.#deps.store.deps.now();
+    return personsEvent(sender, commandEvent(command, { ...rest, agentId }), { now, authContext });
+  }
+
+  async #publish(checked: Checked, voter: Voter): Promise<SentCommand> {
+    const { command, id, thread } = checked;
     const { bus, store, config, restUrl } = this.#deps;
 
     if (restUrl === undefined) {
-      await bus.publish(voter.person, event);
+      await bus.publish(voter.person, this.#eventOf(checked));
       return { id, thread };
     }
 

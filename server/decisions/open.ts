@@ -14,7 +14,7 @@ const SETTLE_EVERY_MS = 250;
 export async function openStore(
   options: Options,
   backends: Backends,
-  { guardrails }: Config,
+  { guardrails, graymatter }: Config,
   parts: Parts,
 ): Promise<RequestStore> {
   const dataDir = backends.isDemoOnly ? undefined : options.dataDir;
@@ -25,6 +25,7 @@ export async function openStore(
     database,
     secret,
     guardrails,
+    hasOutsideBus: ![undefined, 'built-in'].includes(graymatter?.profile),
     now: () => options.now ?? Date.now(),
     backendNames: {
       graymatter: backendName(backends.bus?.name, options.now),

@@ -1,4 +1,5 @@
-import type { RequestRecord } from '../../src/decisions/record.ts';
+import { digestIn, type RequestRecord } from '../../src/decisions/record.ts';
+import { approvalsIn } from '../../src/decisions/ruling.ts';
 import type { ReceiptClaims } from '../../src/protocol/receiptClaims.ts';
 import { RECEIPT_TYPE } from '../../src/protocol/receiptClaims.ts';
 import type { ServerSecret } from '../secret.ts';
@@ -14,7 +15,7 @@ export async function withReceipts(
   const { ruling, revocation, state } = record;
 
   function sign(
-    stated: Pick<ReceiptClaims, 'state' | 'approvers' | 'by' | 'reason'>,
+    stated: Pick<ReceiptClaims, 'state' | 'approvers' | 'by' | 'reason' | 'assertions'>,
     at: number,
     until = at + SHOWN_FOR_MS,
   ): Promise<string> {
@@ -22,7 +23,7 @@ export async function withReceipts(
       sub: record.id,
       parent: record.origin === 'bus' ? record.copy?.id : undefined,
       ...stated,
-      digest: record.copy?.digest ?? record.revision,
+      digest: digestIn(record),
       iat: Math.floor(at / 1000),
       exp: Math.floor(until / 1000),
     } satisfies ReceiptClaims);
@@ -41,7 +42,16 @@ export async function withReceipts(
   }
 
   const { approvers, by, reason, at, validUntil } = ruling;
-  const stated = { state, approvers, by: by ?? '', reason };
+  const approvals = state === 'approved' ? approvalsIn(record, ruling.answerId) : [];
+  const assertions = approvals.flatMap(({ passkey }) => passkey?.assertion ?? []);
+
+  const stated = {
+    state,
+    approvers,
+    by: by ?? '',
+    reason,
+    ...(assertions.length > 0 && { assertions }),
+  };
   const receipt = await sign(stated, at ?? record.arrivedAt, validUntil ?? undefined);
 
   return { ...record, ruling: { ...ruling, receipt } };

@@ -7,6 +7,8 @@ export interface StoreDeps {
   database: Database;
   secret: ServerSecret;
   guardrails: Guardrails;
+  /** People vote on such a bus under its names for them. */
+  hasOutsideBus?: boolean;
   /** The console's clock, which may be held still. */
   now(): number;
   /** Servers with different backends may share a database. Each sees only the rows of its own. */

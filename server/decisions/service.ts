@@ -5,13 +5,16 @@ import { eventKey } from '../../src/decisions/busEvents.ts';
 import { decisionOf } from '../../src/decisions/decision.ts';
 import { erase } from '../../src/decisions/erase.ts';
 import { acknowledgeAlarms } from '../../src/decisions/lifecycle.ts';
+import { policyOfRecord } from '../../src/decisions/policy.ts';
 import { isOpen, type RequestRecord, type Vote } from '../../src/decisions/record.ts';
 import { castVote, revoke, startDelivery } from '../../src/decisions/ruling.ts';
 import type { ProofEvidence, RequestCard } from '../../src/model/decision.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import type { Person } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
+import type { Sql } from '../db/database.ts';
 import type { Reader, RequestBackend, RequestBackends, Voter, Words } from './backend.ts';
+import { signedApproval, signerOf } from './ballots.ts';
 import type { RequestStore } from './store.ts';
 
 /** Checks the proof that a request names, under the server's own keys and clock. */
@@ -26,11 +29,17 @@ export class DecisionService {
   readonly #store: RequestStore;
   readonly #backends: RequestBackends;
   readonly #checkProof: ProofChecker;
+  #commandSender: Pick<RequestBackend, 'deliver'> | undefined;
 
   constructor(store: RequestStore, backends: RequestBackends, checkProof: ProofChecker) {
     this.#store = store;
     this.#backends = backends;
     this.#checkProof = checkProof;
+  }
+
+  /** Names who sends a person's command once the last approval that it waited for has come. */
+  sendHeldCommandsWith(sender: Pick<RequestBackend, 'deliver'>): void {
+    this.#commandSender = sender;
   }
 
   /** Asks each backend at most once, and only when one of its requests comes up. */
@@ -65,14 +74,18 @@ export class DecisionService {
     const proof = ballot.choice === 'approve' ? await this.#checkProof(seen, ballot) : null;
     const { guardrails } = this.#store.deps;
 
-    return this.#answer(seen, voter, ballot, (record, at) => {
-      const context = { identity: voter.identity, guardrails };
+    return this.#answer(seen, voter, ballot, async (record, at, sql) => {
+      const signer = await signerOf(sql, voter);
+      const context = { identity: voter.identity, account: signer.account, guardrails };
       const refusal = refusalOfVote(
         decisionOf(record, at),
         { ...ballot, text: ballot.reason, typedTarget: ballot.target, proof },
         context,
       );
       if (refusal) throw new ApiError(refusal.isConflict ? 409 : 403, refusal.reason);
+
+      const needsPasskey =
+        ballot.choice === 'approve' && policyOfRecord(record, guardrails).passkey;
 
       const vote: Vote = {
         id: randomUUID(),
@@ -83,9 +96,12 @@ export class DecisionService {
         picks: ballot.picks.map((pick) => pick.map((each) => maskText(each))),
         proof,
         standing: ballot.standing,
+        passkey: needsPasskey
+          ? await signedApproval(sql, record, signer, ballot.assertion)
+          : undefined,
       };
 
-      return castVote(record, vote, guardrails);
+      return castVote(record, vote, guardrails, signer);
     });
   }
 
@@ -171,23 +187,31 @@ export class DecisionService {
     seen: RequestRecord,
     voter: Voter,
     words: Words | undefined,
-    change: (record: RequestRecord, at: number) => RequestRecord,
+    change: (record: RequestRecord, at: number, sql: Sql) => RequestRecord | Promise<RequestRecord>,
   ): Promise<RequestRecord> {
     const backend = this.#backendOf(seen);
 
     const stored = await this.#store.change(async (requests) => {
       const current = (await requests.get(seen.id)) ?? seen;
-      const record = await requests.save(change(current, this.#store.deps.now()));
+      const changed = await change(current, this.#store.deps.now(), requests.write.sql);
+
+      // No agent knows of a command that was never sent, so none is told of its denial.
+      const isDropped = changed.heldCommand !== null && changed.delivery?.choice === 'deny';
+      const record = await requests.save(isDropped ? { ...changed, delivery: null } : changed);
 
       if (record.delivery === null) return record;
       if (record.origin === 'bus')
         await requests.link(eventKey(record.delivery.answerId), record.id);
 
-      await backend.store?.(requests, record, voter);
+      if (record.heldCommand === null) await backend.store?.(requests, record, voter);
       return record;
     });
 
-    if (stored.delivery !== null) await backend.deliver?.(stored, voter, words);
+    if (stored.delivery !== null) {
+      const sender = stored.heldCommand === null ? backend : this.#commandSender;
+      await sender?.deliver?.(stored, voter, words);
+    }
+
     return (await this.#store.get(seen.id)) ?? stored;
   }
 

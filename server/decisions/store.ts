@@ -164,6 +164,24 @@ export class RequestStore {
     }
   }
 
+  /** Stores what a change to the people or the policy has done to each open request. */
+  async reassessOpen(): Promise<void> {
+    const open = await this.#scan()
+      .select('id')
+      .where('active', '=', 1)
+      .where('open', '=', 1)
+      .execute();
+
+    for (let from = 0; from < open.length; from += BATCH) {
+      await this.change(async (requests) => {
+        for (const { id } of open.slice(from, from + BATCH)) {
+          const record = await requests.get(id);
+          if (record) await requests.save(record);
+        }
+      });
+    }
+  }
+
   #select(): Select {
     return this.deps.database.sql
       .selectFrom('requests')

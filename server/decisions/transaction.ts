@@ -7,11 +7,13 @@ import {
 import { sourceOf } from '../../src/decisions/decision.ts';
 import { asOf } from '../../src/decisions/lifecycle.ts';
 import { isOpen, type RequestRecord, takesRetries } from '../../src/decisions/record.ts';
+import { dependsOnTeam, type Team, withTeam } from '../../src/decisions/team.ts';
 import type { RequestCard } from '../../src/model/decision.ts';
 import type { Write } from '../db/database.ts';
 import { withReceipts } from './receipts.ts';
 import { columnsOf, readRecord, withoutNul } from './rows.ts';
 import { backendOf, ownBackends, type StoreDeps } from './scope.ts';
+import { readTeam, withOwner } from './team.ts';
 
 /** Runs in the transaction that stores a change, so that what it writes stands or falls with that. */
 export type SaveHook = (
@@ -25,6 +27,7 @@ export class RequestTransaction {
   readonly write: Write;
   readonly #deps: StoreDeps;
   readonly #hooks: readonly SaveHook[];
+  #team: Team | undefined;
 
   constructor(write: Write, deps: StoreDeps, hooks: readonly SaveHook[]) {
     this.write = write;
@@ -35,7 +38,7 @@ export class RequestTransaction {
   /** The request as it stands now. */
   async get(id: string): Promise<RequestRecord | undefined> {
     const stored = await this.#stored(id);
-    return stored && asOf(stored, this.#deps.now(), this.#deps.guardrails);
+    return stored && this.#withTeam(asOf(stored, this.#deps.now(), this.#deps.guardrails));
   }
 
   /** `wanted`, or that with a number if another request has it. Backends choose ids on their own. */
@@ -47,8 +50,9 @@ export class RequestTransaction {
   }
 
   /** `original` is the card before masking, for a new request in which something was masked. */
-  async save(changed: RequestRecord, original?: RequestCard): Promise<RequestRecord> {
+  async save(given: RequestRecord, original?: RequestCard): Promise<RequestRecord> {
     const { secret, now } = this.#deps;
+    const changed = await this.#withTeam(given);
     const before = await this.#stored(changed.id);
 
     if (JSON.stringify(changed) === JSON.stringify(before)) return changed;
@@ -139,6 +143,16 @@ export class RequestTransaction {
       .execute();
     if (id !== null)
       await sql.insertInto('request_keys').values({ backend, key, request_id: id }).execute();
+  }
+
+  async #withTeam(record: RequestRecord): Promise<RequestRecord> {
+    const { guardrails, hasOutsideBus } = this.#deps;
+    const { sql } = this.write;
+
+    if (!dependsOnTeam(record, guardrails)) return record;
+
+    this.#team ??= await readTeam(sql, hasOutsideBus);
+    return withTeam(await withOwner(sql, record), this.#team, guardrails);
   }
 
   async #withFreeId(event: RequestEvent): Promise<RequestEvent> {

@@ -9,10 +9,10 @@ import type { Decision } from '../../src/model/decision.ts';
 /* How a record follows the word of the backend that holds its request. `row` is that word. */
 
 export function recordOf(row: Decision, id: string, origin: 'daemon' | 'valkyrai'): RequestRecord {
-  const { kind, revision, askedAt, arrivedAt, deadline, choices, caveats } = row;
+  const { kind, revision, askedAt, arrivedAt, deadline, choices, caveats, environments } = row;
 
   return newRecord({
-    ...{ id, origin, kind, revision, askedAt, arrivedAt, deadline, choices, caveats },
+    ...{ id, origin, kind, revision, askedAt, arrivedAt, deadline, choices, caveats, environments },
     thread: row.id,
     card: v.parse(cardSchema, row),
     asker: { key: row.asker.name },

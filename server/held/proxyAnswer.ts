@@ -30,7 +30,15 @@ export async function voteByProxy(
     acceptsClipped: true,
   });
 
-  const { delivery } = await service.vote(record.id, person, ballot);
+  const { delivery, votes } = await service.vote(record.id, person, ballot);
+
+  if (delivery === null && votes.at(-1)?.waiting) {
+    throw new ApiError(
+      409,
+      'Your approval is recorded. It is sent once enough people have approved.',
+    );
+  }
+
   const detail = delivery?.detail ?? 'Nothing shows that the answer arrived.';
 
   if (delivery?.state === 'unconfirmed') throw new ApiError(502, detail);

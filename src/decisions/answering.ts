@@ -1,9 +1,11 @@
 import type { Config, Guardrails } from '../model/config.ts';
 import type { Answer, Choice, Decision } from '../model/decision.ts';
 import { type Identity, isCurrent, type Link, whyRecordsLag } from '../model/link.ts';
+import { accountOf } from '../model/people.ts';
 import { masksIn } from './decision.ts';
 import { firstBroken } from './guardrails.ts';
-import { consoleIdentity, lacksAuthority, policyFor } from './policy.ts';
+import { consoleIdentity, needsServer, policyOfDecision } from './policy.ts';
+import { whyNotCounted } from './quorum.ts';
 import { isOffered } from './standing.ts';
 
 /*
@@ -14,6 +16,8 @@ import { isOffered } from './standing.ts';
 export interface VoteContext {
   /** Null for someone whose name is not proven. */
   identity: Identity | null;
+  /** Their own name in the console. A shared key has none. */
+  account?: string | null;
   guardrails: Guardrails;
 }
 
@@ -25,6 +29,7 @@ export interface AnswerContext {
   viaServer?: boolean;
   /** Set where the server itself takes the answer, under the name of the console's person. */
   person?: Identity;
+  account?: string | null;
 }
 
 type Given = Omit<Answer, 'decisionKey' | 'name'>;
@@ -54,6 +59,7 @@ export function answerContextOf(
     link,
     guardrails,
     readOnly,
+    account: accountOf(server?.person),
     viaServer: isAnsweredByServer(decision, config),
     person: isOurs && server ? consoleIdentity(server.person, guardrails) : undefined,
   };
@@ -61,7 +67,7 @@ export function answerContextOf(
 
 /** Who would answer, or null if nobody is signed in. */
 export function identityIn({ person, link }: AnswerContext): Identity | null {
-  return person ?? link?.identity ?? null;
+  return link?.identity ?? person ?? null;
 }
 
 /** Why the server refuses a vote, or null if it takes it. A conflict is nobody's lack of rights. */
@@ -100,14 +106,29 @@ export function unavailableBecause(
   choice: Choice,
   context: AnswerContext,
 ): string | null {
-  const { guardrails, readOnly } = context;
-  if (readOnly) return 'This console is read-only.';
+  if (context.readOnly) return 'This console is read-only.';
 
   return (
     whyTooLate(decision) ??
     whyOutOfTouch(decision, context) ??
-    whyNotAllowed(decision, choice, { identity: identityIn(context), guardrails })
+    (choice === 'approve' ? whyNotAlone(decision, context) : null) ??
+    whyNotAllowed(decision, choice, { ...context, identity: identityIn(context) })
   );
+}
+
+/** Why this person's approval would not count, whatever else is in its way. */
+export function whyNotApprover(decision: Decision, context: VoteContext): string | null {
+  const { identity, account = null, guardrails } = context;
+  const earlier = decision.votes.flatMap(({ waiting }) => waiting ?? []);
+  const policy = policyOfDecision(decision, guardrails);
+
+  return whyNotCounted({ identity, account }, policy, decision.quorum, earlier);
+}
+
+function whyNotAlone(decision: Decision, { viaServer, guardrails }: AnswerContext): string | null {
+  return !viaServer && needsServer(policyOfDecision(decision, guardrails))
+    ? 'This takes a passkey or several approvals, which only a server that listens to the bus can check.'
+    : null;
 }
 
 function whyTooLate({
@@ -154,12 +175,8 @@ function whyNotAllowed(decision: Decision, choice: Choice, context: VoteContext)
 
   if (broken) return `A guardrail failed: ${broken.label}`;
   if (!decision.choices.includes(choice)) return 'This request cannot be answered that way.';
-  if (choice !== 'approve') return null;
 
-  return lacksAuthority(
-    context.identity,
-    policyFor(decision.productionTarget !== null, context.guardrails),
-  );
+  return choice === 'approve' ? whyNotApprover(decision, context) : null;
 }
 
 /** A part of an answer that the person has yet to supply. */

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { CHOICES } from '../model/decision.ts';
+import { assertionSchema } from '../protocol/assertion.ts';
 import { recordSchema } from './record.ts';
 import { standingSchema } from './standing.ts';
 
@@ -32,6 +33,8 @@ export const ballotSchema = v.object({
   acceptsClipped: v.optional(v.boolean(), false),
   /** A bundle that the request names but does not carry, as an archive in base64. */
   proofArchive: v.optional(v.string()),
+  /** A passkey's signature of `approvalChallenge`, where the policy takes one. */
+  assertion: v.optional(assertionSchema),
 });
 
 export type Ballot = v.InferOutput<typeof ballotSchema>;

@@ -3,14 +3,8 @@ import type { ReceiptClaims } from '../protocol/receiptClaims.ts';
 import { type Actor, displayName, isHuman } from './actor.ts';
 import { firstBroken, type Guardrails } from './guardrails.ts';
 import { withAlarm, withRemark } from './lifecycle.ts';
-import { lacksAuthority, policyFor } from './policy.ts';
-import {
-  hasUnusedApproval,
-  isOpen,
-  isParty,
-  productionTargetIn,
-  type RequestRecord,
-} from './record.ts';
+import { isRestricted, lacksAuthority, needsServer, policyOfRecord } from './policy.ts';
+import { hasUnusedApproval, isOpen, isParty, type Policy, type RequestRecord } from './record.ts';
 import { rule, STATE_AFTER, withDelivery } from './ruling.ts';
 
 /* How far an approval or a denial that was published on a bus is believed. */
@@ -57,11 +51,13 @@ export function hearAnswer(heard: RequestRecord, answer: BusAnswer, rules: Rules
 function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestRecord {
   const { sender, choice, at, receipt } = answer;
   const name = displayName(sender);
+  const policy = policyOfRecord(record, rules.guardrails);
   const what = choice === 'approve' ? 'An approval' : 'A denial';
   const ignore = (why: string): RequestRecord =>
     withRemark(record, `${what} claimed by ${name} does not count: ${why}.`);
 
-  if (receipt && isAbout(record, receipt.claims)) return hearReceipt(record, answer, receipt);
+  if (receipt && isAbout(record, receipt.claims))
+    return hearReceipt(record, answer, receipt, policy);
 
   const counted = asOldJournalCounted(record, answer, rules.guardrails);
   if (counted) return counted;
@@ -81,10 +77,9 @@ function judge(record: RequestRecord, answer: BusAnswer, rules: Rules): RequestR
   if (!isHuman(sender) && !isFromParty) return ignore(`only a person can ${choice}`);
   if (!awaitsAnswer(record, at)) return ignore('it came too late');
 
-  const isProduction = productionTargetIn(record) !== null;
-
-  if (choice === 'approve' && isProduction && !rules.isAlone) {
-    const text = `An unsigned approval of production was published in the name of ${name}.`;
+  if (choice === 'approve' && (rules.isAlone ? needsServer(policy) : isRestricted(policy))) {
+    const place = policy.isProduction ? 'production' : policy.environments.join(' and ');
+    const text = `An unsigned approval of ${place} was published in the name of ${name}.`;
     return withAlarm(ignore('it is not signed'), { cause: 'claimed-approval', text, at });
   }
 
@@ -139,14 +134,14 @@ function flawInApproval(
   const checks = [...(record.assessment?.checks ?? []), ...record.card.checks];
   if (firstBroken(checks)) return 'the request breaks a guardrail';
 
-  if (productionTargetIn(record) === null) return null;
-  if (!productionAllowed) return 'it does not allow production';
+  const policy = policyOfRecord(record, guardrails);
+  if (policy.isProduction && !productionAllowed) return 'it does not allow production';
 
-  const policy = policyFor(true, guardrails);
   if (lacksAuthority({ username: sender.agentId ?? sender.key, roles }, policy) === null)
     return null;
 
-  return policy.role === null ? 'it is not from a release owner' : `it lacks ${policy.role}`;
+  if (policy.role !== null) return `it lacks ${policy.role}`;
+  return `it is not from ${policy.isProduction ? 'a release owner' : 'a listed approver'}`;
 }
 
 /** A receipt that was copied from another request, or from other content, is no signature. */
@@ -158,6 +153,7 @@ function hearReceipt(
   record: RequestRecord,
   { id, at, proof }: BusAnswer,
   { token, claims }: NonNullable<BusAnswer['receipt']>,
+  policy: Policy,
 ): RequestRecord {
   const { state, approvers, by, reason, exp } = claims;
 
@@ -168,6 +164,15 @@ function hearReceipt(
   if (token === record.ruling?.receipt || token === record.revocation?.receipt) return record;
   if ((state !== 'approved' && state !== 'denied') || !awaitsAnswer(record, at)) {
     return withRemark(record, `${by} answered at another console, too late.`);
+  }
+
+  const signatures = policy.passkey ? (claims.assertions ?? []) : approvers;
+
+  if (state === 'approved' && needsServer(policy) && signatures.length < policy.approvals) {
+    return withRemark(
+      record,
+      `${by} approved at another console, under a weaker policy than ours.`,
+    );
   }
 
   const validUntil = state === 'approved' ? exp * 1000 : null;

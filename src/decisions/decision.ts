@@ -3,6 +3,8 @@ import { keyOf } from '../model/item.ts';
 import { countMasks } from '../protocol/mask/marks.ts';
 import { firstBroken } from './guardrails.ts';
 import {
+  digestIn,
+  environmentsIn,
   hasUnusedApproval,
   isHeldByBackend,
   isOpen,
@@ -56,6 +58,9 @@ export function decisionOf(record: RequestRecord, now: number): Decision {
     thread: related.thread,
     place: related.place,
     delivery,
+    environments: environmentsIn(record),
+    quorum: record.quorum,
+    digest: digestIn(record),
     votes: record.votes,
     ruling,
     revocation: record.revocation,

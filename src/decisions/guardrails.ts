@@ -55,8 +55,12 @@ export function isProduction(
   return (
     namesProduction(action, terms) ||
     (isDeploy && named.length === 0) ||
-    named.some((name) => !includes(guardrails.nonProduction, name))
+    named.some((name) => !isNonProduction(name, guardrails))
   );
+}
+
+export function isNonProduction(environment: string, { nonProduction }: Guardrails): boolean {
+  return !PRODUCTION_ENVIRONMENTS.has(environment) && includes(nonProduction, environment);
 }
 
 export function violatesPolicy(proposal: Proposal, guardrails: Guardrails): boolean {

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { CHOICES, DECISION_KINDS, DECISION_STATES, DELIVERY_STATES } from '../model/decision.ts';
+import { assertionSchema } from '../protocol/assertion.ts';
 import { type Actor, actorSchema, isSameActor } from './actor.ts';
 import { cardSchema, checkSchema, proofEvidenceSchema } from './card.ts';
-import { proposalSchema } from './guardrails.ts';
+import { environmentsOf, proposalSchema } from './guardrails.ts';
 import { standingSchema } from './standing.ts';
 
 /*
@@ -29,12 +30,37 @@ const voteSchema = v.object({
   proof: v.nullable(proofEvidenceSchema),
   /** The standing approval that it granted. */
   standing: v.optional(standingSchema),
+  /** Set on an approval that did not settle the request: who gave it, so that it counts once. */
+  waiting: v.optional(
+    v.object({
+      account: textOrNull,
+      accountId: textOrNull,
+      identity: v.nullable(
+        v.object({ username: v.string(), roles: texts, isConsole: v.optional(v.boolean()) }),
+      ),
+    }),
+  ),
+  /** A passkey's signature, and the request's digest as it was signed. */
+  passkey: v.optional(v.object({ assertion: assertionSchema, digest: v.string() })),
+});
+
+const quorumSchema = v.object({
+  barredAskers: texts,
+  barsOwner: v.boolean(),
+  candidates: v.nullable(texts),
+  warning: textOrNull,
 });
 
 const policySchema = v.object({
-  /** Who could approve. Empty where the role decides, or where anyone may. */
-  approvers: texts,
+  environments: v.optional(texts, []),
+  isProduction: v.optional(v.boolean(), false),
+  approvals: v.optional(v.number(), 1),
+  /** Who could approve. Null where the role decides, or where anyone may. */
+  approvers: v.nullable(texts),
   role: textOrNull,
+  passkey: v.optional(v.boolean(), false),
+  /** Whether the asker counts. Null: only if too few others could approve. */
+  selfApproval: v.optional(v.nullable(v.boolean()), null),
   requireProof: v.boolean(),
 });
 
@@ -99,6 +125,14 @@ export const recordSchema = v.object({
   topic: textOrNull,
   /** The name of the agent token that sent it. */
   token: textOrNull,
+  /** The person who owns the asking agent, or who sent the command from the console. */
+  owner: v.optional(textOrNull, null),
+  /** The environments that it names, where it has no `proposal` to say so. */
+  environments: v.optional(texts, []),
+  /** Only a server, which knows the people, sets this. */
+  quorum: v.optional(v.nullable(quorumSchema), null),
+  /** A person's command that is sent only once it is approved, as JSON text. */
+  heldCommand: v.optional(textOrNull, null),
   /** The fields of the request that an answer on a bus repeats, as JSON text. */
   envelope: textOrNull,
   /** The answers that the asker can take. The guardrails may allow fewer. */
@@ -164,6 +198,15 @@ export function isHeldByBackend({ origin }: RequestRecord): boolean {
 
 export function productionTargetIn({ assessment, card }: RequestRecord): string | null {
   return (assessment ?? card).productionTarget;
+}
+
+export function environmentsIn({ proposal, environments }: RequestRecord): string[] {
+  return proposal ? environmentsOf(proposal.terms) : environments;
+}
+
+/** The digest that a receipt states, and a passkey signs. */
+export function digestIn({ copy, revision }: RequestRecord): string {
+  return copy?.digest ?? revision;
 }
 
 export function isDeniedBy({ state, ruling }: RequestRecord, answerId: string): boolean {

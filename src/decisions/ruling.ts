@@ -1,14 +1,9 @@
 import type { Choice, DecisionState, DeliveryState } from '../model/decision.ts';
 import type { Guardrails } from './guardrails.ts';
 import { close, withRemark } from './lifecycle.ts';
-import { policyFor } from './policy.ts';
-import {
-  isHeldByBackend,
-  productionTargetIn,
-  type RequestRecord,
-  type StoredRuling,
-  type Vote,
-} from './record.ts';
+import { policyOfRecord } from './policy.ts';
+import { isSamePerson } from './quorum.ts';
+import { isHeldByBackend, type RequestRecord, type StoredRuling, type Vote } from './record.ts';
 import { describeStanding } from './standing.ts';
 
 /* Votes, and the one ruling that they lead to. `answering.ts` says which votes may be cast. */
@@ -23,10 +18,30 @@ export const STATE_AFTER = {
   'hand-back': 'terminal',
 } satisfies Record<Choice, DecisionState>;
 
-/** Where a backend holds the request, the vote shuts out others and waits for that backend's word. */
-export function castVote(record: RequestRecord, vote: Vote, guardrails: Guardrails): RequestRecord {
-  const voted = startDelivery({ ...record, votes: [...record.votes, vote] }, vote);
+/**
+ * An approval that is not the last one needed only waits, as `signer`'s. Where a backend holds the
+ * request, the vote that settles it shuts out others and waits for that backend's word.
+ */
+export function castVote(
+  record: RequestRecord,
+  vote: Vote,
+  guardrails: Guardrails,
+  signer: NonNullable<Vote['waiting']>,
+): RequestRecord {
+  const others = record.votes.filter(({ waiting }) => !waiting || !isSamePerson(waiting, signer));
+  const given = others.filter(({ waiting }) => waiting).length + 1;
+
+  if (vote.choice === 'approve' && given < policyOfRecord(record, guardrails).approvals) {
+    return { ...record, votes: [...others, { ...vote, waiting: signer }], delivery: null };
+  }
+
+  const voted = startDelivery({ ...record, votes: [...others, vote] }, vote);
   return isHeldByBackend(record) ? voted : ruleByVote(voted, vote, guardrails);
+}
+
+/** The approvals that make up a ruling, of which `lastId` settled it. */
+export function approvalsIn({ votes }: RequestRecord, lastId: string | undefined): Vote[] {
+  return votes.filter(({ id, waiting }) => waiting || id === lastId);
 }
 
 export function ruleByVote(
@@ -49,7 +64,8 @@ export function ruleByVote(
     basis: 'verified',
     reason: reason || picks.map((pick) => pick.join(', ')).join('; ') || null,
     proof,
-    policy: policyFor(productionTargetIn(record) !== null, guardrails),
+    approvers: choice === 'approve' ? approvalsIn(record, vote.id).map((each) => each.by) : [],
+    policy: policyOfRecord(record, guardrails),
   });
 }
 

@@ -36,8 +36,11 @@ export type Action =
   | { type: 'refresh' }
   | ThreadAction;
 
-/** `id` names what the action made or opened: a record, a task, a decision. */
-export type Outcome = { ok: true; id?: string } | Failure;
+/**
+ * `id` names what the action made or opened: a record, a task, a decision. `waitsAs` is the
+ * id of the request that must be approved before a command is sent.
+ */
+export type Outcome = { ok: true; id?: string; waitsAs?: string } | Failure;
 
 export interface Failure {
   ok: false;

@@ -4,12 +4,41 @@ import { ROLES } from './people.ts';
 export const text = v.pipe(v.string(), v.trim(), v.nonEmpty('Expected some text'));
 export const texts = v.array(text);
 
+/** With more, a receipt that holds each passkey's signature would not fit in a frame on a bus. */
+const MAX_APPROVALS = 10;
+
+const APPROVALS = `Expected a whole number from 1 to ${MAX_APPROVALS}`;
+
+const environmentSchema = v.strictObject({
+  approvals: v.optional(
+    v.pipe(
+      v.number(APPROVALS),
+      v.integer(APPROVALS),
+      v.minValue(1, APPROVALS),
+      v.maxValue(MAX_APPROVALS, APPROVALS),
+    ),
+    1,
+  ),
+  approvers: v.optional(texts, []),
+  passkey: v.optional(v.boolean(), false),
+  selfApproval: v.optional(v.boolean()),
+});
+
+const environmentsSchema = v.pipe(
+  v.record(text, environmentSchema),
+  v.check((entries) => {
+    const names = Object.keys(entries).map((name) => name.toLowerCase());
+    return new Set(names).size === names.length;
+  }, 'Two environments differ only in case'),
+);
+
 export const guardrailsSchema = v.strictObject({
   productionRole: v.optional(text, 'ROLE_ADMIN'),
   releaseOwners: v.optional(texts, []),
   nonProduction: v.optional(texts, ['loki', 'qa', 'staging', 'dev', 'test']),
   neverProduction: v.optional(texts, ['valklaw']),
   allowedTargets: v.optional(v.record(text, texts), { valklaw: ['loki.valkyrlabs.com'] }),
+  environments: v.optional(environmentsSchema, {}),
   requireProof: v.optional(v.boolean(), false),
   trustedConsoles: v.optional(
     v.array(

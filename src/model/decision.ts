@@ -1,5 +1,6 @@
 import type { DirectoryState } from './agent.ts';
 import type { Fact, Item, Party, Place } from './item.ts';
+import type { Signer } from './people.ts';
 
 /** A `notice` says that someone is waiting, but the answer cannot be given here. */
 export const DECISION_KINDS = [
@@ -115,6 +116,18 @@ export interface Ruling {
   receipt?: string | null;
 }
 
+/** What the console's people, as they are now, mean for an open request. */
+export interface Quorum {
+  /** The person who asked, or owns the asking agent, if their approval does not count. */
+  barredAskers: string[];
+  /** The full access key does not count, since there is a named admin. */
+  barsOwner: boolean;
+  /** Whose approval counts. Null where only the bus knows, or where they are many. */
+  candidates: string[] | null;
+  /** Why nobody can yet meet the policy. */
+  warning: string | null;
+}
+
 export interface Alarm {
   text: string;
   at: number;
@@ -178,7 +191,13 @@ export interface Decision extends Item, RequestCard {
   thread: string | null;
   place: Place | null;
   delivery: Delivery | null;
-  votes: (Act & { choice: Choice; reason: string })[];
+  /** The environments that it names, which choose its policy. */
+  environments: string[];
+  quorum: Quorum | null;
+  /** What a passkey signs, with the request's id. */
+  digest: string;
+  /** `waiting` marks an approval that did not settle it, since the policy takes more. */
+  votes: (Act & { choice: Choice; reason: string; waiting?: Signer | undefined })[];
   ruling: Ruling | null;
   revocation: (Act & { reason: string }) | null;
   /** What ran, whatever the ruling was. */
@@ -216,6 +235,8 @@ export interface Answer {
   proof: ProofEvidence | null;
   /** A dropped bundle, in base64, where the policy needs the server to check it. */
   proofArchive?: string;
+  /** A passkey's signature, where the policy takes one. */
+  assertion?: object;
   /** What the page signed, for a source whose keys never reach the engine. */
   signed?: unknown;
 }

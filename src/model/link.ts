@@ -20,6 +20,8 @@ export interface Identity {
   principalId: string | null;
   /** Only what the server's sign-in reply or token granted. */
   roles: string[];
+  /** It is the console's name for them, and not a bus's. */
+  isConsole?: boolean;
 }
 
 /** What a backend lets a person do, beyond answering. Views show a control only when offered. */

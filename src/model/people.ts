@@ -77,3 +77,23 @@ export function whyNoPasskeysAt(address: URL): string | null {
     ? `Passkeys do not work at an IP address. Use ${local.origin} instead.`
     : 'Passkeys need a host name and HTTPS. Use the console’s https:// address, which --public-url sets.';
 }
+
+/** Someone who would answer, as far as their sign-in proves. */
+export interface Approver {
+  username: string;
+  roles: string[];
+  /** It is the console's name for them, and not a bus's. */
+  isConsole?: boolean | undefined;
+}
+
+/** Who casts a vote. */
+export interface Signer {
+  /** Null where no name is proven. */
+  identity: Approver | null;
+  /** Their own name in the console. Null for a shared key, and for a page with no server. */
+  account: string | null;
+}
+
+export function accountOf(person: { name: string } | undefined): string | null {
+  return person === undefined || [OWNER, WATCHER].includes(person.name) ? null : person.name;
+}

@@ -16,7 +16,7 @@ export const assertionSchema = v.object({
 export type Assertion = v.InferOutput<typeof assertionSchema>;
 
 /** The public half of a passkey. */
-export const passkeySchema = v.object({
+const passkeySchema = v.object({
   id: base64url(1364),
   /** A COSE key. */
   publicKey: base64url(1000),
@@ -45,3 +45,11 @@ export function clientDataOf({
     return undefined;
   }
 }
+
+/** The public keys with which an agent checks approvals for itself. */
+export const approversSchema = v.object({
+  approvals: v.pipe(v.number(), v.integer(), v.minValue(1)),
+  people: v.array(v.object({ name: v.string(), passkeys: v.array(passkeySchema) })),
+});
+
+export type ApproversFile = v.InferOutput<typeof approversSchema>;

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { assertionSchema } from './assertion.ts';
 import { digestOf } from './digest.ts';
 import { fields, parseJson } from './json.ts';
 
@@ -17,6 +18,8 @@ export const receiptClaimsSchema = v.object({
   reason: v.nullable(v.string()),
   /** See `contentDigest`. */
   digest: v.string(),
+  /** Each approver's passkey signature, where the policy takes one. See `approvalChallenge`. */
+  assertions: v.optional(v.array(assertionSchema)),
   /** Seconds. An approval covers a run that starts before `exp`. */
   iat: v.number(),
   exp: v.number(),

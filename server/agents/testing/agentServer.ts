@@ -28,8 +28,8 @@ export async function agentServer(options: TestServerOptions = {}) {
   const withToken = (token: string) => (method: string, route: string, body?: unknown) =>
     send(server.localUrl + route, method, body, { authorization: `Bearer ${token}` });
 
-  async function addAgent(name: string) {
-    const { token } = (await asOwner('POST', 'v1/agent-tokens', { name })).body;
+  async function addAgent(name: string, owner?: string) {
+    const { token } = (await asOwner('POST', 'v1/agent-tokens', { name, owner })).body;
     return { token, call: withToken(token) };
   }
 

@@ -61,6 +61,23 @@ describe("the server's record of a ValkyrAI approval", () => {
     expect(await as(RELEASE_OWNER)).toMatchObject({ status: 200, body: { status: 'APPROVED' } });
   });
 
+  it('is sent only with the last of the approvals that the policy takes', async () => {
+    const approvers = [VIEWER.username, RELEASE_OWNER.username];
+    const guardrails = { environments: { production: { approvals: 2, approvers } } };
+    const { bus, deck, approval, signedIn } = await setUp({}, { guardrails });
+    const record = await deck.sees(approval.id);
+
+    const ballot = { ...approving(record), revision: record.revision };
+    const first = await deck.call(`v1/requests/${record.id}/votes`, ballot, signedIn(VIEWER));
+
+    expect(first.body).toMatchObject({ state: 'pending', record: { delivery: null } });
+    expect(bus.approvals.resolutions.all()).toEqual([]);
+
+    await deck.vote(record, approving(record));
+    await deck.sees(approval.id, { state: 'approved', ruling: { approvers } });
+    expect(bus.approvals.resolutions.all()).toHaveLength(1);
+  });
+
   it("takes ValkyrAI's word when someone else answered while ours was on its way", async () => {
     const { bus, deck, approval } = await setUp();
     const record = await deck.sees(approval.id);

@@ -1,10 +1,10 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
-import { identityIn } from '../../../decisions/answering.ts';
-import { lacksAuthority, policyFor } from '../../../decisions/policy.ts';
+import { identityIn, whyNotApprover } from '../../../decisions/answering.ts';
 import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
 import { useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { TextField } from '../../../ui/fields.tsx';
+import { Approvals } from '../card/Approvals.tsx';
 import { AnswerFields } from './AnswerFields.tsx';
 import { AnswerStatus } from './AnswerStatus.tsx';
 import { Doubts } from './Doubts.tsx';
@@ -40,7 +40,7 @@ export function AnswerForm({ decision, proof, answering, revealing }: AnswerForm
   const asksForTarget =
     productionTarget !== null &&
     choices.includes('approve') &&
-    lacksAuthority(identity, policyFor(true, context.guardrails)) === null;
+    whyNotApprover(decision, { ...context, identity }) === null;
 
   function press(choice: Choice, deliberate: boolean): void {
     const lacking = buttons.press(choice, deliberate);
@@ -68,6 +68,7 @@ export function AnswerForm({ decision, proof, answering, revealing }: AnswerForm
       />
 
       <PinnedBar ref={bar}>
+        <Approvals decision={decision} />
         <Doubts decision={decision} />
         <ReadingNotes revealing={revealing} />
         {asksForTarget && (

@@ -1,8 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import type { RefObject } from 'react';
+import { policyOfDecision } from '../../../decisions/policy.ts';
 import { NO_REPLY } from '../../../model/action.ts';
 import type { Answer, Decision } from '../../../model/decision.ts';
 import { act } from '../../../store/actions.ts';
+import { getConfig } from '../../../store/config.ts';
 import { queryClient } from '../../../store/queryClient.ts';
 import { recheckProof } from '../../proofs/index.ts';
 
@@ -34,7 +36,9 @@ export function useAnswer(decision: Decision, card: RefObject<HTMLElement | null
     async mutationFn(answer: Answer) {
       // A proof may have expired, or lost its keys, since the card drew its verdict.
       const proven = answer.choice === 'approve' && (await recheckProof(decision, answer.proof));
-      return act(decision.source, { type: 'answer', answer: { ...answer, ...proven } });
+      const signed = answer.choice === 'approve' && (await signIfNeeded(decision));
+
+      return act(decision.source, { type: 'answer', answer: { ...answer, ...proven, ...signed } });
     },
   });
 
@@ -48,4 +52,11 @@ export function useAnswer(decision: Decision, card: RefObject<HTMLElement | null
   }
 
   return { send, isPending, error };
+}
+
+async function signIfNeeded(decision: Decision): Promise<Pick<Answer, 'assertion'>> {
+  if (!policyOfDecision(decision, getConfig().guardrails).passkey) return {};
+
+  const { signApproval } = await import('../../../store/passkeys.ts');
+  return { assertion: await signApproval({ id: decision.requestId, digest: decision.digest }) };
 }

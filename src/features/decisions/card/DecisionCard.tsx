@@ -27,6 +27,7 @@ import { LiveAsker } from '../request/LiveAsker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { STATE_WORDS } from '../wording.ts';
 import { AlarmNotice } from './AlarmNotice.tsx';
+import { Approvals } from './Approvals.tsx';
 import { Background } from './Background.tsx';
 import { DecisionStatus } from './DecisionStatus.tsx';
 import { Outcome } from './Outcome.tsx';
@@ -101,6 +102,7 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
       {phase === 'answerable' && (
         <AnswerForm decision={decision} proof={proof} answering={answering} revealing={revealing} />
       )}
+      {phase === 'unanswerable' && <Approvals decision={decision} />}
       {phase === 'unanswerable' && <Unanswerable decision={decision} />}
 
       {phase === 'closed' && (

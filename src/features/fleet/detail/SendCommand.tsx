@@ -1,6 +1,8 @@
 import { type ReactNode, type SubmitEvent, Suspense, useId, useState } from 'react';
+import { Link } from 'wouter';
 import type { CommandDraft } from '../../../model/action.ts';
 import type { Agent } from '../../../model/agent.ts';
+import { decisionRoute } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { taskRoute } from '../../../model/task.ts';
 import { useReadOnly } from '../../../store/config.ts';
@@ -16,22 +18,35 @@ import { FollowedCommand } from '../../tasks/index.ts';
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
+interface Sent {
+  id?: string;
+  waitsAs?: string;
+}
+
 export function SendCommand({ agent }: { agent: Agent }): ReactNode {
   const [open, setOpen] = useState(false);
-  const [sentKey, setSentKey] = useState<string | null>(null);
+  const [sent, setSent] = useState<Sent>({});
   if (useReadOnly()) return null;
 
-  function follow(taskId: string | undefined): void {
+  function follow(outcome: Sent): void {
     setOpen(false);
-    setSentKey(taskId === undefined ? null : keyOf(agent.source, taskId));
+    setSent(outcome);
   }
 
   return (
     <>
       <Button onClick={() => setOpen(true)}>Send command</Button>
-      {sentKey !== null && (
+      {sent.waitsAs !== undefined && (
+        <p role="status">
+          Not sent yet.{' '}
+          <Link to={decisionRoute({ requestId: sent.waitsAs })} className="link">
+            It is waiting for approval.
+          </Link>
+        </p>
+      )}
+      {sent.id !== undefined && (
         <Suspense>
-          <FollowedCommand taskKey={sentKey} />
+          <FollowedCommand taskKey={keyOf(agent.source, sent.id)} />
         </Suspense>
       )}
 
@@ -46,7 +61,7 @@ export function SendCommand({ agent }: { agent: Agent }): ReactNode {
 
 interface CommandFormProps {
   agent: Agent;
-  onSent: (taskId: string | undefined) => void;
+  onSent: (outcome: Sent) => void;
   onCancel: () => void;
 }
 
@@ -67,7 +82,7 @@ function CommandForm({ agent, onSent, onCancel }: CommandFormProps): ReactNode {
     const command = draftOf(agent, new FormData(event.currentTarget));
     if (command.name) changeSettings({ name: command.name });
 
-    send.mutate({ type: 'send-command', command }, { onSuccess: ({ id }) => onSent(id) });
+    send.mutate({ type: 'send-command', command }, { onSuccess: onSent });
   }
 
   const offered = agent.capabilities.length > 0 && (

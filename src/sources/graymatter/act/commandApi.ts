@@ -23,6 +23,8 @@ export const sentCommandSchema = v.object({
   thread: v.string(),
   /** From ValkyrAI, which shows a command only to its agent: the frame that the agent got. */
   delivery: v.optional(v.string()),
+  /** The id of its request, if it has not been sent because it waits for approvals. */
+  waitsAs: v.optional(v.string()),
 });
 
 export type Command = v.InferOutput<typeof commandSchema>;

@@ -8,8 +8,9 @@ import {
   type Proposal,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
-import { type Approver, lacksAuthority, policyFor } from '../../../decisions/policy.ts';
+import { lacksAuthority, policyOfProposal } from '../../../decisions/policy.ts';
 import type { CommandDraft } from '../../../model/action.ts';
+import type { Approver } from '../../../model/people.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 
 /** What the real agent bridge accepts as an id or an action. */
@@ -50,10 +51,9 @@ export function refusedBecause(
 
   const broken = firstBroken(guardrailChecks(proposal, guardrails));
   if (broken !== undefined) return `A guardrail failed: ${broken.label}`;
-  if (!isProduction(proposal, guardrails)) return null;
 
-  const lack = lacksAuthority(sender, policyFor(true, guardrails));
-  if (lack !== null) return lack;
+  const lack = lacksAuthority(sender, policyOfProposal(proposal, guardrails));
+  if (lack !== null || !isProduction(proposal, guardrails)) return lack;
 
   if (guardrails.requireProof) {
     return 'Production needs a verified proof, which a command from the console cannot carry.';

@@ -1,6 +1,7 @@
 import { isAloneOnBus } from '../../../decisions/answering.ts';
 import { RequestApi } from '../../../decisions/apiClient.ts';
 import { isProduction, type Proposal } from '../../../decisions/guardrails.ts';
+import { needsServer, policyOfProposal } from '../../../decisions/policy.ts';
 import { type CommandDraft, failure, messageOf, type Outcome } from '../../../model/action.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { decodeFrame } from '../decode/frame.ts';
@@ -45,6 +46,14 @@ export class Commands {
     );
     if (refusal !== null) return failure(refusal);
 
+    const policy = policyOfProposal(this.#proposalOf(draft), context.config.guardrails);
+
+    if (needsServer(policy) || policy.selfApproval === false) {
+      return failure(
+        'This takes a passkey or another person’s approval, which only a server that listens to the bus can check.',
+      );
+    }
+
     return isBroker(context) ? this.#publish(draft, timelineId) : this.#post(draft, timelineId);
   }
 
@@ -83,7 +92,12 @@ export class Commands {
 
     try {
       const body = { ...draft, thread: retried };
-      const { id, thread, delivery } = await api.post(sentCommandSchema, 'v1/commands', body);
+      const { id, thread, delivery, waitsAs } = await api.post(
+        sentCommandSchema,
+        'v1/commands',
+        body,
+      );
+      if (waitsAs !== undefined) return { ok: true, waitsAs };
 
       context.emit({ kind: 'command', id, thread, draft });
       if (delivery !== undefined) this.#showDelivery(id, delivery);

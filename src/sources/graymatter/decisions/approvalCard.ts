@@ -1,13 +1,16 @@
 import type { Actor } from '../../../decisions/actor.ts';
 import { exhibitsOf } from '../../../decisions/exhibits.ts';
 import {
+  environmentsOf,
   type Guardrails,
   guardrailChecks,
+  isNonProduction,
   isProduction,
   namesDeploy,
   type Proposal,
   productionTargetOf,
 } from '../../../decisions/guardrails.ts';
+import { PRODUCTION } from '../../../decisions/policy.ts';
 import { proofClaimOf } from '../../../decisions/requestData.ts';
 import type { Check, RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
@@ -80,6 +83,17 @@ export function approvalCard(approval: Approval, context: ApprovalContext): Requ
     productionTarget: production ? typedName(production.proposal) : null,
     proofClaim: proofClaimOf((production ?? first)?.data ?? {}),
   };
+}
+
+export function environmentsNamedBy(approval: Approval, context: ApprovalContext): string[] {
+  return dispatchesIn(parseJson(approval.ask?.body ?? ''), context).flatMap(({ proposal }) => {
+    const named = environmentsOf(proposal.terms);
+    const isUnnamed =
+      isProduction(proposal, context.guardrails) &&
+      named.every((name) => isNonProduction(name, context.guardrails));
+
+    return isUnnamed ? [...named, PRODUCTION] : named;
+  });
 }
 
 function typedName(proposal: Proposal): string {

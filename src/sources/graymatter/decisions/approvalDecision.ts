@@ -2,7 +2,7 @@ import type { Decision, DecisionState, Ruling } from '../../../model/decision.ts
 import { decisionRow } from '../../../model/decisionRow.ts';
 import type { Projected } from '../../../model/projection.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
-import { approvalCard } from './approvalCard.ts';
+import { approvalCard, environmentsNamedBy } from './approvalCard.ts';
 import {
   awaited,
   choicesFor,
@@ -53,6 +53,7 @@ export function approvalDecision(
     source: 'graymatter',
     origin: 'valkyrai',
     kind: 'approval',
+    environments: environmentsNamedBy(approval, context),
     state,
     revision,
     askedAt: approval.requestedAt ?? firstSeenAt,

@@ -1,6 +1,7 @@
 import type { RequestEvent } from '../../../decisions/busEvents.ts';
 import { environmentsOf, type Guardrails, isProduction } from '../../../decisions/guardrails.ts';
 import type { RequestDraft } from '../../../decisions/lifecycle.ts';
+import { isRestricted, policyOfProposal } from '../../../decisions/policy.ts';
 import type { RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';
@@ -44,7 +45,10 @@ export function requestEventOf(
   const { id, thread, parent, source: sender, request, answer, type } = event;
   const base = { id, thread, parent, sender, at };
 
-  if (request?.ask && (!request.ifProduction || isProduction(proposalOf(event), guardrails))) {
+  if (
+    request?.ask &&
+    (!request.ifProduction || isRestricted(policyOfProposal(proposalOf(event), guardrails)))
+  ) {
     return {
       ...base,
       type: 'request',

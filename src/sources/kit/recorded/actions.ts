@@ -12,11 +12,12 @@ export function callFor(action: Action, decision: Decision): [route: string, bod
   switch (action.type) {
     case 'answer': {
       const { choice, revision, text, typedTarget, name, picks } = action.answer;
-      const { acceptsClipped, proofArchive } = action.answer;
+      const { acceptsClipped, proofArchive, assertion } = action.answer;
       const standing = choice === 'approve' ? action.answer.standing : undefined;
       const words = { reason: text, target: typedTarget, name, picks };
+      const evidence = { acceptsClipped, proofArchive, assertion };
 
-      return ['votes', { choice, revision, ...words, acceptsClipped, proofArchive, standing }];
+      return ['votes', { choice, revision, ...words, ...evidence, standing }];
     }
     case 'resend-answer':
       return ['resend', {}];
