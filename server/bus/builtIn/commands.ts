@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
 import { isSameActor } from '../../../src/decisions/actor.ts';
-import { isProduction } from '../../../src/decisions/guardrails.ts';
+import { isRestricted, policyOfProposal } from '../../../src/decisions/policy.ts';
 import { readBody } from '../../../src/sources/graymatter/link/frames.ts';
 import { hasFlag, proposalOf } from '../../../src/sources/graymatter/tasks/step.ts';
 import { asPerson, type Caller } from '../../access/caller.ts';
@@ -117,7 +117,7 @@ function fromPerson({ deps }: BuiltInBus, incoming: Incoming): Incoming {
   const isGuarded =
     (event.request?.ask && !event.request.ifProduction) ||
     hasFlag(event, 'server-approved') ||
-    isProduction(proposalOf(event), deps.guardrails);
+    isRestricted(policyOfProposal(proposalOf(event), deps.guardrails));
 
   if (isGuarded) {
     throw new ApiError(

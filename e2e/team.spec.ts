@@ -1,0 +1,154 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from '@playwright/test';
+import { launch, scratchHome } from './support/command.ts';
+import { expect, expectAccessible, test } from './support/index.ts';
+
+const PHONE = { viewport: { width: 390, height: 844 } };
+
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+async function look(page: Page, name: string) {
+  await expectAccessible(page);
+  await page.screenshot({ path: `/tmp/people-shots/${name}.png` });
+}
+
+/** Gives the browser an authenticator of Chromium's own, which verifies its user. */
+async function plugInAuthenticator(page: Page) {
+  const session = await page.context().newCDPSession(page);
+
+  await session.send('WebAuthn.enable');
+  await session.send('WebAuthn.addVirtualAuthenticator', {
+    options: {
+      protocol: 'ctap2',
+      transport: 'internal',
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
+  });
+}
+
+/** A press counts only once the card has held still. */
+async function approve(page: Page) {
+  await page.getByPlaceholder('Type the target to approve').fill('production');
+  await button(page, 'Approve').click();
+}
+
+test('production takes two passkeys, not the asker’s, and then ask runs the command', async ({
+  serve,
+  keep,
+  openBrowser,
+}) => {
+  test.slow();
+
+  const environments = { production: { approvals: 2, passkey: true } };
+  const deck = await serve({ bus: true, host: 'localhost', guardrails: { environments } });
+  const home = await keep(scratchHome());
+
+  const run = async (...args: string[]) =>
+    (await launch([...args, '--data-dir', deck.dataDir, '--json'], home).ended).stdout;
+
+  async function enrol(name: string, options = {}) {
+    const page = await openBrowser(options);
+    await plugInAuthenticator(page);
+
+    await page.goto(JSON.parse(await run('people', 'add', name, '--role', 'admin')).link);
+    await button(page, 'Accept').click();
+    await page.waitForURL(deck.localUrl);
+
+    await page.goto(`${deck.localUrl}settings`);
+    await button(page, 'Add a passkey').click();
+    await expect(
+      page.getByRole('list', { name: `Devices and passkeys of ${name}` }).last(),
+    ).toContainText('Passkey from');
+
+    return page;
+  }
+
+  const [ada, bo, cy] = [await enrol('ada'), await enrol('bo', PHONE), await enrol('cy')];
+  const { token } = JSON.parse(await run('agents', 'add', 'shipper', '--owner', 'ada'));
+  writeFileSync(join(home.path, 'approvers.json'), await run('people', 'approvers'));
+
+  const env = { ...home.env, SWARMDECK_URL: deck.localUrl, SWARMDECK_TOKEN: token };
+  const flags = ['--id', 'ship', '--env', 'production', '--approvers', 'approvers.json', '--json'];
+  const asking = await keep(launch(['ask', ...flags, '--', 'touch', 'shipped'], { ...home, env }));
+
+  for (const page of [ada, bo, cy]) await page.goto(`${deck.localUrl}decisions/ship`);
+
+  await expect(ada.locator('[data-approvals="0/2"]')).toContainText('from bo and cy');
+  await expect(button(ada, 'Approve')).toBeDisabled();
+  await look(ada, 'card-asker');
+
+  await approve(bo);
+  await expect(cy.locator('[data-approvals="1/2"]')).toContainText('bo has approved');
+  await expect(button(bo, 'Approve')).toBeDisabled();
+  await look(bo, 'card-phone');
+  expect(existsSync(join(home.path, 'shipped'))).toBe(false);
+
+  await test.step('signing in again returns to the request, with what was typed', async () => {
+    await cy.getByPlaceholder('Reason, needed to deny').fill('Checked the plan');
+    await cy.evaluate(() => fetch('v1/me/session', { method: 'DELETE' }));
+
+    await expect(cy.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+    await look(cy, 'sign-in');
+    await button(cy, 'Sign in with a passkey').click();
+
+    await expect(cy.getByPlaceholder('Reason, needed to deny')).toHaveValue('Checked the plan');
+  });
+
+  await approve(cy);
+  const { status, stdout } = await asking.ended;
+
+  expect([status, JSON.parse(stdout).approvers]).toEqual([0, ['bo', 'cy']]);
+  expect(existsSync(join(home.path, 'shipped'))).toBe(true);
+  await expect(ada.locator('[data-request="ship"]').first()).toContainText('bo, cy');
+});
+
+test('an admin invites and removes a person in Settings', async ({ serve, page, openBrowser }) => {
+  const deck = await serve({ bus: true });
+  const phone = await openBrowser(PHONE);
+
+  await phone.goto(`${deck.localUrl}fleet?key=wrong`);
+  await expect(phone.getByRole('alert')).toContainText('access key is wrong');
+  await look(phone, 'sign-in-phone');
+
+  await page.goto(deck.at('settings'));
+  await page.getByLabel('Person to invite').fill('Dee Okafor');
+  await button(page, 'Invite').click();
+
+  const link = await page.locator('[data-invitation]').innerText();
+  await look(page, 'invitation');
+  await button(page, 'Done').click();
+
+  await phone.getByLabel('Invitation link or access key').fill(link);
+  await button(phone, 'Continue').click();
+  await expect(button(phone, 'Accept')).toBeVisible();
+  await look(phone, 'join-phone');
+  await button(phone, 'Accept').click();
+  await phone.waitForURL(`${deck.localUrl}fleet`);
+
+  await phone.goto(`${deck.localUrl}settings`);
+  await expect(phone.getByText('You are Dee Okafor, an approver.')).toBeVisible();
+  await expect(phone.getByLabel('Person to invite')).toHaveCount(0);
+  await button(phone, 'Add a device').scrollIntoViewIfNeeded();
+  await look(phone, 'account-phone');
+  await button(phone, 'Add a device').click();
+  await expect(phone.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
+  await look(phone, 'qr-phone');
+
+  await page.getByText('1 device, 0 passkeys').click();
+  await look(page, 'settings');
+  await page.setViewportSize(PHONE.viewport);
+  await button(page, 'Invite').scrollIntoViewIfNeeded();
+  await look(page, 'people-phone');
+
+  await button(page, 'Remove Dee Okafor').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
+  await expect(phone.getByRole('heading', { name: 'Sign in' })).toBeVisible();
+
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(link);
+  await expect(page.getByRole('alert')).toContainText('already been used');
+  await look(page, 'used-link');
+});
