@@ -18,7 +18,7 @@ const TABLE: [allowed: string[], routes: string][] = [
   [
     EVERYONE,
     `GET .well-known/jwks.json, GET v1/openapi.json, GET v1/local-proof
-     GET join, GET icon.svg, GET assets/*
+     GET join, GET icon.svg, GET icon-192.png, GET manifest.json, GET assets/*
      POST v1/invitation, POST v1/invitation/acceptance, POST v1/sign-in, POST v1/sign-in/challenge`,
   ],
   [
@@ -39,7 +39,7 @@ const TABLE: [allowed: string[], routes: string][] = [
   [
     PEOPLE,
     `GET *, GET config.json, GET v1/me, GET v1/requests, GET v1/request-updates
-     GET v1/events, GET v1/events/:id, GET v1/standing-approvals
+     GET v1/events, GET v1/events/:id, GET v1/standing-approvals, DELETE v1/push
      GET v1/sessions/:id/events, GET v1/sessions/:id/events/:seq
      GET swarmd/v1/attribution, GET swarmd/v1/claims, GET swarmd/v1/events, GET swarmd/v1/events/:seq
      GET swarmd/v1/gates, GET swarmd/v1/handoffs, GET swarmd/v1/health, GET swarmd/v1/incidents
@@ -59,7 +59,7 @@ const TABLE: [allowed: string[], routes: string][] = [
     APPROVERS,
     `POST v1/requests/:id/votes, POST v1/requests/:id/revocation, POST v1/requests/:id/resend
      POST v1/requests/:id/acknowledgement, POST v1/requests/:id/reveal
-     POST v1/commands, DELETE v1/standing-approvals/:id
+     POST v1/commands, DELETE v1/standing-approvals/:id, GET v1/push, PUT v1/push
      POST swarmd/v1/claims/renew, POST swarmd/v1/incidents/ack, POST swarmd/v1/incidents/:seq/ack
      POST swarmd/v1/messages, POST swarmd/v1/runs/:id/send, POST swarmd/v1/permissions/:id
      POST swarmd/v1/questions/:id/answer, POST swarmd/v1/runs/:id/permissions/:requestId
@@ -91,6 +91,7 @@ const ALLOWED = new Map(
 
 /** Enough for the routes that read their body before they ask who sent it. */
 const BODY = JSON.stringify({
+  name: 'x',
   instanceId: 'x',
   targetInstanceId: 'x',
   message: { payload: { action: 'x' } },
@@ -108,7 +109,7 @@ async function withCallers(options: TestServerOptions) {
   }
 
   subscribe('fastify.initialization', collect);
-  const server = await teamServer({ relay: [], ...options }).finally(() =>
+  const server = await teamServer({ bus: false, ...options }).finally(() =>
     unsubscribe('fastify.initialization', collect),
   );
 

@@ -47,6 +47,7 @@ export function addDirectoryRoutes(app: FastifyInstance, base: string, bus: Buil
   const forAgents = { config: { forAgents: true } };
 
   async function find(sql: Sql, id: string, writer?: Caller): Promise<AgentRecord> {
+    const token = writer && tokenOf(writer);
     const record = await sql
       .selectFrom('agent_records')
       .selectAll()
@@ -55,7 +56,6 @@ export function addDirectoryRoutes(app: FastifyInstance, base: string, bus: Buil
       .executeTakeFirst();
     if (record === undefined) throw new ApiError(404, 'There is no such record.');
 
-    const token = writer && tokenOf(writer);
     if (!token || record.token === token || record.name === token) return record;
 
     throw new ApiError(403, 'This record belongs to another token.');
