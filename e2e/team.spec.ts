@@ -8,11 +8,6 @@ const PHONE = { viewport: { width: 390, height: 844 } };
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
-async function look(page: Page, name: string) {
-  await expectAccessible(page);
-  await page.screenshot({ path: `/tmp/people-shots/${name}.png` });
-}
-
 /** Gives the browser an authenticator of Chromium's own, which verifies its user. */
 async function plugInAuthenticator(page: Page) {
   const session = await page.context().newCDPSession(page);
@@ -29,7 +24,6 @@ async function plugInAuthenticator(page: Page) {
   });
 }
 
-/** A press counts only once the card has held still. */
 async function approve(page: Page) {
   await page.getByPlaceholder('Type the target to approve').fill('production');
   await button(page, 'Approve').click();
@@ -78,12 +72,12 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
 
   await expect(ada.locator('[data-approvals="0/2"]')).toContainText('from bo and cy');
   await expect(button(ada, 'Approve')).toBeDisabled();
-  await look(ada, 'card-asker');
+  await expectAccessible(ada);
 
   await approve(bo);
   await expect(cy.locator('[data-approvals="1/2"]')).toContainText('bo has approved');
   await expect(button(bo, 'Approve')).toBeDisabled();
-  await look(bo, 'card-phone');
+  await expectAccessible(bo);
   expect(existsSync(join(home.path, 'shipped'))).toBe(false);
 
   await test.step('signing in again returns to the request, with what was typed', async () => {
@@ -91,7 +85,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
     await cy.evaluate(() => fetch('v1/me/session', { method: 'DELETE' }));
 
     await expect(cy.getByRole('heading', { name: 'Sign in' })).toBeVisible();
-    await look(cy, 'sign-in');
+    await expectAccessible(cy);
     await button(cy, 'Sign in with a passkey').click();
 
     await expect(cy.getByPlaceholder('Reason, needed to deny')).toHaveValue('Checked the plan');
@@ -111,20 +105,20 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
 
   await phone.goto(`${deck.localUrl}fleet?key=wrong`);
   await expect(phone.getByRole('alert')).toContainText('access key is wrong');
-  await look(phone, 'sign-in-phone');
+  await expectAccessible(phone);
 
   await page.goto(deck.at('settings'));
   await page.getByLabel('Person to invite').fill('Dee Okafor');
   await button(page, 'Invite').click();
 
   const link = await page.locator('[data-invitation]').innerText();
-  await look(page, 'invitation');
+  await expectAccessible(page);
   await button(page, 'Done').click();
 
   await phone.getByLabel('Invitation link or access key').fill(link);
   await button(phone, 'Continue').click();
   await expect(button(phone, 'Accept')).toBeVisible();
-  await look(phone, 'join-phone');
+  await expectAccessible(phone);
   await button(phone, 'Accept').click();
   await phone.waitForURL(`${deck.localUrl}fleet`);
 
@@ -132,16 +126,16 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await expect(phone.getByText('You are Dee Okafor, an approver.')).toBeVisible();
   await expect(phone.getByLabel('Person to invite')).toHaveCount(0);
   await button(phone, 'Add a device').scrollIntoViewIfNeeded();
-  await look(phone, 'account-phone');
+  await expectAccessible(phone);
   await button(phone, 'Add a device').click();
   await expect(phone.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
-  await look(phone, 'qr-phone');
+  await expectAccessible(phone);
 
   await page.getByText('1 device, 0 passkeys').click();
-  await look(page, 'settings');
+  await expectAccessible(page);
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Invite').scrollIntoViewIfNeeded();
-  await look(page, 'people-phone');
+  await expectAccessible(page);
 
   await button(page, 'Remove Dee Okafor').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
@@ -150,5 +144,5 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await page.setViewportSize({ width: 1440, height: 900 });
   await page.goto(link);
   await expect(page.getByRole('alert')).toContainText('already been used');
-  await look(page, 'used-link');
+  await expectAccessible(page);
 });
