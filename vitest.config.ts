@@ -1,8 +1,36 @@
-import { defineConfig } from 'vitest/config';
+import { existsSync } from 'node:fs';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+import { POSTGRES } from './server/testing/postgres.ts';
+
+/** The storage tests, which run again on PostgreSQL. */
+const ON_POSTGRES: TestProjectInlineConfiguration = {
+  extends: true,
+  test: {
+    name: 'postgres',
+    include: [
+      'server/{agents,api,audit,bus,db,decisions,held,notify,ops,people,push,standing,upgrade}/**/*.test.ts',
+    ],
+    globalSetup: 'server/testing/postgresSetup.ts',
+    env: { SWARMDECK_TEST_DATABASE: 'postgres' },
+  },
+};
+
+const hasPostgres = existsSync(POSTGRES);
+
+if (!hasPostgres) {
+  if (process.env.SWARMDECK_SKIP_NOTHING) throw new Error('PostgreSQL is not installed.');
+  console.warn(`Skipped the storage tests on PostgreSQL: no ${POSTGRES}.`);
+}
 
 export default defineConfig({
   test: {
-    include: ['{src,server,sdk,cli,mock-server}/**/*.test.{ts,tsx}'],
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{src,server,sdk,cli,mock-server}/**/*.test.{ts,tsx}'] },
+      },
+      ...(hasPostgres ? [ON_POSTGRES] : []),
+    ],
     // Vitest would leave one core idle, which on a two-core machine is half of it.
     maxWorkers: '100%',
     // Generous, because no test measures speed and CI machines are shared.

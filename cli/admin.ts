@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { ApiError } from '../server/apiError.ts';
 import type { Database } from '../server/db/database.ts';
-import { openSqlite } from '../server/db/sqlite.ts';
-import { loadSecret, type ServerSecret } from '../server/secret.ts';
+import { DATABASE_FILE } from '../server/db/sqlite.ts';
+import { openStorage } from '../server/db/storage.ts';
+import type { ServerSecret } from '../server/secret.ts';
 import { checkSettings } from '../server/settings/check.ts';
 import { readConfigFile } from '../server/settings/configFile.ts';
 import { type Options, resolveOptions } from '../server/settings/options.ts';
@@ -13,12 +16,14 @@ import { toOption } from './arguments.ts';
 
 const FLAGS = [
   { usage: '--data-dir <folder>', help: "The server's data folder; default ~/.swarmdeck" },
-  { usage: '--config <file.json>', help: "The server's config file, if that names the folder" },
+  { usage: '--database <url>', help: "The server's PostgreSQL; needs SWARMDECK_SECRET" },
+  { usage: '--config <file.json>', help: "The server's config file, if that names either" },
   { usage: '--json', help: 'Print JSON' },
 ];
 
 interface Flags {
   dataDir?: string;
+  database?: string;
   config?: string;
   json?: true;
 }
@@ -37,19 +42,31 @@ export function withAdminFlags(command: Command): Command {
   return command.configureHelp({ showGlobalOptions: true });
 }
 
+/** The server's options, as a parsed command gives them. */
+export async function adminOptions(command: Command): Promise<Options> {
+  const { dataDir, database, config } = command.optsWithGlobals<Flags>();
+
+  const flags = checkSettings(
+    { ...(dataDir !== undefined && { dataDir }), ...(database !== undefined && { database }) },
+    (key) => (key === 'database' ? '--database' : '--data-dir'),
+  );
+
+  return resolveOptions(
+    flags,
+    config === undefined ? {} : await readConfigFile(config),
+    process.env,
+  );
+}
+
 /** Opens the database that a parsed command names, for as long as `work` takes. */
 export async function administer(
   command: Command,
   work: (context: AdminContext) => Promise<void>,
+  given?: Options,
 ): Promise<void> {
-  const { dataDir, config, json } = command.optsWithGlobals<Flags>();
-
-  const flags = checkSettings(dataDir === undefined ? {} : { dataDir }, () => '--data-dir');
-  const file = config === undefined ? {} : await readConfigFile(config);
-  const options = resolveOptions(flags, file, process.env);
-
-  const secret = await loadSecret(options.dataDir);
-  const database = await openSqlite(options.dataDir);
+  const { json } = command.optsWithGlobals<Flags>();
+  const options = given ?? (await adminOptions(command));
+  const { database, secret } = await openStorage(options, process.env);
 
   try {
     await work({
@@ -64,4 +81,10 @@ export async function administer(
   } finally {
     await database.close();
   }
+}
+
+/** Opening a folder would make a new database there, and a mistyped name would pass unnoticed. */
+export function checkHasData(dataDir: string): void {
+  if (existsSync(join(dataDir, DATABASE_FILE))) return;
+  throw new UserError(`There is no ${DATABASE_FILE} in ${dataDir}. Check --data-dir.`, 1);
 }

@@ -20,6 +20,8 @@ const FLAG_GROUPS = {
     { usage: '--public-url <url>', help: 'The address that users see behind a reverse proxy' },
     { usage: '--read-only', help: 'Nothing can be sent or changed' },
     { usage: '--data-dir <folder>', help: 'Access keys and the journal; default ~/.swarmdeck' },
+    { usage: '--database <url>', help: 'A postgres:// address, which several servers may share' },
+    { usage: '--log-format <text|json>', help: 'With json, one object a line and no access key' },
     { usage: '--now <ISO time or ms>', help: "Hold the console's clock still" },
     {
       usage: '--config <file.json>',
@@ -30,6 +32,7 @@ const FLAG_GROUPS = {
 
 const FOOTER = `
 Environment:
+  SWARMDECK_SECRET                    With --database: the secret that every server shares
   SWARMDECK_SWARMD_TOKEN              The daemon's token, in place of its token file
   SWARMDECK_GRAYMATTER_TOKEN          The sign-in with which the server watches a ValkyrAI bus
   SWARMDECK_BROKER_LOGIN              The login with which it watches a broker,

@@ -1,4 +1,4 @@
-import { loadKeys } from '../server/access/keys.ts';
+import { accessKeysOf } from '../server/db/storage.ts';
 import { DEVICE_LINK_MS, invite } from '../server/people/invitations.ts';
 import { isKeyOn } from '../server/people/people.ts';
 import { type AdminContext, administer, withAdminFlags } from './admin.ts';
@@ -25,7 +25,7 @@ async function ownerLink(context: AdminContext): Promise<string> {
   const consoleUrl = await consoleUrlFor(context);
 
   if (await isKeyOn(context.database.sql, 'full')) {
-    return `${consoleUrl}?key=${(await loadKeys(context.options.dataDir)).full}`;
+    return `${consoleUrl}?key=${(await accessKeysOf(context, context.options.dataDir)).full}`;
   }
 
   const terms = { consoleUrl, lastsMs: DEVICE_LINK_MS };

@@ -1,3 +1,4 @@
+import type { JsonLog } from '../server/ops/jsonLog.ts';
 import { readConfigFile } from '../server/settings/configFile.ts';
 import { resolveOptions } from '../server/settings/options.ts';
 import { parseFlags } from './flags.ts';
@@ -14,19 +15,33 @@ export async function runServe(args: string[]): Promise<never> {
     process.on('SIGTERM', resolve);
   });
 
+  const json = options.logFormat === 'json' ? await startJsonLog() : undefined;
   const { serve } = await import('../server/serve.ts');
   const server = await serve(options, {
     env: process.env,
-    log: console.log,
+    log: json ? (line) => json.info(line) : console.log,
+    logCall: json && ((call) => json.call(call)),
     startDemo: async () => (await import('../mock-server/index.ts')).startDemo(),
   });
 
-  console.log(`Swarmdeck ready at ${server.url}`);
-  if (server.readOnlyUrl) console.log(`For people who only watch: ${server.readOnlyUrl}`);
+  if (json) {
+    json.info(`Swarmdeck ready at ${server.url.split('?', 1)[0]}`);
+  } else {
+    console.log(`Swarmdeck ready at ${server.url}`);
+    if (server.readOnlyUrl) console.log(`For people who only watch: ${server.readOnlyUrl}`);
+  }
 
   await stopped;
   await server.close();
 
   // A backend that never answers must not keep a stopped server alive.
   process.exit(0);
+}
+
+async function startJsonLog(): Promise<JsonLog> {
+  const log = new (await import('../server/ops/jsonLog.ts')).JsonLog(console.log);
+
+  // Faults are reported this way from all over the server, and by the command if it cannot start.
+  console.error = (error) => log.error(error);
+  return log;
 }

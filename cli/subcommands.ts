@@ -62,6 +62,20 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'backup',
+    {
+      summary: "Copy a server's data to a new folder",
+      run: async (args) => (await import('./backup.ts')).runBackup(args),
+    },
+  ],
+  [
+    'move',
+    {
+      summary: 'Move a data folder or a backup to PostgreSQL',
+      run: async (args) => (await import('./move.ts')).runMove(args),
+    },
+  ],
+  [
     'verify',
     {
       summary: 'Verify Chio proof bundles',

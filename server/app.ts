@@ -21,6 +21,8 @@ import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
 import type { ProxyAnswers } from './held/open.ts';
+import { type Call, finishChangesOnClose, reportCalls } from './ops/calls.ts';
+import { addOpsRoutes } from './ops/routes.ts';
 import { servePage } from './page.ts';
 import { withListening } from './pageConfig.ts';
 import { pageSettings } from './pageSettings.ts';
@@ -50,6 +52,7 @@ export interface AppParts {
   bus: EventBus | undefined;
   pageFolder: string;
   proxyAnswers: ProxyAnswers;
+  logCall: ((call: Call) => void) | undefined;
 }
 
 /** Far above a prompt or a command, the longest things that a person sends. */
@@ -75,6 +78,8 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
   await guardRequests(app, policy, parts.tokens);
+  finishChangesOnClose(app);
+  if (parts.logCall) reportCalls(app, parts.logCall);
 
   const settings = await pageSettings(() => withListening(config, bus), parts.pageFolder);
 
@@ -88,6 +93,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   });
 
   addTokenRoutes(app, base, parts.tokens, config);
+  addOpsRoutes(app, base, parts);
   addPeopleRoutes(app, parts);
   parts.push.addRoutes(app, base, bus);
   addAgentRoutes(app, parts);

@@ -18,6 +18,8 @@ import { UserError } from './userError.ts';
 /** What comes before an Ed25519 seed in PKCS #8 (RFC 8410). */
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
+export const SECRET_FILE = 'secret';
+
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -93,7 +95,7 @@ export class ServerSecret {
 
 /** The secret in the data folder, made on first use. */
 export async function loadSecret(dataDir: string): Promise<ServerSecret> {
-  const file = join(dataDir, 'secret');
+  const file = join(dataDir, SECRET_FILE);
   const secret = (await readOrCreate(file, () => `${newSecret()}\n`)).trim();
 
   if (/^[\da-f]{64}$/.test(secret)) return new ServerSecret(secret);

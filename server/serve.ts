@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import type { AccessKey } from '../src/model/people.ts';
-import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
+import { type AccessKeys, createKeys } from './access/keys.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { announceLocally } from './agents/localServer.ts';
 import { AgentTokens } from './agents/tokens.ts';
@@ -11,6 +11,7 @@ import { createApp } from './app.ts';
 import { openAudit } from './audit/open.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
 import { openBus, startListening } from './bus/open.ts';
+import { accessKeysOf, type Storage } from './db/storage.ts';
 import type { RequestBackends } from './decisions/backend.ts';
 import { openStore } from './decisions/open.ts';
 import { proofChecker } from './decisions/proof.ts';
@@ -20,6 +21,7 @@ import type { Environment } from './environment.ts';
 import { openHeldRequests } from './held/open.ts';
 import { openNotifications } from './notify/notifications.ts';
 import { OutboxSender } from './notify/sender.ts';
+import type { Call } from './ops/calls.ts';
 import { pageConfig } from './pageConfig.ts';
 import { Parts } from './parts.ts';
 import { noteConsoleUrl } from './people/installation.ts';
@@ -34,6 +36,8 @@ export interface ServerDeps {
   env: Environment;
   /** Takes each line meant for the terminal. */
   log(line: string): void;
+  /** Takes each HTTP call once it has been answered. */
+  logCall?: ((call: Call) => void) | undefined;
   startDemo(): Promise<Demo>;
   /** The built page. By default, the one that ships with the command. */
   pageFolder?: string;
@@ -71,9 +75,9 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const backends = await chooseBackends(options, env, deps.startDemo);
   if (backends.demo) parts.add(backends.demo);
 
-  const keys = await keysFor(options, backends);
   const config = pageConfig(options, backends);
-  const store = await openStore(options, backends, config, parts);
+  const store = await openStore(options, backends, config, env, parts);
+  const keys = await keysFor(options, backends, store.deps);
 
   await importOldFiles(options.dataDir, backends, store.deps, log);
   const audit = await openAudit(store, parts);
@@ -124,6 +128,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     bus,
     pageFolder,
     proxyAnswers,
+    logCall: deps.logCall,
   });
 
   const port = await listen(parts.add(app), options);
@@ -155,8 +160,12 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   };
 }
 
-async function keysFor(options: Options, backends: Backends): Promise<AccessKeys | undefined> {
-  if (!backends.isDemoOnly) return loadKeys(options.dataDir);
+async function keysFor(
+  options: Options,
+  backends: Backends,
+  storage: Storage,
+): Promise<AccessKeys | undefined> {
+  if (!backends.isDemoOnly) return accessKeysOf(storage, options.dataDir);
 
   const isPrivate = isLoopback(options.host) && !options.publicUrl;
   return isPrivate ? undefined : createKeys();

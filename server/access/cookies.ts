@@ -9,11 +9,6 @@ export interface CookieScope {
 /** The longest that browsers keep a cookie. */
 const COOKIE_SECONDS = 400 * 24 * 60 * 60;
 
-/** Cookies ignore ports, so the name keeps two consoles on one host apart. */
-export function keyCookieName(request: IncomingMessage): string {
-  return `swarmdeck-${request.socket.localPort}`;
-}
-
 /** A browser sends one cookie of a name for each path that has set it. */
 export function cookiesNamed(name: string, { headers }: IncomingMessage): string[] {
   // Given the whole header, the parser would keep only the first of them.

@@ -5,10 +5,12 @@ import type { AccessKey } from '../../src/model/people.ts';
 import { readOrCreate } from '../privateFile.ts';
 import { UserError } from '../userError.ts';
 
+export const KEYS_FILE = 'keys.json';
+
 const KEY_BYTES = 24;
 
 const Key = v.pipe(v.string(), v.regex(/^[\w-]{16,}$/));
-const KeyFile = v.object({ version: v.literal(1), full: Key, readOnly: Key });
+export const KeyFile = v.object({ version: v.literal(1), full: Key, readOnly: Key });
 
 export type AccessKeys = v.InferOutput<typeof KeyFile>;
 
@@ -19,7 +21,7 @@ export function createKeys(): AccessKeys {
 
 /** The keys kept in `dataDir`, made on first use, so that bookmarks outlive a restart. */
 export async function loadKeys(dataDir: string): Promise<AccessKeys> {
-  const file = join(dataDir, 'keys.json');
+  const file = join(dataDir, KEYS_FILE);
 
   const text = await readOrCreate(file, () => `${JSON.stringify(createKeys(), null, 2)}\n`);
   const keys = v.safeParse(v.pipe(v.string(), v.parseJson(), KeyFile), text);

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { BUS_AUTHORIZATION } from '../../src/decisions/api.ts';
 import { hasRole } from '../../src/model/people.ts';
 import type { Person } from './caller.ts';
-import { cookieFor, cookiesNamed, keyCookieName } from './cookies.ts';
+import { cookieFor, cookiesNamed } from './cookies.ts';
 import type { HttpError } from './httpError.ts';
 import { type AccessKeys, accessFor } from './keys.ts';
 import { checkOrigin, type Site } from './origin.ts';
@@ -58,7 +58,7 @@ export async function checkAccess(
 
   return session === held
     ? { caller }
-    : { caller, cookie: cookieFor(keyCookieName(request), offered, policy) };
+    : { caller, cookie: cookieFor(policy.sessions.keyCookieName(request), offered, policy) };
 }
 
 /** Who the browser's cookies say that it is. */
@@ -70,7 +70,10 @@ async function heldSession(
   const devices = await sessions.ofDevices(cookiesNamed(sessions.cookieName, request));
   if (!keys) return strongest(devices) ?? KEY_SESSIONS.full;
 
-  const byKey = await keySessions(cookiesNamed(keyCookieName(request), request), policy);
+  const byKey = await keySessions(
+    cookiesNamed(policy.sessions.keyCookieName(request), request),
+    policy,
+  );
   return strongest([...devices, ...byKey]);
 }
 

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { OWNER, type Role, WATCHER } from '../../src/model/people.ts';
 import type { Database } from '../db/database.ts';
 import { listDevices } from '../people/devices.ts';
@@ -32,6 +33,13 @@ export class Sessions {
   constructor(database: Database, publicKey: string) {
     this.#database = database;
     this.cookieName = `swarmdeck-device-${publicKey.slice(0, 8)}`;
+  }
+
+  /** Cookies ignore ports, so the name keeps apart two consoles on one host, unless they are one. */
+  keyCookieName({ socket }: IncomingMessage): string {
+    return this.#database.kind === 'postgres'
+      ? `${this.cookieName}-key`
+      : `swarmdeck-${socket.localPort}`;
   }
 
   async ofDevices(secrets?: string[]): Promise<Session[]> {

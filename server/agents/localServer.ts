@@ -28,6 +28,12 @@ export async function announceLocally(
   return { close: () => rm(file, { force: true }).catch(() => {}) };
 }
 
+/** Whether a server on this machine is using the data folder. */
+export async function hasRunningServer(dataDir: string): Promise<boolean> {
+  const names = await readdir(join(dataDir, LOCAL_SERVERS_FOLDER)).catch(() => []);
+  return names.some((name) => /^\d/.test(name) && !hasEnded(Number.parseInt(name, 10)));
+}
+
 function hasEnded(pid: number): boolean {
   try {
     return !process.kill(pid, 0);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { startDaemon } from '../../mock-server/index.ts';
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { ServerSecret } from '../secret.ts';
+import { openTestDatabase, storedText } from '../testing/database.ts';
 import { keep, scratchFolder } from '../testing/scratch.ts';
 import { agentServer } from './testing/agentServer.ts';
 import { AgentTokens } from './tokens.ts';
@@ -16,9 +16,7 @@ test('a token signs in, names the signing key, and is stored nowhere', async () 
   expect((await call('GET', 'v1/whoami')).body.name).toBe('shipper');
   expect(signingKeyOf(token)).toBe((await call('GET', '.well-known/jwks.json')).body.keys[0].x);
 
-  for (const name of ['swarmdeck.db', 'swarmdeck.db-wal']) {
-    expect(readFileSync(join(server.dataDir, name), 'latin1')).not.toContain(token.slice(4, 44));
-  }
+  expect(await storedText(server.dataDir)).not.toContain(token.slice(4, 44));
 
   await server.asOwner('DELETE', 'v1/agent-tokens/shipper');
   expect((await call('GET', 'v1/whoami')).status).toBe(401);
@@ -55,8 +53,8 @@ test('a name that is taken, reserved or malformed is refused', async () => {
 
 test('a removal by another process is announced, even if the name is in use again', async () => {
   const folder = scratchFolder();
-  const server = new AgentTokens(await keep(openSqlite(folder)), new ServerSecret());
-  const command = new AgentTokens(await keep(openSqlite(folder)), new ServerSecret());
+  const server = new AgentTokens(await keep(openTestDatabase(folder)), new ServerSecret());
+  const command = new AgentTokens(await keep(openTestDatabase(folder)), new ServerSecret());
   const [removed, kept] = [vi.fn(), vi.fn()];
 
   for (const [name, listener] of Object.entries({ removed, kept })) {

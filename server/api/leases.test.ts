@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
 import { configSchema } from '../../src/sources/config.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { RequestStore } from '../decisions/store.ts';
 import { ServerSecret } from '../secret.ts';
+import { openTestDatabase } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 import { AgentRequests, MAX_OPEN_REQUESTS } from './requests.ts';
 
@@ -14,7 +14,7 @@ async function setUp() {
   let now = Date.now() + 1000;
 
   const store = new RequestStore({
-    database: await keep(openSqlite(undefined)),
+    database: await keep(openTestDatabase()),
     secret: new ServerSecret(),
     guardrails: v.parse(configSchema, {}).guardrails,
     now: () => now,

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { RELEASE_OWNER, startDaemon, startGrayMatter, VIEWER } from '../../mock-server/index.ts';
 import { signingKeyOf } from '../../src/protocol/agentToken.ts';
@@ -8,6 +6,7 @@ import { contentDigest } from '../../src/protocol/receiptClaims.ts';
 import { decodeFrame } from '../../src/sources/graymatter/decode/frame.ts';
 import { RATE_LIMIT } from '../access/agentAccess.ts';
 import { agentServer } from '../agents/testing/agentServer.ts';
+import { storedText } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 
 const DEPLOY = { title: 'Ship 4.15', command: ['./deploy.sh'], environment: 'staging' };
@@ -51,7 +50,7 @@ test('a secret is masked, can be revealed while open, and never reaches the disk
     WITH_SECRET.command,
   );
 
-  const stored = readFileSync(join(server.dataDir, 'swarmdeck.db-wal'), 'latin1');
+  const stored = await storedText(server.dataDir);
   expect(stored).toContain('Migrate');
   expect(stored).not.toMatch(/Tr0ub4dor|pepper-and-salt/);
 });

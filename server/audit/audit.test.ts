@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { startDaemon } from '../../mock-server/index.ts';
 import { hashOfEntry } from '../../src/protocol/auditTrail.ts';
 import { verifyAudit } from '../../src/protocol/verifyAudit.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { teamServer } from '../people/testing/teamServer.ts';
-import { loadSecret, ServerSecret } from '../secret.ts';
+import { ServerSecret } from '../secret.ts';
+import { openTestDatabase, secretOf } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 import { AuditTrail } from './trail.ts';
 
@@ -18,14 +18,14 @@ async function linesOf(trail) {
 
 async function exportOf({ dataDir }) {
   const lines = await linesOf(
-    new AuditTrail(await keep(openSqlite(dataDir)), await loadSecret(dataDir)),
+    new AuditTrail(await keep(openTestDatabase(dataDir)), await secretOf(dataDir)),
   );
   return { lines, entries: lines.slice(1, -1).map((line) => JSON.parse(line)) };
 }
 
 /** The header, five entries and the head. */
 async function sample(secret = new ServerSecret()) {
-  const trail = new AuditTrail(await keep(openSqlite(undefined)), secret);
+  const trail = new AuditTrail(await keep(openTestDatabase()), secret);
 
   for (const by of ['ada', 'bo', 'cy', 'di', 'ed']) {
     await trail.note({

@@ -5,6 +5,15 @@ import type { Tables } from './tables.ts';
 
 export type Sql = Kysely<Tables>;
 
+export type Kind = 'sqlite' | 'postgres';
+
+export type Row = Record<string, unknown>;
+
+type TakeRows = (table: string, rows: Row[]) => Promise<void>;
+
+/** How many rows `readAll` gives at once. One may hold a megabyte. */
+export const ROWS_AT_ONCE = 100;
+
 /** One transaction. */
 export interface Write {
   /** Use only this inside the transaction. `Database.sql` would wait for it to end. */
@@ -14,11 +23,18 @@ export interface Write {
   afterCommit(action: () => void): void;
 }
 
-/** What differs between kinds of database. A transaction must shut out all other writers. */
+/** What differs between kinds of database. */
 export interface Driver {
+  kind: Kind;
   sql: Sql;
-  /** Calls back when another process may have written. */
-  watch(onChange: () => void): void;
+  /** A transaction on this shuts out all other writers. */
+  writer: Sql;
+  /** Calls back when another process may have written to these tables or, with none, to any. */
+  watch(onChange: (tables?: string[]) => void): void;
+  /** Tells other processes of a commit, if they would not notice it by themselves. */
+  announce?(tables: Iterable<string>): void;
+  tableNames(sql: Sql): Promise<string[]>;
+  readAll(take: TakeRows): Promise<void>;
   /** The cause in plain words, if an error is the storage's fault and not ours. */
   explain(error: unknown): string | undefined;
   /** Removes what was deleted from any files that still hold a copy. */
@@ -31,16 +47,18 @@ export interface Driver {
  * further locks, and numbers that it counts up become visible in order.
  */
 export class Database {
+  readonly kind: Kind;
   readonly sql: Sql;
   readonly #driver: Driver;
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
   constructor(driver: Driver) {
+    this.kind = driver.kind;
     this.sql = driver.sql;
     this.#driver = driver;
 
-    driver.watch(() => {
-      for (const table of this.#changes.eventNames()) this.#changes.emit(table);
+    driver.watch((tables) => {
+      for (const table of tables ?? this.#changes.eventNames()) this.#changes.emit(table);
     });
   }
 
@@ -49,7 +67,7 @@ export class Database {
     const changed = new Set<keyof Tables>();
     const actions: (() => void)[] = [];
 
-    const result = await this.sql
+    const result = await this.#driver.writer
       .transaction()
       .execute((sql) =>
         work({
@@ -63,6 +81,7 @@ export class Database {
         throw cause ? new ApiError(503, `Nothing was stored or sent: ${cause}.`) : error;
       });
 
+    this.#driver.announce?.(changed);
     for (const action of actions) action();
     for (const table of changed) this.#changes.emit(table);
 
@@ -73,6 +92,15 @@ export class Database {
   onChange(table: keyof Tables, listener: () => void): () => void {
     this.#changes.on(table, listener);
     return () => this.#changes.off(table, listener);
+  }
+
+  tableNames(sql: Sql): Promise<string[]> {
+    return this.#driver.tableNames(sql);
+  }
+
+  /** Every row of every table, as they stood at one moment. Other processes may go on writing. */
+  readAll(take: TakeRows): Promise<void> {
+    return this.#driver.readAll(take);
   }
 
   purge(): Promise<void> {

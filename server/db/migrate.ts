@@ -1,5 +1,6 @@
 import type { SchemaModule } from 'kysely';
-import type { Database } from './database.ts';
+import type { Database, Kind, Sql } from './database.ts';
+import { writeFact } from './facts.ts';
 import { createRequests } from './migrations/001-requests.ts';
 import { createAgentTokens } from './migrations/002-agents.ts';
 import { createHttpRequests } from './migrations/003-http-requests.ts';
@@ -10,9 +11,10 @@ import { createPeople } from './migrations/007-people.ts';
 import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
 import { createAudit } from './migrations/009-audit.ts';
 import { createPush } from './migrations/010-push.ts';
+import { createSearchIndex } from './searchIndex.ts';
 
 /** In order. A released migration never changes: add another. */
-const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
+const MIGRATIONS: ((schema: SchemaModule, sql: Sql, kind: Kind) => Promise<void>)[] = [
   createRequests,
   createAgentTokens,
   createHttpRequests,
@@ -23,28 +25,25 @@ const MIGRATIONS: ((schema: SchemaModule) => Promise<void>)[] = [
   createBuiltInBus,
   createAudit,
   createPush,
+  (_schema, sql, kind) => createSearchIndex(sql, kind),
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */
 export async function migrate(database: Database): Promise<void> {
   // An up-to-date database is not written to, so that it opens on a full disk.
-  if ((await versionOf(database.sql)) === MIGRATIONS.length) return;
+  if ((await versionOf(database, database.sql)) === MIGRATIONS.length) return;
 
   await database.write(async ({ sql }) => {
-    for (const migration of MIGRATIONS.slice(await versionOf(sql))) await migration(sql.schema);
+    for (const migration of MIGRATIONS.slice(await versionOf(database, sql))) {
+      await migration(sql.schema, sql, database.kind);
+    }
 
-    const fact = { name: 'schema', value: String(MIGRATIONS.length) };
-    await sql
-      .insertInto('facts')
-      .values(fact)
-      .onConflict((conflict) => conflict.column('name').doUpdateSet(fact))
-      .execute();
+    await writeFact(sql, 'schema', String(MIGRATIONS.length));
   });
 }
 
-async function versionOf(sql: Database['sql']): Promise<number> {
-  const tables = await sql.introspection.getTables();
-  if (tables.length === 0) return 0;
+async function versionOf(database: Database, sql: Sql): Promise<number> {
+  if (!(await database.tableNames(sql)).includes('facts')) return 0;
 
   const { value } = await sql
     .selectFrom('facts')

@@ -15,8 +15,9 @@ import {
 } from 'kysely';
 import Libsql from 'libsql';
 import { errorCode, errorMessage, UserError } from '../userError.ts';
-import { Database, type Driver } from './database.ts';
+import { Database, type Driver, ROWS_AT_ONCE, type Row, type Sql } from './database.ts';
 import { migrate } from './migrate.ts';
+import { purgeSearchIndex } from './searchIndex.ts';
 import type { Tables } from './tables.ts';
 
 export const DATABASE_FILE = 'swarmdeck.db';
@@ -110,8 +111,24 @@ function sqliteDriver(connection: Libsql.Database): Driver {
   });
 
   return {
+    kind: 'sqlite',
     sql: kysely,
+    writer: kysely,
+    tableNames,
     explain,
+
+    readAll: (take) =>
+      kysely.connection().execute(async (snapshot) => {
+        await sql`begin deferred`.execute(snapshot);
+
+        try {
+          for (const table of await tableNames(snapshot)) {
+            for await (const rows of rowsOf(snapshot, table)) await take(table, rows);
+          }
+        } finally {
+          await sql`rollback`.execute(snapshot);
+        }
+      }),
 
     watch(onChange) {
       let seen = '';
@@ -126,6 +143,7 @@ function sqliteDriver(connection: Libsql.Database): Driver {
     },
 
     async purge() {
+      await kysely.transaction().execute(purgeSearchIndex);
       await sql`pragma incremental_vacuum`.execute(kysely);
       await sql`pragma wal_checkpoint(truncate)`.execute(kysely);
     },
@@ -135,6 +153,29 @@ function sqliteDriver(connection: Libsql.Database): Driver {
       await kysely.destroy();
     },
   };
+}
+
+/** The search index counts as a virtual table and its shadows, and so is left out. */
+async function tableNames(database: Sql): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`
+    select name from pragma_table_list
+    where type = 'table' and name not like 'sqlite%'`.execute(database);
+
+  return rows.map(({ name }) => name);
+}
+
+async function* rowsOf(database: Sql, table: string): AsyncGenerator<Row[]> {
+  for (let after = Number.MIN_SAFE_INTEGER; ; ) {
+    const { rows } = await sql<Row & { row_number: number }>`
+      select rowid as row_number, * from ${sql.table(table)}
+      where rowid > ${after} order by rowid limit ${ROWS_AT_ONCE}`.execute(database);
+
+    const last = rows.at(-1);
+    if (last === undefined) return;
+
+    yield rows.map(({ row_number: _, ...row }) => row);
+    after = last.row_number;
+  }
 }
 
 /** Takes the write lock as a transaction begins, and not at its first write. */
@@ -162,10 +203,12 @@ function withStatementCache(connection: Libsql.Database): SqliteDatabase {
     close: () => connection.close(),
 
     get inTransaction() {
-      return connection.inTransaction;
+      return connection.open && connection.inTransaction;
     },
 
     prepare(text) {
+      // A query may have waited for its turn through a close, and libsql would end the process.
+      if (!connection.open) throw new Error('The database is closed.');
       if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
 
       const statement = statements.get(text) ?? connection.prepare(text);

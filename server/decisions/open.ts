@@ -1,8 +1,10 @@
 import type { Config } from '../../src/model/config.ts';
 import type { Backends } from '../backends.ts';
 import { openSqlite } from '../db/sqlite.ts';
+import { openStorage } from '../db/storage.ts';
+import type { Environment } from '../environment.ts';
 import type { Parts } from '../parts.ts';
-import { loadSecret, ServerSecret } from '../secret.ts';
+import { ServerSecret } from '../secret.ts';
 import type { Options } from '../settings/options.ts';
 import { backendName } from './scope.ts';
 import { RequestStore } from './store.ts';
@@ -15,11 +17,14 @@ export async function openStore(
   options: Options,
   backends: Backends,
   { guardrails, graymatter }: Config,
+  env: Environment,
   parts: Parts,
 ): Promise<RequestStore> {
-  const dataDir = backends.isDemoOnly ? undefined : options.dataDir;
-  const database = parts.add(await openSqlite(dataDir));
-  const secret = dataDir === undefined ? new ServerSecret() : await loadSecret(dataDir);
+  const { database, secret } = backends.isDemoOnly
+    ? { database: await openSqlite(undefined), secret: new ServerSecret() }
+    : await openStorage(options, env);
+
+  parts.add(database);
 
   const store = new RequestStore({
     database,

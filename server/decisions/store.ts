@@ -7,6 +7,7 @@ import type { RequestRecord } from '../../src/decisions/record.ts';
 import { wordsOf } from '../../src/decisions/search.ts';
 import type { RequestCard } from '../../src/model/decision.ts';
 import type { Write } from '../db/database.ts';
+import { searchCandidates } from '../db/searchIndex.ts';
 import type { Tables } from '../db/tables.ts';
 import { readRecord } from './rows.ts';
 import { backendOf, ownBackends, type StoreDeps } from './scope.ts';
@@ -130,8 +131,13 @@ export class RequestStore {
   async *history(
     query: HistoryQuery,
   ): AsyncGenerator<{ record: RequestRecord; position: NonNullable<HistoryQuery['before']> }> {
+    const candidates = await searchCandidates(this.deps.database, wordsOf(query.words ?? ''));
+    if (candidates?.length === 0) return;
+
+    const all = candidates ? this.#scan().where('version', 'in', candidates) : this.#scan();
+
     for (let { before } = query; ; ) {
-      const rows = await matching(this.#scan(), { ...query, before })
+      const rows = await matching(all, { ...query, before })
         .select(['record', 'sorted_at', 'version'])
         .orderBy('sorted_at', 'desc')
         .orderBy('version', 'desc')

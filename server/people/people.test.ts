@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { runOpen } from '../../cli/open.ts';
 import { runPeople } from '../../cli/people.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { ServerSecret } from '../secret.ts';
+import { adminFlags, deleteAccessKeys, openTestDatabase } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 import { PeopleChanges } from './changes.ts';
 import { INVITATION_MS } from './invitations.ts';
@@ -16,7 +16,7 @@ async function printed(run: typeof runOpen, dataDir: string, ...args: string[]) 
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
 
   try {
-    await run([...args, '--data-dir', dataDir, '--json']);
+    await run([...args, ...(await adminFlags(dataDir)), '--json']);
     return JSON.parse(log.mock.calls[0]?.[0]);
   } finally {
     log.mockRestore();
@@ -183,7 +183,7 @@ describe('a change to people', () => {
   });
 
   it('is undone if the audit trail cannot take it', async () => {
-    const changes = new PeopleChanges(await keep(openSqlite(undefined)), new ServerSecret());
+    const changes = new PeopleChanges(await keep(openTestDatabase()), new ServerSecret());
     await changes.database.sql.schema.dropTable('audit').execute();
 
     await expect(
@@ -224,7 +224,7 @@ describe('the access keys', () => {
     await server.restart();
     expect((await phone.whoami()).name).toBe('owner');
 
-    await server.restart(() => rmSync(join(server.dataDir, 'keys.json')));
+    await server.restart(() => deleteAccessKeys(server.dataDir));
     expect([await phone.whoami(), (await ada.whoami()).name]).toEqual([undefined, 'ada']);
   });
 });

@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
 import { ACCESS_KEYS, OWNER, WATCHER } from '../../src/model/people.ts';
 import { asPerson, type Person } from '../access/caller.ts';
-import { cookieFor, keyCookieName } from '../access/cookies.ts';
+import { cookieFor } from '../access/cookies.ts';
 import { ApiError } from '../apiError.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
 import { addPasskeyRoutes, type PasskeyRouteDeps } from '../passkeys/routes.ts';
@@ -129,7 +129,7 @@ function addOwnRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
     const { name, deviceId } = asPerson(caller);
     if (deviceId) await peopleChanges.edit(name, (edit) => signOut(edit, name, deviceId));
 
-    const cookie = deviceId ? policy.sessions.cookieName : keyCookieName(raw);
+    const cookie = deviceId ? policy.sessions.cookieName : policy.sessions.keyCookieName(raw);
     return reply.header('set-cookie', cookieFor(cookie, null, policy)).send({ signedOut: true });
   });
 

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { cookieFor, keyCookieName } from '../access/cookies.ts';
+import { cookieFor } from '../access/cookies.ts';
 import type { AccessPolicy } from '../access/policy.ts';
 import { ApiError } from '../apiError.ts';
 
@@ -44,7 +44,7 @@ export function limitFailures(app: FastifyInstance): (handler: Handler) => Handl
 export function setDeviceCookie(reply: FastifyReply, secret: string, policy: AccessPolicy): void {
   reply.header('set-cookie', [
     cookieFor(policy.sessions.cookieName, secret, policy),
-    cookieFor(keyCookieName(reply.request.raw), null, policy),
+    cookieFor(policy.sessions.keyCookieName(reply.request.raw), null, policy),
   ]);
 }
 

@@ -25,6 +25,15 @@ export const Base = v.pipe(
   v.transform((segments) => `/${segments.map((segment) => `${segment}/`).join('')}`),
 );
 
+/** The message quotes nothing, since the address may hold a password. */
+const DatabaseUrl = v.pipe(
+  Text,
+  v.check(
+    (url) => /^postgres(ql)?:\/\//.test(url) && URL.canParse(url),
+    'Expected an address such as postgres://user@host/name, with any / ? or # in a password percent-encoded',
+  ),
+);
+
 const TIME_RULE =
   'Expected milliseconds, or an ISO time with its zone such as 2026-05-01T12:00:00Z';
 
@@ -56,6 +65,8 @@ export const settingsSchema = v.partial(
     publicUrl: HttpUrl,
     readOnly: v.boolean(),
     dataDir: Text,
+    database: DatabaseUrl,
+    logFormat: v.picklist(['text', 'json'], 'Expected text or json'),
     now: Time,
     guardrails: guardrailsSchema,
     watch: v.boolean(),

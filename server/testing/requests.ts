@@ -1,7 +1,7 @@
 import { expect, vi } from 'vitest';
 import { castVote } from '../../src/decisions/ruling.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { readRecord } from '../decisions/rows.ts';
+import { openTestDatabase } from './database.ts';
 import { serveScratchPage } from './scratch.ts';
 
 export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
@@ -41,7 +41,7 @@ export async function startConsole(settings, headers = {}) {
 
     /** Leaves the database as a server does that is killed between storing a vote and sending it. */
     async storeVoteOnly(id, at) {
-      const database = await openSqlite(server.dataDir);
+      const database = await openTestDatabase(server.dataDir);
       const row = database.sql.selectFrom('requests').select('record').where('id', '=', id);
       const vote = {
         id: 'v1',

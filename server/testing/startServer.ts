@@ -7,6 +7,7 @@ import { serve } from '../serve.ts';
 import { checkSettings } from '../settings/check.ts';
 import { resolveOptions } from '../settings/options.ts';
 import type { SettingsInput } from '../settings/schema.ts';
+import { databaseFor, TEST_SECRET } from './database.ts';
 
 export interface TestServerOptions extends SettingsInput {
   /** Credentials and the like. Nothing of the real environment gets through. */
@@ -34,6 +35,10 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
   };
 
   const options = resolveOptions({}, checkSettings({ port: 0, ...settings }, String), env);
+
+  options.database ??= await databaseFor(options.dataDir);
+  if (options.database) Object.assign(env, { SWARMDECK_SECRET: TEST_SECRET, ...given });
+
   let server = await serve(options, deps);
 
   const { url, readOnlyUrl, localUrl } = server;

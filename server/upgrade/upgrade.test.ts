@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { startDaemon } from '../../mock-server/index.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { readRecord } from '../decisions/rows.ts';
+import { openTestDatabase, storedText } from '../testing/database.ts';
 import { startRecorder } from '../testing/recorder.ts';
 import { startConsole } from '../testing/requests.ts';
 import { keep, scratchFolder } from '../testing/scratch.ts';
@@ -22,7 +22,7 @@ async function open(dataDir, settings = {}) {
 }
 
 async function rowsIn(dataDir, table = 'requests') {
-  const database = await keep(openSqlite(dataDir));
+  const database = await keep(openTestDatabase(dataDir));
   return database.sql.selectFrom(table).selectAll().execute();
 }
 
@@ -78,11 +78,7 @@ describe('a data folder of the first release', () => {
     await open(dataDir);
 
     expect(oldFilesIn(dataDir)).toEqual([]);
-    for (const file of ['swarmdeck.db', 'swarmdeck.db-wal']) {
-      expect(readFileSync(join(dataDir, file), 'latin1')).not.toMatch(
-        new RegExp(`swordfish|${digest}`),
-      );
-    }
+    expect(await storedText(dataDir)).not.toMatch(new RegExp(`swordfish|${digest}`));
   });
 
   it('is imported once by servers that start together, and not again if it comes back', async () => {

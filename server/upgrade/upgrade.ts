@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backends } from '../backends.ts';
@@ -20,7 +21,8 @@ export async function importOldFiles(
   deps: StoreDeps,
   log: (line: string) => void,
 ): Promise<void> {
-  if (backends.isDemoOnly) return;
+  // A server on PostgreSQL needs no data folder.
+  if (backends.isDemoOnly || !existsSync(dataDir)) return;
 
   const names = await readdir(dataDir);
 

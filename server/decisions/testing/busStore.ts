@@ -5,8 +5,8 @@ import { productionTargetIn } from '../../../src/decisions/record.ts';
 import { testConfig } from '../../../src/model/testing/harness.ts';
 import { decodeFrame } from '../../../src/sources/graymatter/decode/frame.ts';
 import { NOON } from '../../../src/sources/graymatter/testing/reducing.ts';
-import { openSqlite } from '../../db/sqlite.ts';
 import { ServerSecret } from '../../secret.ts';
+import { openTestDatabase } from '../../testing/database.ts';
 import { hearBusEvent } from '../busRequests.ts';
 import { DecisionService } from '../service.ts';
 import { RequestStore } from '../store.ts';
@@ -70,7 +70,7 @@ export async function busStore({ dataDir, guardrails = {}, secret = new ServerSe
       await deck.store?.deps.database.close();
 
       deck.store = new RequestStore({
-        database: await openSqlite(dataDir),
+        database: await openTestDatabase(dataDir),
         secret,
         guardrails: testConfig({ guardrails: settings }).guardrails,
         now: () => now,

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startDaemon } from '../../../mock-server/index.ts';
 import { readReceipt } from '../../../src/protocol/receipt.ts';
+import { storedText } from '../../testing/database.ts';
 import { startConsole, until } from '../../testing/requests.ts';
 
 async function setUp(settings = {}) {
@@ -130,9 +129,7 @@ describe("the server's record of a daemon ask", () => {
     await deck.sees(id, { state: 'denied', hasOriginal: false });
 
     expect(daemon.answers.all()[0].message).toContain('swordfish99');
-    for (const file of ['swarmdeck.db', 'swarmdeck.db-wal']) {
-      expect(readFileSync(join(deck.dataDir, file), 'latin1')).not.toMatch(/hunter2|swordfish/);
-    }
+    expect(await storedText(deck.dataDir)).not.toMatch(/hunter2|swordfish/);
   });
 
   it("takes an answer by the daemon's own route, the moment that it is asked", async () => {

@@ -1,0 +1,9 @@
+import { startPostgres } from './postgres.ts';
+
+/** One PostgreSQL for all the storage tests. None of them cuts its power. */
+export default async function setUp() {
+  const postgres = await startPostgres(['fsync=off', 'max_connections=300']);
+  process.env.SWARMDECK_TEST_POSTGRES = postgres.url;
+
+  return postgres.close;
+}
