@@ -1,7 +1,6 @@
 import { defineSource } from '../../model/source.ts';
 import { connect } from './connection.ts';
 import { inputSchema } from './input.ts';
-import { signIn } from './link/signIn.ts';
 import { BusReducer } from './reducer.ts';
 import { stored } from './stored.ts';
 
@@ -10,6 +9,6 @@ export const graymatter = defineSource({
   inputSchema,
   createReducer: (config, board) => new BusReducer(config, board),
   connect,
-  signIn,
+  signIn: async (...account) => (await import('./link/signIn.ts')).signIn(...account),
   stored,
 });
