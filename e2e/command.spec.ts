@@ -4,11 +4,9 @@ import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 
-test('with no source and no daemon it plays the demo, stores nothing, and stops cleanly', async ({
-  keep,
-}) => {
+test('--demo needs no key, stores nothing, and stops cleanly', async ({ keep }) => {
   const home = await keep(scratchHome());
-  const command = await keep(launch(['--port', '0'], home));
+  const command = await keep(launch(['--demo', '--port', '0'], home));
   const url = await command.ready();
 
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
@@ -16,7 +14,7 @@ test('with no source and no daemon it plays the demo, stores nothing, and stops 
 
   const { status, stdout, stderr } = await command.stop('SIGINT');
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  expect(stdout).toContain('no local Swarm daemon found: playing the demo');
+  expect(stdout).toContain('Playing the demo');
   expect(readdirSync(home.path)).toEqual([]);
 });
 

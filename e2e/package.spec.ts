@@ -61,15 +61,12 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
   expect([status, JSON.parse(stdout).verdict]).toEqual([0, 'verified']);
 
   const server = await keep(swarmdeck('--port', '0'));
+  const owner = ownerAt(await server.ready());
+
   await page.goto(await server.ready());
 
   for (const source of ['graymatter', 'swarmd', 'didactyl'] as const)
     await expectLink(page, source);
-
-  await server.stop('SIGTERM');
-
-  const real = await keep(swarmdeck('--bus', '--port', '0'));
-  const owner = ownerAt(await real.ready());
 
   async function approved(...command: string[]) {
     const asker = await keep(startAsker([process.execPath, ...command], home));

@@ -7,9 +7,7 @@ function wholeNumber(text: string): number {
 }
 
 const { seed, daemon } = new Command('npx tsx mock-server/main.ts')
-  .description(
-    "Runs the demo's backends and scripted agents without the console, until interrupted.",
-  )
+  .description("Runs the demo's daemon and relay without the console, until interrupted.")
   .option('--seed <whole number>', 'The same seed plays the same stories', wholeNumber)
   .addOption(new Option('--daemon <version>', 'Default: newest').choices(['0.5', 'newest']))
   .showHelpAfterError()
@@ -17,13 +15,11 @@ const { seed, daemon } = new Command('npx tsx mock-server/main.ts')
   .parse()
   .opts<{ seed?: number; daemon?: DaemonVersion }>();
 
-const { close, ...addresses } = await startDemo({ seed, daemonVersion: daemon });
-const { graymatterUrl, swarmdUrl, relayUrl } = addresses;
+const { close, playBus: _playBus, ...addresses } = await startDemo({ seed, daemonVersion: daemon });
+const { swarmdUrl, relayUrl } = addresses;
 
 console.log(JSON.stringify(addresses, null, 2));
-console.error(
-  `\nnpm start -- --graymatter ${graymatterUrl} --swarmd ${swarmdUrl} --relay ${relayUrl}`,
-);
+console.error(`\nnpm start -- --swarmd ${swarmdUrl} --relay ${relayUrl}`);
 
 process.once('SIGINT', close);
 process.once('SIGTERM', close);

@@ -15,7 +15,12 @@ const options = resolveOptions({ ...flags, port: 0, base: '/' }, file, process.e
 const server = await serve(options, { env: process.env, log: console.log, startDemo });
 
 const target = { target: server.localUrl, ws: true };
-const proxy = { '/config.json': target, '/proxy/': target, '/v1/': target, '^/swarm$': target };
+const proxy = {
+  '/config.json': target,
+  '/proxy/': target,
+  '/v1/': target,
+  '^/swarm($|\\?)': target,
+};
 const vite = await createServer({ server: { port: flags.port, proxy } });
 
 await vite.listen();

@@ -20,6 +20,8 @@ import { addCommandRoute } from './commands/routes.ts';
 import { addDecisionRoutes } from './decisions/routes.ts';
 import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
+import type { FirstRun } from './demo/firstRun.ts';
+import { passPeopleToDemo, withDemoLog } from './demo/routes.ts';
 import type { ProxyAnswers } from './held/open.ts';
 import { type Call, finishChangesOnClose, reportCalls } from './ops/calls.ts';
 import { addOpsRoutes } from './ops/routes.ts';
@@ -50,6 +52,7 @@ export interface AppParts {
   /** The address for links, with no access key. It is known once the server listens. */
   consoleUrl(): string;
   bus: EventBus | undefined;
+  firstRun: FirstRun;
   pageFolder: string;
   proxyAnswers: ProxyAnswers;
   logCall: ((call: Call) => void) | undefined;
@@ -77,6 +80,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
+  passPeopleToDemo(app, base, parts.firstRun);
   await guardRequests(app, policy, parts.tokens);
   finishChangesOnClose(app);
   if (parts.logCall) reportCalls(app, parts.logCall);
@@ -103,8 +107,11 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   if (bus instanceof BuiltInBus) addBuiltInRoutes(app, base, bus);
   if (bus) addCommandRoute(app, base, { ...parts, bus, restUrl: backends.bus?.restUrl });
 
+  const swarm =
+    bus && swarmEndpoint({ policy, bus, tokens: parts.tokens, now: parts.store.deps.now });
+
   addSocketRoutes(app, policy, [
-    bus && swarmEndpoint({ policy, bus, tokens: parts.tokens, now: parts.store.deps.now }),
+    swarm && withDemoLog(swarm, parts.firstRun, config),
     backends.bus?.stomp && stompProxy(policy, backends.bus.stomp),
   ]);
 

@@ -9,14 +9,13 @@ import { SOURCES } from './sources.ts';
 
 /** Simulated backends, which whoever starts the server supplies. */
 export interface Demo {
-  graymatterUrl: string;
-  signIn: { username: string; password: string };
   swarmdUrl: string;
   swarmdToken: string | undefined;
   relayUrl: string;
   didactyl: Partial<DidactylConfig> & { admins: string[]; queens: string[] };
   witnessKeys: readonly string[];
   rootKeys: readonly string[];
+  playBus(address: { url: string; token: string }): Promise<{ close(): Promise<void> }>;
   close(): Promise<void>;
 }
 
@@ -26,9 +25,12 @@ export interface Backends {
   settings: Options;
   /** With no `stomp` address it is the built-in bus. */
   bus?: { name: string; stomp?: Bus; restUrl?: string; isSimulated?: boolean };
-  swarmd?: { name: string; daemon: Daemon; isSimulated?: boolean };
+  swarmd?: { name: string; daemon: Daemon };
+  /** With it, the database is in memory, so that nothing simulated is ever stored. */
   demo?: Demo;
-  /** Nothing real is within reach, so no key is needed on loopback and nothing is stored. */
+  /** No source was given or found, so the demo may play until the first agent connects. */
+  isUnconfigured?: boolean;
+  /** Nothing real is within reach, so no key is needed on loopback. */
   isDemoOnly: boolean;
   /** What was chosen and why, for the terminal. */
   summary: string[];
@@ -36,9 +38,11 @@ export interface Backends {
 
 /** It shares its name with no bus at all, so requests made over HTTP stay when `--bus` is added. */
 const BUILT_IN = { name: '' };
+const DEMO_SUMMARY =
+  'Playing the demo: a simulated swarm. Nothing is stored, and no notification is sent.';
 const BUILT_IN_SUMMARY = 'Agents: the built-in bus';
 
-/** The sources given; with none, the built-in bus and the user's own daemon; with no daemon either, the demo. */
+/** The sources given or, with none, the built-in bus and the user's own daemon. */
 export async function chooseBackends(
   options: Options,
   env: Environment,
@@ -46,15 +50,11 @@ export async function chooseBackends(
 ): Promise<Backends> {
   const given = givenBackends(options, env);
 
-  if (options.demo)
-    return withDemo(given, await startDemo(), 'Playing the demo: a simulated swarm.');
+  if (options.demo) return withDemo(given, await startDemo());
   if (given.summary.length > 0) return given;
 
   const found = await discoverDaemon(env);
-  if (!found) {
-    const reason = 'No source given and no local Swarm daemon found: playing the demo.';
-    return withDemo(given, await startDemo(), reason);
-  }
+  if (!found) return { ...given, bus: BUILT_IN, isUnconfigured: true, summary: [BUILT_IN_SUMMARY] };
 
   return {
     ...given,
@@ -87,9 +87,9 @@ function givenBackends(settings: Options, env: Environment): Backends {
 }
 
 /** The demo plays each source that was not given. */
-function withDemo(given: Backends, demo: Demo, reason: string): Backends {
-  const { graymatterUrl: restUrl, swarmdUrl, swarmdToken, relayUrl } = demo;
-  const { graymatter, swarmd = swarmdUrl, relay } = given.settings;
+function withDemo(given: Backends, demo: Demo): Backends {
+  const { swarmdUrl, swarmdToken, relayUrl } = demo;
+  const { swarmd = swarmdUrl, relay } = given.settings;
 
   // Each run has new events, which must not be added to the journal of the last one.
   const name = `demo-${randomUUID()}`;
@@ -98,14 +98,13 @@ function withDemo(given: Backends, demo: Demo, reason: string): Backends {
   return {
     settings: {
       ...given.settings,
-      graymatter: given.bus ? graymatter : { ...graymatter, url: restUrl },
       swarmd,
       relay: relay.length > 0 ? relay : [relayUrl],
     },
-    bus: given.bus ?? { name, stomp: graymatterBus(restUrl), restUrl, isSimulated: true },
-    swarmd: given.swarmd ?? { name, daemon, isSimulated: true },
+    bus: given.bus ?? { name, isSimulated: true },
+    swarmd: given.swarmd ?? { name, daemon },
     demo,
     isDemoOnly: given.summary.length === 0,
-    summary: [reason, ...given.summary.map((line) => `Not simulated. ${line}`)],
+    summary: [DEMO_SUMMARY, ...given.summary.map((line) => `Not simulated. ${line}`)],
   };
 }

@@ -1,13 +1,14 @@
 import * as v from 'valibot';
-import type { Config } from '../src/model/config.ts';
+import type { Config, ConnectHelp } from '../src/model/config.ts';
 import { type ConfigFile, configSchema } from '../src/sources/config.ts';
 import type { Backends } from './backends.ts';
 import type { EventBus } from './bus/eventBus.ts';
+import { DEMO_LOG } from './demo/routes.ts';
 import type { Options } from './settings/options.ts';
 import { SOURCES } from './sources.ts';
 
-/** The page's `config.json`. It holds no credential but the demo's own. */
-export function pageConfig(options: Options, backends: Backends): Config {
+/** The page's `config.json`. It holds no credential. */
+export function pageConfig(options: Options, backends: Backends, connect: ConnectHelp): Config {
   const { bus, swarmd, demo, settings } = backends;
   const own = Object.fromEntries(SOURCES.map((source) => [source.id, source.pageConfig(settings)]));
 
@@ -18,14 +19,14 @@ export function pageConfig(options: Options, backends: Backends): Config {
     ...own,
     // The demo banner must never show while a real backend is connected.
     demo: backends.isDemoOnly,
+    connect: backends.isDemoOnly ? connect : undefined,
     readOnly: options.readOnly,
     now: options.now,
     graymatter: bus && {
       ...own.graymatter,
       ...(bus.stomp
         ? { backend: bus.name }
-        : { backend: 'built-in', profile: 'built-in', rest: './' }),
-      demoSignIn: bus.isSimulated ? demo?.signIn : undefined,
+        : { backend: bus.name || 'built-in', profile: 'built-in', rest: './' }),
     },
     swarmd: swarmd && { ...own.swarmd, backend: swarmd.name },
     didactyl: { ...own.didactyl, ...demoThreadSettings(options, demo) },
@@ -41,9 +42,11 @@ export function withListening(config: Config, bus: EventBus | undefined): Config
   if (config.graymatter === undefined || bus === undefined) return config;
 
   const aloneBecause = bus.aloneBecause();
+  const log = config.demo ? DEMO_LOG : 'swarm';
+
   return {
     ...config,
-    graymatter: { ...config.graymatter, ...(aloneBecause ? { aloneBecause } : { log: 'swarm' }) },
+    graymatter: { ...config.graymatter, ...(aloneBecause ? { aloneBecause } : { log }) },
   };
 }
 

@@ -1,7 +1,9 @@
+import type { Server as HttpServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import type { AccessKey } from '../src/model/people.ts';
 import { type AccessKeys, createKeys } from './access/keys.ts';
+import type { AccessPolicy } from './access/policy.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { announceLocally } from './agents/localServer.ts';
 import { AgentTokens } from './agents/tokens.ts';
@@ -17,6 +19,8 @@ import { openStore } from './decisions/open.ts';
 import { proofChecker } from './decisions/proof.ts';
 import { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
+import { connectHelp } from './demo/connectHelp.ts';
+import { FirstRun } from './demo/firstRun.ts';
 import type { Environment } from './environment.ts';
 import { openHeldRequests } from './held/open.ts';
 import { openNotifications } from './notify/notifications.ts';
@@ -41,6 +45,8 @@ export interface ServerDeps {
   startDemo(): Promise<Demo>;
   /** The built page. By default, the one that ships with the command. */
   pageFolder?: string;
+  /** Set for the demo of a first run, which lets in whomever the real server does. */
+  realPolicy?: AccessPolicy;
 }
 
 export interface Server {
@@ -49,6 +55,7 @@ export interface Server {
   readOnlyUrl: string | undefined;
   /** The console's base at the address that is bound, with no key. */
   localUrl: string;
+  http: HttpServer;
   backends: Backends;
   store: RequestStore;
   close(): Promise<void>;
@@ -56,6 +63,9 @@ export interface Server {
 
 /** The same from server/ and from the bundle in lib/. */
 const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
+
+const FIRST_RUN =
+  'No source given and no local Swarm daemon found: playing the demo until an agent connects.';
 
 export async function serve(options: Options, deps: ServerDeps): Promise<Server> {
   const parts = new Parts();
@@ -69,20 +79,23 @@ export async function serve(options: Options, deps: ServerDeps): Promise<Server>
 }
 
 async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<Server> {
-  const { env, log, pageFolder = PAGE_FOLDER } = deps;
+  const { env, log, realPolicy, pageFolder = PAGE_FOLDER } = deps;
   const { host, base, publicUrl, readOnly = false } = options;
 
   const backends = await chooseBackends(options, env, deps.startDemo);
   if (backends.demo) parts.add(backends.demo);
 
-  const config = pageConfig(options, backends);
+  const connect = { ...connectHelp(options, env, pageFolder), isFirstRun: Boolean(realPolicy) };
+  const config = pageConfig(options, backends, connect);
   const store = await openStore(options, backends, config, env, parts);
   const keys = await keysFor(options, backends, store.deps);
 
   await importOldFiles(options.dataDir, backends, store.deps, log);
   const audit = await openAudit(store, parts);
   const push = new Push(store, keys, options.pushOrigins);
-  const startNotifying = await openNotifications(store, options, deps, parts);
+
+  const notifyUrl = backends.demo ? undefined : options.notifyUrl;
+  const startNotifying = await openNotifications(store, { ...options, notifyUrl }, deps, parts);
 
   const { peopleChanges, sessions } = await openPeople(store, keys, log, parts);
 
@@ -111,10 +124,15 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     parts,
   );
 
+  const policy = realPolicy ?? { host, base, publicUrl, readOnly, keys, sessions };
+  const firstRun = new FirstRun(store.deps.database, tokens, log);
+
+  if (backends.isUnconfigured) await firstRun.play(() => serveDemo(options, deps, policy), parts);
+
   let consoleUrl = '';
 
   const app = await createApp({
-    policy: { host, base, publicUrl, readOnly, keys, sessions },
+    policy,
     peopleChanges,
     audit,
     push,
@@ -126,6 +144,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     agentRequests,
     consoleUrl: () => consoleUrl,
     bus,
+    firstRun,
     pageFolder,
     proxyAnswers,
     logCall: deps.logCall,
@@ -139,13 +158,14 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   await noteConsoleUrl(store.deps.database, consoleUrl);
 
   for (const line of backends.summary) log(line);
+  if (firstRun.isPlaying) log(FIRST_RUN);
   if (publicUrl) log(`Listening at ${localUrl}`);
   await startListening(bus, log, parts);
 
-  if (!backends.isDemoOnly) {
-    const local = { url: localUrl, token: tokens.localToken };
-    parts.add(await announceLocally(options.dataDir, local, log));
-  }
+  const local = { url: localUrl, token: tokens.localToken };
+
+  if (backends.demo && backends.bus?.isSimulated) parts.add(await backends.demo.playBus(local));
+  else parts.add(await announceLocally(options.dataDir, local, log));
 
   const linkWith = async (kind: AccessKey, key?: string): Promise<string | undefined> =>
     key && (await isKeyOn(store.deps.database.sql, kind)) ? `${consoleUrl}?key=${key}` : undefined;
@@ -154,10 +174,17 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
     url: (await linkWith('full', keys?.full)) ?? consoleUrl,
     readOnlyUrl: await linkWith('read-only', keys?.readOnly),
     localUrl,
+    http: app.server,
     backends,
     store,
     close: () => parts.close(),
   };
+}
+
+/** People reach it through the real server. Its own port is for its scripted agents. */
+function serveDemo(options: Options, deps: ServerDeps, realPolicy: AccessPolicy): Promise<Server> {
+  const own = { demo: true, host: '127.0.0.1', port: 0 };
+  return serve({ ...options, ...own }, { ...deps, log: () => {}, logCall: undefined, realPolicy });
 }
 
 async function keysFor(
@@ -165,9 +192,9 @@ async function keysFor(
   backends: Backends,
   storage: Storage,
 ): Promise<AccessKeys | undefined> {
-  if (!backends.isDemoOnly) return accessKeysOf(storage, options.dataDir);
+  if (!backends.demo) return accessKeysOf(storage, options.dataDir);
 
-  const isPrivate = isLoopback(options.host) && !options.publicUrl;
+  const isPrivate = backends.isDemoOnly && isLoopback(options.host) && !options.publicUrl;
   return isPrivate ? undefined : createKeys();
 }
 

@@ -9,7 +9,7 @@ export interface SocketRoute {
   /** Below the base path. */
   path: string;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): unknown;
-  close(): void;
+  close(): void | Promise<void>;
 }
 
 export function addSocketRoutes(
@@ -35,7 +35,7 @@ export function addSocketRoutes(
   });
 
   app.addHook('preClose', async () => {
-    for (const route of routes) route?.close();
+    for (const route of routes) await route?.close();
   });
 }
 

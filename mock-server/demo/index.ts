@@ -1,16 +1,12 @@
 import { freshKeys, trustIn } from '../../src/chio/mint/index.ts';
 import { type DaemonVersion, startDaemon } from '../daemon/index.ts';
-import { RELEASE_OWNER } from '../graymatter/accounts.ts';
-import { startGrayMatter } from '../graymatter/index.ts';
 import { type DemoSwarm, startDemoSwarm } from '../nostr/index.ts';
 import { playBus } from './bus/index.ts';
+import type { BusAddress } from './bus/link.ts';
 import { playDaemon } from './daemon/index.ts';
 import { answerOperator } from './daemon/work.ts';
 import { Clock, Scene } from './scene.ts';
 import { poseProblems } from './threads.ts';
-
-/** About a quarter of an hour of the bus. Unlike a real broker, the demo's replays it. */
-const REPLAYED_MESSAGES = 1_000;
 
 /** About two hours of the daemon's events. */
 const KEPT_EVENTS = 4_000;
@@ -24,21 +20,20 @@ export interface DemoOptions {
 }
 
 export interface Demo {
-  graymatterUrl: string;
   swarmdUrl: string;
   swarmdToken: string;
   relayUrl: string;
   /** The console's `didactyl` settings for the agents on that relay. */
   didactyl: DemoSwarm['settings'];
-  /** A release owner's credentials. They are good for the stand-in alone. */
-  signIn: { username: string; password: string };
   /** The keys that the demo's proof bundles verify under. */
   witnessKeys: readonly string[];
   rootKeys: readonly string[];
+  /** Sets the bus agents to work on a built-in bus. Closing them stops every story. */
+  playBus(address: BusAddress): Promise<{ close(): Promise<void> }>;
   close(): Promise<void>;
 }
 
-/** Starts all three stand-ins, with scripted agents at work on each. */
+/** Starts a stand-in daemon and relay, with scripted agents at work on each. */
 export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
   const { seed = 1701, daemonVersion: version = 'newest', speed = 1 } = options;
   const keys = freshKeys();
@@ -46,8 +41,7 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
   const rootScene = new Scene(clock, seed);
   const now = (): number => rootScene.now();
 
-  const [bus, daemon, nostr] = await Promise.all([
-    startGrayMatter({ now, replay: REPLAYED_MESSAGES }),
+  const [daemon, nostr] = await Promise.all([
     startDaemon({
       now,
       version,
@@ -60,21 +54,18 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
 
   playDaemon(rootScene, daemon, version === 'newest');
   rootScene.play((scene) => poseProblems(scene, nostr));
-  const leaveBus = await playBus(rootScene, bus, keys);
 
   return {
-    graymatterUrl: bus.url,
     swarmdUrl: daemon.url,
     swarmdToken: daemon.token,
     relayUrl: nostr.relay.url,
     didactyl: nostr.settings,
-    signIn: { username: RELEASE_OWNER.username, password: RELEASE_OWNER.password },
     ...trustIn(keys),
+    playBus: (address) => playBus(address, { clock, rootScene, keys }),
 
     async close() {
       clock.stop();
-      await leaveBus();
-      await Promise.all([bus.close(), daemon.close(), nostr.close()]);
+      await Promise.all([daemon.close(), nostr.close()]);
     },
   };
 }

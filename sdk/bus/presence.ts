@@ -6,9 +6,12 @@ export interface Member {
   agentId: string;
   instanceId: string;
   capabilities: string[];
+  agentType?: string;
+  displayName?: string;
 }
 
 export interface Presence {
+  agentRecordId: string;
   publisher: Publisher;
   leave(): Promise<void>;
 }
@@ -26,7 +29,7 @@ export async function join(
 ): Promise<Presence> {
   const { agentId, instanceId, capabilities } = member;
   const agentRecordId = await recordIdOf(api, agentId);
-  const source = { ...member, agentRecordId, agentType: 'agent', displayName: agentId };
+  const source = { agentType: 'agent', displayName: agentId, ...member, agentRecordId };
   const publisher = new Publisher(api, source);
 
   await api.call({
@@ -57,6 +60,7 @@ export async function join(
   }, HEARTBEAT_MS).unref();
 
   return {
+    agentRecordId,
     publisher,
 
     async leave() {

@@ -45,6 +45,7 @@ export class AgentTokens {
   readonly #audit: AuditTrail;
   readonly #publicKey: string;
   readonly #watches = new Set<{ agent: Agent; onRemoved(): void }>();
+  #onUse: (() => Promise<void>) | undefined;
 
   constructor(database: Database, secret: ServerSecret) {
     const { publicKey } = secret;
@@ -116,8 +117,20 @@ export class AgentTokens {
     });
   }
 
+  /** Runs before each call or connection with a valid token is served. */
+  onUse(listener: () => Promise<void>): void {
+    this.#onUse = listener;
+  }
+
   /** The agent that holds this token, if it is valid. */
   async find(token: string): Promise<Agent | undefined> {
+    const agent = await this.#holderOf(token);
+    if (agent) await this.#onUse?.();
+
+    return agent;
+  }
+
+  async #holderOf(token: string): Promise<Agent | undefined> {
     const hash = hashOf(token);
     if (hash === this.#local.hash) return this.#local;
 

@@ -38,7 +38,7 @@ export async function openBus(given: BusParts, parts: Parts): Promise<EventBus |
   const { database, now } = store.deps;
   const log = parts.add(await EventLog.open(store, options.now !== undefined));
   const { retention = DEFAULT_RETENTION } = options;
-  const limits = backends.bus.isSimulated ? { ...retention, maxBytes: DEMO_MAX_BYTES } : retention;
+  const limits = backends.demo ? { ...retention, maxBytes: DEMO_MAX_BYTES } : retention;
 
   parts.repeat(PRUNE_EVERY_MS, async () => {
     await prune(database, log.id, limits, now());
@@ -96,9 +96,6 @@ export async function startListening(
 }
 
 function ownCredential({ backends: { bus }, env }: BusParts): Credential | null {
-  // The demo's bus lets anyone listen, and has no business with a real credential.
-  if (bus?.isSimulated) return null;
-
   const [username, secret] = bus?.restUrl
     ? ['swarmdeck', env.SWARMDECK_GRAYMATTER_TOKEN?.trim()]
     : [env.SWARMDECK_BROKER_LOGIN, env.SWARMDECK_BROKER_PASSCODE];

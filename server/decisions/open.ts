@@ -20,7 +20,7 @@ export async function openStore(
   env: Environment,
   parts: Parts,
 ): Promise<RequestStore> {
-  const { database, secret } = backends.isDemoOnly
+  const { database, secret } = backends.demo
     ? { database: await openSqlite(undefined), secret: new ServerSecret() }
     : await openStorage(options, env);
 

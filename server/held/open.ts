@@ -56,8 +56,7 @@ function openValkyrai(deps: HeldDeps, parts: Parts): ProxyHooks['answer'] {
   const backend = new ValkyraiBackend(store, settings, busVoter);
 
   if (backends.settings.watch !== false) {
-    // The demo has no business with a real credential.
-    const token = backends.bus?.isSimulated ? undefined : env.SWARMDECK_GRAYMATTER_TOKEN?.trim();
+    const token = env.SWARMDECK_GRAYMATTER_TOKEN?.trim();
     parts.add(new ApprovalPoller(store, new ApprovalClient(settings, token)));
   }
 

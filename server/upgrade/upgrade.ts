@@ -22,7 +22,7 @@ export async function importOldFiles(
   log: (line: string) => void,
 ): Promise<void> {
   // A server on PostgreSQL needs no data folder.
-  if (backends.isDemoOnly || !existsSync(dataDir)) return;
+  if (backends.demo || !existsSync(dataDir)) return;
 
   const names = await readdir(dataDir);
 
@@ -57,7 +57,7 @@ export async function importOldFiles(
   }
 
   // The answer log does not name its daemon, so it waits for a server that has one.
-  if (backends.swarmd === undefined || backends.swarmd.isSimulated) return;
+  if (backends.swarmd === undefined) return;
 
   for (const name of ANSWER_LOGS) {
     await importFile(name, (lines) => {

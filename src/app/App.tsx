@@ -1,6 +1,8 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
+import { DemoBanner } from '../features/connect/index.ts';
 import { TravelBar } from '../features/travel/index.ts';
+import { useConfig } from '../store/config.ts';
 import { useOverlay } from '../store/overlays.ts';
 import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -22,6 +24,7 @@ const OverlayDialog = lazy(() => import('./OverlayDialog.tsx'));
 export function App(): ReactNode {
   const [path] = useLocation();
   const view = viewAt(path);
+  const { demo } = useConfig();
   const hasOverlay = useOverlay((overlay) => overlay !== null);
 
   // Settings shows the same diagnosis and sign-in itself, in full.
@@ -32,6 +35,7 @@ export function App(): ReactNode {
 
   const above = (
     <>
+      <Suspense>{demo && <DemoBanner />}</Suspense>
       <TravelBarIfOpen />
       {!inSettings && <SignInBanner />}
     </>

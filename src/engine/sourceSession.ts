@@ -23,7 +23,7 @@ export class SourceSession {
     this.#deps = deps;
     this.#onChange = onChange;
     this.#runner = this.#newRunner(credential);
-    this.#queue = this.#begin();
+    this.#queue = this.#runner.start();
   }
 
   get runner(): Runner {
@@ -55,17 +55,6 @@ export class SourceSession {
     await this.#queue;
     this.#closed = true;
     await this.#runner.stop('keep');
-  }
-
-  async #begin(): Promise<void> {
-    const account = this.#registration.account?.(this.#deps.network.config);
-
-    if (account && !this.#runner.credential) {
-      const outcome = await this.#authenticate(account.username, account.password);
-      if (outcome.ok) this.#replaceRunner(outcome.credential);
-    }
-
-    await this.#runner.start();
   }
 
   async #authenticate(username: string, password: string): Promise<SignInOutcome> {

@@ -51,9 +51,22 @@ export const guardrailsSchema = v.strictObject({
   ),
 });
 
+/** How to connect an agent to this server. It is given only while the demo plays. */
+const connectSchema = v.strictObject({
+  command: v.picklist(['swarmdeck', 'npx swarmdeck', 'npm start --']),
+  packageFolder: v.string(),
+  /** Absent if it is the default one. */
+  dataDir: v.optional(v.string()),
+  /** Whether the demo gives way to the first agent. Under `--demo` it plays on. */
+  isFirstRun: v.optional(v.boolean()),
+});
+
+export type ConnectHelp = v.InferOutput<typeof connectSchema>;
+
 /** The keys of the page's `config.json` that belong to no source. */
 export const commonConfig = {
   demo: v.optional(v.boolean(), false),
+  connect: v.optional(connectSchema),
   readOnly: v.optional(v.boolean(), false),
   /** Holds the clock at this time. */
   now: v.optional(v.number()),
@@ -86,8 +99,6 @@ export interface SourceDeclaration {
   name: (config: Config) => string;
   /** Names the configured backend, or is undefined when there is none. */
   backend: (config: Config) => string | undefined;
-  /** An account to sign in with unasked. Only the demo has one. */
-  account?: (config: Config) => { username: string; password: string } | undefined;
   /** The part of its config that a recording keeps: what reducers read, and no account. */
   recorded: v.GenericSchema;
 }

@@ -1,62 +1,48 @@
-import type { GrayMatter } from '../../graymatter/index.ts';
-import { isoTime } from '../../support/json.ts';
-import { MINUTE, type Scene } from '../scene.ts';
-import { BridgeAgent } from './bridgeAgent.ts';
+import type { Scene } from '../scene.ts';
+import { startBridgeAgent } from './bridgeAgent.ts';
+import type { BusLink } from './link.ts';
 import { SwarmAgent } from './swarmAgent.ts';
 
 export type Role =
   'codex' | 'valklaw' | 'sentinel' | 'scribe' | 'shipper' | 'valor' | 'scout' | 'ledger';
 
-export type Agents = Record<Role, SwarmAgent> & { buildHost: BridgeAgent };
+export type Agents = Record<Role, SwarmAgent>;
 
-/** Registered, and then its machine went to sleep: it reads stale, and commands to it time out. */
-export const SILENT_INSTANCE = 'openclaw-lab';
+/** It registers, and then its machine sleeps: it goes stale, and commands to it time out. */
+const SILENT_INSTANCE = 'openclaw-lab';
 
-export async function startAgents(
-  scene: Scene,
-  bus: GrayMatter,
-  historyMs: number,
-): Promise<Agents> {
-  const server = { url: bus.url, wsUrl: bus.wsUrl, token: bus.tokenFor() };
-
-  function unlisted(displayName: string, agentType: string, capabilities: string[]): SwarmAgent {
+export async function startAgents(scene: Scene, link: BusLink): Promise<Agents> {
+  function agent(displayName: string, agentType: string, capabilities: string[]): SwarmAgent {
     const agentId = displayName.toLowerCase();
     const instanceId = `${agentId}-01`;
-    return new SwarmAgent(server, { agentId, instanceId, agentType, displayName, capabilities });
+
+    return new SwarmAgent(link, { agentId, instanceId, agentType, displayName, capabilities });
   }
 
-  function listed(name: string, agentType: string, capabilities: string[]): SwarmAgent {
-    const agent = unlisted(name, agentType, capabilities);
-    agent.party.agentRecordId = bus.directory.add({ name, heartbeatEnabled: true }).id;
-    return agent;
-  }
-
-  const agents: Agents = {
-    codex: listed('Codex', 'codex', ['plan', 'implement', 'pr.review']),
-    valklaw: listed('Valklaw', 'openclaw', ['triage', 'bugfix', 'deploy.loki']),
-    sentinel: listed('Sentinel', 'valkyrai-native', ['test.run', 'security.scan']),
-    scribe: listed('Scribe', 'valkyrai-native', ['docs.write', 'memory.write']),
-    shipper: listed('Shipper', 'openclaw', ['release.status', 'deploy.production']),
-    valor: listed('Valor', 'openclaw', ['campaign.run', 'cms.publish', 'crm.update']),
-    ledger: listed('Ledger', 'valkyrai-native', ['credentials.reload', 'payouts.reconcile']),
-    scout: unlisted('Scout', 'openclaw', ['content.research']),
-    buildHost: new BridgeAgent(server, {
-      instanceId: 'codex-build-host',
-      capabilities: ['pr.review', 'build', 'production.deploy'],
-    }),
+  const listed = {
+    codex: agent('Codex', 'codex', ['plan', 'implement', 'pr.review']),
+    valklaw: agent('Valklaw', 'openclaw', ['triage', 'bugfix', 'deploy.loki']),
+    sentinel: agent('Sentinel', 'valkyrai-native', ['test.run', 'security.scan']),
+    scribe: agent('Scribe', 'valkyrai-native', ['docs.write', 'memory.write']),
+    shipper: agent('Shipper', 'openclaw', ['release.status', 'deploy.production']),
+    valor: agent('Valor', 'openclaw', ['campaign.run', 'cms.publish', 'crm.update']),
+    ledger: agent('Ledger', 'valkyrai-native', ['credentials.reload', 'payouts.reconcile']),
   };
 
-  bus.directory.add({ name: agents.buildHost.party.instanceId });
-  bus.directory.add({ name: SILENT_INSTANCE });
-  bus.register(SILENT_INSTANCE, {
-    lastSeen: isoTime(scene.now() - 14 * MINUTE),
-    metadata: { runtime: 'openclaw', machineId: 'lab', capabilities: ['content.research'] },
-  });
+  // The console names a new record after the instance, and the SDK looks for one by the agent's id.
+  const scout = agent('Scout', 'openclaw', ['content.research']);
+  scout.party.agentId = scout.party.instanceId;
 
-  await scene.together(
-    Object.values(agents).map(
-      (agent) => (life) => agent.join(life, historyMs + life.between(0, MINUTE)),
-    ),
-  );
-  return agents;
+  await Promise.all([
+    ...Object.values(listed).map((each) => each.join(scene)),
+    scout.joinWithoutRecord(scene),
+    startBridgeAgent(scene, link),
+    link.call('v1/Agent', { name: SILENT_INSTANCE }),
+    link.call('v1/swarm-ops/register', {
+      instanceId: SILENT_INSTANCE,
+      metadata: { runtime: 'openclaw', machineId: 'lab', capabilities: ['content.research'] },
+    }),
+  ]);
+
+  return { ...listed, scout };
 }

@@ -1,36 +1,17 @@
+import { checkReceipt } from '../../../sdk/index.ts';
 import type { SwarmEvent } from '../../graymatter/events/index.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { ReceivedEvent } from './swarmAgent.ts';
-import { REPEAT_MS, type Task } from './task.ts';
+import type { SignedAnswer } from './swarmAgent.ts';
+import type { Task } from './task.ts';
 
-/** Anyone may deny. An approval must come from a person, and for production must say so. */
-function settles(request: SwarmEvent, verdict: ReceivedEvent): boolean {
-  if (verdict.correlationId !== request.correlationId) return false;
-  if (verdict.type.endsWith('.denied')) return true;
-
-  const isProduction = request.workspace?.environment === 'production';
-  const hasAuthority = !isProduction || verdict.security?.productionAllowed === true;
-  return verdict.source.agentType === 'human' && hasAuthority;
-}
-
-async function verdictOn(
+/** Publishes a request, and gives its answer, or undefined if it expires. */
+export function answerTo(
   scene: Scene,
-  task: Task,
+  { to }: Task,
   request: SwarmEvent,
-): Promise<ReceivedEvent | undefined> {
-  const deadline = Date.parse(request.timestamp) + (request.ttlMs ?? 0);
-
-  while (scene.now() < deadline) {
-    const patienceMs = Math.min(REPEAT_MS, deadline - scene.now());
-    const verdict = await scene.hear(patienceMs, task.to.verdicts, (heard) =>
-      settles(request, heard),
-    );
-    if (verdict) return verdict;
-
-    task.repeat();
-  }
-
-  return undefined;
+): Promise<SignedAnswer | undefined> {
+  const { eventId, ttlMs = 0 } = to.link.publish(request);
+  return scene.hear(ttlMs, to.answers, ({ parentEventId }) => parentEventId === eventId);
 }
 
 /** A request that expires is made again in the same thread, so that cards do not pile up. */
@@ -39,18 +20,21 @@ export async function isApproved(
   task: Task,
   makeRequest: () => SwarmEvent,
 ): Promise<boolean> {
-  let verdict: ReceivedEvent | undefined;
+  for (; ; await scene.wait(30 * SECOND)) {
+    // The receipt covers the request as it was sent, which has no undefined fields.
+    const request: SwarmEvent = JSON.parse(JSON.stringify(makeRequest()));
+    const answer = await answerTo(scene, task, request);
+    if (answer === undefined) continue;
 
-  while (!verdict) {
-    verdict = await verdictOn(scene, task, task.say(task.from, makeRequest()));
-    if (!verdict) await scene.wait(30 * SECOND);
+    const publicKeys = [task.to.link.api.server.publicKey];
+    const { state } = await checkReceipt(answer.security.signature, { request, publicKeys });
+    const answering = { parentEventId: answer.eventId };
+
+    await scene.wait(SECOND / 2);
+
+    if (state === 'approved') task.report(scene, 'command.ack', {}, answering);
+    else task.report(scene, 'audit.notice', { message: `Stood down: ${task.title}` }, answering);
+
+    return state === 'approved';
   }
-
-  const approved = verdict.type.endsWith('.approved');
-  const answering = { parentEventId: verdict.eventId };
-  await scene.wait(SECOND / 2);
-
-  if (approved) task.report(scene, 'command.ack', {}, answering);
-  else task.report(scene, 'audit.notice', { message: `Stood down: ${task.title}` }, answering);
-  return approved;
 }

@@ -1,3 +1,5 @@
+import { ask } from '../../../sdk/ask.ts';
+import { runOnce } from '../../../sdk/run.ts';
 import {
   agent,
   deployRequest,
@@ -6,12 +8,10 @@ import {
   protectedCommand,
   type SwarmEvent,
 } from '../../graymatter/events/index.ts';
-import type { GrayMatter } from '../../graymatter/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import type { Agents } from './agents.ts';
-import { isApproved } from './approval.ts';
+import { answerTo, isApproved } from './approval.ts';
 import { commitOf } from './deploys.ts';
-import type { ReceivedEvent } from './swarmAgent.ts';
 import { Task } from './task.ts';
 
 export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Agents): Promise<never> {
@@ -36,38 +36,36 @@ export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Agents): 
 }
 
 /** Valklaw may never deploy to production. If nobody says no, the policy service does. */
-export async function requestForbiddenDeploy(
-  scene: Scene,
-  bus: GrayMatter,
-  agents: Agents,
-): Promise<void> {
+export async function requestForbiddenDeploy(scene: Scene, agents: Agents): Promise<void> {
   const title = 'Hotfix the basket total in production';
   const task = new Task({ title, from: agents.valklaw, to: agents.valklaw });
   const data = { commit: commitOf(title), reason: 'A one-line fix that need not wait for QA.' };
   const fields = { ...task.opening(scene, data), environment: 'production', ttlMs: 90 * SECOND };
 
-  const request = task.say(task.from, deployRequest(fields));
-  const isDenial = ({ correlationId, type }: ReceivedEvent): boolean =>
-    correlationId === task.id && type.endsWith('.denied');
-  if (await scene.hear(fields.ttlMs, task.to.verdicts, isDenial)) return;
+  const request = deployRequest(fields);
+  if (await answerTo(scene, task, request)) return;
 
   const source = agent('swarm-policy', { agentType: 'service' });
   const refusal = { at: scene.now(), data: { reason: 'Valklaw deploys to QA only.' } };
-  bus.publish(event('audit.policy-violation', source, { ...refusal, correlationId: task.id }));
-  bus.publish(followUp(request, 'deploy.denied', { ...refusal, source }));
+  const { link } = task.from;
+
+  link.publish(event('audit.policy-violation', source, { ...refusal, correlationId: task.id }));
+  link.publish(followUp(request, 'deploy.denied', { ...refusal, source }));
 }
 
-/** A workflow on the server wants to command the build host. */
-export async function workflowApproval(
-  scene: Scene,
-  bus: GrayMatter,
-  agents: Agents,
-): Promise<void> {
-  const { id } = bus.approvals.open({
-    targetInstanceId: agents.buildHost.party.instanceId,
-    instruction: 'Roll the new search index out to the production cluster',
-  });
+/** Asks over HTTP, as `swarmdeck ask` does. */
+export async function askToRollOutIndex(scene: Scene, { sentinel }: Agents): Promise<void> {
+  const { api, signal } = sentinel.link;
 
-  await scene.hear(4 * MINUTE, bus.approvals.resolutions, (resolution) => resolution.id === id);
-  bus.approvals.cancel(id);
+  const request = {
+    title: 'Roll the new search index out to staging',
+    command: './scripts/reindex.sh --env staging --swap',
+    environment: 'staging',
+    reason: 'It answers the 500 most common searches in half the time.',
+    facts: { agent: sentinel.party.agentId, repository: 'acme/storefront', branch: 'main' },
+    ttlMs: 4 * MINUTE,
+  };
+
+  const answer = await ask(api, request, { signal });
+  if (answer.state === 'approved') await runOnce(api, answer, () => scene.wait(5 * SECOND));
 }

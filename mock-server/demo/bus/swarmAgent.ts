@@ -1,114 +1,105 @@
 import * as v from 'valibot';
-import { event, heartbeat, registered, type SwarmEvent } from '../../graymatter/events/index.ts';
-import { usualTopic } from '../../graymatter/topics.ts';
-import { isoTime, OptionalText, read } from '../../support/json.ts';
+import { Commands } from '../../../sdk/bus/commands.ts';
+import { join, type Member } from '../../../sdk/bus/presence.ts';
+import { Publisher } from '../../../sdk/bus/publisher.ts';
+import { followQueue } from '../../../sdk/bus/queue.ts';
+import { heartbeat, type Party } from '../../graymatter/events/index.ts';
+import { read } from '../../support/json.ts';
 import { Log } from '../../support/log.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import { Agent } from './agent.ts';
+import type { BusLink } from './link.ts';
 
+export const HEARTBEAT_MS = 30 * SECOND;
 const RECORD_POLL_MS = 2 * SECOND;
 
-const Records = v.array(v.object({ id: v.string(), name: OptionalText, trashed: v.boolean() }));
-
-const receivedEventSchema = v.object({
+const answerSchema = v.object({
   eventId: v.string(),
-  type: v.string(),
-  correlationId: v.string(),
-  parentEventId: OptionalText,
-  source: v.object({ agentType: OptionalText }),
-  target: v.nullish(v.object({ instanceId: OptionalText })),
-  security: v.optional(v.object({ productionAllowed: v.optional(v.boolean()) })),
-  payload: v.object({ action: v.string() }),
+  type: v.pipe(v.string(), v.regex(/\.(approved|denied)$/)),
+  parentEventId: v.string(),
+  security: v.object({ signature: v.string() }),
 });
 
-export type ReceivedEvent = v.InferOutput<typeof receivedEventSchema>;
+/** The story that makes such a request also plays the part of whoever carries it out. */
+const scriptedRequestSchema = v.object({
+  type: v.pipe(v.string(), v.endsWith('.requested')),
+  source: v.object({ agentType: v.pipe(v.string(), v.notValue('human')) }),
+});
 
-/** Speaks the v0.1 envelope. */
-export class SwarmAgent extends Agent {
-  /** The approvals and denials that it has heard. */
-  readonly verdicts = new Log<ReceivedEvent>();
+export type SignedAnswer = v.InferOutput<typeof answerSchema>;
 
-  publish(message: SwarmEvent): SwarmEvent {
-    this.connection.send(usualTopic(message), message);
-    return message;
+/** An agent on the SDK, which registers it, keeps its heartbeat and takes its commands. */
+export class SwarmAgent {
+  readonly party: Member & Party;
+  readonly link: BusLink;
+  readonly answers = new Log<SignedAnswer>();
+  /** The actions that it has carried out on command. */
+  readonly obeyed = new Log<string>();
+
+  constructor(link: BusLink, party: Member & Party) {
+    this.link = link;
+    this.party = party;
   }
 
-  /** Sends a command through the server, which is the only way to reach a bridge. */
-  async command(scene: Scene, target: Agent, action: string, instruction: string): Promise<void> {
-    const targetInstanceId = target.party.instanceId;
-    const message = {
-      type: 'COMMAND',
-      timestamp: isoTime(scene.now()),
-      fromSwarm: { instanceId: this.party.instanceId, swarmType: 'AGENT' },
-      toSwarm: { instanceId: targetInstanceId, swarmType: 'AGENT' },
-      ttl: 600_000,
-      priority: 'NORMAL',
-      payload: { action, data: JSON.stringify({ title: instruction, instruction }) },
+  async join(scene: Scene): Promise<void> {
+    await this.#register();
+    await this.#takeCommands(scene);
+  }
+
+  /** It reads Needs Agent until someone makes it a record in the directory. */
+  async joinWithoutRecord(scene: Scene): Promise<void> {
+    await this.#takeCommands(scene);
+
+    scene.play(async (life) => {
+      for (let beatAt = 0; !(await this.#hasRecord()); await life.wait(RECORD_POLL_MS)) {
+        if (life.now() < beatAt) continue;
+
+        this.link.publish(heartbeat(this.party));
+        beatAt = life.now() + HEARTBEAT_MS;
+      }
+
+      await this.#register();
+    });
+  }
+
+  async #register(): Promise<void> {
+    const { link, party } = this;
+    const presence = await join(link.api, party, link.onError);
+
+    link.keep(presence);
+    party.agentRecordId = presence.agentRecordId;
+  }
+
+  async #hasRecord(): Promise<boolean> {
+    const query = new URLSearchParams({ example: JSON.stringify({ name: this.party.agentId }) });
+    const records = await this.link.call(`v1/Agent?${query}`).catch(this.link.onError);
+
+    return Array.isArray(records) && records.length > 0;
+  }
+
+  async #takeCommands(scene: Scene): Promise<void> {
+    const { api, signal, onError } = this.link;
+    const { nonProduction } = await api.whoami();
+    const publisher = new Publisher(api, { ...this.party });
+
+    const obey = async ({ action }: { action: string }): Promise<void> => {
+      await scene.wait(2 * SECOND, 4 * SECOND);
+      this.obeyed.add(action);
     };
 
-    await this.connection.call('swarm-ops/command', { targetInstanceId, message });
-  }
+    const handlers = Object.fromEntries(this.party.capabilities.map((action) => [action, obey]));
+    const commands = new Commands({ api, publisher, handlers, nonProduction });
 
-  protected async register(scene: Scene, at: number): Promise<void> {
-    const { instanceId, displayName: name, ...details } = this.party;
-    const metadata = JSON.stringify({ name, ...details });
+    signal.addEventListener('abort', () => publisher.stop());
 
-    await this.connection.call('swarm-ops/register', { instanceId, metadata });
-    this.publish(registered(this.party, { at }));
+    await followQueue(api, this.party.instanceId, {
+      signal,
+      onError,
+      onMessage: (message) => {
+        const answer = read(answerSchema, message);
 
-    if (!this.party.agentRecordId) scene.play((search) => this.#takeUpRecord(search));
-  }
-
-  protected beat(at: number): void {
-    this.publish(heartbeat(this.party, { at, data: { status: this.status } }));
-  }
-
-  protected override hear(scene: Scene, message: unknown): void {
-    const heard = read(receivedEventSchema, message);
-    if (!heard) return;
-
-    if (/\.(approved|denied)$/.test(heard.type)) this.verdicts.add(heard);
-
-    const isOrder = heard.type === 'swarm.command.requested' && heard.source.agentType === 'human';
-    if (isOrder && heard.target?.instanceId === this.party.instanceId) {
-      scene.play((errand) => this.#obeyEvent(errand, heard));
-    }
-  }
-
-  /** Stands for the person who would put the new record's id in this agent's configuration. */
-  async #takeUpRecord(scene: Scene): Promise<void> {
-    while (!this.party.agentRecordId) {
-      await scene.wait(RECORD_POLL_MS);
-
-      const records = read(Records, await this.connection.call('Agent?size=100'));
-      const own = records?.find(({ name, trashed }) => name === this.party.instanceId && !trashed);
-      this.party.agentRecordId = own?.id;
-    }
-
-    await this.register(scene, scene.now());
-  }
-
-  async #obeyEvent(
-    scene: Scene,
-    { eventId, correlationId, payload }: ReceivedEvent,
-  ): Promise<void> {
-    const answer = (verb: string, data = {}): void => {
-      const fields = { at: scene.now(), correlationId, parentEventId: eventId, data };
-      this.publish(event(`command.${verb}`, this.party, fields));
-    };
-
-    const code = this.objectionTo(payload.action);
-    if (code) {
-      answer('nack', {
-        code,
-        message: `${this.party.displayName} will not run ${payload.action}.`,
-      });
-      return;
-    }
-
-    answer('ack');
-    await scene.wait(2 * SECOND, 4 * SECOND);
-    answer('completed');
-    this.obeyed.add(payload.action);
+        if (answer) this.answers.add(answer);
+        if (!v.is(scriptedRequestSchema, message)) commands.receive(message).catch(onError);
+      },
+    });
   }
 }

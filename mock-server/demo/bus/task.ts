@@ -1,22 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { type EventFields, event, type SwarmEvent } from '../../graymatter/events/index.ts';
-import { keepNewest } from '../../support/bounded.ts';
-import { MINUTE, type Scene } from '../scene.ts';
+import { type EventFields, event } from '../../graymatter/events/index.ts';
+import type { Scene } from '../scene.ts';
 import type { SwarmAgent } from './swarmAgent.ts';
 
-const MAX_SAID = 12;
-
-/** Well within the span of messages that the demo's broker keeps for a page that opens late. */
-export const REPEAT_MS = 2 * MINUTE;
-
-/** One thread on the bus: who asked whom for what, and what has been said about it. */
+/** One thread on the bus: who asked whom for what. */
 export class Task {
   readonly id = `task-${randomUUID().slice(0, 8)}`;
   readonly title: string;
   readonly from: SwarmAgent;
   readonly to: SwarmAgent;
   readonly parent?: Task;
-  readonly #said: { by: SwarmAgent; message: SwarmEvent }[] = [];
 
   constructor({ title, from, to, parent }: Pick<Task, 'title' | 'from' | 'to' | 'parent'>) {
     this.title = title;
@@ -40,26 +33,14 @@ export class Task {
   }
 
   assign(scene: Scene, data?: Record<string, unknown>): void {
-    this.say(this.from, event('task.assigned', this.from.party, this.opening(scene, data)));
+    this.from.link.publish(event('task.assigned', this.from.party, this.opening(scene, data)));
   }
 
   /** A status report from the agent that holds the task. */
   report(scene: Scene, type: string, data = {}, fields: EventFields = {}): void {
     const thread = { at: scene.now(), correlationId: this.id };
     const named = type.startsWith('task.') ? { title: this.title, ...data } : data;
-    this.say(this.to, event(type, this.to.party, { ...thread, data: named, ...fields }));
-  }
-
-  say(by: SwarmAgent, message: SwarmEvent): SwarmEvent {
-    this.#said.push({ by, message: structuredClone(message) });
-    keepNewest(this.#said, MAX_SAID);
-    return by.publish(message);
-  }
-
-  /** Publishes it all again under the same ids, which changes nothing for whoever heard it. */
-  repeat(): void {
-    this.parent?.repeat();
-    for (const { by, message } of this.#said) by.publish(message);
+    this.to.link.publish(event(type, this.to.party, { ...thread, data: named, ...fields }));
   }
 
   /** Who handed this work down to `from`, outermost first. */

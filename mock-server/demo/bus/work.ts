@@ -1,11 +1,9 @@
-import { workflowLog } from '../../graymatter/events/index.ts';
-import type { GrayMatter } from '../../graymatter/index.ts';
+import { event } from '../../graymatter/events/index.ts';
 import { MINUTE, type Scene, SECOND } from '../scene.ts';
 import type { Agents } from './agents.ts';
+import { BRIDGE_INSTANCE } from './bridgeAgent.ts';
 import { CAMPAIGNS, campaignPlan, FEATURES, featurePlan, type Plan } from './plans.ts';
-import { REPEAT_MS, Task } from './task.ts';
-
-export const WORKFLOW_ID = 'catalog-sync';
+import { Task } from './task.ts';
 
 /** Takes a plan from assignment to its end, handing its parts on. */
 async function carryOut(scene: Scene, agents: Agents, plan: Plan, parent?: Task): Promise<void> {
@@ -53,31 +51,17 @@ export function runCampaigns(scene: Scene, agents: Agents): Promise<never> {
   );
 }
 
-export function reviewOnBuildHost(scene: Scene, { codex, buildHost }: Agents): Promise<never> {
+export function reviewOnBuildHost(scene: Scene, { codex }: Agents): Promise<never> {
   const nextFeature = scene.rotation(FEATURES);
 
-  return scene.repeat(3 * MINUTE, () =>
-    codex.command(scene, buildHost, 'pr.review', `Review the ${nextFeature().area} branch`),
-  );
-}
-
-/** A workflow runs inside the server, so it is the server that publishes its log. */
-export function syncCatalog(scene: Scene, bus: GrayMatter): Promise<never> {
-  return scene.repeat(90 * SECOND, async () => {
-    const changed = scene.between(12, 240);
-    const steps = [
-      { module: 'fetch-feed', details: `Read ${4_000 + changed} products from the supplier feed` },
-      { module: 'compare', details: `Found ${changed} changed prices` },
-      { module: 'publish', details: `Updated ${changed} product pages` },
-    ];
-
-    for (const step of steps) {
-      await scene.wait(4 * SECOND, 9 * SECOND);
-      const line = bus.publish(
-        workflowLog(WORKFLOW_ID, { ...step, status: 'SUCCESS', at: scene.now() }),
-      );
-      bus.publish(line, `/topic/workflow/${WORKFLOW_ID}`);
-    }
+  return scene.repeat(3 * MINUTE, () => {
+    codex.link.publish(
+      event('command.requested', codex.party, {
+        target: { instanceId: BRIDGE_INSTANCE },
+        action: 'pr.review',
+        data: { title: `Review the ${nextFeature().area} branch` },
+      }),
+    );
   });
 }
 
@@ -91,7 +75,6 @@ export function reconcilePayouts(scene: Scene, { ledger }: Agents): Promise<neve
     task.report(scene, 'task.started');
     await scene.wait(25 * SECOND);
 
-    ledger.status = 'blocked';
     task.report(scene, 'task.blocked', {
       code: 'PROVIDER_UNAUTHORIZED',
       reason:
@@ -101,9 +84,8 @@ export function reconcilePayouts(scene: Scene, { ledger }: Agents): Promise<neve
 
     const isRemedy = (action: string): boolean => action === 'credentials.reload';
     ledger.obeyed.clear();
-    while (!(await scene.hear(REPEAT_MS, ledger.obeyed, isRemedy))) task.repeat();
+    await scene.hear(24 * 60 * MINUTE, ledger.obeyed, isRemedy);
 
-    ledger.status = 'online';
     task.report(scene, 'task.started');
     await scene.wait(10 * SECOND);
     task.report(scene, 'task.completed', { proof: 'https://books.acme.example/payouts/latest' });

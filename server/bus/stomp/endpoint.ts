@@ -76,8 +76,10 @@ export function swarmEndpoint({ policy, bus, tokens, now }: EndpointDeps): Socke
       });
     },
 
-    close() {
+    // Subscriptions read the database until their sockets have closed.
+    async close() {
       for (const socket of sockets.clients) socket.terminate();
+      await new Promise((resolve) => sockets.close(resolve));
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useConfig } from '../../store/config.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { ScrollArea } from '../../ui/ScrollArea.tsx';
 import type { View } from '../views.ts';
@@ -16,9 +17,10 @@ interface FrameProps {
 
 export function Frame({ view, above, below, children }: FrameProps): ReactNode {
   const title = view?.label ?? 'Not found';
+  const { demo } = useConfig();
 
   return (
-    <div className="frame">
+    <div className="frame" data-demo={demo || undefined}>
       <div className="frame-crown flex items-end justify-end" aria-hidden="true">
         <span className="lcars px-2.5 pb-1 text-ground max-sm:hidden">Swarmdeck</span>
       </div>

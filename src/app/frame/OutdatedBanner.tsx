@@ -43,7 +43,19 @@ async function reloadIfSafe(): Promise<void> {
     (error: unknown) => error instanceof SyntaxError,
   );
 
-  if (isNew && !hasOtherWork()) reloadKeepingDrafts();
+  if (!isNew) return;
+
+  if (getConfig().demo) leaveDemo();
+  else if (!hasOtherWork()) reloadKeepingDrafts();
+}
+
+/** Nothing in the demo is worth keeping, not even the item or the filter in the address. */
+function leaveDemo(): void {
+  const base = new URL('.', document.baseURI).pathname;
+  const [view = ''] = location.pathname.slice(base.length).split('/');
+
+  history.replaceState(null, '', base + view);
+  location.reload();
 }
 
 /** Work that a reload would not bring back, as it does the reason and the target on a card. */

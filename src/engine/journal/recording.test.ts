@@ -70,12 +70,11 @@ describe('a recording', () => {
     expect(readRecording(saved)).toEqual({ ok: false, reason: expect.stringContaining(cause) });
   });
 
-  it("leaves out the backends' addresses and the demo's account", () => {
+  it("leaves out the backends' addresses", () => {
     const config = testConfig({
       graymatter: {
         backend: 'https://private.example',
         sockets: ['wss://private.example/swarm'],
-        demoSignIn: { username: 'u', password: 'private' },
       },
       swarmd: { backend: 'http://private.example' },
     });

@@ -21,8 +21,6 @@ export const busSchema = v.strictObject({
   /** No published route lists or rejects approvals, so these two can be changed. */
   approvalListPath: v.optional(text, 'v1/vaiworkflow/approvals'),
   approvalRejectVerb: v.optional(text, 'reject'),
-  /** The demo's own account. A real credential never appears in the configuration. */
-  demoSignIn: v.optional(v.strictObject({ username: text, password: text })),
 });
 
 export type BusConfig = v.InferOutput<typeof busSchema>;
@@ -38,6 +36,5 @@ const NAMES = { valkyrai: 'GrayMatter', broker: 'Broker', 'built-in': 'Agents' }
 export const graymatter: SourceDeclaration = {
   name: (config) => NAMES[config.graymatter?.profile ?? 'valkyrai'],
   backend: (config) => config.graymatter?.backend,
-  account: (config) => config.graymatter?.demoSignIn,
   recorded: v.optional(v.object({ profile: v.unwrap(busSchema.entries.profile) })),
 };

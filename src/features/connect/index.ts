@@ -1,0 +1,3 @@
+import { lazy } from 'react';
+
+export const DemoBanner = lazy(() => import('./DemoBanner.tsx'));
