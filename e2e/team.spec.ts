@@ -1,8 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { events, RELEASE_OWNER } from '../mock-server/index.ts';
 import { launch, scratchHome } from './support/command.ts';
-import { expect, expectAccessible, test } from './support/index.ts';
+import { cardOf, signIn, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
 
 const PHONE = { viewport: { width: 390, height: 844 } };
 
@@ -131,7 +133,12 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await expect(phone.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
   await expectAccessible(phone);
 
-  await page.getByText('1 device, 0 passkeys').click();
+  await button(phone, 'Done').click();
+  await button(phone, 'Move to localhost').click();
+  await button(phone, 'Accept').click();
+  await phone.waitForURL(`http://localhost:${deck.port}/`);
+
+  await page.getByText('2 devices, 0 passkeys').click();
   await expectAccessible(page);
   await page.setViewportSize(PHONE.viewport);
   await button(page, 'Invite').scrollIntoViewIfNeeded();
@@ -145,4 +152,21 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await page.goto(link);
   await expect(page.getByRole('alert')).toContainText('already been used');
   await expectAccessible(page);
+});
+
+test('signing in to a bus returns to the request, with what was typed', async ({
+  withBus,
+  page,
+}) => {
+  const { bus } = await withBus();
+  const request = events.deployRequest({ environment: 'production' });
+  const card = cardOf(page, request);
+
+  bus.publish(request);
+  await card.getByLabel('Reason').fill('Checked the plan');
+  await card.getByRole('link', { name: 'Sign in under Settings' }).click();
+  await signIn(page, RELEASE_OWNER);
+
+  await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
+  await expect(card.getByLabel('Reason')).toHaveValue('Checked the plan');
 });

@@ -49,7 +49,11 @@ describe('two approvals', () => {
     expect((await server.read()).record.quorum.warning).toMatch(/2 approvals, and nobody/);
     expect((await server.vote('r', PRODUCTION)).body.error).toMatch(/shared key/);
 
-    const [ada, bo, phone] = [await server.join('ada', 'admin'), await server.join('bo', 'admin'), server.newBrowser()];
+    const [ada, bo, phone] = [
+      await server.join('ada', 'admin'),
+      await server.join('bo', 'admin'),
+      server.newBrowser(),
+    ];
     await phone.accept((await ada.call('POST', 'v1/me/links')).body.link);
 
     const first = await Promise.all([ada.vote('r', PRODUCTION), phone.vote('r', PRODUCTION)]);
@@ -86,7 +90,9 @@ describe('two approvals', () => {
     await bo.call(method, route, { role: 'approver' });
     await server.invite('ada', 'admin');
 
-    await expect.poll(async () => (await server.read()).record.votes, { timeout: 10_000 }).toEqual([]);
+    await expect
+      .poll(async () => (await server.read()).record.votes, { timeout: 10_000 })
+      .toEqual([]);
     expect((await bo.vote('r', PRODUCTION)).body).toMatchObject({
       state: 'pending',
       record: { remarks: [expect.stringContaining('ada no longer counts')] },
@@ -135,16 +141,49 @@ describe('the full key', () => {
   });
 });
 
+describe('a person’s command for production', () => {
+  it('waits for someone else, and is never sent if they deny it', async () => {
+    const server = await teamServer({ bus: true });
+    const [ada, bo] = [await server.join('ada', 'admin'), await server.join('bo', 'admin')];
+
+    const command = {
+      agentId: 'bridge',
+      action: 'migrate',
+      environment: 'prod',
+      typedTarget: 'prod',
+    };
+    const send = async () => (await ada.call('POST', 'v1/commands', command)).body.waitsAs;
+    const logged = async (id: string) => (await bo.call('GET', `v1/events/${id}`)).status;
+    const [approved, denied] = [await send(), await send()];
+
+    expect((await ada.vote(approved, { target: 'prod' })).status).toBe(403);
+    expect(await logged(approved)).toBe(404);
+
+    const { body } = await bo.vote(approved, { target: 'prod' });
+    await bo.vote(denied, { choice: 'deny' });
+
+    expect([await logged(approved), await logged(body.record.delivery.answerId)]).toEqual([
+      200, 200,
+    ]);
+    expect(await logged(denied)).toBe(404);
+    expect((await bo.call('GET', 'v1/requests')).body.items).toHaveLength(2);
+  });
+});
+
 describe('on another bus', () => {
   const approvers = [RELEASE_OWNER.username, VIEWER.username];
-  const onBroker = (environments: object) => watched({ bus: { plainBroker: true }, guardrails: { environments } });
+  const onBroker = (environments: object) =>
+    watched({ bus: { plainBroker: true }, guardrails: { environments } });
 
   it.each([{ approvals: 2 }, { passkey: true }, { approvers }, { selfApproval: false }])(
     'an unsigned approval does not meet %j',
     async (loki) => {
       const setup = await onBroker({ loki });
       const request = await heard(setup, events.deployRequest());
-      await heard(setup, events.followUp(request, 'deploy.approved', { source: events.person(RELEASE_OWNER) }));
+      await heard(
+        setup,
+        events.followUp(request, 'deploy.approved', { source: events.person(RELEASE_OWNER) }),
+      );
 
       expect((await setup.server.call(`v1/requests/${request.eventId}`)).body).toMatchObject({
         state: 'pending',
@@ -153,25 +192,37 @@ describe('on another bus', () => {
     },
   );
 
-  it.each(['production', 'qa'])('a command for %s is published only after the last approval', async (environment) => {
-    const { bus, server } = await onBroker({ [environment]: { approvals: 2, approvers } });
-    const command = { agentId: 'bridge', action: 'migrate', environment, typedTarget: environment };
+  it.each(['production', 'qa'])(
+    'a command for %s is published only after the last approval',
+    async (environment) => {
+      const { bus, server } = await onBroker({ [environment]: { approvals: 2, approvers } });
+      const command = {
+        agentId: 'bridge',
+        action: 'migrate',
+        environment,
+        typedTarget: environment,
+      };
 
-    const route = `v1/requests/${(await server.call('v1/commands', command)).body.waitsAs}`;
-    const ballot = { choice: 'approve', revision: (await server.call(route)).body.revision, target: environment };
+      const route = `v1/requests/${(await server.call('v1/commands', command)).body.waitsAs}`;
+      const ballot = {
+        choice: 'approve',
+        revision: (await server.call(route)).body.revision,
+        target: environment,
+      };
 
-    expect((await server.call(`${route}/votes`, ballot)).body.error).toMatch(/already approved/);
-    expect(bus.sent.all()).toEqual([]);
+      expect((await server.call(`${route}/votes`, ballot)).body.error).toMatch(/already approved/);
+      expect(bus.sent.all()).toEqual([]);
 
-    const { body } = await server.call(`${route}/votes`, ballot, basic(VIEWER));
+      const { body } = await server.call(`${route}/votes`, ballot, basic(VIEWER));
 
-    expect(body.approvers).toEqual(approvers);
-    expect(bus.sent.all().map(({ message }) => message)).toMatchObject([
-      { eventId: body.id, source: { agentId: RELEASE_OWNER.username } },
-      { parentEventId: body.id, security: { signature: body.receipt } },
-    ]);
+      expect(body.approvers).toEqual(approvers);
+      expect(bus.sent.all().map(({ message }) => message)).toMatchObject([
+        { eventId: body.id, source: { agentId: RELEASE_OWNER.username } },
+        { parentEventId: body.id, security: { signature: body.receipt } },
+      ]);
 
-    await heard({ bus, server }, events.deployRequest());
-    expect((await server.call('v1/requests')).body.items).toHaveLength(2);
-  });
+      await heard({ bus, server }, events.deployRequest());
+      expect((await server.call('v1/requests')).body.items).toHaveLength(2);
+    },
+  );
 });

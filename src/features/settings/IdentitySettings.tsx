@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { Redirect } from 'wouter';
 import { lacksAuthority, policyFor } from '../../decisions/policy.ts';
+import { decisionRoute } from '../../model/decision.ts';
 import type { Identity, Link } from '../../model/link.ts';
 import { signOut } from '../../store/actions.ts';
 import { useConfig } from '../../store/config.ts';
@@ -11,6 +13,7 @@ import { Facts } from '../../ui/Facts.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Status } from '../../ui/Status.tsx';
 import { Caution } from '../../ui/states.tsx';
+import { useQueryString } from '../../ui/url.ts';
 import SignInForm from './SignInForm.tsx';
 
 export function IdentitySettings({ links }: { links: Link[] }): ReactNode {
@@ -39,8 +42,12 @@ export function IdentitySettings({ links }: { links: Link[] }): ReactNode {
 function Account({ link }: { link: Link }): ReactNode {
   const { identity } = link;
 
+  // Someone who came from a card to sign in is shown the form, and is then taken back.
+  const requestId = useQueryString().get('request');
+  if (requestId && identity) return <Redirect to={decisionRoute({ requestId })} replace />;
+
   return (
-    <div className="flex flex-col gap-2">
+    <div ref={requestId ? scrollTo : undefined} className="flex flex-col gap-2">
       <h3 className="font-bold">{link.name}</h3>
       {identity && <SignedIn link={link} identity={identity} />}
       {identity && link.state === 'sign-in' && (
@@ -52,6 +59,10 @@ function Account({ link }: { link: Link }): ReactNode {
       {(!identity || link.state === 'sign-in') && <SignInForm link={link} />}
     </div>
   );
+}
+
+function scrollTo(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function SignedIn({ link, identity }: { link: Link; identity: Identity }): ReactNode {

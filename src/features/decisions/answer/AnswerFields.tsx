@@ -1,9 +1,12 @@
 import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { isClipped } from '../../../decisions/answering.ts';
+import { isRestricted, policyOfDecision } from '../../../decisions/policy.ts';
 import type { Decision } from '../../../model/decision.ts';
+import { useConfig } from '../../../store/config.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
+import { withQuery } from '../../../ui/url.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { SecretWarning } from '../../threads/index.ts';
 import { StandingOffer } from '../standing/StandingOffer.tsx';
@@ -17,9 +20,9 @@ interface AnswerFieldsProps extends Pick<Drafting, 'draft' | 'edit'> {
 
 /** What an answer may need besides the fields beside its buttons. Each is named for what it fills. */
 export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsProps): ReactNode {
-  const { form, choices, productionTarget, needsName, revision } = decision;
+  const { form, choices, needsName, revision } = decision;
   const approvable = choices.includes('approve');
-  const production = approvable && productionTarget !== null;
+  const policy = policyOfDecision(decision, useConfig().guardrails);
 
   function pick(question: number, picked: string[]): void {
     edit({
@@ -65,8 +68,11 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
         />
       )}
 
-      {production && !signedIn && (
-        <Link to="/settings" className="link self-start">
+      {approvable && isRestricted(policy) && !signedIn && (
+        <Link
+          to={withQuery('/settings', { request: decision.requestId })}
+          className="link self-start"
+        >
           Sign in under Settings
         </Link>
       )}

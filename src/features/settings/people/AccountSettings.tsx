@@ -58,9 +58,10 @@ function OwnAccount({ account }: { account: Account }): ReactNode {
           You are <bdi className="font-bold">{name}</bdi>, {role === 'viewer' ? 'a' : 'an'} {role}.{' '}
           <span className="text-muted">{sharedKey}</span>
         </p>
-        <ConfirmedButton action="Sign out" subject="of this console" run={signOut}>
-          To come back you will need {passkeys.length > 0 ? 'your passkey' : 'a new link'}. What
-          this browser has stored stays until you erase it under Journal.
+        <ConfirmedButton action="Leave" subject="this console" run={signOut}>
+          This signs the browser out. To come back you will need{' '}
+          {passkeys.length > 0 ? 'your passkey' : 'a new link'}. What this browser has stored stays
+          until you erase it under Journal.
         </ConfirmedButton>
       </div>
 
