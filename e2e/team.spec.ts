@@ -99,6 +99,12 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
   expect([status, JSON.parse(stdout).approvers]).toEqual([0, ['bo', 'cy']]);
   expect(existsSync(join(home.path, 'shipped'))).toBe(true);
   await expect(ada.locator('[data-request="ship"]').first()).toContainText('bo, cy');
+
+  const trail = await run('audit', 'export');
+  writeFileSync(join(home.path, 'audit.jsonl'), trail);
+
+  expect(trail).toContain('"approvers":["bo","cy"]');
+  expect((await launch(['audit', 'verify', 'audit.jsonl'], home).ended).status).toBe(0);
 });
 
 test('an admin invites and removes a person in Settings', async ({ serve, page, openBrowser }) => {

@@ -17,7 +17,7 @@ const EVERYONE = ['stranger', 'agent', ...PEOPLE];
 const TABLE: [allowed: string[], routes: string][] = [
   [
     EVERYONE,
-    `GET .well-known/jwks.json, GET v1/openapi.json, GET v1/local-proof
+    `GET .well-known/jwks.json, GET v1/openapi.json, GET v1/local-proof, GET healthz
      GET join, GET icon.svg, GET icon-192.png, GET manifest.json, GET assets/*
      POST v1/invitation, POST v1/invitation/acceptance, POST v1/sign-in, POST v1/sign-in/challenge`,
   ],
@@ -29,7 +29,7 @@ const TABLE: [allowed: string[], routes: string][] = [
   ],
   [
     ['agent', ...PEOPLE],
-    `GET v1/requests/:id, GET v1/Agent, GET v1/Agent/:id, GET v1/swarm/agents/snapshot
+    `GET v1/requests/:id, GET v1/Agent, GET v1/Agent/:id, GET v1/swarm/agents/snapshot, GET metrics
      GET v1/swarm-ops/agents, GET v1/swarm-ops/graph, GET v1/swarm-ops/commands/:id/status`,
   ],
   [

@@ -285,7 +285,9 @@ describe('an alarm', () => {
     await vote('deny');
     await deck.hear(started({}, -120));
 
-    expect(await deck.service.acknowledge(request.eventId, signedIn('bo'), NOON)).toMatchObject({
+    expect(
+      await deck.service.acknowledge(request.eventId, signedIn('bo'), { seenAt: NOON }),
+    ).toMatchObject({
       state: 'denied',
       outcome: { status: 'started' },
       alarms: [{ cause: 'after-denial', acknowledged: { by: 'bo' } }],

@@ -3,9 +3,8 @@ import { checkReceipt, connect } from '../../sdk/index.ts';
 import { approvalChallenge } from '../../src/protocol/assertion.ts';
 import { readReceipt } from '../../src/protocol/receipt.ts';
 import { RECEIPT_TYPE } from '../../src/protocol/receiptClaims.ts';
-import { openSqlite } from '../db/sqlite.ts';
 import { teamServer } from '../people/testing/teamServer.ts';
-import { loadSecret } from '../secret.ts';
+import { openTestDatabase, secretOf } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 import { approversFile } from './approversFile.ts';
 import { newAuthenticator } from './testing/authenticator.ts';
@@ -23,7 +22,9 @@ async function withPasskeys() {
     const key = newAuthenticator();
     const { challenge } = (await browser.call('POST', 'v1/me/passkey-options', {}, origin)).body;
 
-    expect((await browser.call('POST', 'v1/me/passkeys', key.create(challenge), origin)).status).toBe(201);
+    expect(
+      (await browser.call('POST', 'v1/me/passkeys', key.create(challenge), origin)).status,
+    ).toBe(201);
     return { ...browser, key };
   }
 
@@ -31,7 +32,12 @@ async function withPasskeys() {
   const agent = await server.addAgent('shipper');
 
   async function ask(id: string) {
-    const request = { id, title: 'Ship', environment: 'production', salt: `salt-of-${id}-0123456789` };
+    const request = {
+      id,
+      title: 'Ship',
+      environment: 'production',
+      salt: `salt-of-${id}-0123456789`,
+    };
     await agent.call('POST', 'v1/requests', request);
 
     const { digest } = (await ada.call('GET', `v1/requests/${id}`)).body.record.copy;
@@ -43,7 +49,7 @@ async function withPasskeys() {
 
   async function approvers() {
     const wanted = { environment: 'production', names: [], given: undefined };
-    return (await approversFile(await keep(openSqlite(server.dataDir)), wanted)).file;
+    return (await approversFile(await keep(openTestDatabase(server.dataDir)), wanted)).file;
   }
 
   return { server, ada, bo, agent, ask, approve, approvers };
@@ -53,11 +59,15 @@ describe('signing in with a passkey', () => {
   it('works once for each challenge, and not after the device that made it is removed', async () => {
     const { server, ada, bo } = await withPasskeys();
     const browser = server.newBrowser();
-    const challenge = async () => (await browser.call('POST', 'v1/sign-in/challenge')).body.challenge;
-    const signIn = async (assertion: object) => (await browser.call('POST', 'v1/sign-in', assertion, origin)).status;
+    const challenge = async () =>
+      (await browser.call('POST', 'v1/sign-in/challenge')).body.challenge;
+    const signIn = async (assertion: object) =>
+      (await browser.call('POST', 'v1/sign-in', assertion, origin)).status;
 
     expect(await signIn(ada.key.sign('bm90LW91cnM'))).toBe(403);
-    expect(await signIn(ada.key.sign(await challenge(), { origin: 'http://localhost:1' }))).toBe(403);
+    expect(await signIn(ada.key.sign(await challenge(), { origin: 'http://localhost:1' }))).toBe(
+      403,
+    );
     expect(await signIn({ ...bo.key.sign(await challenge()), id: ada.key.id })).toBe(403);
     expect(await browser.whoami()).toBeUndefined();
 
@@ -65,7 +75,10 @@ describe('signing in with a passkey', () => {
     expect([await signIn(assertion), await signIn(assertion)]).toEqual([200, 403]);
     expect((await browser.whoami()).name).toBe('ada');
 
-    await bo.call('DELETE', `v1/people/ada/devices/${(await ada.call('GET', 'v1/me')).body.deviceId}`);
+    await bo.call(
+      'DELETE',
+      `v1/people/ada/devices/${(await ada.call('GET', 'v1/me')).body.deviceId}`,
+    );
     expect(await signIn(ada.key.sign(await challenge()))).toBe(403);
   });
 
@@ -101,29 +114,42 @@ describe('approving with a passkey', () => {
     await ada.call('DELETE', `v1/people/ada/passkeys/${ada.key.id}`);
     const { state, record } = (await approve(bo, 'one', bo.key.sign(one.challenge))).body;
 
-    expect([state, record.remarks]).toEqual(['pending', [expect.stringMatching(/passkey was removed/)]]);
+    expect([state, record.remarks]).toEqual([
+      'pending',
+      [expect.stringMatching(/passkey was removed/)],
+    ]);
   });
 
   it('gives a receipt that the server’s key alone cannot make', async () => {
     const { server, ada, bo, ask, approve, approvers } = await withPasskeys();
     const [real, forged] = [await ask('real'), await ask('forged')];
-    const secret = await loadSecret(server.dataDir);
+    const secret = await secretOf(server.dataDir);
     const trust = { publicKeys: [secret.publicKey], approvers: await approvers() };
 
     await approve(ada, 'real', ada.key.sign(real.challenge));
     const { receipt } = (await approve(bo, 'real', bo.key.sign(real.challenge))).body;
     const claims = await readReceipt(receipt, trust.publicKeys);
 
-    expect((await checkReceipt(receipt, { ...trust, request: real.request })).approvers).toEqual(['ada', 'bo']);
+    expect((await checkReceipt(receipt, { ...trust, request: real.request })).approvers).toEqual([
+      'ada',
+      'bo',
+    ]);
 
     const adas = ada.key.sign(forged.challenge);
     const impostor = { ...newAuthenticator().sign(forged.challenge), id: bo.key.id };
 
     for (const assertions of [undefined, claims?.assertions, [adas, adas], [adas, impostor]]) {
-      const token = await secret.sign(RECEIPT_TYPE, { ...claims, sub: 'forged', digest: forged.digest, assertions });
+      const token = await secret.sign(RECEIPT_TYPE, {
+        ...claims,
+        sub: 'forged',
+        digest: forged.digest,
+        assertions,
+      });
       const { request } = forged;
 
-      expect((await checkReceipt(token, { publicKeys: trust.publicKeys, request })).state).toBe('approved');
+      expect((await checkReceipt(token, { publicKeys: trust.publicKeys, request })).state).toBe(
+        'approved',
+      );
       await expect(checkReceipt(token, { ...trust, request })).rejects.toThrow(/needs 2/);
     }
   });
@@ -134,6 +160,8 @@ describe('approving with a passkey', () => {
     const shipper = await keep(connect({ url: server.localUrl, token: agent.token }));
 
     await new Promise((onOpen) => void shipper.ask(request, { onOpen }));
-    await expect(shipper.ask(request, { approvers: await approvers() })).rejects.toThrow(/used before/);
+    await expect(shipper.ask(request, { approvers: await approvers() })).rejects.toThrow(
+      /used before/,
+    );
   });
 });
