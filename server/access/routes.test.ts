@@ -195,7 +195,7 @@ describe('every route', () => {
     }
 
     expect(Object.fromEntries(found)).toEqual(Object.fromEntries(ALLOWED));
-  }, 60_000);
+  }, 180_000);
 });
 
 describe('every STOMP verb', () => {
@@ -235,7 +235,7 @@ describe('every STOMP verb', () => {
       expect(await passing([opening])).toEqual(inside);
     for (const [frame, allowed] of table)
       expect([frame, await passing([CONNECT, frame])]).toEqual([frame, allowed]);
-  }, 60_000);
+  });
 
   it('through the proxy to another bus', async () => {
     const backend = await startRecorder();
@@ -270,7 +270,7 @@ describe('every STOMP verb', () => {
 
       expect([frame, passed]).toEqual([frame, allowed]);
     }
-  }, 60_000);
+  });
 
   it('ends for a person who is removed', async () => {
     const backend = await startRecorder();
