@@ -40,9 +40,21 @@ export class Deliveries {
       await sql.insertInto('deliveries').values(chunk).execute();
     }
 
+    // Most parents were never in a queue, and so cost no statement of their own.
+    const queued = new Set<string>();
+
+    for (const parents of chunksOf(added.flatMap(({ parent }) => parent ?? []))) {
+      const rows = await sql
+        .selectFrom('deliveries')
+        .select('event_id')
+        .where('event_id', 'in', parents)
+        .execute();
+      for (const { event_id } of rows) queued.add(event_id);
+    }
+
     for (const { parent, incoming } of added) {
       const sender = eventIn(incoming)?.source;
-      if (parent === null || sender === undefined) continue;
+      if (parent === null || sender === undefined || !queued.has(parent)) continue;
 
       await sql
         .updateTable('deliveries')

@@ -206,7 +206,8 @@ export class StompConnection {
     if (!(error instanceof ApiError)) {
       console.error(error);
       this.#peer.fail('The server failed. Its terminal has the details.');
-    } else if (error.status === 502) {
+    } else if (error.status === 502 || (error.status === 503 && receipt === undefined)) {
+      // An ERROR frame would read as a refusal of the sign-in or of the subscription.
       this.#peer.fail(error.message);
     } else {
       this.#peer.refuse(error.message, receipt);
