@@ -3,7 +3,9 @@ import { parseArgs } from 'node:util';
 import * as v from 'valibot';
 import { buildIfNeeded } from '../scripts/lib/build.js';
 import { bigFleet } from './measurements/bigFleet.ts';
+import { bus } from './measurements/bus.ts';
 import { chio } from './measurements/chio.ts';
+import { connections } from './measurements/connections.ts';
 import { daemon } from './measurements/daemon.ts';
 import { graph } from './measurements/graph.ts';
 import { growth } from './measurements/growth.ts';
@@ -12,11 +14,17 @@ import { intake } from './measurements/intake.ts';
 import { latency } from './measurements/latency.ts';
 import { memoryHidden, memoryVisible } from './measurements/memory.ts';
 import { overload } from './measurements/overload.ts';
+import { roundTrip } from './measurements/roundTrip.ts';
 import { size } from './measurements/size.ts';
+import { stored } from './measurements/stored.ts';
 import { withBrowser } from './support/browser.ts';
 import { type Figure, type Measurement, tabulate } from './support/figures.ts';
 
 const MEASUREMENTS = new Map<string, Measurement>([
+  ['bus', bus],
+  ['round-trip', roundTrip],
+  ['connections', connections],
+  ['stored', stored],
   ['latency', latency],
   ['daemon', daemon],
   ['intake', intake],
@@ -33,10 +41,12 @@ const MEASUREMENTS = new Map<string, Measurement>([
 
 const NAMES = [...MEASUREMENTS.keys()];
 
-const USAGE = `Usage: npm run bench -- [--only <name>]... [--repeats <n>] [--daemon <url>]
+const USAGE = `Usage: npm run bench -- [--only <name>]... [--repeats <n>] [--postgres] [--smoke] [--daemon <url>]
 
   --only <name>   ${NAMES.join(', ')}
   --repeats <n>   How often to run each measurement, from 1 to 99. Default: 3
+  --postgres      Run bus, round-trip, connections and stored on PostgreSQL, and not on SQLite
+  --smoke         Use tiny sizes, to see that a measurement works. Its figures mean nothing
   --daemon <url>  A real Swarm daemon on this machine, whose own page is measured beside ours.
                   It is sent 50,000 events a repeat, so give it a scratch SWARM_HOME.`;
 
@@ -47,6 +57,7 @@ const optionsSchema = v.object({
     v.regex(/^[1-9]\d?$/, '--repeats takes a number from 1 to 99.'),
     v.transform(Number),
   ),
+  postgres: v.optional(v.boolean(), false),
   daemon: v.optional(
     v.pipe(
       v.string(),
@@ -61,6 +72,8 @@ function readOptions(): v.InferOutput<typeof optionsSchema> {
       options: {
         only: { type: 'string', multiple: true },
         repeats: { type: 'string' },
+        postgres: { type: 'boolean' },
+        smoke: { type: 'boolean' },
         daemon: { type: 'string' },
       },
     });
@@ -95,6 +108,7 @@ for (const [name, measure] of MEASUREMENTS) {
   const runs: Figure[][] = [];
   console.log(`\n${name}: median of ${options.repeats}`);
 
-  while (runs.length < options.repeats) runs.push(await measure({ daemonUrl: options.daemon }));
+  while (runs.length < options.repeats)
+    runs.push(await measure({ daemonUrl: options.daemon, onPostgres: options.postgres }));
   console.log(tabulate(runs));
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expose } from 'comlink';
 import { startGrayMatter } from '../../mock-server/index.ts';
 import { TOPIC } from '../inBrowser/topic.ts';
+import { type Broker, connect } from '../support/stomp.ts';
 import { endpointOf } from './endpoint.ts';
 import { eventOf, type Load, markOf, request } from './traffic.ts';
 
@@ -71,6 +72,19 @@ const feeder = {
   async stream(load: Load, count: number, rate: number): Promise<Sent> {
     const publish = await publisher();
     return pace(count, rate, (index) => publish(eventOf(load, serial, index)));
+  },
+
+  /** The same to a real bus, which must confirm each event. */
+  async streamToBus(broker: Broker, load: Load, count: number, rate: number): Promise<void> {
+    const connection = await connect(broker);
+    const receipts: Promise<void>[] = [];
+
+    await pace(count, rate, (index) => {
+      receipts.push(connection.send(TOPIC, JSON.stringify(eventOf(load, serial, index))));
+    });
+
+    await Promise.all(receipts);
+    connection.close();
   },
 
   stop(): void {

@@ -3,12 +3,13 @@ import { checkNothingDropped, flood, openConsole } from '../support/console.ts';
 import { type Measurement, responseFigure } from '../support/figures.ts';
 import { timeAnswers, typeAndDelete } from '../support/input.ts';
 import { withRig } from '../support/rig.ts';
+import { sized } from '../support/sizes.ts';
 
-const AGENTS = 10_000;
+const AGENTS = sized(10_000, 2000);
 const HEARTBEATS: Load = { kind: 'heartbeats', agents: AGENTS };
 const RATE = AGENTS / 10;
 
-const INPUTS = 80;
+const INPUTS = sized(80, 4);
 const SCROLL_PIXELS = 400;
 
 /** Typing in and scrolling a roster of 10,000 agents, each with a heartbeat every ten seconds. */

@@ -6,13 +6,14 @@ import { targetsOf } from '../support/devtools.ts';
 import { type Figure, type Measurement, median, responseFigure } from '../support/figures.ts';
 import { timeAnswer, timeAnswers, typeAndDelete } from '../support/input.ts';
 import { type Rig, withRig } from '../support/rig.ts';
+import { sized } from '../support/sizes.ts';
 
-const EVENTS = 50_000;
+const EVENTS = sized(50_000, 1000);
 const LOAD: Load = { kind: 'mixed', agents: 1000 };
 
 /** Spread over ten seconds, since time travel moves by the second. */
-const FILL_RATE = 5000;
-const LIVE_RATE = 1000;
+const FILL_RATE = EVENTS / 10;
+const LIVE_RATE = sized(1000, 20);
 
 const ALL_HELD = `[data-total="${EVENTS}"] [data-activity]`;
 
@@ -26,9 +27,11 @@ export const history: Measurement = () =>
     await rig.feeder.stream(LOAD, EVENTS, FILL_RATE);
     await rig.page.locator(ALL_HELD).first().waitFor();
 
+    const [opening, jumps] = await travel(rig);
+
     const figures = [
-      ...(await travel(rig)),
-      ...(await reload(rig)),
+      ...jumps,
+      ...(await reload(rig, opening)),
       ...(await search(rig)),
       ...(await reloadUnderLoad(rig)),
     ];
@@ -37,7 +40,7 @@ export const history: Measurement = () =>
     return figures;
   });
 
-async function travel({ page }: Rig): Promise<Figure[]> {
+async function travel({ page }: Rig): Promise<[openingMs: number, jumps: Figure[]]> {
   const slider = page.getByRole('slider', { name: 'Moment' });
   const until = { selector: `body:has([data-travel]) ${ALL_HELD}` };
 
@@ -59,13 +62,15 @@ async function travel({ page }: Rig): Promise<Figure[]> {
   await page.locator(ALL_HELD).first().waitFor();
 
   return [
-    { name: 'Time travel: opening', value: opening, unit: 'ms' },
-    { name: 'Time travel: two seconds back from the end', value: back, unit: 'ms', atMost: 500 },
-    { name: 'Time travel: from the start to the end', value: across, unit: 'ms', atMost: 500 },
+    opening,
+    [
+      { name: 'Time travel: two seconds back from the end', value: back, unit: 'ms', atMost: 500 },
+      { name: 'Time travel: from the start to the end', value: across, unit: 'ms', atMost: 500 },
+    ],
   ];
 }
 
-async function reload(rig: Rig): Promise<Figure[]> {
+async function reload(rig: Rig, openingMs: number): Promise<Figure[]> {
   const { page, url } = rig;
 
   await leave(rig);
@@ -81,7 +86,14 @@ async function reload(rig: Rig): Promise<Figure[]> {
       name: 'Reload, until all is held and the newest rows show',
       value: ms,
       unit: 'ms',
-      atMost: 1000,
+    },
+    { name: 'Reload over the floor', value: ms / floor.ms, unit: '×', atMost: 1 },
+    { name: 'Opening time travel', value: openingMs, unit: 'ms' },
+    {
+      name: 'Opening time travel over the floor',
+      value: openingMs / floor.ms,
+      unit: '×',
+      atMost: 1,
     },
   ];
 }

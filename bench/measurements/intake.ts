@@ -3,11 +3,12 @@ import { bundle } from '../support/bundle.ts';
 import { checkNothingDropped, flood, openBarePage, openConsole } from '../support/console.ts';
 import type { Measurement } from '../support/figures.ts';
 import { type Rig, withRig } from '../support/rig.ts';
+import { sized } from '../support/sizes.ts';
 
 const LOAD: Load = { kind: 'mixed', agents: 1000 };
 
 /** Sent twice. The first fills the feed and the journal, so that the second pays for trimming. */
-const EVENTS = 60_000;
+const EVENTS = sized(60_000, 1000);
 
 /** Events a second that the console takes in, with its journal on and Fleet open. */
 export const intake: Measurement = async () => {
@@ -17,7 +18,7 @@ export const intake: Measurement = async () => {
   return [
     { name: 'Floor: a worker with stompjs and JSON.parse', value: floor, unit: 'events/s' },
     { name: 'The console', value: ours, unit: 'events/s' },
-    { name: 'The console over the floor', value: ours / floor, unit: '×', atLeast: 0.7 },
+    { name: 'The console over the floor', value: ours / floor, unit: '×', atLeast: 0.8 },
   ];
 };
 

@@ -2,9 +2,10 @@ import { checkNothingDropped, flood, openConsole } from '../support/console.ts';
 import { heapMegabytes } from '../support/devtools.ts';
 import type { Figure, Measurement } from '../support/figures.ts';
 import { type Rig, withRig } from '../support/rig.ts';
+import { sized } from '../support/sizes.ts';
 
-const BATCHES = 20;
-const BATCH_EVENTS = 50_000;
+const BATCHES = sized(20, 4);
+const BATCH_EVENTS = sized(50_000, 200);
 
 /** Heaps over a million events, in the overview, which holds both every agent and every task. */
 export const memoryVisible: Measurement = () =>

@@ -7,7 +7,10 @@ export interface Figure {
 }
 
 /** One run. It rejects if an event went missing, since its figures would then mean nothing. */
-export type Measurement = (options: { daemonUrl: string | undefined }) => Promise<Figure[]>;
+export type Measurement = (options: {
+  daemonUrl: string | undefined;
+  onPostgres: boolean;
+}) => Promise<Figure[]>;
 
 /** By nearest rank, so the result is always a value that was measured. */
 export function percentile(values: number[], share: number): number {

@@ -16,23 +16,30 @@ export interface Rig extends Tab {
 }
 
 /** The server is given the feeder's bus, unless the settings name a daemon. */
-export async function withRig<Result>(
+export function withRig<Result>(
   settings: Pick<SettingsInput, 'watch' | 'swarmd'>,
   use: (rig: Rig) => Promise<Result>,
 ): Promise<Result> {
-  const child = fork(new URL('../feeder/main.ts', import.meta.url), { serialization: 'advanced' });
-  const feeder = wrap<Feeder>(endpointOf(child));
-
-  try {
+  return withFeeder(async (feeder) => {
     const bus = settings.swarmd ? {} : { graymatter: await feeder.busUrl() };
 
-    return await withServer({ ...bus, ...settings }, (url) =>
+    return withServer({ ...bus, ...settings }, (url) =>
       withBrowser(async (tab) => {
         // The printed address holds the access key, which the server swaps for a cookie.
         await tab.page.request.get(url);
         return use({ ...tab, feeder, url: new URL('/', url).href });
       }),
     );
+  });
+}
+
+export async function withFeeder<Result>(
+  use: (feeder: Remote<Feeder>) => Promise<Result>,
+): Promise<Result> {
+  const child = fork(new URL('../feeder/main.ts', import.meta.url), { serialization: 'advanced' });
+
+  try {
+    return await use(wrap<Feeder>(endpointOf(child)));
   } finally {
     child.kill();
   }

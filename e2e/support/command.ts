@@ -44,5 +44,5 @@ export function launch(args: string[], { cwd, env }: SpawnOptions, program = BUI
     }
   }
 
-  return { ended, ready, stop, close: () => stop('SIGKILL') };
+  return { pid: child.pid, ended, ready, stop, close: () => stop('SIGKILL') };
 }

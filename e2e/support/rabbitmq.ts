@@ -9,14 +9,15 @@ export const RABBITMQ = '/usr/lib/rabbitmq/bin/rabbitmq-server';
 
 export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only-for-this-test' };
 
-/** Loopback only, and one scheduler that does not spin, to leave the browser some processor. */
-const ERLANG_ARGUMENTS =
-  '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} +S 1:1 +sbwt none +sbwtdcpu none +sbwtdio none';
+const LOOPBACK_ONLY = '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}';
+
+/** One scheduler that does not spin leaves the browser some processor. */
+const ONE_CORE = '+S 1:1 +sbwt none +sbwtdcpu none +sbwtdio none';
 
 /** A real RabbitMQ cluster of `size` nodes with Web STOMP, in a scratch folder and on free ports. */
-export async function startRabbit(size: number) {
+export async function startRabbit(size: number, { usesEveryCore = false } = {}) {
   const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-rabbitmq-'));
-  const [epmdPort, ...ports] = await freePorts(1 + 2 * size);
+  const [epmdPort = 0, ...ports] = await freePorts(1 + 2 * size);
   const names = Array.from({ length: size }, (_, index) => `node${index}@localhost`);
   const children: ChildProcess[] = [];
 
@@ -42,7 +43,9 @@ export async function startRabbit(size: number) {
     const child = await launch(RABBITMQ, socketPort, {
       RABBITMQ_NODENAME: name,
       RABBITMQ_DIST_PORT: String(clusterPort),
-      RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: ERLANG_ARGUMENTS,
+      RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: usesEveryCore
+        ? LOOPBACK_ONLY
+        : `${LOOPBACK_ONLY} ${ONE_CORE}`,
       RABBITMQ_CONF_ENV_FILE: join(folder, 'none'),
       RABBITMQ_CONFIG_FILE: configFile,
       RABBITMQ_ENABLED_PLUGINS_FILE: join(folder, 'plugins'),
@@ -69,7 +72,7 @@ export async function startRabbit(size: number) {
     // One at a time, so that the second finds the first and joins it.
     const nodes = [];
     for (const [index, name] of names.entries()) {
-      nodes.push(await startNode(name, ports[2 * index], ports[2 * index + 1]));
+      nodes.push(await startNode(name, ports[2 * index] ?? 0, ports[2 * index + 1] ?? 0));
     }
 
     return { nodes, close };
