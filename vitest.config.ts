@@ -2,10 +2,13 @@ import { existsSync } from 'node:fs';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { POSTGRES } from './server/testing/postgres.ts';
 
+/** Generous, because no test measures speed and CI machines are shared. */
+const TIMEOUTS = { testTimeout: 60_000, hookTimeout: 60_000 };
+
 /** The storage tests, which run again on PostgreSQL. */
 const ON_POSTGRES: TestProjectInlineConfiguration = {
-  extends: true,
   test: {
+    ...TIMEOUTS,
     name: 'postgres',
     include: [
       'server/{agents,api,audit,bus,db,decisions,held,notify,ops,passkeys,people,push,standing,upgrade}/**/*.test.ts',
@@ -26,15 +29,15 @@ export default defineConfig({
   test: {
     projects: [
       {
-        extends: true,
-        test: { name: 'unit', include: ['{src,server,sdk,cli,mock-server}/**/*.test.{ts,tsx}'] },
+        test: {
+          ...TIMEOUTS,
+          name: 'unit',
+          include: ['{src,server,sdk,cli,mock-server}/**/*.test.{ts,tsx}'],
+        },
       },
       ...(hasPostgres ? [ON_POSTGRES] : []),
     ],
     // Vitest would leave one core idle, which on a two-core machine is half of it.
     maxWorkers: '100%',
-    // Generous, because no test measures speed and CI machines are shared.
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
   },
 });

@@ -218,11 +218,16 @@ test('a token past its rate is refused while others are served', async () => {
 
   try {
     const statuses = [];
-    for (let count = 0; count <= RATE_LIMIT.max; count++) {
+
+    async function callOnce() {
       const response = await fetch(`${server.localUrl}v1/whoami`, { headers });
       await response.text();
       statuses.push(response.status);
     }
+
+    while (statuses.length < RATE_LIMIT.max)
+      await Promise.all(Array.from({ length: 20 }, callOnce));
+    await callOnce();
 
     expect(statuses.indexOf(429)).toBe(RATE_LIMIT.max);
     expect((await (await server.addAgent('other')).call('GET', 'v1/whoami')).status).toBe(200);

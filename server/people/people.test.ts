@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { runOpen } from '../../cli/open.ts';
 import { runPeople } from '../../cli/people.ts';
 import { ServerSecret } from '../secret.ts';
-import { adminFlags, deleteAccessKeys, openTestDatabase } from '../testing/database.ts';
+import { adminFlags, deleteAccessKeys, openTestDatabase, storedText } from '../testing/database.ts';
 import { keep } from '../testing/scratch.ts';
 import { PeopleChanges } from './changes.ts';
 import { INVITATION_MS } from './invitations.ts';
@@ -43,10 +41,7 @@ describe('an invitation', () => {
     expect(replies.find(({ status }) => status === 410)?.body.error).toMatch(/already been used/);
 
     const cookie = browsers.map((browser) => browser.cookie().split('=')[1]).find(Boolean);
-    const stored = readdirSync(server.dataDir, { withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ name }) => readFileSync(join(server.dataDir, name), 'latin1'))
-      .join();
+    const stored = await storedText(server.dataDir);
 
     expect(stored).toContain('Ada');
     for (const value of [secret, cookie]) expect(stored).not.toContain(value);

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { DATABASE_FILE, openSqlite } from '../db/sqlite.ts';
 import { openDatabase } from '../db/storage.ts';
 import { loadSecret, ServerSecret } from '../secret.ts';
-import { databaseAt, run } from './postgres.ts';
+import { run, schemaAt } from './postgres.ts';
 
-/* The storage tests run twice. In the second run, each data folder stands for a PostgreSQL database. */
+/* The storage tests run twice. In the second run, each data folder stands for a PostgreSQL schema. */
 
 export const TEST_SECRET = 'only-for-these-tests-and-long-enough';
 
@@ -15,7 +15,7 @@ export async function databaseFor(dataDir: string) {
   const { SWARMDECK_TEST_DATABASE: kind, SWARMDECK_TEST_POSTGRES: url = '' } = process.env;
   if (kind !== 'postgres') return undefined;
 
-  return databaseAt(url, `test_${createHash('sha256').update(dataDir).digest('hex').slice(0, 16)}`);
+  return schemaAt(url, `test_${createHash('sha256').update(dataDir).digest('hex').slice(0, 16)}`);
 }
 
 /** The database of a data folder or, with none, a new one. */

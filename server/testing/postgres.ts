@@ -71,15 +71,23 @@ export async function startPostgres(settings: string[] = []) {
   };
 }
 
-/** The address of a database, made if need be, for an owner with no other rights. */
+/** The address of a new database, for an owner with no other rights. */
 export async function databaseAt(serverUrl: string, name: string) {
-  for (const statement of [`create role ${name} login`, `create database ${name} owner ${name}`]) {
-    await run(serverUrl, statement).catch((error) => {
-      if (!/already exists|duplicate key/.test(error.message)) throw error;
-    });
-  }
+  await run(serverUrl, `create role ${name} login`);
+  await run(serverUrl, `create database ${name} owner ${name}`);
 
   return serverUrl.replace('postgres@', `${name}@`) + name;
+}
+
+/** The address of a role with a schema of its own, made if need be. It costs far less than a database. */
+export async function schemaAt(serverUrl: string, name: string) {
+  await run(serverUrl, `create role ${name} login; create schema authorization ${name}`).catch(
+    (error) => {
+      if (!/already exists|duplicate key/.test(error.message)) throw error;
+    },
+  );
+
+  return `${serverUrl.replace('postgres@', `${name}@`)}postgres`;
 }
 
 export async function run(url: string, statement: string) {

@@ -71,7 +71,7 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
       await whileDown?.();
 
       const again = checkSettings({ ...settings, ...changed, port }, String);
-      server = await serve(resolveOptions({}, again, env), deps);
+      server = await serve({ ...resolveOptions({}, again, env), database: options.database }, deps);
     },
 
     async close() {
