@@ -58,7 +58,7 @@ module.exports = {
     only('app', '^src/app/', [...pure, featureIndex, store, ui]),
     only('server', server, [protocol, model, decisions, sessions, sources, chio, engine]),
     only('sdk', sdk, [protocol]),
-    only('cli', '^cli/', [server, sdk, chio, mockServer]),
+    only('cli', '^cli/', [server, sdk, protocol, chio, mockServer]),
     only('mock-server', mockServer, [sdk, chio]),
     {
       name: 'no-react-below-the-store',

@@ -81,7 +81,7 @@ export class Runner {
     const { network, board } = this.#deps;
 
     try {
-      const { open, stored } = await this.#registration.load();
+      const { open, stored } = await this.#registration.load(network.config);
       const source = open(network.config, {
         ...board,
         activity: { add: (event) => this.#addActivity(event) },

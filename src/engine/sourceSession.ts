@@ -59,7 +59,7 @@ export class SourceSession {
 
   async #authenticate(username: string, password: string): Promise<SignInOutcome> {
     try {
-      const { signIn } = await this.#registration.load();
+      const { signIn } = await this.#registration.load(this.#deps.network.config);
       if (!signIn) return failure('This source has no sign-in.');
 
       return await signIn(this.#deps.network, username, password);

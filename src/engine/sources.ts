@@ -1,5 +1,5 @@
 import type { RecordSource } from '../decisions/decision.ts';
-import type { SourceDeclaration } from '../model/config.ts';
+import type { Config, SourceDeclaration } from '../model/config.ts';
 import type { SourceId } from '../model/item.ts';
 import type { Source } from '../model/source.ts';
 import { didactyl } from '../sources/didactyl/config.ts';
@@ -8,15 +8,21 @@ import { swarmd } from '../sources/swarmd/config.ts';
 
 export interface Registration extends Omit<SourceDeclaration, 'recorded'> {
   id: SourceId;
-  /** A protocol's code is fetched only when it is used. */
-  load: () => Promise<Source>;
+  /** A protocol's code is fetched only when it is used. `live` is absent for a look at the past. */
+  load: (live?: Config) => Promise<Source>;
 }
 
 export const SOURCES: (Registration & SourceDeclaration)[] = [
   {
     ...graymatter,
     id: 'graymatter',
-    load: () => recorded('graymatter', import('../sources/graymatter/index.ts')),
+    load: (live) =>
+      recorded(
+        'graymatter',
+        live?.graymatter?.log
+          ? import('../sources/graymatter/withServer.ts')
+          : import('../sources/graymatter/index.ts'),
+      ),
   },
   {
     ...swarmd,

@@ -12,7 +12,7 @@ import { Directory } from './agents/directory.ts';
 import { Roster } from './agents/roster.ts';
 import { clockFaultOf } from './clock.ts';
 import { DecisionIndex } from './decisions/decisionIndex.ts';
-import { PageRequests } from './decisions/pageRequests.ts';
+import type { OpenRequests, OwnRequests } from './decisions/pageRequests.ts';
 import { bearsOnRequests } from './decisions/requestInput.ts';
 import { HookedSessions } from './hookedSessions.ts';
 import type { BusEvent, CommandInput, GraphInput, Input, LogPosition } from './input.ts';
@@ -27,7 +27,7 @@ export class BusReducer implements Reducer<Input> {
   readonly directory: Directory;
   readonly timelines: Timelines;
   readonly decisions: DecisionIndex;
-  readonly requests: PageRequests;
+  readonly requests: OwnRequests;
   position: LogPosition | undefined;
 
   readonly #config: Config;
@@ -45,7 +45,7 @@ export class BusReducer implements Reducer<Input> {
   #graph = '';
   #arrivals = 0;
 
-  constructor(config: Config, board: Board) {
+  constructor(config: Config, board: Board, openRequests: OpenRequests) {
     this.#config = config;
     this.#board = board;
     this.#hooked = new HookedSessions(board);
@@ -81,7 +81,7 @@ export class BusReducer implements Reducer<Input> {
     const fleet = { roster: this.roster, directory: this.directory };
     this.decisions = new DecisionIndex({ ...fleet, guardrails: config.guardrails });
 
-    this.requests = new PageRequests(config, fleet, {
+    this.requests = openRequests(config, fleet, {
       touched: (id) => this.#requests.touch(id),
       evicted: (count) => board.evicted('graymatter', 'settled decisions', count),
     });

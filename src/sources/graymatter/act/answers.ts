@@ -11,7 +11,7 @@ import {
   REQUEST_CLOSED,
 } from '../../kit/answerTracker.ts';
 import type { DecisionIndex } from '../decisions/decisionIndex.ts';
-import type { PageRequests } from '../decisions/pageRequests.ts';
+import type { OwnRequests } from '../decisions/pageRequests.ts';
 import { readApproval } from '../decode/approval.ts';
 import { decodeFrame } from '../decode/frame.ts';
 import type { AnswerRecord } from '../input.ts';
@@ -31,7 +31,7 @@ const BUS_KEY = decisionKeyOf({ origin: 'bus', id: '' });
 export class Answers {
   readonly #link: BusLink;
   readonly #decisions: DecisionIndex;
-  readonly #requests: PageRequests;
+  readonly #requests: OwnRequests;
   readonly #tracker = new AnswerTracker();
 
   constructor(link: BusLink) {

@@ -24,6 +24,16 @@ export interface RequestsListener {
   evicted(count: number): void;
 }
 
+export type OwnRequests = Pick<PageRequests, keyof PageRequests>;
+
+export type OpenRequests = (
+  config: Config,
+  fleet: Fleet,
+  listener: RequestsListener,
+) => OwnRequests;
+
+export const openRequests: OpenRequests = (...parts) => new PageRequests(...parts);
+
 /**
  * The requests on a bus that no server rules on, and this page's history of them.
  *
@@ -31,7 +41,7 @@ export interface RequestsListener {
  * Under a held clock their own timestamps order them. And a journal of version 1 holds no guardrails,
  * so the first that are journalled after it are its guardrails for good.
  */
-export class PageRequests {
+class PageRequests {
   readonly #fleet: Fleet;
   readonly #listener: RequestsListener;
   readonly #isClockHeld: boolean;

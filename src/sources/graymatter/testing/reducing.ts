@@ -1,4 +1,5 @@
 import { testBoard, testConfig } from '../../../model/testing/harness.ts';
+import { openRequests } from '../decisions/pageRequests.ts';
 import { decodeFrame } from '../decode/frame.ts';
 import { BusReducer } from '../reducer.ts';
 
@@ -18,7 +19,7 @@ export const NOON = Date.parse('2026-03-01T12:00:00Z');
 export function reducing({ config = {}, start = NOON, live = false } = {}) {
   const board = testBoard();
   const settings = testConfig({ graymatter: {}, now: live ? undefined : start, ...config });
-  const reducer = new BusReducer(settings, board);
+  const reducer = new BusReducer(settings, board, openRequests);
   const journal = [];
   let now = start;
 
