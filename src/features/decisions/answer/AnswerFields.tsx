@@ -60,7 +60,7 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
         />
       )}
 
-      {approvable && !production && (
+      {approvable && decision.productionTarget === null && (
         <StandingOffer
           decision={decision}
           chosen={draft.standing}
