@@ -4,7 +4,9 @@ import { excess } from '../../kit/boundedMap.ts';
 import type { AnswerRecord, Approval } from '../input.ts';
 import type { ApprovalContext } from './approvalCard.ts';
 import { approvalDecision, type HeldApproval, stateOf } from './approvalDecision.ts';
-import { MAX_SETTLED } from './pageRequests.ts';
+
+/** Requests that need nobody any more. Open ones count against no cap. */
+export const MAX_SETTLED = 5_000;
 
 /** The approvals that ValkyrAI holds, and what was done about them from this console. */
 export class DecisionIndex {

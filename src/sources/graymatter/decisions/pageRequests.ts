@@ -13,11 +13,9 @@ import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { type Fleet, withAskerFromFleet } from '../agents/agentRow.ts';
 import type { AnswerRecord } from '../input.ts';
+import { MAX_SETTLED } from './decisionIndex.ts';
 import { RequestFold } from './requestFold.ts';
 import { causeOf, compareEntries, type Entry, idOf, type RequestInput } from './requestInput.ts';
-
-/** Requests that need nobody any more. Open ones count against no cap. */
-export const MAX_SETTLED = 5_000;
 
 export interface RequestsListener {
   touched(id: string): void;
