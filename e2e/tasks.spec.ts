@@ -231,3 +231,60 @@ test('a workflow’s own topic is followed on request', async ({ bus, visit }) =
   await expect.poll(() => bus.subscribers(topic)).toBe(0);
   await expect(detailOf(page).getByRole('button', { name: 'Follow', exact: true })).toBeVisible();
 });
+
+for (const [width, height] of [
+  [1440, 900],
+  [390, 844],
+]) {
+  test(`at ${width} px the graph opens on what is blocked, with finished work folded`, async ({
+    bus,
+    visit,
+  }) => {
+    const page = await visit('fleet');
+    const graph = graphOf(page);
+    const node = (name) => graph.getByRole('button', { name, exact: true });
+    await page.setViewportSize({ width, height });
+
+    // The blocked tasks are the oldest, and each has another asker.
+    for (const name of ['ann', 'bob', 'cy']) {
+      const asked = (id) =>
+        events.event('task.ready', events.agent(name), { correlationId: id, data: { title: id } });
+
+      bus.publish(asked(`stuck-${name}`));
+      bus.publish(report(`stuck-${name}`, 'blocked'));
+      for (const index of [1, 2]) bus.publish(asked(`next-${name}-${index}`));
+    }
+    for (let index = 0; index < 30; index += 1) {
+      bus.publish(ask(`done-${index}`));
+      bus.publish(report(`done-${index}`, 'completed'));
+      bus.publish(ask(`open-${index}`));
+    }
+
+    bus.publish(events.heartbeat(events.agent('a-last')));
+    await expect(page.locator('[data-agent="a-last-01"]')).toBeVisible();
+    await page.goto(new URL('tasks?show=graph', page.url()).href);
+
+    await expect(page.getByRole('button', { name: 'Show 30 finished' })).toBeVisible();
+    await expect(page.locator('[data-task]')).toHaveCount(0);
+    await expect(node('done-0')).toHaveCount(0);
+
+    // A phone opens on the list.
+    if (width < 640) await expect(graph.getByRole('listitem').nth(1)).toContainText('Blocked');
+    else
+      for (const name of ['ann', 'bob', 'cy'])
+        await expect(node(`stuck-${name}`)).toBeInViewport({ ratio: 1 });
+    await expect(node('stuck-cy')).toBeInViewport();
+    await expectAccessible(page);
+
+    bus.publish(report('stuck-cy', 'completed'));
+    await expect(graph).toContainText('Completed');
+    await expect(node('stuck-cy')).toBeAttached();
+
+    await page.getByRole('button', { name: 'Show 30 finished' }).click();
+    await expect(node('done-29')).toBeAttached();
+
+    await page.getByLabel('Show', { exact: true }).selectOption('Board only');
+    await expect(graph).toHaveCount(0);
+    await expect(page.locator('[data-task]').first()).toBeInViewport();
+  });
+}

@@ -10,6 +10,11 @@ const STATUS_CHOICES = new Map<string, string>([
   ...TASK_STATUSES.map((status) => [status, STATUSES[status].label] as const),
 ]);
 
+const PARTS = new Map([
+  ['graph', 'Graph only'],
+  ['board', 'Board only'],
+]);
+
 /** More than this cannot be picked from a menu. The search box and links still reach them. */
 const MAX_CHOICES = 100;
 
@@ -23,6 +28,7 @@ export function TaskFilters({ tasks }: { tasks: Task[] }): ReactNode {
       <ChoiceFilter name="agent" label="Agent" unset="Any agent" choices={agents} />
       <ChoiceFilter name="project" label="Project" unset="Any project" choices={projects} />
       <ChoiceFilter name="source" label="Source" unset="Any source" choices={sources} />
+      <ChoiceFilter name="show" label="Show" unset="Graph, board" choices={PARTS} />
       <FlagFilter name="needs" value="you" label="Needs you" />
     </FilterBar>
   );

@@ -52,15 +52,28 @@ function Tasks({ selectedKey }: { selectedKey: string | null }): ReactNode {
     ? query.statuses.filter((status) => tasks.some((task) => task.status === status))
     : query.statuses;
 
-  const graph = (
-    <Section key="graph" title="Who asked for what">
-      <TaskGraph key={params.toString()} tasks={tasks} waits={waits} selectedKey={selectedKey} />
-    </Section>
+  const only = params.get('show');
+
+  const graph = only !== 'board' && (
+    <TaskGraph
+      key={`graph ${params}`}
+      tasks={tasks}
+      waits={waits}
+      selectedKey={selectedKey}
+      unfolded={params.has('q') || params.has('status')}
+      height={only === 'graph' ? 'max(16rem, 100dvh - 15rem)' : 'clamp(16rem, 50dvh, 40rem)'}
+    />
   );
 
-  const board = (
+  const board = only !== 'graph' && (
     <Section key="board" title="Board" detail={count} aside={showAll}>
-      <Board statuses={lanes} tasks={tasks} waits={waits} selectedKey={selectedKey} />
+      <Board
+        statuses={lanes}
+        tasks={tasks}
+        waits={waits}
+        selectedKey={selectedKey}
+        tall={only === 'board'}
+      />
     </Section>
   );
 

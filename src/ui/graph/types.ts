@@ -14,6 +14,8 @@ export interface GraphNode {
   tone?: GraphTone;
   /** A share from 0 to 1, drawn as a bar. Give the figure in `detail` too. */
   meter?: number;
+  /** A graph that is too large to open whole opens on these nodes. */
+  urgent?: boolean;
   /** There is nothing behind it, so it cannot be selected. */
   inert?: boolean;
   attributes?: Record<`data-${string}`, string>;

@@ -14,14 +14,18 @@ interface BoardProps {
   tasks: Task[];
   waits: Waits;
   selectedKey: string | null;
+  /** It has the view to itself. */
+  tall: boolean;
 }
 
 const LANES_IN_A_ROW = 4;
 
-export function Board({ statuses, ...board }: BoardProps): ReactNode {
+export function Board({ statuses, tall, ...board }: BoardProps): ReactNode {
   // With more than one row, lanes keep one height, so that no arrival moves the row below.
-  const height =
-    statuses.length > LANES_IN_A_ROW ? 'h-80 @min-[112rem]:h-[40dvh]' : 'max-h-[70dvh]';
+  const inRows = tall
+    ? 'h-[max(12rem,50dvh-9.5rem)] @min-[112rem]:h-[calc(100dvh-16rem)]'
+    : 'h-80 @min-[112rem]:h-[40dvh]';
+  const height = statuses.length > LANES_IN_A_ROW ? inRows : 'max-h-[70dvh]';
 
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(max(13rem,22%),1fr))] gap-x-4 gap-y-3 @min-[112rem]:grid-cols-[repeat(auto-fit,minmax(13rem,1fr))]">
@@ -32,7 +36,7 @@ export function Board({ statuses, ...board }: BoardProps): ReactNode {
   );
 }
 
-interface LaneProps extends Omit<BoardProps, 'statuses'> {
+interface LaneProps extends Omit<BoardProps, 'statuses' | 'tall'> {
   status: TaskStatus;
   /** A class. On a phone, which has one scroll area, a lane is as tall as its cards. */
   height: string;

@@ -2,15 +2,22 @@ import { ReactFlow, ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import '@xyflow/react/base.css';
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import { createPortal } from 'react-dom';
-import { boundsOf } from '../layout/geometry.ts';
 import { Tool } from '../Tool.tsx';
 import type { GraphProps } from '../types.ts';
 import type { Outline } from '../useOutline.ts';
 import './canvas.css';
 import { type CardActions, CardActionsContext, EDGE_TYPES, NODE_TYPES } from './elements.tsx';
+import { extentOf } from './extent.ts';
 import { chooseMounted, placedAmong } from './mounting.ts';
 import { OutOfSight } from './OutOfSight.tsx';
-import { MIN_ZOOM, READABLE_ZOOM, useAspect, useCamera, useWindow } from './useCamera.ts';
+import {
+  MIN_ZOOM,
+  READABLE_ZOOM,
+  URGENT_ZOOM,
+  useAspect,
+  useCamera,
+  useWindow,
+} from './useCamera.ts';
 import { useElements } from './useElements.ts';
 import { useLayout } from './useLayout.ts';
 
@@ -70,9 +77,18 @@ function Flow(props: CanvasProps): ReactElement {
   );
 
   const frameAfresh = useEffectEvent((): void => {
-    camera.frame(boundsOf(layout.points.values()), READABLE_ZOOM);
+    const all = [...placed.values()];
+    const urgent = all.filter(({ branch }) => branch.node.urgent);
+    const whole = extentOf(all, layout);
 
-    const first = selectedId ?? shown[0]?.node.id;
+    // Urgent trees are laid out first, so what is needed runs from the top left corner.
+    const { x, y, width, height } = urgent.length > 0 ? extentOf(urgent, layout) : whole;
+    const needed = { ...whole, width: x + width - whole.x, height: y + height - whole.y };
+    const least = urgent.length > 0 ? URGENT_ZOOM : READABLE_ZOOM;
+
+    camera.frame(whole, Math.max(least, Math.min(READABLE_ZOOM, camera.zoomToFit(needed))));
+
+    const first = selectedId ?? (urgent[0] ?? all[0])?.branch.node.id;
     if (first !== undefined) actions.show(first);
   });
 
@@ -92,7 +108,9 @@ function Flow(props: CanvasProps): ReactElement {
     <span className="contents" onClickCapture={settle}>
       <Tool onClick={() => flow.zoomIn()}>Zoom in</Tool>
       <Tool onClick={() => flow.zoomOut()}>Zoom out</Tool>
-      <Tool onClick={() => camera.frame(boundsOf(layout.points.values()), MIN_ZOOM)}>Fit</Tool>
+      <Tool onClick={() => camera.frame(extentOf([...placed.values()], layout), MIN_ZOOM)}>
+        Fit
+      </Tool>
       <Tool onClick={() => tidy(null)}>Tidy</Tool>
       <OutOfSight placed={placed} />
     </span>

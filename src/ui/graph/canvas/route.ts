@@ -10,9 +10,11 @@ import {
 const CORNER_RADIUS = 12;
 const FOLD_BUTTON_OVERHANG = 10;
 
+export const LONGEST_STUB = 40;
+
 /** How far an edge runs from a node before it turns. It varies, so that neighbours' trunks differ. */
 function stubAt({ y }: Point): number {
-  return 22 + 6 * Math.abs(Math.round(y / ROW_PITCH) % 4);
+  return LONGEST_STUB - 6 * (3 - Math.abs(Math.round(y / ROW_PITCH) % 4));
 }
 
 export interface Route {

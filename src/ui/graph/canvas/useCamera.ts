@@ -7,6 +7,9 @@ export const MIN_ZOOM = 0.25;
 /** A graph opens no smaller than this, so that it can be read, even if not all of it fits. */
 export const READABLE_ZOOM = 0.75;
 
+/** It opens smaller still, if that brings its urgent nodes into sight. */
+export const URGENT_ZOOM = 0.55;
+
 /** Room for a selection's outline on the left, and for a fold button on the right. */
 const MARGIN = 8;
 const OVERHANG = 48;
@@ -15,6 +18,8 @@ const OVERHANG = 48;
 const WINDOW_STEP = 256;
 
 export interface Camera {
+  /** The largest zoom at which all of this is in sight. */
+  zoomToFit(bounds: Box): number;
   frame(bounds: Box, minZoom: number): void;
   /** Pans to a node, unless it is wholly in sight. */
   show(point: Point): void;
@@ -24,16 +29,22 @@ export function useCamera(): Camera {
   const flow = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
 
-  return useMemo(
-    () => ({
-      frame(bounds, minZoom) {
-        const { width, height } = viewportStore.getState();
-        const fitting = Math.min(
-          (width - 2 * MARGIN) / (bounds.width + OVERHANG),
-          (height - 2 * MARGIN) / bounds.height,
-        );
+  return useMemo(() => {
+    function zoomToFit(bounds: Box): number {
+      const { width, height } = viewportStore.getState();
 
-        const zoom = Math.max(minZoom, Math.min(1, fitting));
+      return Math.min(
+        (width - 2 * MARGIN) / (bounds.width + OVERHANG),
+        (height - 2 * MARGIN) / bounds.height,
+      );
+    }
+
+    return {
+      zoomToFit,
+
+      frame(bounds, minZoom) {
+        const { height } = viewportStore.getState();
+        const zoom = Math.max(minZoom, Math.min(1, zoomToFit(bounds)));
         const top = Math.max(MARGIN, (height - bounds.height * zoom) / 2);
 
         flow.setViewport({ x: MARGIN - bounds.x * zoom, y: top - bounds.y * zoom, zoom });
@@ -51,9 +62,8 @@ export function useCamera(): Camera {
           zoom,
         });
       },
-    }),
-    [flow, viewportStore],
-  );
+    };
+  }, [flow, viewportStore]);
 }
 
 /** The part of the graph that is in sight, rounded outwards. */

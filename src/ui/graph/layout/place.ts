@@ -1,6 +1,7 @@
 import { Groups } from '../groups.ts';
 import { layOutBlocks } from './blocks.ts';
 import {
+  type Box,
   boundsOf,
   COLUMN_GAP,
   COLUMN_PITCH,
@@ -59,7 +60,7 @@ export function place({ nodes, edges, pinned, aspect }: LayoutRequest): Layout {
 }
 
 /** A second stack stands where the first one's trees would grow, so a small graph has only one. */
-const MIN_STACK_HEIGHT = 12 * ROW_PITCH;
+const MIN_STACK_HEIGHT = 5 * ROW_PITCH;
 
 /** Stacks blocks, starting a new stack to the right so that the whole is the canvas's shape. */
 function pack(blocks: Layout[], aspect: number): Layout {
@@ -70,12 +71,24 @@ function pack(blocks: Layout[], aspect: number): Layout {
     0,
   );
 
-  const stackHeight = Math.max(MIN_STACK_HEIGHT, Math.sqrt(area / aspect));
+  // Blocks of unequal width waste room, so taller stacks than the area suggests may fit better.
+  const least = Math.max(MIN_STACK_HEIGHT, Math.sqrt(area / aspect));
+  const tries = [1, 1.25, 1.5, 2].map((factor) => stack(sized, least * factor));
+
+  function sizeOf({ points }: Layout): number {
+    const { width, height } = boundsOf(points.values());
+    return Math.max(width / aspect, height);
+  }
+
+  return tries.reduce((best, next) => (sizeOf(next) < sizeOf(best) ? next : best));
+}
+
+function stack(sized: { block: Layout; box: Box }[], stackHeight: number): Layout {
   const packed = emptyLayout();
   let [left, top, right] = [0, 0, 0];
 
   for (const { block, box } of sized) {
-    if (top >= stackHeight) [left, top] = [right, 0];
+    if (top > 0 && top + box.height > stackHeight) [left, top] = [right, 0];
 
     paste(packed, block, { x: left - box.x, y: top - box.y });
     top += box.height + ROW_GAP;
