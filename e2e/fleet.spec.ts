@@ -108,7 +108,8 @@ test('presence follows the last evidence, and is unknown while the link is down'
   bus,
   visit,
 }) => {
-  const page = await visit('fleet');
+  // Under a held clock, events count from their own timestamps.
+  const page = await visit('fleet', { now: new Date(Date.now() + 30_000).toISOString() });
   const quiet = events.agent('quiet');
   await expect(page.getByText('No agent has been heard from yet')).toBeVisible();
 
@@ -151,7 +152,7 @@ test('an agent that waits for a person says so in the list and the topology', as
 
   bus.publish(events.heartbeat(events.agent('bystander')));
   const request = bus.publish(events.deployRequest({ at: Date.now() - 120_000, ttlMs: 3_600_000 }));
-  const route = new RegExp(`/decisions/${request.correlationId}$`);
+  const route = new RegExp(`/decisions/${request.eventId}$`);
 
   const inList = rowOf(page, 'codex-01').getByRole('link', { name: 'Needs you 2 min' });
   await expect(inList).toHaveAttribute('href', route);

@@ -134,14 +134,15 @@ test('a task that waits for a person leads to the request from the graph', async
 
   await expect(page.locator('[data-task]')).toHaveText([/Needs you/]);
   await graphOf(page).getByRole('link', { name: 'Needs you 2 min' }).click();
-  await expect(page).toHaveURL(new RegExp(`/decisions/${request.correlationId}$`));
+  await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
 });
 
 test('a thousand updates move no node, no viewport and no card being read', async ({
   bus,
   visit,
 }) => {
-  const page = await visit('tasks');
+  // Under a held clock, tasks are in the order of their own timestamps.
+  const page = await visit('tasks', { now: new Date(Date.now() + 60_000).toISOString() });
 
   for (let index = 0; index < 100; index += 1) {
     bus.publish(ask(`old-${index}`, { at: Date.now() - 60_000 - index * 100 }));
@@ -268,12 +269,13 @@ for (const [width, height] of [
     await expect(page.locator('[data-task]')).toHaveCount(0);
     await expect(node('done-0')).toHaveCount(0);
 
-    // A phone opens on the list.
-    if (width < 640) await expect(graph.getByRole('listitem').nth(1)).toContainText('Blocked');
-    else
-      for (const name of ['ann', 'bob', 'cy'])
-        await expect(node(`stuck-${name}`)).toBeInViewport({ ratio: 1 });
-    await expect(node('stuck-cy')).toBeInViewport();
+    const blocked = graph.getByRole('button', { name: /^stuck-\w+$/ });
+    await expect(blocked).toHaveCount(3);
+
+    // A phone opens on the list, which starts with one of them.
+    for (const each of width < 640 ? [blocked.first()] : await blocked.all()) {
+      await expect(each).toBeInViewport({ ratio: 1 });
+    }
     await expectAccessible(page);
 
     bus.publish(report('stuck-cy', 'completed'));

@@ -5,7 +5,7 @@ import { test as base, expect } from './index.ts';
 interface Fixtures {
   bus: GrayMatter;
   /** Opens a route on a console that hears only `bus`, and waits until it is listening. */
-  visit: (route: string, settings?: { readOnly?: boolean }) => Promise<Page>;
+  visit: (route: string, settings?: { readOnly?: boolean; now?: string }) => Promise<Page>;
 }
 
 export const test = base.extend<Fixtures>({

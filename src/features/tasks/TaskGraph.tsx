@@ -68,7 +68,7 @@ export function TaskGraph({
   const folded = tasks.length - chosen.length;
 
   const showFinished = folded > 0 && (
-    <Button small tone="quiet" onClick={() => setShowsFinished(true)}>
+    <Button small tone="quiet" className="sm:-my-1" onClick={() => setShowsFinished(true)}>
       Show {formatCount(folded)} finished
     </Button>
   );
