@@ -10,6 +10,7 @@ import { daemon } from './measurements/daemon.ts';
 import { graph } from './measurements/graph.ts';
 import { growth } from './measurements/growth.ts';
 import { history } from './measurements/history.ts';
+import { hook } from './measurements/hook.ts';
 import { intake } from './measurements/intake.ts';
 import { latency } from './measurements/latency.ts';
 import { memoryHidden, memoryVisible } from './measurements/memory.ts';
@@ -36,6 +37,7 @@ const MEASUREMENTS = new Map<string, Measurement>([
   ['history', history],
   ['graph', graph],
   ['chio', chio],
+  ['hook', hook],
   ['size', size],
 ]);
 
