@@ -47,6 +47,17 @@ export async function checkHooks(
     }
   }
 
+  const codexFiles = new Set(Object.values(settingsFiles('codex', home, repository, env)));
+
+  if ([...codexFiles].filter(hasOurHooks).length > 1) {
+    findings.push({
+      check: 'hooks',
+      ok: false,
+      detail: 'Codex has the hooks both for this user and for this repository.',
+      cure: 'Run swarmdeck connect codex --project --remove, so that it asks only once.',
+    });
+  }
+
   const none = 'None are added. Add them with swarmdeck connect claude or swarmdeck connect codex.';
   return findings.length > 0 ? findings : [{ check: 'hooks', ok: true, detail: none }];
 }

@@ -25,7 +25,7 @@ const connectionSchema = v.object({
 /** What `swarmdeck connect` remembers. Only its owner can read the file. */
 export type Connection = v.InferOutput<typeof connectionSchema>;
 
-export function connectionFile(home: string): string {
+function connectionFile(home: string): string {
   return join(hooksFolder(home), 'connection.json');
 }
 

@@ -51,6 +51,8 @@ const MAX_REPORTS = 1000;
 /** Claude Code tells itself that a subagent has finished by a prompt that no person typed. */
 const OWN_PROMPT = '<task-notification>';
 
+const NO_EXIT_STATUS = 'Codex does not say whether the command succeeded.';
+
 export function advance(state: SessionState, entry: Entry): void {
   const { input } = entry;
 
@@ -66,7 +68,7 @@ export function advance(state: SessionState, entry: Entry): void {
       break;
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      noteResult(state, input);
+      noteResult(state, entry);
       break;
     // A subagent may work on, and ask, after its parent's turn is over.
     case 'Stop':
@@ -121,7 +123,7 @@ function noteRequest(state: SessionState, { input, requestId, decision }: Entry)
   state.hasAsked = true;
 }
 
-function noteResult(state: SessionState, input: HookInput): void {
+function noteResult(state: SessionState, { input, tool }: Entry): void {
   const ran = callOf(input);
 
   // Another hook may have rewritten the input after PreToolUse. Then the request has no id.
@@ -137,6 +139,7 @@ function noteResult(state: SessionState, input: HookInput): void {
     path: `${pathOf(call.requestId)}/outcome`,
     body: {
       status: input.hook_event_name === 'PostToolUse' ? 'completed' : 'failed',
+      note: tool === 'codex' && input.tool_name === 'Bash' ? NO_EXIT_STATUS : undefined,
       fromTerminal: call.decision !== 'allow',
     },
   });

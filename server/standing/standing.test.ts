@@ -1,3 +1,4 @@
+import { teamServer } from '../people/testing/teamServer.ts';
 import { expect, test, vi } from 'vitest';
 import { foldersToOffer, STANDING_LASTS_MS } from '../../src/decisions/standing.ts';
 import { agentServer } from '../agents/testing/agentServer.ts';
@@ -120,4 +121,17 @@ test.each([
   [['/p/x', '/etc/y'], '/', []],
 ])('for %j in %s, the folders on offer are %j', (files, workingFolder, folders) => {
   expect(foldersToOffer(files, workingFolder)).toEqual(folders);
+});
+
+test('it ends when the person who granted it is removed', async () => {
+  const server = await teamServer();
+  const alice = await server.join('alice', 'approver');
+  const { call } = await server.addAgent('laptop');
+  const ask = async () => (await call('POST', 'v1/requests', bash('make'))).body;
+
+  await alice.vote((await ask()).id, { standing: { scope: 'call' } });
+  expect(await ask()).toMatchObject({ state: 'approved', approvers: ['alice'] });
+
+  await server.asOwner('DELETE', 'v1/people/alice');
+  expect(await ask()).toMatchObject({ state: 'pending' });
 });

@@ -7,7 +7,12 @@ import { advance, stateSchema } from '../../../sdk/hooks/state.ts';
 import { sessionEventOf } from '../../sessions/hookEvent.ts';
 import { IDLE_AFTER_MS } from '../../sessions/progress.ts';
 import { transcriptOf } from '../../sessions/transcript.ts';
-import { describeConformance, fixtureLines, fixturePath, fixtureText } from '../../testing/fixtures.ts';
+import {
+  describeConformance,
+  fixtureLines,
+  fixturePath,
+  fixtureText,
+} from '../../testing/fixtures.ts';
 import { decodeFrame } from './decode/frame.ts';
 import { NOON, reducing } from './testing/reducing.ts';
 
@@ -34,11 +39,13 @@ function hooked(lines: string[], tool = 'claude') {
   return { ...page, events, entries: transcriptOf({ events, turns: [] }).entries };
 }
 
-const line = (hook, more = {}) => JSON.stringify({ session_id: 's', hook_event_name: hook, ...more });
+const line = (hook, more = {}) =>
+  JSON.stringify({ session_id: 's', hook_event_name: hook, ...more });
 
 it('a quiet session reads idle, and shows once if the daemon reports it too', () => {
   const page = hooked([line('UserPromptSubmit', { prompt: 'Fix it' }), line('Stop')]);
-  const keys = () => [...page.look().sessions.all(), ...page.look().agents.all()].map(({ key }) => key);
+  const keys = () =>
+    [...page.look().sessions.all(), ...page.look().agents.all()].map(({ key }) => key);
 
   expect(page.agent('s')).toMatchObject({ name: 'Fix it', presence: 'waiting', directory: null });
 
@@ -53,13 +60,20 @@ it('a quiet session reads idle, and shows once if the daemon reports it too', ()
 });
 
 it("a subagent's call that outlasts its parent's turn is one call, and done", () => {
-  const call = { agent_id: 'a', tool_name: 'Bash', tool_input: { command: 'make' }, tool_use_id: '1' };
+  const call = {
+    agent_id: 'a',
+    tool_name: 'Bash',
+    tool_input: { command: 'make' },
+    tool_use_id: '1',
+  };
   const stop = line('Stop', { last_assistant_message: 'It is on its way.' });
 
-  expect(hooked([line('PreToolUse', call), stop, line('PostToolUse', call)]).entries).toMatchObject([
-    { kind: 'subagent', steps: [{ argument: 'make', state: 'done' }] },
-    { kind: 'turn', text: 'It is on its way.' },
-  ]);
+  expect(hooked([line('PreToolUse', call), stop, line('PostToolUse', call)]).entries).toMatchObject(
+    [
+      { kind: 'subagent', steps: [{ argument: 'make', state: 'done' }] },
+      { kind: 'turn', text: 'It is on its way.' },
+    ],
+  );
 });
 
 describeConformance('what the real tools wrote to their hooks', () => {
