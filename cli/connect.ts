@@ -77,8 +77,13 @@ async function connect(tool: Tool, path: string, flags: Flags): Promise<void> {
   const server = await chooseServer(known, flags);
   const settings = { waitSeconds: waitOf(tool, flags), asksOnly: flags.asksOnly ?? false };
   const handlers = handlersFor(tool, settings);
+
+  // Claude Code reads a file that has a byte order mark, and Codex ignores all of it.
+  const connected = (text: string | null): string =>
+    withHooks((tool === 'codex' ? text?.replace(/^\uFEFF/, '') : text) ?? '', handlers);
+
   const isNews = (text: string | null): boolean =>
-    withHooks(text ?? '', handlers) !== text || server.url !== known.server.url;
+    connected(text) !== text || server.url !== known.server.url;
 
   if (isNews(readSettings(path))) {
     console.log(`${noticeOf({ ...settings, tool, path, url: server.url })}\n`);
@@ -87,7 +92,7 @@ async function connect(tool: Tool, path: string, flags: Flags): Promise<void> {
 
   // The tool may have saved its settings while the person read.
   const before = readSettings(path);
-  const after = withHooks(before ?? '', handlers);
+  const after = connected(before);
   const bare = withoutHooks(after);
   const isFirst = before === null || withoutHooks(before) === before;
 

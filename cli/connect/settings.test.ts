@@ -114,6 +114,20 @@ describe('swarmdeck connect', () => {
     expect(read(join(root, 'repo/.codex/hooks.json'))).toContain('Waiting up to 2 minutes');
   });
 
+  test("drops the byte order mark that hides Codex's file from it, until it is removed", async () => {
+    const { home, read } = inHome();
+    const path = join(home, '.codex/hooks.json');
+
+    fs.mkdirSync(join(home, '.codex'), { recursive: true });
+    fs.writeFileSync(path, '\uFEFF{}');
+
+    await runConnect(['codex', '--yes']);
+    expect(JSON.parse(read(path)).hooks).toHaveProperty('Stop');
+
+    await runConnect(['codex', '--remove']);
+    expect(read(path)).toBe('\uFEFF{}');
+  });
+
   test('has doctor say when a hook has been lost, or its program has', async () => {
     const { home, path, read } = inHome();
     const finding = async () => (await checkHooks(home, {}, [path]))[0];
