@@ -14,6 +14,6 @@ export function followOtherTabs(): void {
 export function restartAt(address: string): void {
   channel.postMessage(null);
 
-  history.replaceState(null, '', address);
-  location.reload();
+  // With a fragment, the same address would only scroll.
+  location.replace(address.replace(/#.*/, ''));
 }
