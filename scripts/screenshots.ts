@@ -32,6 +32,8 @@ const PICTURES: Picture[] = [
   { name: 'overview', view: 'Overview' },
   { name: 'decisions', view: 'Decisions' },
   { name: 'decisions-phone', view: 'Decisions', viewport: PHONE },
+  { name: 'deploys', view: 'Deploys' },
+  { name: 'trends', view: 'Decisions', prepare: showTrends },
   { name: 'fleet', view: 'Fleet' },
   { name: 'tasks', view: 'Tasks' },
   { name: 'session', view: 'Sessions', prepare: open('[data-session]', /Guest checkout/) },
@@ -41,6 +43,11 @@ const PICTURES: Picture[] = [
 
 function open(selector: string, text: RegExp): (page: Page) => Promise<void> {
   return (page) => page.locator(selector, { hasText: text }).getByText(text).first().click();
+}
+
+async function showTrends(page: Page): Promise<void> {
+  await page.getByRole('button', { name: 'Show charts' }).click();
+  await page.getByRole('figure', { name: 'Time to a decision' }).scrollIntoViewIfNeeded();
 }
 
 async function take(

@@ -22,6 +22,7 @@ import type { DecisionService } from './decisions/service.ts';
 import type { RequestStore } from './decisions/store.ts';
 import type { FirstRun } from './demo/firstRun.ts';
 import { passPeopleToDemo, withDemoLog } from './demo/routes.ts';
+import { addDeployRoutes } from './deploys/routes.ts';
 import type { ProxyAnswers } from './held/open.ts';
 import { type Call, finishChangesOnClose, reportCalls } from './ops/calls.ts';
 import { addOpsRoutes } from './ops/routes.ts';
@@ -35,7 +36,9 @@ import { type ProxyHooks, proxyHttp } from './proxy/http.ts';
 import { stompProxy } from './proxy/stomp.ts';
 import { swarmdHooks } from './proxy/swarmd.ts';
 import type { Push } from './push/push.ts';
+import { addReaderRoutes } from './readers/routes.ts';
 import { SOURCES } from './sources.ts';
+import { addTrendRoutes } from './trends/routes.ts';
 import { addSocketRoutes } from './upgrades.ts';
 
 export interface AppParts {
@@ -101,7 +104,10 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   addPeopleRoutes(app, parts);
   parts.push.addRoutes(app, base, bus);
   addAgentRoutes(app, parts);
-  addDecisionRoutes(app, { ...parts, base, settings: settings.nameFor });
+
+  for (const add of [addDecisionRoutes, addDeployRoutes, addTrendRoutes, addReaderRoutes]) {
+    add(app, { ...parts, base, settings: settings.nameFor });
+  }
 
   if (bus) addLogRoutes(app, base, bus);
   if (bus instanceof BuiltInBus) addBuiltInRoutes(app, base, bus);

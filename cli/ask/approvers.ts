@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import * as v from 'valibot';
+import { approversSchema } from '../../sdk/approvers.ts';
 import type { Approvers } from '../../sdk/types.ts';
 import { errorMessage, UserError } from '../../server/userError.ts';
-import { approversSchema } from '../../sdk/approvers.ts';
 
 export async function readApprovers(file: string): Promise<Approvers> {
   const bytes = await readFile(file).catch((error: unknown) => {

@@ -8,6 +8,7 @@ import { test as base, expect } from './index.ts';
 const screensWith = (threadId: string) => ({
   overview: ['/', '[data-activity]'],
   decisions: ['/decisions', '[data-decision][data-source="swarmd"]'],
+  deploys: ['/deploys', 'main code'],
   fleet: ['/fleet', '[data-agent="sample"]'],
   topology: ['/fleet?tab=topology', '.react-flow__node'],
   agent: ['/fleet/graymatter%3Asample-01', '[data-activity]'],

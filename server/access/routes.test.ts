@@ -40,6 +40,7 @@ const TABLE: [allowed: string[], routes: string][] = [
     PEOPLE,
     `GET *, GET config.json, GET v1/me, GET v1/requests, GET v1/request-updates
      GET v1/events, GET v1/events/:id, GET v1/standing-approvals, DELETE v1/push
+     GET v1/deploys, GET v1/trends, GET v1/readers
      GET v1/sessions/:id/events, GET v1/sessions/:id/events/:seq
      GET swarmd/v1/attribution, GET swarmd/v1/claims, GET swarmd/v1/events, GET swarmd/v1/events/:seq
      GET swarmd/v1/gates, GET swarmd/v1/handoffs, GET swarmd/v1/health, GET swarmd/v1/incidents
@@ -59,7 +60,7 @@ const TABLE: [allowed: string[], routes: string][] = [
     APPROVERS,
     `POST v1/requests/:id/votes, POST v1/requests/:id/revocation, POST v1/requests/:id/resend
      POST v1/requests/:id/acknowledgement, POST v1/requests/:id/reveal
-     POST v1/commands, DELETE v1/standing-approvals/:id, GET v1/push, PUT v1/push
+     POST v1/commands, DELETE v1/standing-approvals/:id, GET v1/push, PUT v1/push, PUT v1/readers
      POST swarmd/v1/claims/renew, POST swarmd/v1/incidents/ack, POST swarmd/v1/incidents/:seq/ack
      POST swarmd/v1/messages, POST swarmd/v1/runs/:id/send, POST swarmd/v1/permissions/:id
      POST swarmd/v1/questions/:id/answer, POST swarmd/v1/runs/:id/permissions/:requestId

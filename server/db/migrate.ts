@@ -11,6 +11,7 @@ import { createPeople } from './migrations/007-people.ts';
 import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
 import { createAudit } from './migrations/009-audit.ts';
 import { createPush } from './migrations/010-push.ts';
+import { createDeploysAndReaders } from './migrations/011-deploys-and-readers.ts';
 import { createSearchIndex } from './searchIndex.ts';
 
 /** In order. A released migration never changes: add another. */
@@ -26,6 +27,7 @@ const MIGRATIONS: ((schema: SchemaModule, sql: Sql, kind: Kind) => Promise<void>
   createAudit,
   createPush,
   (_schema, sql, kind) => createSearchIndex(sql, kind),
+  createDeploysAndReaders,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

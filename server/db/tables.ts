@@ -8,6 +8,7 @@ import type { PeopleTables } from './migrations/007-people.ts';
 import type { BuiltInBusTables } from './migrations/008-built-in-bus.ts';
 import type { AuditTables } from './migrations/009-audit.ts';
 import type { PushTables } from './migrations/010-push.ts';
+import type { ReaderTables } from './migrations/011-deploys-and-readers.ts';
 
 /** Every table. Each is described beside the migration that made it. */
 export type Tables = RequestTables &
@@ -19,4 +20,5 @@ export type Tables = RequestTables &
   PeopleTables &
   BuiltInBusTables &
   AuditTables &
-  PushTables;
+  PushTables &
+  ReaderTables;

@@ -19,6 +19,8 @@ export interface Reader {
   withheld: string | null;
 }
 
+export type ReaderOf = (record: RequestRecord) => Promise<Reader>;
+
 /** What a person typed, before masking. It is sent on, and never stored. */
 export interface Words {
   reason: string;

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { decisionOf } from '../../src/decisions/decision.ts';
+import { deployedTo } from '../../src/decisions/deploys.ts';
 import { dueAt } from '../../src/decisions/lifecycle.ts';
 import {
   isOpen,
@@ -9,6 +10,9 @@ import {
 } from '../../src/decisions/record.ts';
 import { searchTextOf } from '../../src/decisions/search.ts';
 import type { Tables } from '../db/tables.ts';
+
+/** PostgreSQL refuses an index entry of more than about 2,700 bytes. */
+const MAX_ENVIRONMENT_LENGTH = 200;
 
 const storedSchema = v.pipe(v.string(), v.parseJson(), recordSchema);
 
@@ -22,6 +26,7 @@ export function columnsOf(
 ): Omit<Tables['requests'], 'backend' | 'original'> {
   const { id, version, thread, state, token, closedAt, arrivedAt } = record;
   const due = dueAt(record, now);
+  const environment = deployedTo(record);
   const isActive = isOpen(record) || standingAlarm(record) || due !== null;
 
   return {
@@ -34,6 +39,7 @@ export function columnsOf(
     active: isActive ? 1 : 0,
     due_at: due === null ? null : Math.ceil(due),
     sorted_at: Math.round(closedAt ?? arrivedAt),
+    deployed_to: environment && withoutNul(environment).slice(0, MAX_ENVIRONMENT_LENGTH),
     search: withoutNul(searchTextOf(decisionOf(record, now))),
     record: JSON.stringify(record),
   };

@@ -20,6 +20,8 @@ export interface HistoryQuery {
   closedOnly?: boolean;
   /** Any of these. */
   threads?: string[];
+  /** Only the deploys to this environment that ran or may have. */
+  deployedTo?: string;
   words?: string;
   from?: number;
   to?: number;
@@ -153,6 +155,19 @@ export class RequestStore {
     }
   }
 
+  /** The environments that have had a deploy, the latest first. */
+  async deployEnvironments(limit: number): Promise<string[]> {
+    const rows = await this.#scan()
+      .select('deployed_to')
+      .where('deployed_to', '>=', '')
+      .groupBy('deployed_to')
+      .orderBy(({ fn }) => fn.max('sorted_at'), 'desc')
+      .limit(limit)
+      .execute();
+
+    return rows.flatMap((row) => row.deployed_to ?? []);
+  }
+
   /** Stores what the clock has done: expiries, overdue deliveries and lapsed approvals. */
   async settleDue(): Promise<void> {
     for (;;) {
@@ -217,6 +232,7 @@ function matching(all: Select, query: HistoryQuery): Select {
   if (states.length > 0) select = select.where('state', 'in', states);
   if (closedOnly) select = select.where('open', '=', 0);
   if (threads.length > 0) select = select.where('thread', 'in', threads);
+  if (query.deployedTo !== undefined) select = select.where('deployed_to', '=', query.deployedTo);
   if (from !== undefined) select = select.where('sorted_at', '>=', from);
   if (to !== undefined) select = select.where('sorted_at', '<=', to);
 

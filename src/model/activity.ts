@@ -35,6 +35,7 @@ export interface ActivityFilter {
   from?: number;
   to?: number;
   failedOnly?: boolean;
+  withoutHeartbeats?: boolean;
   /** Words that must all occur, in any case, in the row or the original event. */
   text?: string;
   /** The parameters whose values could not be read. With any, nothing matches. */

@@ -19,3 +19,9 @@ export function useReadOnly(): boolean {
 export function whyNoControl(): string | null {
   return getConfig().server?.person.role === 'approver' ? 'Only an admin can do this.' : null;
 }
+
+/** Whether a server records the deploys that are asked for on a bus or over HTTP. */
+export function keepsDeploys(): boolean {
+  const { server, graymatter } = getConfig();
+  return server !== undefined && graymatter?.log !== undefined;
+}

@@ -8,10 +8,10 @@ import { type Stored, storedIn } from '../sessions/stored.ts';
 import { transcriptOf } from '../sessions/transcript.ts';
 import type { Transcript } from '../sessions/transcriptEntries.ts';
 import { route } from '../sources/swarmd/rest/client.ts';
-import { getConfig } from './config.ts';
 import { DAEMON, REFRESH_MS } from './daemon/client.ts';
-import { daemon, hasDaemon } from './daemon/connection.ts';
+import { daemon } from './daemon/connection.ts';
 import { requestApi } from './requests.ts';
+import { sessionSources } from './sessionSources.ts';
 
 /** A session, and where its events are kept. */
 export interface SessionAddress {
@@ -21,15 +21,6 @@ export interface SessionAddress {
 
 /** However fast a session's events come, its history is read at most this often. */
 const LEAST_INTERVAL_MS = 500;
-
-/** Hooks send their events to the built-in bus. */
-export function sessionSources(): SourceId[] {
-  const hasHooks = getConfig().graymatter?.profile === 'built-in';
-  return [
-    ...(hasDaemon() ? (['swarmd'] as const) : []),
-    ...(hasHooks ? (['graymatter'] as const) : []),
-  ];
-}
 
 /** Turns come with no event, so it is also read at intervals. A session with no row is looked for. */
 export function useTranscript(

@@ -20,6 +20,8 @@ export interface RequestTables {
     due_at: number | null;
     /** When it closed, or else when it arrived. History is in this order. */
     sorted_at: number;
+    /** The environment of a deploy that ran or may have. A later migration adds it. */
+    deployed_to: string | null;
     search: string;
     /** The unmasked request, encrypted, while it is open. */
     original: string | null;

@@ -23,7 +23,13 @@ export function newAuthenticator(home = 'http://localhost') {
     create(challenge: string) {
       const { x = '', y = '' } = publicKey.export({ format: 'jwk' });
       const coordinate = (value: string) => Buffer.from(value, 'base64url');
-      const key = new Map<number, number | Uint8Array>([[1, 2], [3, -7], [-1, 1]]).set(-2, coordinate(x)).set(-3, coordinate(y));
+      const key = new Map<number, number | Uint8Array>([
+        [1, 2],
+        [3, -7],
+        [-1, 1],
+      ])
+        .set(-2, coordinate(x))
+        .set(-3, coordinate(y));
 
       const authData = Buffer.concat([
         dataWith(PRESENT | VERIFIED | HAS_CREDENTIAL),
@@ -40,7 +46,9 @@ export function newAuthenticator(home = 'http://localhost') {
 
       return {
         id,
-        clientDataJSON: encode(JSON.stringify({ type: 'webauthn.create', challenge, origin: home })),
+        clientDataJSON: encode(
+          JSON.stringify({ type: 'webauthn.create', challenge, origin: home }),
+        ),
         attestationObject: encode(isoCBOR.encode(attestation)),
       };
     },

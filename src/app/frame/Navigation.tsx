@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { blindSpotsOf } from '../../model/link.ts';
-import { useLiveRows } from '../../store/rows.ts';
+import { useLiveRows, useRows } from '../../store/rows.ts';
 import { formatCount } from '../../ui/format.ts';
 import { VIEWS, type View } from '../views.ts';
 
@@ -17,11 +17,13 @@ const BLOCK =
 export function Navigation({ current }: { current: View | undefined }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const waiting = useWaiting();
-  const isBehindMore = VIEWS.slice(ALWAYS_SHOWN).some((view) => view === current);
+  const links = useRows('links');
+  const views = VIEWS.filter((view) => view.hasSource?.(links) ?? true);
+  const isBehindMore = views.slice(ALWAYS_SHOWN).some((view) => view === current);
 
   return (
     <nav aria-label="Views" className="frame-nav">
-      {VIEWS.map((view, index) => {
+      {views.map((view, index) => {
         const count = view.route === '/decisions' ? waiting : null;
 
         return (

@@ -1,12 +1,18 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Link as RouteLink } from 'wouter';
 import { describeCompleteness, describeLink } from '../../features/settings/index.ts';
 import type { Link } from '../../model/link.ts';
 import { useLiveRows } from '../../store/rows.ts';
+import { Explained } from '../../ui/Explained.tsx';
 import { plural } from '../../ui/format.ts';
 import { Status } from '../../ui/Status.tsx';
 
-/** Each link's state, and whether anything is known to be missing. All lead to the diagnosis. */
+const COMPLETENESS =
+  'A gap is a time in which this page may have missed events. A refused frame is a message that ' +
+  'could not be read. An evicted item was dropped to save memory. Settings lists each one.';
+
+/** Each link's state, which leads to its diagnosis, and whether anything is known to be missing. */
 export function StatusBar(): ReactNode {
   const links = useLiveRows('links');
   const gaps = links.flatMap((link) => link.gaps).length;
@@ -23,15 +29,22 @@ export function StatusBar(): ReactNode {
         {links.map((link) => (
           <LinkState key={link.key} link={link} />
         ))}
-        {gaps > 0 && (
-          <Status signal="warning" className="shrink-0 lg:hidden">
-            {plural(gaps, 'gap')}
-          </Status>
-        )}
-        <span className="truncate text-muted max-lg:not-only:hidden">
-          {links.length === 0 ? 'No source is configured' : describeCompleteness(links)}
-        </span>
+        {links.length === 0 && <span className="truncate text-muted">No source is configured</span>}
       </RouteLink>
+
+      {links.length > 0 && (
+        <Explained
+          meaning={COMPLETENESS}
+          className={clsx('px-2 max-lg:shrink-0 lg:shrink-[99]', gaps === 0 && 'max-lg:hidden')}
+        >
+          {gaps > 0 && (
+            <Status signal="warning" className="lg:hidden">
+              {plural(gaps, 'gap')}
+            </Status>
+          )}
+          <span className="text-muted max-lg:hidden">{describeCompleteness(links)}</span>
+        </Explained>
+      )}
 
       <div className="frame-bar" />
       <div className="frame-bar cap" />

@@ -17,6 +17,7 @@ export function matcherFor(filter: ActivityFilter): (event: Activity) => boolean
     (!type || event.type === type || event.type.startsWith(`${type}.`)) &&
     (!thread || event.thread === thread) &&
     (!failedOnly || event.failed) &&
+    (!filter.withoutHeartbeats || event.type !== 'presence.heartbeat') &&
     words.every((occursIn) => occursIn(event));
 }
 

@@ -11,7 +11,7 @@ export function AloneNotice(): ReactNode {
   if (!live || server || graymatter || !swarmd) return null;
 
   return (
-    <Section title="This page is alone">
+    <Section title="No server keeps a record">
       <p className="text-muted">
         No server records or signs these decisions, so only this browser has their history. Serve
         the page with swarmdeck to change that.

@@ -1,7 +1,7 @@
 import { type ReactNode, Suspense, useRef } from 'react';
 import { useReadOnly } from '../../store/config.ts';
 import { getConfig } from '../../store/connection.ts';
-import { useLoaded } from '../../store/rows.ts';
+import { useLoaded, useRows } from '../../store/rows.ts';
 import { useSettings } from '../../store/settings.ts';
 import { useViewMode } from '../../store/travel.ts';
 import { formatCount } from '../../ui/format.ts';
@@ -15,18 +15,27 @@ import { Coverage } from './Coverage.tsx';
 import { History } from './history/History.tsx';
 import { QueueIndex, QueueIndexButton } from './queue/QueueIndex.tsx';
 import { QueueList } from './queue/QueueList.tsx';
+import { isOutOfOrder } from './queue/slots.ts';
+import { needsPerson } from './queue/urgency.ts';
 import { useQueue } from './queue/useQueue.ts';
+import { useQueueFilter } from './queue/useQueueFilter.ts';
 import { StandingApprovals } from './standing/StandingApprovals.tsx';
+import { Trends } from './trends/Trends.tsx';
 import { useLinkedRequest } from './useLinkedRequest.ts';
 
 /** Conditional content goes below the queue, so that it never moves the buttons. */
 export default function DecisionsView(): ReactNode {
   const view = useRef<HTMLDivElement>(null);
-  const queue = useQueue();
+  const filter = useQueueFilter();
+  const queue = useQueue(filter);
   const linked = useLinkedRequest(view);
   const loaded = useLoaded('decisions');
   const live = useViewMode() === 'live';
-  const open = queue.slots.map((slot) => slot.decision).filter((decision) => decision.open);
+  const total = useRows('decisions').filter(({ open }) => open).length;
+
+  const waiting = queue.slots.map((slot) => slot.decision).filter(needsPerson);
+  const shown = formatCount(waiting.filter(({ open }) => open).length);
+  const count = filter.isSet ? `${shown} of ${formatCount(total)}` : shown;
 
   return (
     <div
@@ -36,11 +45,11 @@ export default function DecisionsView(): ReactNode {
       <div className="flex min-w-0 flex-col gap-6">
         <Section
           title="Needs you"
-          detail={loaded ? formatCount(open.length) : undefined}
+          detail={loaded ? count : undefined}
           aside={
             <>
-              <KeyHints />
-              <QueueIndexButton open={open} />
+              {isOutOfOrder(queue.slots) ? <Reorder onClick={queue.reorder} /> : <KeyHints />}
+              <QueueIndexButton waiting={waiting} isFiltered={filter.isSet} />
             </>
           }
         >
@@ -50,7 +59,7 @@ export default function DecisionsView(): ReactNode {
               {linked.error?.message ?? 'It may have been made before the console connected.'}
             </Caution>
           )}
-          <QueueList queue={queue} linkedKey={linked.decision?.key} />
+          <QueueList queue={queue} isFiltered={filter.isSet} linkedKey={linked.decision?.key} />
         </Section>
         {live && getConfig().server && <StandingApprovals />}
         <BlockedTasks />
@@ -58,12 +67,27 @@ export default function DecisionsView(): ReactNode {
       </div>
 
       <div className="flex min-w-0 flex-col gap-6">
-        <QueueIndex open={open} />
+        <QueueIndex waiting={waiting} isFiltered={filter.isSet} />
         <Coverage />
         <AloneNotice />
+        {live && getConfig().server && <Trends />}
         <History slots={queue.slots} linked={linked.decision} />
       </div>
     </div>
+  );
+}
+
+/** It is no taller than the heading beside it, and short on a phone, so that it moves no card. */
+function Reorder({ onClick }: { onClick: () => void }): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-label="Sort: a more urgent request is below"
+      onClick={onClick}
+      className="min-h-6 text-attention underline underline-offset-4 max-sm:min-h-11"
+    >
+      Sort<span className="max-sm:hidden">: a more urgent request is below</span>
+    </button>
   );
 }
 

@@ -3,7 +3,7 @@ import { lazy } from 'react';
 export { RecentlyDecided } from './history/RecentlyDecided.tsx';
 export { canChime, chime } from './notifying/chime.ts';
 export { canNotify, raiseNotification } from './notifying/notifications.ts';
-export { DecisionQueue } from './queue/DecisionQueue.tsx';
+export { WaitingRequests } from './queue/WaitingRequests.tsx';
 export { useGoToRequest } from './useGoToRequest.ts';
 
 export const DecisionsView = lazy(() => import('./DecisionsView.tsx'));

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { type Agent, type DirectoryState, holdUpOf, type Presence } from '../../model/agent.ts';
 import type { Decision } from '../../model/decision.ts';
+import { Explained } from '../../ui/Explained.tsx';
 import { type Look, StatusOf } from '../../ui/Status.tsx';
 import { Tag } from '../../ui/Tag.tsx';
 import { NeedsYou } from '../related/index.ts';
@@ -44,11 +45,29 @@ export const DIRECTORY_STATES: Record<DirectoryState, Look> = {
   unknown: { label: 'Unknown', signal: 'unknown' },
 };
 
+const DIRECTORY_MEANINGS: Partial<Record<DirectoryState, string>> = {
+  'needs-agent':
+    'The server’s directory has no Agent record for this agent. Create one, and set its id in the agent.',
+  'name-match':
+    'A directory record has this agent’s name, but the agent does not send that record’s id.',
+  unknown: 'The directory has not been read in full, so this agent may or may not have a record.',
+};
+
 export function DirectoryStatus({ agent: { directory } }: { agent: Agent }): ReactNode {
   if (directory === null) return <span className="text-muted">n/a</span>;
 
   const look = DIRECTORY_STATES[directory.state];
-  return directory.state === 'needs-agent' ? <Tag>{look.label}</Tag> : <StatusOf look={look} />;
+  const meaning = DIRECTORY_MEANINGS[directory.state];
+  const label =
+    directory.state === 'needs-agent' ? <Tag>{look.label}</Tag> : <StatusOf look={look} />;
+
+  return meaning ? (
+    <Explained meaning={meaning} className="shrink-0">
+      {label}
+    </Explained>
+  ) : (
+    label
+  );
 }
 
 /** What users' scripts find a row by. */

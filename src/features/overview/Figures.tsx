@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { hasAlarm } from '../../model/decision.ts';
 import { blindSpotsOf, type Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
 import { hasDaemon } from '../../store/daemon/connection.ts';
@@ -9,6 +10,8 @@ import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
 import { type Counted, countLive, countNeedingRecords } from './fleetCounts.ts';
 import { SpentToday } from './SpentToday.tsx';
+
+const OpenIncidentCount = lazy(() => import('./OpenIncidentCount.tsx'));
 
 const EACH_SECOND = { everyMs: 1000 };
 
@@ -21,13 +24,14 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
   const known = loaded && links.some((link) => link.state === 'live');
 
   const open = decisions.filter((decision) => decision.open).length;
+  const alarms = decisions.filter(hasAlarm).length;
   const live = known ? countLive(agents, links) : { of: null };
   const needingRecords = countNeedingRecords(agents);
   const underWay = tasks.filter((task) => isUnderWay(task.status));
   const blocked = tasks.filter((task) => task.status === 'blocked');
 
-  // Spend is fetched on demand, so time travel cannot show it.
-  const showsSpend = useViewMode() === 'live' && hasDaemon();
+  // Spend and incidents are fetched on demand, so time travel cannot show them.
+  const showsDaemon = useViewMode() === 'live' && hasDaemon();
 
   return (
     <FigureRow>
@@ -38,6 +42,17 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
         tone="attention"
         to="/decisions"
       />
+      <Count
+        of={known || alarms > 0 ? alarms : null}
+        label={alarms === 1 ? 'alarm' : 'alarms'}
+        tone="bad"
+        to="/decisions"
+      />
+      {showsDaemon && (
+        <Suspense fallback={<Figure value={null} label="open incidents" />}>
+          <OpenIncidentCount />
+        </Suspense>
+      )}
       <Count {...live} label="agents live" tone="active" to="/fleet?presence=live" />
       {needingRecords && (
         <Count
@@ -53,7 +68,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
         to="/tasks?status=under-way"
       />
       <Count of={known ? blocked.length : null} label="blocked" to="/tasks?status=blocked" />
-      {showsSpend && <SpentToday />}
+      {showsDaemon && <SpentToday />}
     </FigureRow>
   );
 }

@@ -4,12 +4,13 @@ import { Section } from '../../ui/Section.tsx';
 import { Loading } from '../../ui/states.tsx';
 import { useIsPhone, useMedia } from '../../ui/useMedia.ts';
 import { RecentActivity } from '../activity/index.ts';
-import { DecisionQueue, RecentlyDecided } from '../decisions/index.ts';
+import { RecentlyDecided, WaitingRequests } from '../decisions/index.ts';
 import { FleetSummary } from '../fleet/index.ts';
 import { HowToConnect } from '../settings/index.ts';
 import { Figures } from './Figures.tsx';
 import { Throughput } from './Throughput.tsx';
 
+const WAITING_SHOWN = { phone: 6, desktop: 10 };
 const DECISIONS_SHOWN = 5;
 const AGENTS_SHOWN = 9;
 const EVENTS_SHOWN = 8;
@@ -44,7 +45,7 @@ export function OverviewView(): ReactNode {
 
       <div className="flex min-w-0 flex-col gap-5">
         <Section title="Needs you">
-          <DecisionQueue />
+          <WaitingRequests limit={isPhone ? WAITING_SHOWN.phone : WAITING_SHOWN.desktop} />
         </Section>
         {isPhone && summary}
         <Section title="Decided">
@@ -57,7 +58,10 @@ export function OverviewView(): ReactNode {
           <FleetSummary limit={isTall ? 2 * AGENTS_SHOWN : AGENTS_SHOWN} />
         </Section>
         <Section title="Activity">
-          <RecentActivity limit={isTall ? 2 * EVENTS_SHOWN : EVENTS_SHOWN} />
+          <RecentActivity
+            filter={{ withoutHeartbeats: true }}
+            limit={isTall ? 2 * EVENTS_SHOWN : EVENTS_SHOWN}
+          />
         </Section>
       </div>
     </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { sessionSources } from '../../store/sessions.ts';
+import { sessionSources } from '../../store/sessionSources.ts';
 import { useRouteId } from '../../ui/url.ts';
 import { SessionPage } from './detail/SessionPage.tsx';
 import { SessionList } from './list/SessionList.tsx';

@@ -7,6 +7,7 @@ import { type ChartSeries, colourOf, stack } from './series.ts';
 export interface PlotProps {
   columns: string[];
   series: ChartSeries[];
+  overlaid?: boolean;
   height: number;
   format: (value: number) => string;
   /** Told the column under the pointer, or null when it leaves. */
@@ -15,7 +16,7 @@ export interface PlotProps {
 
 /** It is drawn afresh when a prop changes, so keep their identities steady. */
 export default function Plot(props: PlotProps): ReactNode {
-  const { columns, series, height, format, onPoint } = props;
+  const { columns, series, overlaid, height, format, onPoint } = props;
   const element = useRef<HTMLDivElement>(null);
   const { rems, remPixels } = useWidth(element);
   const width = Math.floor(rems * remPixels);
@@ -27,7 +28,7 @@ export default function Plot(props: PlotProps): ReactNode {
     const options = optionsOf({ columns, series, height, format, onPoint }, width, theme);
 
     // Each series is a bar from zero, so the tallest is painted first and the rest over it.
-    const heights = stack(series).reverse();
+    const heights = (overlaid ? series.map(({ values }) => values) : stack(series)).reverse();
     const plot = new UPlot(
       options,
       [columns.map((_, index) => index), ...heights],
@@ -35,7 +36,7 @@ export default function Plot(props: PlotProps): ReactNode {
     );
 
     return () => plot.destroy();
-  }, [columns, series, height, format, onPoint, width]);
+  }, [columns, series, overlaid, height, format, onPoint, width]);
 
   return <div ref={element} className="overflow-hidden" style={{ height }} />;
 }

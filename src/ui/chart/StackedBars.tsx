@@ -16,11 +16,13 @@ interface StackedBarsProps {
   /** At most `MAX_SERIES`. */
   series: ChartSeries[];
   format: (value: number | null) => string;
+  /** For values that do not add up: each bar stands on zero, the first series in front. */
+  overlaid?: boolean;
 }
 
 /** Stacked columns, with a legend that reads out one of them and a table that gives them all. */
 export function StackedBars(props: StackedBarsProps): ReactNode {
-  const { label, columns, series, format } = props;
+  const { label, columns, series, format, overlaid } = props;
   const [pointedAt, setPointedAt] = useState<number | null>(null);
   const column = pointedAt ?? columns.length - 1;
 
@@ -44,7 +46,7 @@ export function StackedBars(props: StackedBarsProps): ReactNode {
 
       <div aria-hidden="true" style={{ height: HEIGHT }}>
         <Suspense>
-          <Plot {...{ columns, series, format }} height={HEIGHT} onPoint={setPointedAt} />
+          <Plot {...{ columns, series, format, overlaid }} height={HEIGHT} onPoint={setPointedAt} />
         </Suspense>
       </div>
 

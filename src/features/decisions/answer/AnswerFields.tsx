@@ -77,7 +77,7 @@ export function AnswerFields({ decision, draft, edit, signedIn }: AnswerFieldsPr
         </Link>
       )}
 
-      {needsName && !signedIn && <Name />}
+      {needsName && !signedIn && <NameField />}
     </>
   );
 }
@@ -122,7 +122,7 @@ function Reply({ decision, text, onChange }: ReplyProps): ReactNode {
 }
 
 /** One name for every card, remembered for the next visit. */
-function Name(): ReactNode {
+export function NameField(): ReactNode {
   const name = useSettings((settings) => settings.name);
 
   return (

@@ -2,55 +2,61 @@ import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { Link } from 'wouter';
 import type { Decision } from '../../../model/decision.ts';
 import { taskRoute } from '../../../model/task.ts';
+import { Explained } from '../../../ui/Explained.tsx';
+import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { PassedChecks } from '../request/Checks.tsx';
 
 const ThreadEvents = lazy(() => import('./ThreadEvents.tsx'));
 
-/** Caveats about what an answer does, and links to the request's context. */
-export function Background({
-  decision,
-  dense,
-}: {
-  decision: Decision;
-  dense?: boolean;
-}): ReactNode {
-  const { caveats, thread, place, taskKey, source } = decision;
+/** One line for what seldom decides anything: passed checks, standing caveats and links to context. */
+export function Background({ decision }: { decision: Decision }): ReactNode {
+  const { caveats, checks, thread, place, taskKey, source } = decision;
   const [unfolded, setUnfolded] = useState(false);
+
+  // Settled once, so that the card does not grow when its request closes.
+  const [isStanding] = useState(() => hasStandingCaveats(decision));
+  const caveat = caveats.length > 0 && <Revealed text={caveats.join(' ')} />;
 
   return (
     <>
-      {caveats.length > 0 && (
-        <p className="wrap-anywhere text-muted">
-          <Revealed text={caveats.join(' ')} />
-        </p>
-      )}
+      {caveat && !isStanding && <p className="wrap-anywhere text-muted">{caveat}</p>}
 
-      {!dense && (thread || place || taskKey) && (
-        <div className="flex flex-wrap gap-x-4 *:content-center max-sm:*:min-h-11">
-          {thread && (
-            <button
-              type="button"
-              aria-expanded={unfolded}
-              onClick={() => setUnfolded(!unfolded)}
-              className="link"
-            >
-              {unfolded ? 'Hide events' : 'Earlier events'}
-            </button>
-          )}
-          {place && (
-            <Link to={place.route} className="link wrap-anywhere">
-              {place.label}
-            </Link>
-          )}
-          {taskKey && (
-            <Link to={taskRoute(taskKey)} className="link">
-              Task
-            </Link>
-          )}
-        </div>
-      )}
+      <div className="flex flex-wrap items-center gap-x-4 *:content-center empty:hidden max-sm:*:min-h-11">
+        <PassedChecks checks={checks} />
+        {caveat && isStanding && (
+          <Explained meaning={caveat}>
+            <Status signal="unknown">What an answer does</Status>
+          </Explained>
+        )}
+        {thread && (
+          <button
+            type="button"
+            aria-expanded={unfolded}
+            onClick={() => setUnfolded(!unfolded)}
+            className="link"
+          >
+            {unfolded ? 'Hide events' : 'Earlier events'}
+          </button>
+        )}
+        {place && (
+          <Link to={place.route} className="link wrap-anywhere">
+            {place.label}
+          </Link>
+        )}
+        {taskKey && (
+          <Link to={taskRoute(taskKey)} className="link">
+            Task
+          </Link>
+        )}
+      </div>
 
       <Suspense>{unfolded && thread && <ThreadEvents source={source} thread={thread} />}</Suspense>
     </>
   );
+}
+
+/** These say the same on every card that can be answered. Other sources' are about the one request. */
+function hasStandingCaveats({ origin, choices }: Decision): boolean {
+  return (origin === 'bus' || origin === 'valkyrai') && choices.length > 0;
 }

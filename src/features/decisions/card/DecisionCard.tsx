@@ -1,14 +1,9 @@
 import clsx from 'clsx';
 import { memo, type ReactNode, Suspense, useEffect, useId, useRef, useState } from 'react';
-import { Link } from 'wouter';
-import {
-  type Decision,
-  decisionRoute,
-  hasAlarm,
-  type ProofEvidence,
-} from '../../../model/decision.ts';
-import { useReadOnly } from '../../../store/config.ts';
+import { type Decision, hasAlarm, type ProofEvidence } from '../../../model/decision.ts';
+import { keepsDeploys, useReadOnly } from '../../../store/config.ts';
 import { drafts } from '../../../store/drafts.ts';
+import { useViewMode } from '../../../store/travel.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
 import { toneOf } from '../../../ui/Status.tsx';
@@ -16,13 +11,15 @@ import { Problem } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';
 import type { Tone } from '../../../ui/tone.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
+import { Replaces } from '../../deploys/index.ts';
 import { ProofBesideDecision } from '../../proofs/index.ts';
 import { AnswerForm } from '../answer/AnswerForm.tsx';
 import { PinnedBar } from '../answer/PinnedBar.tsx';
 import { describeFailure, useAnswer } from '../answer/useAnswer.ts';
 import { useReveal } from '../answer/useReveal.ts';
 import { attributesOf } from '../attributes.ts';
-import { needsPerson } from '../queue/slots.ts';
+import { CardLink } from '../queue/CardLink.tsx';
+import { needsPerson } from '../queue/urgency.ts';
 import { LiveAsker } from '../request/LiveAsker.tsx';
 import { RequestBody } from '../request/RequestBody.tsx';
 import { STATE_WORDS } from '../wording.ts';
@@ -30,6 +27,7 @@ import { AlarmNotice } from './AlarmNotice.tsx';
 import { Approvals } from './Approvals.tsx';
 import { Background } from './Background.tsx';
 import { DecisionStatus } from './DecisionStatus.tsx';
+import { OtherReaders } from './OtherReaders.tsx';
 import { Outcome } from './Outcome.tsx';
 import { Remarks } from './Remarks.tsx';
 import { Unanswerable } from './Unanswerable.tsx';
@@ -38,15 +36,15 @@ import { useLeaving } from './useLeaving.ts';
 
 interface DecisionCardProps {
   decision: Decision;
-  dense?: boolean;
   onDismiss: (key: string) => void;
 }
 
 export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps): ReactNode {
-  const { decision, dense, onDismiss } = props;
+  const { decision, onDismiss } = props;
   const card = useRef<HTMLElement>(null);
   const titleId = useId();
   const readOnly = useReadOnly();
+  const live = useViewMode() === 'live';
   const [proof, setProof] = useState<ProofEvidence | null>(null);
 
   // Held here because it outlives the form: a request may close while its answer is on the way.
@@ -82,22 +80,32 @@ export const DecisionCard = memo(function DecisionCard(props: DecisionCardProps)
               <Tag tone="bad">Production</Tag>{' '}
             </>
           )}
-          <Link to={decisionRoute(decision)} className="underline-offset-4 hover:underline">
+          <CardLink decision={decision} className="underline-offset-4 hover:underline">
             <Revealed text={revealing.shown.title} />
-          </Link>
+          </CardLink>
         </h3>
-        <LiveAsker decision={decision} />
+        <LiveAsker decision={decision}>
+          <OtherReaders decision={decision} />
+        </LiveAsker>
       </div>
 
       <AlarmNotice decision={decision} />
-      <RequestBody request={revealing.shown} dense={dense} />
+      <RequestBody request={revealing.shown} />
+      {live && decision.open && decision.kind === 'deploy' && keepsDeploys() && (
+        // Its room is kept, so that the buttons stay put when it has loaded.
+        <p className="@max-md:min-h-[2lh] min-h-lh">
+          <Suspense>
+            <Replaces decision={decision} />
+          </Suspense>
+        </p>
+      )}
       <Remarks decision={decision} />
       {decision.open && decision.proofClaim && (
         <Suspense fallback={<div className="@max-xl:min-h-25 min-h-20 bg-panel" />}>
           <ProofBesideDecision decision={decision} onEvidence={setProof} />
         </Suspense>
       )}
-      <Background decision={decision} dense={dense} />
+      <Background decision={decision} />
 
       {phase === 'answerable' && (
         <AnswerForm decision={decision} proof={proof} answering={answering} revealing={revealing} />

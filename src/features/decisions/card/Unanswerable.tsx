@@ -11,7 +11,7 @@ export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
 
   function reason(): string {
     if (decision.choices.length === 0) {
-      return decision.heldBecause ?? 'A notice: it cannot be answered from here.';
+      return decision.heldBecause ?? 'This is only a notice: it cannot be answered from here.';
     }
 
     return past ? 'This is the past. Return to live to answer.' : 'This console is read-only.';

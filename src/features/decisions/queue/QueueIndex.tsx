@@ -1,37 +1,48 @@
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
-import { type Decision, decisionRoute } from '../../../model/decision.ts';
+import type { Decision } from '../../../model/decision.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { formatCount } from '../../../ui/format.ts';
 import { Section } from '../../../ui/Section.tsx';
-import { Tag } from '../../../ui/Tag.tsx';
-import { Revealed } from '../../../ui/Verbatim.tsx';
-import { DecisionStatus } from '../card/DecisionStatus.tsx';
+import { CardLink } from './CardLink.tsx';
+import { DenySeveral } from './DenySeveral.tsx';
+import { QueueFilters } from './QueueFilters.tsx';
+import { REQUEST_ROW, RequestLine } from './RequestLine.tsx';
 
 const TITLE = 'In the queue';
-const SHOWN_ROWS = 12;
+const SHOWN_ROWS = 8;
+const SHOWN_IN_DIALOG = 200;
 
-/** A compact list of open requests, since one card can fill the screen. It needs its own column. */
-export function QueueIndex({ open }: { open: Decision[] }): ReactNode {
-  if (open.length < 2) return null;
+interface QueueIndexProps {
+  waiting: Decision[];
+  isFiltered: boolean;
+}
 
+/** The queue's filters and a compact list, since a few cards fill the screen. It needs a column. */
+export function QueueIndex({ waiting, isFiltered }: QueueIndexProps): ReactNode {
+  const isWanted = waiting.length > 1 || isFiltered;
+
+  // Hidden and not removed, so that an open dialog outlasts the requests that it denies.
   return (
-    <Section title={TITLE} className="max-lg:hidden">
-      <Lines open={open} />
+    <Section
+      title={TITLE}
+      aside={<DenySeveral waiting={waiting} />}
+      className={isWanted ? 'max-lg:not-has-open:hidden' : 'not-has-open:hidden'}
+    >
+      {isWanted && <Lines waiting={waiting} limit={SHOWN_ROWS} />}
     </Section>
   );
 }
 
 /** The same behind a button, where there is one column. Its room is kept, so it moves no card. */
-export function QueueIndexButton({ open }: { open: Decision[] }): ReactNode {
+export function QueueIndexButton({ waiting, isFiltered }: QueueIndexProps): ReactNode {
   const [shown, setShown] = useState(false);
   const close = (): void => setShown(false);
 
   return (
     <>
       <div className="min-h-11 sm:min-h-7 lg:hidden">
-        {open.length > 1 && (
+        {(waiting.length > 1 || isFiltered) && (
           <Button small tone="quiet" onClick={() => setShown(true)}>
             List all
           </Button>
@@ -40,44 +51,36 @@ export function QueueIndexButton({ open }: { open: Decision[] }): ReactNode {
 
       {shown && (
         <Dialog title={TITLE} onClose={close}>
-          <Lines open={open} onGo={close} />
-          <Button className="mt-3" onClick={close}>
-            Close
-          </Button>
+          <div className="mb-3 flex justify-between gap-3">
+            <Button small onClick={close}>
+              Close
+            </Button>
+            <DenySeveral waiting={waiting} />
+          </div>
+          <Lines waiting={waiting} limit={SHOWN_IN_DIALOG} onGo={close} />
         </Dialog>
       )}
     </>
   );
 }
 
-function Lines({ open, onGo }: { open: Decision[]; onGo?: () => void }): ReactNode {
+function Lines(props: { waiting: Decision[]; limit: number; onGo?: () => void }): ReactNode {
+  const { waiting, limit, onGo } = props;
+
   return (
     <>
+      <QueueFilters />
       <ul>
-        {open.slice(0, SHOWN_ROWS).map((decision) => (
+        {waiting.slice(0, limit).map((decision) => (
           <li key={decision.key} className="border-rule border-b">
-            <Link
-              to={decisionRoute(decision)}
-              // A fresh state makes a second click on the same line a new visit.
-              state={{}}
-              onClick={onGo}
-              className="flex justify-between py-2 pr-1 -outline-offset-3 hover:bg-panel max-sm:py-3"
-            >
-              <span className="wrap-anywhere line-clamp-3 lg:line-clamp-1">
-                {decision.productionTarget !== null && (
-                  <Tag tone="bad" className="mr-1.5">
-                    Production
-                  </Tag>
-                )}
-                <Revealed text={decision.title} />
-              </span>
-              <DecisionStatus decision={decision} />
-            </Link>
+            <CardLink decision={decision} onClick={onGo} className={REQUEST_ROW}>
+              <RequestLine decision={decision} />
+            </CardLink>
           </li>
         ))}
       </ul>
-      {open.length > SHOWN_ROWS && (
-        <p className="py-2 text-muted">and {formatCount(open.length - SHOWN_ROWS)} more</p>
+      {waiting.length > limit && (
+        <p className="py-2 text-muted">and {formatCount(waiting.length - limit)} more</p>
       )}
     </>
   );

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { aDecision } from '../../../model/testing/decisions.ts';
-import { LINGER_MS, mayLeave, withDecisions } from './slots.ts';
+import { isOutOfOrder, LINGER_MS, mayLeave, withDecisions } from './slots.ts';
 
 const first = aDecision({ id: 'first', askedAt: 10 });
 const second = aDecision({ id: 'second', askedAt: 20 });
@@ -13,6 +13,27 @@ const queueOf = (...snapshots) =>
 describe('the queue', () => {
   it('opens with the longest wait first', () => {
     expect(ids(queueOf([second, first]))).toEqual(['first', 'second']);
+  });
+
+  it('puts alarms first, then production, then the nearest deadline', () => {
+    const due = (at) => ({ at, outcome: 'expires' });
+    const inOrder = [
+      { ...closed, alarm: { text: 'Started despite a denial.', at: 0, acknowledged: null } },
+      aDecision({ id: 'production', askedAt: 50, productionTarget: 'shop', deadline: due(900) }),
+      aDecision({ id: 'soon', askedAt: 40, deadline: due(100) }),
+      aDecision({ id: 'later', askedAt: 30, deadline: due(200) }),
+      second,
+    ];
+
+    expect(ids(queueOf(inOrder.toReversed()))).toEqual(inOrder.map(({ id }) => id));
+    expect(isOutOfOrder(queueOf(inOrder))).toBe(false);
+    expect(isOutOfOrder(queueOf([second], inOrder))).toBe(true);
+  });
+
+  it('filters arrivals, and keeps a card that no longer matches', () => {
+    expect(ids(withDecisions(queueOf([first]), [first, second], 0, () => false))).toEqual([
+      'first',
+    ]);
   });
 
   it('adds an arrival at the end, even one that was asked earlier', () => {

@@ -1,4 +1,5 @@
-import { type Decision, hasAlarm } from '../../../model/decision.ts';
+import type { Decision } from '../../../model/decision.ts';
+import { byUrgency, needsPerson } from './urgency.ts';
 
 /** A card's place in the queue. It outlives the request, so that the cards below stay put. */
 export interface Slot {
@@ -10,18 +11,15 @@ export interface Slot {
 /** Long enough to read the outcome on the card before it goes to history. */
 export const LINGER_MS = 6_000;
 
-export function needsPerson(decision: Decision): boolean {
-  return decision.open || hasAlarm(decision);
-}
-
 /**
- * Brings the queue up to date without moving a card: arrivals join at the end, however early they
- * were asked, and a request that has closed keeps its slot.
+ * Brings the queue up to date without moving a card: arrivals join at the end, however urgent they
+ * are, and a request keeps its slot when it closes or the filter no longer `admits` it.
  */
 export function withDecisions(
   slots: readonly Slot[],
   decisions: readonly Decision[],
   now: number,
+  admits: (decision: Decision) => boolean = () => true,
 ): Slot[] {
   const unplaced = new Map(decisions.map((decision) => [decision.key, decision]));
 
@@ -34,16 +32,20 @@ export function withDecisions(
   });
 
   const arrivals = [...unplaced.values()]
-    .filter(needsPerson)
+    .filter((decision) => needsPerson(decision) && admits(decision))
     .map((decision) => ({ decision, settledAt: null }));
 
-  return [...kept, ...longestWaitFirst(arrivals)];
+  return [...kept, ...mostUrgentFirst(arrivals)];
 }
 
-export function longestWaitFirst(slots: readonly Slot[]): Slot[] {
-  return slots.toSorted(
-    ({ decision: a }, { decision: b }) => a.askedAt - b.askedAt || a.key.localeCompare(b.key),
-  );
+export function mostUrgentFirst(slots: readonly Slot[]): Slot[] {
+  return slots.toSorted((a, b) => byUrgency(a.decision, b.decision));
+}
+
+/** Whether a request that needs someone stands below a less urgent one. */
+export function isOutOfOrder(slots: readonly Slot[]): boolean {
+  const waiting = slots.filter(({ decision }) => needsPerson(decision));
+  return mostUrgentFirst(waiting).some((slot, index) => slot !== waiting[index]);
 }
 
 /**

@@ -2,8 +2,10 @@ import { type RefObject, useCallback, useEffect, useRef, useState } from 'react'
 import type { Decision } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
 import { useViewMode } from '../../../store/travel.ts';
+import { useScrollElement } from '../../../ui/ScrollArea.tsx';
 import { wasRefused } from '../answer/useAnswer.ts';
-import { longestWaitFirst, mayLeave, type Slot, withDecisions } from './slots.ts';
+import { isOutOfOrder, mayLeave, mostUrgentFirst, type Slot, withDecisions } from './slots.ts';
+import type { QueueFilter } from './useQueueFilter.ts';
 import { useSourcesLoading } from './useSourcesLoading.ts';
 
 /** How long the queue's order stays open after the sources have reported, and while they have not. */
@@ -18,6 +20,7 @@ const IDLE_MS = 60_000;
 interface Placed {
   decisions: readonly Decision[];
   mode: ReturnType<typeof useViewMode>;
+  filterKey: string;
   slots: Slot[];
 }
 
@@ -26,10 +29,13 @@ export interface Queue {
   list: RefObject<HTMLDivElement | null>;
   slots: Slot[];
   dismiss: (key: string) => void;
+  /** Puts the most urgent first. */
+  reorder: () => void;
 }
 
-/** The queue's cards. Closed ones move to history, but only while the user is idle. */
-export function useQueue(): Queue {
+/** The queue's cards. Closed ones leave and urgent ones rise, but only while nobody is reading. */
+export function useQueue(filter: QueueFilter): Queue {
+  const scroller = useScrollElement();
   const decisions = useRows('decisions');
   const mode = useViewMode();
   const opening = useOpening();
@@ -37,14 +43,21 @@ export function useQueue(): Queue {
 
   // One state, because React may replay a sweep over an update made while rendering and so undo
   // it. The rows then no longer match, and the slots are worked out again.
-  const [placed, setPlaced] = useState<Placed>({ decisions: [], mode, slots: [] });
+  const [placed, setPlaced] = useState<Placed>({ decisions: [], mode, filterKey: '', slots: [] });
 
-  if (placed.decisions !== decisions) {
+  const isSameFilter = placed.filterKey === filter.key;
+
+  if (placed.decisions !== decisions || !isSameFilter) {
     // A replay has no buttons to keep in place, and shows only the requests open at that time.
-    const kept = mode === 'live' && placed.mode === 'live' ? placed.slots : [];
-    const slots = withDecisions(kept, decisions, performance.now());
+    const kept = mode === 'live' && placed.mode === 'live' && isSameFilter ? placed.slots : [];
+    const slots = withDecisions(kept, decisions, performance.now(), filter.matches);
 
-    setPlaced({ decisions, mode, slots: opening ? longestWaitFirst(slots) : slots });
+    setPlaced({
+      decisions,
+      mode,
+      filterKey: filter.key,
+      slots: opening ? mostUrgentFirst(slots) : slots,
+    });
   }
 
   const remove = useCallback((leaves: (slot: Slot) => boolean): void => {
@@ -59,13 +72,24 @@ export function useQueue(): Queue {
     [remove],
   );
 
+  const reorder = useCallback((): void => {
+    setPlaced((before) =>
+      isOutOfOrder(before.slots) ? { ...before, slots: mostUrgentFirst(before.slots) } : before,
+    );
+  }, []);
+
   useEffect(
     () =>
-      whileIdle(list, (now) => remove((slot) => mayLeave(slot, now) && !wasRefused(slot.decision))),
-    [remove],
+      whileIdle(list, (now, isAway) => {
+        remove((slot) => mayLeave(slot, now) && !wasRefused(slot.decision));
+
+        const isPartWay = scroller?.scrollTop || list.current?.matches(':hover, :focus-within');
+        if (isAway && !isPartWay) reorder();
+      }),
+    [remove, reorder, scroller],
   );
 
-  return { list, slots: placed.slots, dismiss };
+  return { list, slots: placed.slots, dismiss, reorder };
 }
 
 /** True as the page loads. Without it, the order would be that in which the sources connected. */
@@ -84,7 +108,7 @@ function useOpening(): boolean {
 }
 
 /** Calls `sweep` at intervals, except while a pointer or the keyboard is at work in `list`. */
-function whileIdle(list: Queue['list'], sweep: (now: number) => void): () => void {
+function whileIdle(list: Queue['list'], sweep: (now: number, isAway: boolean) => void): () => void {
   const watching = new AbortController();
   let activeAt = performance.now();
 
@@ -99,8 +123,9 @@ function whileIdle(list: Queue['list'], sweep: (now: number) => void): () => voi
   const timer = setInterval(() => {
     const now = performance.now();
     const reached = list.current?.matches(':hover, :has(:focus-visible)');
+    const isAway = now - activeAt >= IDLE_MS;
 
-    if (!reached || now - activeAt >= IDLE_MS) sweep(now);
+    if (!reached || isAway) sweep(now, isAway);
   }, SWEEP_EVERY_MS);
 
   return () => {

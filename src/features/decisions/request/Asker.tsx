@@ -13,7 +13,13 @@ const DIRECTORY: Record<DirectoryState, { signal: Signal; text: string }> = {
 };
 
 /** Who asks, and on whose behalf. */
-export function Asker({ request }: { request: RequestCard }): ReactNode {
+export function Asker({
+  request,
+  children,
+}: {
+  request: RequestCard;
+  children?: ReactNode;
+}): ReactNode {
   const { asker, parents, askerDirectory } = request;
   const directory = askerDirectory && DIRECTORY[askerDirectory];
   const name = <Revealed text={asker.name} />;
@@ -38,6 +44,7 @@ export function Asker({ request }: { request: RequestCard }): ReactNode {
         )}
       </span>
       {directory && <Status signal={directory.signal}>{directory.text}</Status>}
+      {children}
     </p>
   );
 }

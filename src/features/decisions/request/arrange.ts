@@ -22,7 +22,15 @@ export function arrange(request: RequestCard): { exhibits: Exhibit[]; facts: Fac
   const criteria = request.criteria.map((criterion) => `• ${criterion}`).join('\n');
   const acceptance = criteria ? [{ label: 'Acceptance', value: criteria }] : [];
 
-  return { exhibits, facts: [...remarks, ...request.facts, ...acceptance] };
+  const where = request.facts.filter(saysWhere);
+  const doubtful = request.facts.filter((fact) => fact.warning && !saysWhere(fact));
+  const others = request.facts.filter((fact) => !fact.warning && !saysWhere(fact));
+
+  return { exhibits, facts: [...where, ...doubtful, ...remarks, ...others, ...acceptance] };
+}
+
+export function saysWhere({ label }: Fact): boolean {
+  return label === 'Target' || label === 'Environment';
 }
 
 /** Null for anything that needs a panel's room or its warnings. */

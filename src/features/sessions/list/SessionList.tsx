@@ -2,7 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { Link } from 'wouter';
 import { isCurrent } from '../../../model/link.ts';
 import { useLink, useLoaded, useRows } from '../../../store/rows.ts';
-import { sessionSources } from '../../../store/sessions.ts';
+import { sessionSources } from '../../../store/sessionSources.ts';
 import { plural } from '../../../ui/format.ts';
 import { LongList } from '../../../ui/LongList.tsx';
 import { Section } from '../../../ui/Section.tsx';

@@ -1,0 +1,6 @@
+import { lazy } from 'react';
+
+export const DeploysView = lazy(() => import('./DeploysView.tsx'));
+
+/** What an open deploy would replace. It needs a server. Wrap it in `Suspense`. */
+export const Replaces = lazy(() => import('./Replaces.tsx'));
