@@ -144,7 +144,12 @@ function sqliteDriver(connection: Libsql.Database): Driver {
 
     async purge() {
       await kysely.transaction().execute(purgeSearchIndex);
-      await sql`pragma incremental_vacuum`.execute(kysely);
+
+      // It frees a page with each step. Kysely would take one step, and leave it holding its lock.
+      await kysely
+        .connection()
+        .execute(async () => connection.prepare('pragma incremental_vacuum').all());
+
       await sql`pragma wal_checkpoint(truncate)`.execute(kysely);
     },
 
