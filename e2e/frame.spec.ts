@@ -99,7 +99,7 @@ test('a part that fails leaves the rest of its view', async ({ page, serve, keep
   await page.goto((await serve({ swarmd: daemon.url })).at(''));
 
   await expect(page.getByText('This part could not be shown: No clock').first()).toBeVisible();
-  await expect(page.getByRole('button', { name: 'Approve' })).toBeEnabled();
+  await expect(page.locator('li[data-decision]').getByRole('link')).toBeVisible();
   await expect(page.locator('[data-open-decisions="1"]')).toBeVisible();
 });
 
