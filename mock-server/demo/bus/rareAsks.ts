@@ -4,7 +4,6 @@ import {
   agent,
   deployRequest,
   event,
-  followUp,
   protectedCommand,
   type SwarmEvent,
 } from '../../graymatter/events/index.ts';
@@ -35,7 +34,7 @@ export function mergePastFailedCheck(scene: Scene, { codex, valklaw }: Agents): 
   });
 }
 
-/** Valklaw may never deploy to production. If nobody says no, the policy service does. */
+/** Valklaw may never deploy to production. If nobody says no, the policy service reports it. */
 export async function requestForbiddenDeploy(scene: Scene, agents: Agents): Promise<void> {
   const title = 'Hotfix the basket total in production';
   const task = new Task({ title, from: agents.valklaw, to: agents.valklaw });
@@ -47,10 +46,10 @@ export async function requestForbiddenDeploy(scene: Scene, agents: Agents): Prom
 
   const source = agent('swarm-policy', { agentType: 'service' });
   const refusal = { at: scene.now(), data: { reason: 'Valklaw deploys to QA only.' } };
-  const { link } = task.from;
 
-  link.publish(event('audit.policy-violation', source, { ...refusal, correlationId: task.id }));
-  link.publish(followUp(request, 'deploy.denied', { ...refusal, source }));
+  task.from.link.publish(
+    event('audit.policy-violation', source, { ...refusal, correlationId: task.id }),
+  );
 }
 
 /** Asks over HTTP, as `swarmdeck ask` does. */

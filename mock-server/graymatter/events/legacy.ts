@@ -86,18 +86,3 @@ export function waitingForApproval(instanceId: string, commandId: string): Field
   const result = { checkpoint: true, executionState: 'WAITING_APPROVAL' };
   return reply(instanceId, commandId, 'progress', { result });
 }
-
-/** One line of a workflow's log. */
-export function workflowLog(
-  workflowId: string,
-  line: { module: string; status: string; details: string; at?: number },
-): Fields {
-  const createdDate = isoTime(line.at ?? Date.now());
-
-  return {
-    type: 'event_log',
-    workflowId,
-    execModuleId: line.module,
-    eventLog: { id: randomUUID(), status: line.status, eventDetails: line.details, createdDate },
-  };
-}
