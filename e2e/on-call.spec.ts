@@ -135,6 +135,13 @@ for (const { name, viewport, rows } of SIZES) {
       await expect(page.locator('nav a', { hasText: /Workspace|Threads/ })).toHaveCount(0);
       await expectSound(page);
 
+      if (rows === 8) {
+        await buttonOf(page, 'No known gaps').focus();
+        await expect(page.getByRole('tooltip')).toContainText('may have missed events');
+        await page.keyboard.press('Escape');
+        await expect(page.getByRole('tooltip')).toBeHidden();
+      }
+
       await ask('next', 'qa', 60, 'ddddddd4');
       await page.goto(deck.at('decisions'));
 

@@ -32,17 +32,38 @@ const PICTURES: Picture[] = [
   { name: 'overview', view: 'Overview' },
   { name: 'decisions', view: 'Decisions' },
   { name: 'decisions-phone', view: 'Decisions', viewport: PHONE },
-  { name: 'deploys', view: 'Deploys' },
-  { name: 'trends', view: 'Decisions', prepare: showTrends },
   { name: 'fleet', view: 'Fleet' },
   { name: 'tasks', view: 'Tasks' },
   { name: 'session', view: 'Sessions', prepare: open('[data-session]', /Guest checkout/) },
   { name: 'thread', view: 'Threads', prepare: open('[data-thread]', /Population/) },
   { name: 'proofs', view: 'Proofs', prepare: open('main button', /revoked/i) },
+  // Last, since they empty the queue of its deploys.
+  { name: 'deploys', view: 'Decisions', prepare: showDeploys },
+  { name: 'trends', view: 'Decisions', prepare: showTrends },
 ];
 
 function open(selector: string, text: RegExp): (page: Page) => Promise<void> {
   return (page) => page.locator(selector, { hasText: text }).getByText(text).first().click();
+}
+
+/** The demo deploys nothing until someone approves. */
+async function showDeploys(page: Page): Promise<void> {
+  const production = page.locator('article', { hasText: /Deploy .* to production/ }).first();
+  const qa = page.locator('article', { hasText: /Deploy .* to QA/ }).first();
+
+  await production.getByLabel('Type the target').fill('shop.acme.example');
+
+  for (const card of [production, qa]) {
+    await page.waitForTimeout(SETTLE_MS);
+    await card.getByRole('button', { name: 'Approve', exact: true }).click();
+    await card.getByText('Approved by').waitFor();
+  }
+
+  await page
+    .getByRole('navigation', { name: 'Views' })
+    .getByRole('link', { name: 'Deploys' })
+    .click();
+  await page.locator('[data-deploy][data-status="completed"]').nth(1).waitFor({ timeout: 90_000 });
 }
 
 async function showTrends(page: Page): Promise<void> {

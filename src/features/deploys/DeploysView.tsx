@@ -12,7 +12,7 @@ export default function DeploysView(): ReactNode {
   return (
     <Empty>
       Deploys are listed from a Swarmdeck server’s record of a bus, and this console has none. Start
-      one with <code className="font-mono text-text">swarmdeck --bus</code>.
+      one with <code className="inline-block font-mono text-text">swarmdeck --bus</code>.
     </Empty>
   );
 }
@@ -30,7 +30,7 @@ function Environments(): ReactNode {
           {environments.length === 0 && (
             <Empty>
               No deploy has been approved or run yet. An agent can ask for one with{' '}
-              <code className="font-mono text-text">swarmdeck ask --env staging</code>.
+              <code className="inline-block font-mono text-text">swarmdeck ask --env staging</code>.
             </Empty>
           )}
 

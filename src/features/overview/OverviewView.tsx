@@ -32,9 +32,8 @@ export function OverviewView(): ReactNode {
   }
 
   const summary = (
-    <div className="col-span-full flex flex-wrap items-start justify-between gap-x-11 gap-y-2">
+    <div className="col-span-full">
       <Figures links={links} />
-      <Throughput heard={links.some((link) => link.state === 'live')} />
     </div>
   );
 
@@ -58,6 +57,7 @@ export function OverviewView(): ReactNode {
           <FleetSummary limit={isTall ? 2 * AGENTS_SHOWN : AGENTS_SHOWN} />
         </Section>
         <Section title="Activity">
+          <Throughput heard={links.some((link) => link.state === 'live')} />
           <RecentActivity
             filter={{ withoutHeartbeats: true }}
             limit={isTall ? 2 * EVENTS_SHOWN : EVENTS_SHOWN}

@@ -13,10 +13,10 @@ export function Throughput({ heard }: { heard: boolean }): ReactNode {
   const histogram = useActivity(query)?.histogram;
 
   return (
-    <Link to="/activity" className="group block max-w-160 grow basis-64">
+    <Link to="/activity" className="group mb-1 block">
       <Sparkline
         values={histogram?.counts ?? []}
-        className="mt-2 h-10 w-full border-rule border-b text-control"
+        className="h-8 w-full border-rule border-b text-control"
       />
       <span className="flex justify-between gap-3 text-muted group-hover:text-text">
         <span>Events, last 10 min</span>{' '}

@@ -3,7 +3,7 @@ import type { TrendDay, Trends } from '../../../decisions/trends.ts';
 import { useTrends } from '../../../store/reports.ts';
 import { type ChartSeries, StackedBars } from '../../../ui/chart/index.ts';
 import { Fetched } from '../../../ui/Fetched.tsx';
-import { formatCount, formatStopwatch } from '../../../ui/format.ts';
+import { formatCount } from '../../../ui/format.ts';
 import { Caution, Empty } from '../../../ui/states.tsx';
 
 type Measure = [key: Exclude<keyof TrendDay, 'day'>, label: string];
@@ -19,6 +19,12 @@ const WAITS: Measure[] = [
   ['medianMs', 'Median'],
   ['p95Ms', 'p95'],
 ];
+
+const UNITS = [
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1000],
+] as const;
 
 export default function TrendCharts(): ReactNode {
   return (
@@ -58,7 +64,7 @@ function Charts({ days, isCut, withheld }: Trends): ReactNode {
             series={outcomes}
             format={formatWhole}
           />
-          <h3 className="font-bold">Time to a decision, in minutes and seconds</h3>
+          <h3 className="font-bold">Time to a decision</h3>
           <StackedBars
             overlaid
             label="Time to a decision"
@@ -85,5 +91,8 @@ function formatWhole(count: number | null): string {
 }
 
 function formatWait(ms: number | null): string {
-  return ms === null ? 'none' : formatStopwatch(ms);
+  if (ms === null) return 'none';
+
+  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? ['ms', 1];
+  return `${Number((ms / size).toFixed(1))} ${unit}`;
 }
