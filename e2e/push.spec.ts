@@ -33,7 +33,9 @@ test('a push opens its card, and what was decided there verifies in the Proofs v
   await devtools.send('ServiceWorker.enable');
 
   await page.goto(deck.at('settings'));
-  const subscribed = page.waitForResponse((response) => response.request().method() === 'PUT');
+  const subscribed = page.waitForResponse(
+    (response) => response.request().method() === 'PUT' && response.url().endsWith('/v1/push'),
+  );
   await page.getByLabel('Push to this device').click();
   expect((await subscribed).ok()).toBe(true);
 
