@@ -1,19 +1,23 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { Client } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
 import { events } from '../mock-server/index.ts';
-import { expect, expectLink, test } from './support/index.ts';
+import { expect, expectLink, type TestServer, test } from './support/index.ts';
 import { needProgram } from './support/programs.ts';
-import { RABBIT_ACCOUNT, RABBITMQ, startRabbit } from './support/rabbitmq.ts';
+import {
+  RABBIT_ACCOUNT,
+  RABBIT_HOST,
+  RABBIT_ONLOOKER,
+  RABBITMQ,
+  startRabbit,
+} from './support/rabbitmq.ts';
 
 needProgram('RabbitMQ', RABBITMQ);
 
 const COMMANDS = '/topic/agent-commands';
 
 const SETTINGS = {
-  watch: true,
+  brokerHost: RABBIT_HOST,
   guardrails: { releaseOwners: [RABBIT_ACCOUNT.login] },
   env: {
     SWARMDECK_BROKER_LOGIN: RABBIT_ACCOUNT.login,
@@ -26,7 +30,11 @@ async function connectAgent(url: string) {
   const heard: Record<string, unknown>[] = [];
   const client = new Client({
     webSocketFactory: () => new WebSocket(url, ['v12.stomp']),
-    connectHeaders: RABBIT_ACCOUNT,
+    connectHeaders: {
+      host: RABBIT_HOST,
+      login: RABBIT_ACCOUNT.login,
+      passcode: RABBIT_ACCOUNT.passcode.replace('\\', '\\\\'),
+    },
     heartbeatIncoming: 0,
     heartbeatOutgoing: 0,
   });
@@ -46,12 +54,21 @@ async function connectAgent(url: string) {
     return event;
   }
 
-  return { heard, publish, close: () => client.deactivate({ force: true }) };
+  /** Resolves once RabbitMQ has taken all that was published before. */
+  const flush = () =>
+    new Promise((resolve) => {
+      client.watchForReceipt('flushed', resolve);
+      client.publish({ destination: '/topic/unheard', body: '', headers: { receipt: 'flushed' } });
+    });
+
+  return { client, heard, publish, flush, close: () => client.deactivate({ force: true }) };
 }
 
-function journalIn(dataDir: string) {
-  const name = readdirSync(dataDir).find((file) => file.startsWith('journal-'));
-  return name ? readFileSync(join(dataDir, name), 'utf8') : '';
+async function read(deck: TestServer, route: string, { login, passcode } = RABBIT_ACCOUNT) {
+  const authorization = `Basic ${Buffer.from(`${login}:${passcode}`).toString('base64')}`;
+  const headers = { 'swarmdeck-bus-authorization': authorization, connection: 'close' };
+
+  return (await fetch(deck.at(route), { headers })).json();
 }
 
 async function signIn(page: Page, password: string) {
@@ -63,26 +80,83 @@ async function signIn(page: Page, password: string) {
 const cardOf = (page: Page, { correlationId }) =>
   page.locator(`[data-decision="${correlationId}"]`).first();
 
-test('through RabbitMQ a person signs in, approves an earlier request and sees who is live', async ({
+test('through RabbitMQ nothing is lost while the server is down, and a person signs in and approves', async ({
   page,
   keep,
   serve,
+  openBrowser,
 }) => {
   test.slow();
 
   const [node] = (await keep(startRabbit(1))).nodes;
-  const deck = await serve({ ...SETTINGS, broker: node.url });
   const agent = await keep(connectAgent(node.url));
+  const deck = await serve({ ...SETTINGS, broker: node.url });
 
-  await expect.poll(() => deck.lines).toContain('Keeping watch on the bus.');
+  const atReady = agent.publish(COMMANDS, events.deployRequest());
   const request = events.deployRequest({ environment: 'production' });
+  const lapsed = events.deployRequest({ ttlMs: 1 });
+  const notices = Array.from({ length: 1000 }, () =>
+    events.event('audit.notice', events.agent('ticker')),
+  );
+  const latin1 = {
+    destination: '/topic/messages',
+    binaryBody: Buffer.from('{"payload":"café"}', 'latin1'),
+  };
   const card = cardOf(page, request);
 
-  // RabbitMQ takes a moment to bind each subscription. A repeat of an event has no effect.
-  await expect(() => {
-    agent.publish(COMMANDS, request);
-    expect(journalIn(deck.dataDir)).toContain(request.eventId);
-  }).toPass({ timeout: 60_000 });
+  await deck.restart(async () => {
+    agent.client.publish(latin1);
+    for (const notice of notices) agent.publish('/topic/messages', notice);
+    for (const asked of [lapsed, request]) agent.publish(COMMANDS, asked);
+
+    await agent.flush();
+  });
+
+  await test.step('the backlog is stored by the time that the server is ready, in order', async () => {
+    const newest = await read(deck, 'v1/events?limit=1000');
+    const oldest = await read(deck, `v1/events?cursor=${newest.cursor}`);
+    const entries = [...oldest.items, ...newest.items].map(
+      ({ entry }) => entry.input?.id ?? entry.refused,
+    );
+
+    expect(entries).toEqual([
+      atReady.eventId,
+      'bad-encoding',
+      ...[...notices, lapsed, request].map(({ eventId }) => eventId),
+    ]);
+    expect(await read(deck, `v1/requests/${lapsed.eventId}`)).toMatchObject({ state: 'expired' });
+    expect(await read(deck, `v1/requests/${atReady.eventId}`)).toMatchObject({
+      record: { doubts: [] },
+    });
+  });
+
+  await test.step('an account that may not read a topic is given none of it', async () => {
+    const { items } = await read(deck, 'v1/events?limit=3', RABBIT_ONLOOKER);
+
+    expect(items.map(({ entry }) => entry.input.id)).toEqual([notices.at(-1)?.eventId]);
+    expect(await read(deck, 'v1/requests', RABBIT_ONLOOKER)).toMatchObject({ items: [] });
+  });
+
+  await test.step('a server that may not read a topic skips it, and keeps its queue', async () => {
+    const env = {
+      SWARMDECK_BROKER_LOGIN: RABBIT_ONLOOKER.login,
+      SWARMDECK_BROKER_PASSCODE: RABBIT_ONLOOKER.passcode,
+    };
+    const limited = await serve({ ...SETTINGS, broker: node.url, env });
+    const missed = events.event('audit.notice', events.agent('ticker'));
+
+    await limited.restart(() => agent.publish('/topic/messages', missed) && agent.flush());
+
+    expect(limited.lines.at(-1)).toMatch(/^Keeping watch.*agent-commands is not allowed/);
+    expect((await read(limited, 'v1/events')).items).toMatchObject([
+      { entry: { input: { id: missed.eventId } } },
+    ]);
+  });
+
+  await test.step('with no brokerHost the server says to set it', async () => {
+    const { lines } = await serve({ ...SETTINGS, brokerHost: undefined, broker: node.url });
+    expect(lines.at(-1)).toContain('brokerHost');
+  });
 
   await page.goto(deck.at('decisions'));
   await expectLink(page, 'graymatter', 'sign-in');
@@ -108,6 +182,18 @@ test('through RabbitMQ a person signs in, approves an earlier request and sees w
   agent.publish('/topic/agents', events.registered(events.agent('scout')));
   await page.getByRole('link', { name: /Fleet/ }).first().click();
   await expect(page.locator('[data-agent="scout-01"]')).toHaveAttribute('data-presence', 'online');
+
+  await test.step('a page that listens alone refuses a Latin-1 frame, and stays connected', async () => {
+    const alone = await openBrowser();
+
+    await alone.goto((await serve({ ...SETTINGS, broker: node.url, watch: false })).at('settings'));
+    await signIn(alone, RABBIT_ACCOUNT.passcode);
+    await expectLink(alone, 'graymatter');
+
+    agent.client.publish(latin1);
+    await expect(alone.getByText('bad-encoding')).toBeVisible();
+    await expect(alone.getByText('The console was not listening')).toHaveCount(0);
+  });
 });
 
 // The cluster takes as long to start as a dozen other tests, so only `npm run test:cluster` runs it.
@@ -167,6 +253,6 @@ if (process.env.SWARMDECK_CLUSTER) {
       .getByRole('link', { name: /Settings/ })
       .first()
       .click();
-    await expect(page.getByText('The console was not listening').first()).toBeVisible();
+    await expect(page.getByText('The server was not listening').first()).toBeVisible();
   });
 }

@@ -50,3 +50,8 @@ export function refuseUpgrade(socket: Duplex, { status, error }: HttpError): voi
 
   socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
 }
+
+/** A close frame has room for 123 bytes of text. */
+export function closeReason(sentence: string): string {
+  return sentence.replace(/[^ -~]/g, '?').slice(0, 123);
+}

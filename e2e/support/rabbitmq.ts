@@ -7,7 +7,14 @@ import { endGroup, freePorts, untilListening } from './programs.ts';
 /** Debian's /usr/sbin wrapper would switch user and use the system's own folders. */
 export const RABBITMQ = '/usr/lib/rabbitmq/bin/rabbitmq-server';
 
-export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only-for-this-test' };
+/** RabbitMQ reads a backslash in CONNECT as an escape, so the passcode has one. */
+export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only\\for-this-test' };
+
+/** It may not read requests, or publish anything. */
+export const RABBIT_ONLOOKER = { login: 'onlooker', passcode: 'also-for-this-test' };
+
+/** The only virtual host that the accounts may use. */
+export const RABBIT_HOST = 'agents';
 
 const LOOPBACK_ONLY = '-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}';
 
@@ -19,6 +26,7 @@ export async function startRabbit(size: number, { usesEveryCore = false } = {}) 
   const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-rabbitmq-'));
   const [epmdPort = 0, ...ports] = await freePorts(1 + 2 * size);
   const names = Array.from({ length: size }, (_, index) => `node${index}@localhost`);
+  const definitionsFile = join(folder, 'definitions.json');
   const children: ChildProcess[] = [];
 
   const shared = {
@@ -38,7 +46,7 @@ export async function startRabbit(size: number, { usesEveryCore = false } = {}) 
 
   async function startNode(name: string, socketPort: number, clusterPort: number) {
     const configFile = join(folder, `${name}.conf`);
-    await writeFile(configFile, configuration(socketPort, names));
+    await writeFile(configFile, configuration(socketPort, names, definitionsFile));
 
     const child = await launch(RABBITMQ, socketPort, {
       RABBITMQ_NODENAME: name,
@@ -67,6 +75,7 @@ export async function startRabbit(size: number, { usesEveryCore = false } = {}) 
 
   try {
     await writeFile(join(folder, 'plugins'), '[rabbitmq_web_stomp].');
+    await writeFile(definitionsFile, JSON.stringify(definitions()));
     await launch('epmd', epmdPort);
 
     // One at a time, so that the second finds the first and joins it.
@@ -82,14 +91,13 @@ export async function startRabbit(size: number, { usesEveryCore = false } = {}) 
   }
 }
 
-function configuration(socketPort: number, cluster: string[]) {
+function configuration(socketPort: number, cluster: string[], definitionsFile: string) {
   return [
     'listeners.tcp = none',
     'stomp.listeners.tcp = none',
     'web_stomp.tcp.ip = 127.0.0.1',
     `web_stomp.tcp.port = ${socketPort}`,
-    `default_user = ${RABBIT_ACCOUNT.login}`,
-    `default_pass = ${RABBIT_ACCOUNT.passcode}`,
+    `load_definitions = ${definitionsFile}`,
     'cluster_formation.peer_discovery_backend = classic_config',
     'cluster_formation.discovery_retry_limit = 1',
     ...cluster.map(
@@ -97,4 +105,31 @@ function configuration(socketPort: number, cluster: string[]) {
     ),
     '',
   ].join('\n');
+}
+
+function definitions() {
+  const vhost = RABBIT_HOST;
+  const accounts = [RABBIT_ACCOUNT, RABBIT_ONLOOKER];
+  const all = '.*';
+
+  return {
+    vhosts: [{ name: '/' }, { name: vhost }],
+    users: accounts.map(({ login, passcode }) => ({ name: login, password: passcode, tags: '' })),
+    permissions: accounts.map(({ login }) => ({
+      user: login,
+      vhost,
+      configure: all,
+      write: all,
+      read: all,
+    })),
+    topic_permissions: [
+      {
+        user: RABBIT_ONLOOKER.login,
+        vhost,
+        exchange: 'amq.topic',
+        write: '^$',
+        read: '^(?!agent-commands)',
+      },
+    ],
+  };
 }

@@ -58,7 +58,7 @@ export class Broker {
   attach(server: Server): void {
     const sockets = new WebSocketServer({
       noServer: true,
-      path: '/swarm',
+      path: this.#settings.socketPath,
       maxPayload: MAX_FRAME_BYTES,
       handleProtocols: (offered) => offered.has('v12.stomp') && 'v12.stomp',
     });

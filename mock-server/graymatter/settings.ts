@@ -11,6 +11,8 @@ export class GrayMatterSettings {
   refusesSends = false;
   /** Off, any credentials are let in, as by a broker with no accounts set up. */
   checksSignIn = true;
+  /** Read at the start. Spring's SockJS endpoints have their WebSocket below their own address. */
+  socketPath = '/swarm';
   /** Offer the routes that list and reject approvals, which a real server may lack. */
   approvalListing = true;
   /** Repeat what is sent to `/app/chat` on `/topic/messages`. */

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { events, RELEASE_OWNER, VIEWER } from '../../mock-server/index.ts';
 import { named } from '../bus/answer.ts';
 import { basic, bearer, entriesOf, heard, openPage, watched } from '../bus/testing/watched.ts';
@@ -63,15 +63,6 @@ describe('a command on a broker', () => {
 
   it('from a page goes through the server, and comes back as its task', async () => {
     const { server } = await onBroker(owners);
-    const { fetch } = globalThis;
-
-    // A page under test has no address of its own.
-    const spy = vi.spyOn(globalThis, 'fetch').mockImplementation((url, init) => {
-      const { port, pathname, search } = new URL(url);
-      return fetch(port === '1' ? server.at(pathname + search) : url, init);
-    });
-    onTestFinished(() => spy.mockRestore());
-
     const { username, password: secret } = RELEASE_OWNER;
     const page = await openPage(server, { credential: { identity: named(username), secret } });
     const draft = { instruction: '', host: '', timeoutMs: 60_000, name: '', ...production() };

@@ -1,6 +1,7 @@
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { pipeline } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { clip } from '../../src/protocol/json.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
@@ -17,6 +18,11 @@ export interface ProxyHooks {
   /** The credentials that go with this request, and the address if it has changed. */
   target?(request: FastifyRequest): Promise<{ url?: string; headers: http.OutgoingHttpHeaders }>;
   responseHeaders?(response: http.IncomingMessage): http.OutgoingHttpHeaders;
+  /** Is shown the whole of one route's successful reply, before the page is. */
+  inspect?: {
+    path: string;
+    reply(response: http.IncomingMessage, body: string, request: ProxyRequest): Promise<void>;
+  };
   /** Takes the routes that answer a request. They are never forwarded, since the policy applies. */
   answer?(request: ProxyRequest, route: Route): Promise<object>;
 }
@@ -100,6 +106,9 @@ async function forward(
   if (route.effect === 'read') reply.raw.once('close', () => pageLeft.abort());
 
   const headers = { ...pickHeaders(request.headers, REQUEST_HEADERS), ...target.headers };
+  const inspect = backend.inspect?.path === route.path ? backend.inspect : undefined;
+  if (inspect) delete headers['accept-encoding'];
+
   const options = { method: route.method, headers, signal: pageLeft.signal };
   const response = await send(url, options, request.body).catch(errorMessage);
 
@@ -107,8 +116,11 @@ async function forward(
     return refuse(reply, { status: 502, error: backend.unreachable(target.url, response) });
   }
 
+  const body = inspect && response.statusCode === 200 ? await buffer(response) : undefined;
+  if (body) await inspect?.reply(response, String(body), request);
+
   reply.hijack();
-  relay(response, reply.raw, backend);
+  relay(response, body ? Readable.from(body) : response, reply.raw, backend);
   return reply;
 }
 
@@ -159,6 +171,7 @@ function send(
 /** Passes each chunk on as it comes, with no idle timeout: an event stream stays open for days. */
 function relay(
   response: http.IncomingMessage,
+  body: Readable,
   toPage: http.ServerResponse,
   backend: HttpBackend,
 ): void {
@@ -173,5 +186,5 @@ function relay(
   toPage.flushHeaders();
 
   // If either side closes, so does the other. The page needs no other report of the error.
-  pipeline(response, toPage, () => {});
+  pipeline(body, toPage, () => {});
 }

@@ -6,7 +6,7 @@ import { encodeFrame, MAX_SOCKET_MESSAGE_BYTES } from '../../src/protocol/stomp.
 import { isReadOnly } from '../access/caller.ts';
 import { READ_ONLY } from '../access/httpError.ts';
 import { type AccessPolicy, checkAccess, queryWithoutKey } from '../access/policy.ts';
-import { refuseUpgrade, type SocketRoute } from '../upgrades.ts';
+import { closeReason, refuseUpgrade, type SocketRoute } from '../upgrades.ts';
 import type { Bus, BusConnection } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
 
@@ -17,7 +17,6 @@ const HIGH_WATER_BYTES = 1024 * 1024;
 
 const POLICY_VIOLATION = 1008;
 const SERVER_FAULT = 1011;
-const MAX_CLOSE_REASON_BYTES = 123;
 
 /** Connects those who pass the access check to the bus itself. */
 export function stompProxy(policy: AccessPolicy, bus: Bus): SocketRoute {
@@ -67,10 +66,7 @@ function join(page: WebSocket, connection: BusConnection, listensOnly: boolean):
   page.on('error', () => page.terminate());
 
   if (connection.outcome === 'unreachable') {
-    page.close(
-      SERVER_FAULT,
-      connection.reason.replace(/[^ -~]/g, '?').slice(0, MAX_CLOSE_REASON_BYTES),
-    );
+    page.close(SERVER_FAULT, closeReason(connection.reason));
     return;
   }
 
@@ -91,7 +87,9 @@ function join(page: WebSocket, connection: BusConnection, listensOnly: boolean):
 
   // Closing, unlike terminating, first sends what is queued, such as an answer or an ERROR frame.
   page.once('close', () => bus.close());
-  bus.once('close', () => page.close(SERVER_FAULT, 'The bus closed the connection.'));
+  bus.once('close', (_code, reason) =>
+    page.close(SERVER_FAULT, closeReason(String(reason) || 'The bus closed the connection.')),
+  );
 }
 
 function pass(from: WebSocket, to: WebSocket, data: Buffer, binary: boolean): void {

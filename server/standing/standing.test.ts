@@ -1,7 +1,7 @@
-import { teamServer } from '../people/testing/teamServer.ts';
 import { expect, test, vi } from 'vitest';
 import { foldersToOffer, STANDING_LASTS_MS } from '../../src/decisions/standing.ts';
 import { agentServer } from '../agents/testing/agentServer.ts';
+import { teamServer } from '../people/testing/teamServer.ts';
 
 const FACTS = { session: 's', host: 'laptop', folder: '/work/shop' };
 

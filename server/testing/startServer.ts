@@ -58,6 +58,9 @@ export async function startServer({ env: given, pageFolder, ...settings }: TestS
     /** The demo's backends, if it is playing. */
     demo,
 
+    /** The running server's database. */
+    database: () => server.store.deps.database,
+
     /** The address of a route such as `fleet?q=x`, with the access key if one is needed. */
     at(route = '') {
       const address = new URL(route.replace(/^\//, ''), localUrl);

@@ -70,7 +70,7 @@ export interface StoredInputs {
   without(request: ErasedRequest): InputEdit;
 }
 
-/** What the engine, or the server's watcher, does for a connection. */
+/** What the engine does for a connection. */
 export interface SourceHost extends Network {
   credential: Credential | null;
   /** The console's clock, which may be held still. Delays and timeouts use timers instead. */

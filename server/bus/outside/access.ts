@@ -9,6 +9,7 @@ import type { Person } from '../../access/caller.ts';
 import { ApiError } from '../../apiError.ts';
 import type { Voter } from '../../decisions/backend.ts';
 import { named } from '../answer.ts';
+import type { Identities } from './identities.ts';
 import type { Upstream } from './socket.ts';
 import { type Visit, visit } from './visit.ts';
 
@@ -22,6 +23,7 @@ const TRUST_BUS_MS = 10 * 60_000;
 /** Asks an outside bus what a person may do. Anything but a clear yes is a no. */
 export class BusAccess {
   readonly #upstream: Upstream;
+  readonly #identities: Identities;
   /** By a hash of the sign-in, under a key that ends with the process. */
   readonly #grants = new BoundedMap<string, { at: number; topics: Promise<string[]> }>(
     MAX_REMEMBERED,
@@ -29,7 +31,8 @@ export class BusAccess {
   readonly #key = randomBytes(32);
   #refusedForgeryAt = Number.NEGATIVE_INFINITY;
 
-  constructor(upstream: Upstream) {
+  constructor(upstream: Upstream, identities: Identities) {
+    this.#identities = identities;
     this.#upstream = upstream;
   }
 
@@ -56,7 +59,7 @@ export class BusAccess {
 
   async voter(person: Person, typedName: string): Promise<Voter> {
     const credential = this.credentialOf(person);
-    const result = await visit(this.#upstream, credential, () => {});
+    const result = await visit(this.#upstream, credential);
     if (result.outcome !== 'accepted') throw refusal(result, credential);
 
     const identity = credential && (await this.#provenIdentity(credential));
@@ -89,14 +92,17 @@ export class BusAccess {
     const credential = this.credentialOf(person);
 
     const subscribe = (topics: string[]): Promise<Visit> =>
-      visit(this.#upstream, credential, (session) => {
-        for (const [id, topic] of topics.entries()) {
-          session.send('SUBSCRIBE', [
+      visit(
+        this.#upstream,
+        credential,
+        topics.map((topic, id) => ({
+          command: 'SUBSCRIBE',
+          headers: [
             ['id', String(id)],
             ['destination', topic],
-          ]);
-        }
-      });
+          ],
+        })),
+      );
 
     const all = await subscribe(FIXED_TOPICS);
 
@@ -114,6 +120,9 @@ export class BusAccess {
 
   /** A bus that would also let in a sign-in that we made up has proved nothing about this one. */
   async #provenIdentity({ identity, secret }: Credential): Promise<Identity | null> {
+    const holder = await this.#identities.holderOf(secret);
+    if (holder) return holder;
+
     if (identity.username === '') return null;
     if (performance.now() - this.#refusedForgeryAt < TRUST_BUS_MS) return identity;
 
@@ -124,9 +133,10 @@ export class BusAccess {
         : secret.replace(/[^.]*$/, randomBytes(32).toString('base64url')),
     };
 
-    const { outcome } = await visit(this.#upstream, forgery, () => {});
-    if (outcome === 'accepted') return null;
+    const { outcome } = await visit(this.#upstream, forgery);
+    if (outcome === 'accepted' || outcome === 'unknown') return null;
 
+    // Some refuse by hanging up, which could also be an outage. That is not remembered.
     if (outcome === 'sign-in-refused') this.#refusedForgeryAt = performance.now();
     return identity;
   }

@@ -105,6 +105,31 @@ describe('a vote on a request from an outside bus', () => {
     await server.sees(record.id, { state: 'pending', votes: [] });
   });
 
+  it('counts the name and roles that ValkyrAI gave with a token that states none', async () => {
+    const world = await watched({ bus: { checksSignIn: false } });
+    const { bus, server } = world;
+    const record = await asked(world, production());
+    const approve = () =>
+      server.vote(record, { choice: 'approve', target: TARGET }, bearer('opaque'));
+
+    expect((await approve()).status).toBe(403);
+
+    const body = {
+      token: 'opaque',
+      authenticatedPrincipal: { roleList: [{ roleName: 'ROLE_ADMIN' }] },
+    };
+    bus.failRoute('POST /v1/auth/login', { status: 200, body });
+
+    const reply = await server.call('proxy/graymatter/v1/auth/login', {
+      username: 'ada',
+      password: 'x',
+    });
+    await server.restart();
+
+    expect(reply.body).toEqual(body);
+    expect((await approve()).body).toMatchObject({ state: 'approved', approvers: ['ada'] });
+  });
+
   it('does not take a name as proven by a broker that lets any login in', async () => {
     const world = await watched({ ...broker, bus: { plainBroker: true, checksSignIn: false } });
     const record = await asked(world, production());

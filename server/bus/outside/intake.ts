@@ -5,6 +5,7 @@ import type { StompClient } from '../../../src/protocol/stompClient.ts';
 import { Bus } from '../../../src/sources/graymatter/link/bus.ts';
 import { readFrame } from '../../../src/sources/graymatter/link/frames.ts';
 import { LinkProblems } from '../../../src/sources/graymatter/link/problems.ts';
+import { isRabbitMq } from '../../../src/sources/graymatter/link/session.ts';
 import { FIXED_TOPICS } from '../../../src/sources/graymatter/link/subscriptions.ts';
 import { ApiError } from '../../apiError.ts';
 import { eventIn } from '../log/entry.ts';
@@ -47,6 +48,8 @@ export class Intake {
   #backlog: Backlog | undefined;
   /** Why RabbitMQ would not give us a durable queue. The next connection goes without. */
   #queueRefusal: string | undefined;
+  /** The connection without a queue was refused too, so the queue may not have been the cause. */
+  #wasTopicRefused = false;
 
   constructor(deps: IntakeDeps) {
     this.#deps = deps;
@@ -55,7 +58,7 @@ export class Intake {
     this.#bus = new Bus(sessionDeps(deps.upstream, deps.credential), this.#problems, {
       urls: [deps.upstream.stomp.address],
       topics: FIXED_TOPICS,
-      subscribeHeaders: (server) => this.#subscribeHeaders(server),
+      subscribeHeaders: (connected) => this.#subscribeHeaders(connected),
       explains: (said) => this.#isQueueRefusal(said),
       message: (frame, session) => void this.#store(frame, session),
       heard: () => {
@@ -83,8 +86,8 @@ export class Intake {
     this.#endSpell();
   }
 
-  #subscribeHeaders(server: string): Header[] {
-    const isDurable = server.startsWith('RabbitMQ') && this.#queueRefusal === undefined;
+  #subscribeHeaders(connected: Frame): Header[] {
+    const isDurable = isRabbitMq(connected) && this.#queueRefusal === undefined;
 
     this.#begunAt = this.#deps.now();
     this.#backlog = isDurable ? new Backlog(this.#begunAt) : undefined;
@@ -93,7 +96,10 @@ export class Intake {
   }
 
   #isQueueRefusal(said: string): boolean {
-    if (this.#backlog === undefined || /access to topic/.test(said)) return false;
+    if (this.#backlog === undefined) {
+      this.#wasTopicRefused = this.#queueRefusal !== undefined;
+      return false;
+    }
 
     this.#queueRefusal = said;
     return true;
@@ -103,6 +109,12 @@ export class Intake {
     const { log, now } = this.#deps;
     const backlog = this.#backlog;
     const since = now();
+
+    if (this.#wasTopicRefused) {
+      this.#wasTopicRefused = false;
+      this.#queueRefusal = undefined;
+      return this.#bus.connect();
+    }
 
     this.#problems.problem(
       'queue',

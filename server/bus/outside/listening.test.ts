@@ -18,6 +18,13 @@ describe('the server’s listener', () => {
     },
   );
 
+  it('finds the WebSocket below a SockJS address', async () => {
+    const bus = await keep(startGrayMatter({ plainBroker: true, socketPath: '/ws/websocket' }));
+    const server = await startConsole({ broker: `${bus.url.replace('http', 'ws')}/ws` });
+
+    await server.sees(bus.publish(events.deployRequest()).eventId);
+  });
+
   it('records the time that it was down as a gap, and doubts what was open', async () => {
     const world = await watched();
     const { eventId } = await heard(world, events.deployRequest());

@@ -13,6 +13,7 @@ import type { EventBus } from '../eventBus.ts';
 import { REQUEST_TOPIC } from '../log/insert.ts';
 import type { EventLog } from '../log/log.ts';
 import { BusAccess } from './access.ts';
+import { Identities } from './identities.ts';
 import { BusListener } from './listener.ts';
 import type { Upstream } from './socket.ts';
 import { visit } from './visit.ts';
@@ -55,7 +56,7 @@ export class OutsideBus implements EventBus {
 
     this.log = log;
     this.#deps = deps;
-    this.#access = new BusAccess(upstream);
+    this.#access = new BusAccess(upstream, new Identities(store.deps));
     this.listener = deps.listens
       ? new BusListener({ upstream, credential, log, now: store.deps.now }, store)
       : undefined;
@@ -72,6 +73,9 @@ export class OutsideBus implements EventBus {
     if (!this.#deps.listens)
       return 'To change that, take "watch": false out of the server’s settings.';
     if (!this.#isRefused) return undefined;
+
+    const { cause = '', remedy = '' } = this.status().problems[0] ?? {};
+    if (remedy.includes('brokerHost')) return `${cause} ${remedy}`;
 
     const variables = isBroker(this.#deps.upstream)
       ? 'SWARMDECK_BROKER_LOGIN and SWARMDECK_BROKER_PASSCODE'
@@ -104,9 +108,9 @@ export class OutsideBus implements EventBus {
     const frame = sendFrameOf(upstream, event);
     if (frame === undefined) throw new ApiError(413, TOO_LARGE);
 
-    const result = await visit(upstream, this.#access.credentialOf(person), (session) =>
-      session.send('SEND', frame.headers, frame.body),
-    );
+    const result = await visit(upstream, this.#access.credentialOf(person), [
+      { command: 'SEND', ...frame },
+    ]);
 
     switch (result.outcome) {
       case 'accepted':

@@ -1,7 +1,8 @@
 import type { Credential } from '../../../src/model/source.ts';
+import type { Header } from '../../../src/protocol/stomp.ts';
 import type { StompClient } from '../../../src/protocol/stompClient.ts';
 import { diagnoseEnding } from '../../../src/sources/graymatter/link/diagnoses.ts';
-import { openSession } from '../../../src/sources/graymatter/link/session.ts';
+import { isRabbitMq, openSession } from '../../../src/sources/graymatter/link/session.ts';
 import { sessionDeps, type Upstream } from './socket.ts';
 
 export type Visit =
@@ -17,14 +18,17 @@ export type Visit =
 
 const ANSWER_WITHIN_MS = 5000;
 
-/**
- * Connects under a person's sign-in, sends some frames and disconnects. Every bus gives a receipt for
- * DISCONNECT, and an ERROR for anything before it comes first. So only that receipt means yes.
- */
+interface Request {
+  command: 'SUBSCRIBE' | 'SEND';
+  headers: Header[];
+  body?: string;
+}
+
+/** Connects under a person's sign-in, sends some frames and leaves. Only a receipt means yes. */
 export function visit(
   upstream: Upstream,
   credential: Credential | null,
-  send: (session: StompClient) => void,
+  requests: Request[] = [],
 ): Promise<Visit> {
   const { address } = upstream.stomp;
 
@@ -40,12 +44,11 @@ export function visit(
     const session = openSession(sessionDeps(upstream, credential), address, {
       message: () => {},
 
-      async connected() {
+      async connected(frame) {
         const said = `The bus gave no answer in ${ANSWER_WITHIN_MS / 1000} seconds.`;
         timer = setTimeout(() => finish({ outcome: 'unknown', said }), ANSWER_WITHIN_MS);
 
-        send(session);
-        if (await session.request('goodbye', 'DISCONNECT', [])) finish({ outcome: 'accepted' });
+        if (await confirms(session, requests, isRabbitMq(frame))) finish({ outcome: 'accepted' });
       },
 
       ended(ending) {
@@ -64,4 +67,24 @@ export function visit(
       },
     });
   });
+}
+
+/**
+ * Spring confirms only DISCONNECT, and an ERROR for anything before it comes first. RabbitMQ confirms
+ * all but DISCONNECT, on which it hangs up and drops the receipts that it still owes.
+ */
+async function confirms(
+  session: StompClient,
+  requests: Request[],
+  eachFrame: boolean,
+): Promise<boolean> {
+  if (eachFrame) {
+    const receipts = requests.map(({ command, headers, body }, index) =>
+      session.request(String(index), command, headers, body),
+    );
+    return (await Promise.all(receipts)).every(Boolean);
+  }
+
+  for (const { command, headers, body } of requests) session.send(command, headers, body);
+  return session.request('goodbye', 'DISCONNECT', []);
 }

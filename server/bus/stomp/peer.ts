@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { encodeFrame, type Header, type StompVersion } from '../../../src/protocol/stomp.ts';
+import { closeReason } from '../../upgrades.ts';
 import type { Outlet } from '../log/follow.ts';
 
 const HIGH_WATER_BYTES = 1024 * 1024;
@@ -12,7 +13,6 @@ const CLOSE_WITHIN_MS = 2000;
 
 const POLICY_VIOLATION = 1008;
 const SERVER_FAULT = 1011;
-const MAX_CLOSE_REASON_BYTES = 123;
 
 const encoder = new TextEncoder();
 
@@ -87,7 +87,7 @@ export class Peer implements Outlet {
 
   /** Ends the connection for a cause that is not the client's, and that may pass. */
   fail(reason: string): void {
-    this.close(SERVER_FAULT, reason.replace(/[^ -~]/g, '?').slice(0, MAX_CLOSE_REASON_BYTES));
+    this.close(SERVER_FAULT, closeReason(reason));
   }
 
   close(code = 1000, reason = ''): void {

@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
 import { RELEASE_OWNER, startGrayMatter } from '../../../mock-server/index.ts';
 import { BUS_AUTHORIZATION } from '../../../src/decisions/api.ts';
 import { runSource } from '../../../src/model/testing/harness.ts';
@@ -40,12 +41,17 @@ export async function heard({ bus, server }, ...published) {
 
 /** The page's own source, on the server's config. */
 export async function openPage(server, options = {}) {
-  const { graymatter: given, ...config } = (await server.call('config.json')).body;
-  const own = { log: given.log && server.at(given.log), rest: 'http://127.0.0.1:1/' };
-  const page = runSource(graymatter, {
-    config: { ...config, graymatter: { ...given, ...own } },
-    ...options,
-  });
+  const config = (await server.call('config.json')).body;
+
+  // Its addresses are relative to the server, and a browser would add the cookie.
+  const withKey = (url) => server.at(new URL(url).pathname + new URL(url).search);
+  const network = {
+    baseUrl: server.localUrl,
+    fetch: (url, init) => fetch(withKey(url), init),
+    openSocket: (url, protocols) => new WebSocket(withKey(url).replace('http', 'ws'), protocols),
+  };
+
+  const page = runSource(graymatter, { config, network, ...options });
 
   onTestFinished(() => page.connection.close());
 

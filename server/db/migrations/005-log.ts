@@ -42,6 +42,9 @@ export interface LogTables {
   /** The agent that each instance last said it belongs to. */
   instance_agents: { log: number; instance: string; agent: string };
 
+  /** Whose each ValkyrAI token is, by a keyed hash of the token. `identity` is JSON. */
+  bus_identities: { hash: string; at: number; identity: string };
+
   /** Which server listens to an outside bus, and how far it has got. */
   listeners: {
     log: number;
@@ -113,6 +116,13 @@ export async function createLog(schema: SchemaModule): Promise<void> {
     .addColumn('instance', 'text', (column) => column.notNull())
     .addColumn('agent', 'text', (column) => column.notNull())
     .addPrimaryKeyConstraint('instance_agents_key', ['log', 'instance'])
+    .execute();
+
+  await schema
+    .createTable('bus_identities')
+    .addColumn('hash', 'text', (column) => column.primaryKey())
+    .addColumn('at', 'bigint', (column) => column.notNull())
+    .addColumn('identity', 'text', (column) => column.notNull())
     .execute();
 
   await schema

@@ -33,6 +33,7 @@ export function testNetwork(file: ConfigFile, baseUrl = 'http://127.0.0.1:1/'): 
 
 interface RunOptions {
   config: ConfigFile;
+  network?: Partial<Network>;
   credential?: Credential | null;
   now?: () => number;
   attended?: () => boolean;
@@ -43,7 +44,7 @@ interface RunOptions {
 /** Connects a source to real sockets, as the engine would, and exposes all that it reports. */
 export function runSource(source: Source, options: RunOptions) {
   const { credential = null, now = Date.now, attended = () => false, restore = [] } = options;
-  const network = testNetwork(options.config);
+  const network = { ...testNetwork(options.config), ...options.network };
   const board = testBoard();
   const open = source.open(network.config, board);
 

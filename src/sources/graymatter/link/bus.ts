@@ -1,12 +1,12 @@
 import type { Fact } from '../../../model/item.ts';
 import type { LinkState } from '../../../model/link.ts';
-import { type Frame, type FrameError, type Header, headerOf } from '../../../protocol/stomp.ts';
+import type { Frame, FrameError, Header } from '../../../protocol/stomp.ts';
 import type { Ending, StompClient } from '../../../protocol/stompClient.ts';
 import { RetryLoop, retryDelayMs } from '../../kit/retry.ts';
 import { isBroker } from './context.ts';
 import { diagnoseEnding } from './diagnoses.ts';
 import type { LinkProblems } from './problems.ts';
-import { openSession, type SessionDeps, sendFrameOf } from './session.ts';
+import { isRabbitMq, openSession, type SessionDeps, sendFrameOf } from './session.ts';
 import { Subscriptions } from './subscriptions.ts';
 
 /** A refused credential is offered again only rarely, so as not to lock its account. */
@@ -20,8 +20,8 @@ const GOODBYE_WITHIN_MS = 5_000;
 export interface BusOptions {
   urls: URL[];
   topics: string[];
-  /** More headers for each SUBSCRIBE. `server` is what the bus calls itself. */
-  subscribeHeaders?(server: string): Header[];
+  /** More headers for each SUBSCRIBE. */
+  subscribeHeaders?(connected: Frame): Header[];
   /** Takes an ERROR that came while subscribing. True means that no topic is to blame. */
   explains?(said: string): boolean;
   message(frame: Frame | FrameError, session: StompClient): void;
@@ -156,11 +156,15 @@ export class Bus {
   }
 
   async #subscribe(session: StompClient, connected: Frame, roundTripMs: number): Promise<void> {
-    const headers = this.#options.subscribeHeaders?.(headerOf(connected, 'server') ?? '') ?? [];
+    const headers = this.#options.subscribeHeaders?.(connected) ?? [];
 
     // However long the subscribing takes, an ERROR during it is about a topic.
     this.#lastWrite = { at: Number.POSITIVE_INFINITY };
-    await this.#subscriptions.open(session, headers, roundTripMs);
+    await this.#subscriptions.open(
+      session,
+      headers,
+      isRabbitMq(connected) ? Number.POSITIVE_INFINITY : roundTripMs,
+    );
 
     const wasUnbroken = this.#isUp && session.isOpen && (await saysGoodbye(this.#previous));
     if (!session.isOpen) return;

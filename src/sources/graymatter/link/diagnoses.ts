@@ -9,7 +9,7 @@ export function diagnoseEnding(ending: Ending, url: URL, signedIn: boolean): Dia
     case 'refused':
       if (/virtual host/i.test(ending.said)) {
         return {
-          cause: `The broker does not let this account use that virtual host: ${ending.said}`,
+          cause: `The broker does not let this account use that virtual host (${ending.said}).`,
           remedy: 'Set brokerHost in the config file to the virtual host that the agents use.',
         };
       }

@@ -11,11 +11,15 @@ function story(round) {
   const at = Date.now() - 60_000;
   const request = events.deployRequest({ at, correlationId: `deploy-${round}` });
 
+  const answer = (round % 2 ? events.approval : events.denial)(request, { at: at + 1 });
+  const start = events.followUp(answer, 'deploy.loki-started', { at: at + 2 });
+
+  // Each names its cause, which is all that can put them back in order.
   return [
     request,
-    round % 2 ? events.approval(request, { at: at + 1 }) : events.denial(request, { at: at + 1 }),
-    events.followUp(request, 'deploy.loki-started', { at: at + 2 }),
-    events.followUp(request, 'deploy.loki-completed', { at: at + 3 }),
+    answer,
+    start,
+    events.followUp(start, 'deploy.loki-completed', { at: at + 3, source: start.source }),
   ];
 }
 

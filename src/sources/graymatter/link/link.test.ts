@@ -57,6 +57,14 @@ describe('connecting', () => {
     expect(deck.refusals).toEqual(['bad-json']);
   });
 
+  it('takes a bare presence:join, with no sender, as that agent being online', async () => {
+    const server = await standIn();
+    const deck = await connected(server);
+
+    server.publish({ topic: 'presence:join', payload: { id: 'ide-7' } });
+    await until(() => expect(deck.agent('ide-7')?.presence).toBe('online'));
+  });
+
   it('reads the snapshot route where the registry’s own is missing', async () => {
     const server = await standIn();
     server.register('codex-01');

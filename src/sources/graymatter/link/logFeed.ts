@@ -141,7 +141,10 @@ export class LogFeed implements Feed {
   #start(log: string, gap: Gap | undefined): void {
     const context = this.#context;
 
-    if (gap) context.gap({ ...gap, from: Math.min(context.restoredUntil ?? gap.from, gap.to) });
+    // Another database cannot know when this browser last read anything.
+    const from = log === this.#position?.log ? undefined : context.restoredUntil;
+
+    if (gap) context.gap({ ...gap, from: Math.min(from ?? gap.from, gap.to) });
     if (gap || log !== this.#position?.log) this.#position = { log, seq: 0 };
   }
 

@@ -1,5 +1,5 @@
 import type { Credential, Network } from '../../../model/source.ts';
-import type { Header } from '../../../protocol/stomp.ts';
+import { type Frame, type Header, headerOf } from '../../../protocol/stomp.ts';
 import {
   type Ending,
   type Socket,
@@ -18,6 +18,15 @@ export interface SessionDeps extends Pick<Network, 'config' | 'baseUrl'> {
 
 /** A bus may refuse a CONNECT for its own trouble, which no sign-in would cure. */
 const OUTAGE = /not available|unavailable|internal server error/i;
+
+/** RabbitMQ 3.10 closes the socket with this in place of sending an ERROR frame. */
+const RABBITMQ_HUNG_UP = 'STOMP died';
+
+const RABBITMQ_ERROR: Ending = {
+  how: 'error',
+  said: 'RabbitMQ ended the session. Its log has the cause.',
+  receipt: undefined,
+};
 
 /** Spring closes a socket that sends it more than 64 KiB at once. This leaves room for headers. */
 const MAX_OUTGOING_BYTES = 63 * 1024;
@@ -40,10 +49,25 @@ export function socketUrl(address: string, baseUrl: string): URL {
 
 /** Connects under a person's sign-in. What the bus says of an ending is made safe to show. */
 export function openSession(deps: SessionDeps, url: URL, listener: StompListener): StompClient {
+  let wasConnected = false;
+
   return new StompClient(socketFor(deps, url), connectHeaders(deps), {
     ...listener,
-    ended: (ending) => listener.ended(safeToShow(ending, deps.credential)),
+
+    connected(frame) {
+      wasConnected = true;
+      listener.connected(frame);
+    },
+
+    ended(ending) {
+      const isRefusal = wasConnected && ending.how === 'closed' && ending.said === RABBITMQ_HUNG_UP;
+      listener.ended(isRefusal ? RABBITMQ_ERROR : safeToShow(ending, deps.credential));
+    },
   });
+}
+
+export function isRabbitMq(connected: Frame): boolean {
+  return headerOf(connected, 'server')?.startsWith('RabbitMQ') ?? false;
 }
 
 /** How a v0.1 event is put on this bus. Undefined if it is too large. */

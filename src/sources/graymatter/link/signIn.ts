@@ -25,11 +25,22 @@ async function signInToServer(
   const reply = await new Rest(network, null).post('v1/auth/login', { username, password });
   if (!reply.ok) return failure(`${reply.reason}.`);
 
-  const body = fields(reply.body);
-  const token = tokenIn(body, reply.headers);
-  if (token === undefined) return failure('The server accepted the sign-in, but gave no token.');
+  const credential = credentialIn(fields(reply.body), reply.headers, username);
+  return credential
+    ? { ok: true, credential }
+    : failure('The server accepted the sign-in, but gave no token.');
+}
 
-  return { ok: true, credential: { secret: token, identity: identityIn(body, token, username) } };
+/** Reads the reply to a sign-in that was accepted. */
+export function credentialIn(
+  body: Fields,
+  headers: Headers,
+  typedName: string,
+): Credential | undefined {
+  const token = tokenIn(body, headers);
+  return token === undefined
+    ? undefined
+    : { secret: token, identity: identityIn(body, token, typedName) };
 }
 
 /** Versions of the server have put the token in each of these places. */

@@ -53,8 +53,8 @@ export class Subscriptions {
     return [...this.#wanted].filter((topic) => !this.#refused.has(topic));
   }
 
-  /** Resolves when every topic is subscribed, or the session has ended. */
-  async open(session: StompClient, headers: Header[], roundTripMs: number): Promise<void> {
+  /** Resolves when every topic is subscribed, or the session has ended. `answerMs` is how long a refusal may take. */
+  async open(session: StompClient, headers: Header[], answerMs: number): Promise<void> {
     const allTopicsRefused = this.active.length === 0;
 
     for (const [topic, at] of this.#refused) {
@@ -75,7 +75,7 @@ export class Subscriptions {
       this.#suspect = topic;
       receipts.push(receipt);
 
-      await atMost(Math.max(PROBE_MS, roundTripMs), receipt);
+      await atMost(Math.min(Math.max(PROBE_MS, answerMs), RECEIPT_WITHIN_MS), receipt);
       if (!session.isOpen) return;
 
       this.#cleared.add(topic);

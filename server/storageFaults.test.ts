@@ -1,0 +1,153 @@
+import { spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { sql } from 'kysely';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { events, startGrayMatter } from '../mock-server/index.ts';
+import { builtIn } from './bus/testing/agents.ts';
+import { entriesOf, heard, openPage, watched } from './bus/testing/watched.ts';
+import { startConsole, until } from './testing/requests.ts';
+import { keep, scratchFolder } from './testing/scratch.ts';
+
+const pragma = (server, text) => sql.raw(`pragma ${text}`).execute(server.database().sql);
+
+describe('a database that cannot be written to', () => {
+  it('refuses a vote with the cause and sends nothing, and the time is a gap once it can', async () => {
+    const world = await watched();
+    const { bus, server } = world;
+    const record = await server.sees((await heard(world, events.deployRequest())).eventId);
+    const page = await openPage(server);
+
+    await page.isLive();
+    await pragma(server, 'query_only = on');
+
+    expect(await server.vote(record, { choice: 'approve' })).toEqual({
+      status: 503,
+      body: { error: 'Nothing was stored or sent: the database cannot be written to.' },
+    });
+    expect(bus.sent.all()).toEqual([]);
+
+    const lostAt = Date.now();
+    bus.publish(events.deployRequest());
+
+    await until(() => expect(bus.subscribers('/topic/agents')).toBe(0));
+    await until(() => expect(page.status.problems[0]?.cause).toMatch(/cannot store events/));
+    expect(page.status.state).toBe('down');
+
+    await pragma(server, 'query_only = off');
+    await page.isLive();
+
+    const { gap } = (await entriesOf(server)).findLast(({ entry }) => entry.gap).entry;
+    expect(gap.to).toBeGreaterThan(lostAt);
+    expect((await server.vote(record, { choice: 'approve' })).status).toBe(200);
+  });
+
+  it('when full, acknowledges and delivers nothing that it did not store', async () => {
+    const { server, addAgent } = await builtIn();
+    const scout = await addAgent('scout');
+    const merge = () =>
+      events.event('git.merged', scout.source, { data: { blob: 'a b '.repeat(50_000) } });
+    const seen = await (await scout.connect()).subscribe('/topic/git-activity');
+
+    await scout.post(events.heartbeat(scout.source));
+    await pragma(server, 'max_page_count = 1');
+
+    expect(await scout.post(merge())).toMatchObject({
+      status: 503,
+      body: { error: expect.stringMatching(/disk is full/) },
+    });
+    expect(await (await scout.connect()).send('/topic/git-activity', merge())).toMatch(
+      /disk is full/,
+    );
+
+    await pragma(server, 'max_page_count = 1000000');
+    const stored = merge();
+    await scout.post(stored);
+
+    await until(() =>
+      expect(seen.map(({ body }) => JSON.parse(body).eventId)).toEqual([stored.eventId]),
+    );
+  });
+});
+
+describe('a damaged database', () => {
+  it.each([
+    ['is not one', () => Buffer.from('Not a database. '.repeat(1000))],
+    ['has lost pages', (bytes) => bytes.fill(0xff, 8192, bytes.length - 4096)],
+  ])('that %s is refused, and left as it is', async (_, damage) => {
+    const { server } = await builtIn();
+    await server.database().purge();
+
+    const damaged = damage(readFileSync(join(server.dataDir, 'swarmdeck.db')));
+    const dataDir = scratchFolder();
+    writeFileSync(join(dataDir, 'swarmdeck.db'), damaged);
+
+    await expect(startConsole({ bus: true, dataDir })).rejects.toThrow(
+      /is damaged\. It was left as it is/,
+    );
+    expect(readFileSync(join(dataDir, 'swarmdeck.db')).equals(damaged)).toBe(true);
+  });
+});
+
+/** The command as a process of its own, so that its heap can be limited. */
+async function launch(bus, home) {
+  const args = [
+    '--max-old-space-size=256',
+    '--import',
+    'tsx',
+    'cli/main.ts',
+    '--port',
+    '0',
+    '--graymatter',
+    bus.url,
+  ];
+  const child = spawn(process.execPath, args, {
+    env: { HOME: home },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+
+  for await (const line of createInterface(child.stdout)) {
+    const url = URL.parse(/ready at (\S+)/.exec(line)?.[1]);
+    if (url === null) continue;
+
+    return (route) =>
+      fetch(`${url.origin}/${route}${route.includes('?') ? '&' : '?'}${url.searchParams}`);
+  }
+
+  throw new Error('The server ended before it was ready.');
+}
+
+it('keeps 10,001 open requests and 230 settled ones of 500 kB on a 256 MB heap', async () => {
+  const bus = await keep(startGrayMatter());
+  const home = scratchFolder();
+  const get = await launch(bus, home);
+
+  async function publish(batch) {
+    for (const event of batch) bus.publish(event);
+
+    const isStored = async () =>
+      expect((await get(`v1/events/${batch.at(-1).eventId}`)).status).toBe(200);
+    await vi.waitFor(isStored, { timeout: 120_000, interval: 200 });
+  }
+
+  const settled = () => {
+    const request = events.deployRequest({ data: { notes: 'a b '.repeat(125_000) } });
+    return [request, events.denial(request)];
+  };
+
+  await publish(Array.from({ length: 230 }, settled).flat());
+  await publish(Array.from({ length: 10_001 }, () => events.deployRequest({ ttlMs: 3_600_000 })));
+
+  const counts = { pending: 0, denied: 0 };
+
+  for (let cursor = ''; cursor !== null; ) {
+    const page = await (await get(`v1/requests?limit=200${cursor && `&cursor=${cursor}`}`)).json();
+
+    for (const { state } of page.items) counts[state] += 1;
+    cursor = page.cursor;
+  }
+
+  expect(counts).toEqual({ pending: 10_001, denied: 230 });
+}, 400_000);
