@@ -67,7 +67,7 @@ function timeUnderLoad(deck: Deck): Promise<Delays> {
 
 async function time(page: Page, asAgent: Deck['asAgent']): Promise<Delays> {
   const trips: Delays[] = [];
-  await page.locator('[data-state="live"]').first().waitFor();
+  await page.locator('[data-state="live"]').first().waitFor({ state: 'attached' });
 
   while (trips.length < WARM_UP + TIMED) trips.push(await trip(page, asAgent, trips.length));
 
