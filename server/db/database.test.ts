@@ -112,12 +112,12 @@ test('a search finds exactly the requests that hold its words, and none that wer
   await server.vote('99', { choice: 'deny' });
   expect(await find('ψωφ')).toEqual([99]);
 
-  await server.asOwner('POST', 'v1/requests/99/erasure', {});
+  expect((await server.asOwner('POST', 'v1/requests/99/erasure', {})).status).toBe(200);
   expect(await find('ψωφ')).toEqual([]);
 
   const stored = await storedText(server.dataDir);
   for (const form of ['ωφ', Buffer.from('ωφ').toString('latin1')])
-    expect(stored).not.toContain(form);
+    expect(stored.includes(form)).toBe(false);
 
   expect((await call('GET', 'v1/requests/a%00b')).status).toBe(404);
   await server.restart();
