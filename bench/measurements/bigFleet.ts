@@ -9,7 +9,7 @@ const AGENTS = sized(10_000, 2000);
 const HEARTBEATS: Load = { kind: 'heartbeats', agents: AGENTS };
 const RATE = AGENTS / 10;
 
-const INPUTS = sized(80, 4);
+const INPUTS = sized(80, 8);
 const SCROLL_PIXELS = 400;
 
 /** Typing in and scrolling a roster of 10,000 agents, each with a heartbeat every ten seconds. */
