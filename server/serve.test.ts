@@ -14,7 +14,7 @@ describe('the demo', () => {
     expect(server.lines).toContain(`Listening at ${server.localUrl}`);
   });
 
-  it('beside a real bus needs a key, is not called a demo, and stores nothing', async () => {
+  it('beside a real bus needs a key, is not called a demo, and stores no more', async () => {
     const bus = await startRecorder();
     const server = await serveScratchPage({ demo: true, graymatter: bus.url, watch: false });
     const config = await (await fetch(server.at('config.json'))).json();
@@ -22,7 +22,7 @@ describe('the demo', () => {
     expect((await fetch(`${server.localUrl}config.json`)).status).toBe(401);
     expect(config).toMatchObject({ demo: false, graymatter: { backend: bus.url } });
     expect(readdirSync(server.home)).toEqual(['.swarmdeck']);
-    expect(readdirSync(server.dataDir)).toEqual(['servers']);
+    expect(readdirSync(server.dataDir)).toEqual(['keys.json', 'servers']);
     expect(config.swarmd.backend).toMatch(/^demo-/);
     expect(config).toMatchObject({ witnessKeys: [], rootKeys: [], bundleKeys: [] });
   });

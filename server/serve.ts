@@ -2,7 +2,7 @@ import type { Server as HttpServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import type { FastifyInstance } from 'fastify';
 import type { AccessKey } from '../src/model/people.ts';
-import { type AccessKeys, createKeys } from './access/keys.ts';
+import { type AccessKeys, createKeys, loadKeys } from './access/keys.ts';
 import type { AccessPolicy } from './access/policy.ts';
 import { hostForUrl, isLoopback } from './address.ts';
 import { announceLocally } from './agents/localServer.ts';
@@ -193,8 +193,9 @@ async function keysFor(
   storage: Storage,
 ): Promise<AccessKeys | undefined> {
   if (!backends.demo) return accessKeysOf(storage, options.dataDir);
+  if (!backends.isDemoOnly) return loadKeys(options.dataDir);
 
-  const isPrivate = backends.isDemoOnly && isLoopback(options.host) && !options.publicUrl;
+  const isPrivate = isLoopback(options.host) && !options.publicUrl;
   return isPrivate ? undefined : createKeys();
 }
 

@@ -11,8 +11,7 @@ import { TasksView } from '../features/tasks/index.ts';
 import { ThreadsView } from '../features/threads/index.ts';
 import { WorkspaceView } from '../features/workspace/index.ts';
 import type { Link } from '../model/link.ts';
-import { getConfig, keepsDeploys } from '../store/config.ts';
-import { hasDaemon } from '../store/daemon/connection.ts';
+import { getConfig, hasDaemon, keepsDeploys } from '../store/config.ts';
 import { sessionSources } from '../store/sessionSources.ts';
 
 export interface View {

@@ -25,3 +25,7 @@ export function keepsDeploys(): boolean {
   const { server, graymatter } = getConfig();
   return server !== undefined && graymatter?.log !== undefined;
 }
+
+export function hasDaemon(): boolean {
+  return getConfig().swarmd !== undefined;
+}

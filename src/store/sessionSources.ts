@@ -1,6 +1,5 @@
 import type { SourceId } from '../model/item.ts';
-import { getConfig } from './config.ts';
-import { hasDaemon } from './daemon/connection.ts';
+import { getConfig, hasDaemon } from './config.ts';
 
 /** Hooks send their events to the built-in bus. */
 export function sessionSources(): SourceId[] {

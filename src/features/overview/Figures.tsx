@@ -1,17 +1,16 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { hasAlarm } from '../../model/decision.ts';
 import { blindSpotsOf, type Link } from '../../model/link.ts';
 import { isUnderWay } from '../../model/task.ts';
-import { hasDaemon } from '../../store/daemon/connection.ts';
+import { hasDaemon } from '../../store/config.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { useViewMode } from '../../store/travel.ts';
 import { Figure, FigureRow } from '../../ui/Figure.tsx';
 import { formatCount } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
 import { type Counted, countLive, countNeedingRecords } from './fleetCounts.ts';
+import { OpenIncidentCount } from './OpenIncidentCount.tsx';
 import { SpentToday } from './SpentToday.tsx';
-
-const OpenIncidentCount = lazy(() => import('./OpenIncidentCount.tsx'));
 
 const EACH_SECOND = { everyMs: 1000 };
 

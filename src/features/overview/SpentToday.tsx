@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useSpendToday } from '../../store/daemon/spend.ts';
+import { useSpendToday } from '../../store/daemon/figures.ts';
 import { Figure } from '../../ui/Figure.tsx';
 import { formatUsd } from '../../ui/format.ts';
 

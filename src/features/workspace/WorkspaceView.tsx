@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { hasDaemon } from '../../store/daemon/connection.ts';
+import { hasDaemon } from '../../store/config.ts';
 import { useWorkspace, type Workspace } from '../../store/daemon/workspace.ts';
 import { Fetched } from '../../ui/Fetched.tsx';
 import { useQueryString } from '../../ui/url.ts';

@@ -2,9 +2,10 @@ import type { UseQueryOptions } from '@tanstack/react-query';
 import type { GenericSchema } from 'valibot';
 import { type DaemonClient, isUncertain } from '../../sources/swarmd/rest/client.ts';
 import { act } from '../actions.ts';
+import { hasDaemon } from '../config.ts';
 import { type Sending, useSend } from '../mutations.ts';
 import { queryClient } from '../queryClient.ts';
-import { daemon, hasDaemon } from './connection.ts';
+import { daemon } from './connection.ts';
 
 /** The first part of every query key here. */
 export const DAEMON = 'swarmd';

@@ -1,10 +1,6 @@
 import { DaemonClient } from '../../sources/swarmd/rest/client.ts';
 import { getConfig } from '../config.ts';
 
-export function hasDaemon(): boolean {
-  return getConfig().swarmd !== undefined;
-}
-
 export function daemon(): DaemonClient {
   return new DaemonClient({ config: getConfig(), baseUrl: document.baseURI, fetch });
 }

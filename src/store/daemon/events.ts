@@ -3,11 +3,12 @@ import type { Activity } from '../../model/activity.ts';
 import { keyOf } from '../../model/item.ts';
 import { maskJson } from '../../protocol/mask/index.ts';
 import { eventSchema, timeOf } from '../../sessions/event.ts';
-import { activityOf } from '../../sources/swarmd/reduce/activity.ts';
+import { activityOf } from '../../sources/swarmd/rest/activity.ts';
 import { route, statusOf } from '../../sources/swarmd/rest/client.ts';
 import { projectSchema } from '../../sources/swarmd/rest/state.ts';
+import { hasDaemon } from '../config.ts';
 import { mirrors } from '../mirror.ts';
-import { daemon, hasDaemon } from './connection.ts';
+import { daemon } from './connection.ts';
 
 const EVENT_KEY = /^swarmd:(\d{1,15})(?:@(\d+))?$/;
 

@@ -2,11 +2,9 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { route } from '../../sources/swarmd/rest/client.ts';
 import { type Incident, incidentsSchema } from '../../sources/swarmd/rest/workspace.ts';
 import { type DaemonAction, polled, useDaemonAction } from './client.ts';
+import { MAX_INCIDENTS } from './figures.ts';
 
-export type { Incident };
-
-/** The daemon has no paging. A list of this length may have older ones behind it. */
-export const MAX_INCIDENTS = 200;
+export { type Incident, MAX_INCIDENTS };
 
 /** Newest first. It has no data where there is no daemon. */
 export function useOpenIncidents(projectId: string | null = null): UseQueryResult<Incident[]> {

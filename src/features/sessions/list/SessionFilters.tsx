@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { SESSION_STATES } from '../../../model/session.ts';
-import { useReadOnly, whyNoControl } from '../../../store/config.ts';
-import { hasDaemon } from '../../../store/daemon/connection.ts';
+import { hasDaemon, useReadOnly, whyNoControl } from '../../../store/config.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { ChoiceFilter, FilterBar } from '../../../ui/filters.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';

@@ -3,7 +3,7 @@ import type { Reducer } from '../../../model/source.ts';
 import { fieldOf, type SessionEvent, timeOf } from '../../../sessions/event.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
 import { type Ask, type Input, type InputOf, refOf } from '../inputs.ts';
-import { activityOf } from './activity.ts';
+import { activityOf } from '../rest/activity.ts';
 import { askNamedBy } from './askEvents.ts';
 import { Asks, MAX_CLOSED_ASKS } from './asks.ts';
 import { RecentCalls } from './calls.ts';

@@ -3,9 +3,9 @@ import { keyOf, type Party } from '../../../model/item.ts';
 import { stringifyJson } from '../../../protocol/json.ts';
 import { type SessionEvent, textOf } from '../../../sessions/event.ts';
 import { isFailure, sentenceOf } from '../../../sessions/sentences.ts';
-import type { Projects } from './projects.ts';
-import type { Sessions } from './sessions.ts';
-import { taskIdOf } from './tasks.ts';
+import type { Projects } from '../reduce/projects.ts';
+import type { Sessions } from '../reduce/sessions.ts';
+import { taskIdOf } from '../reduce/tasks.ts';
 
 /** A tool's summary has no length limit. The whole of it stays in the original event. */
 const MAX_SENTENCE_LENGTH = 500;
