@@ -15,3 +15,12 @@ it('calls an asker quiet only while we could have heard it', () => {
   expect(doubtsAbout(request, link('down'), { presence: 'stale' })).toEqual(request.doubts);
   expect(doubtsAbout(request, link('live'), { presence: 'online' })).toEqual(request.doubts);
 });
+
+it('leaves it to the daemon to withdraw the request of a session that ended', () => {
+  const ended = { presence: 'ended' };
+
+  expect(doubtsAbout(request, link('live'), ended).at(-1)).toContain('gone quiet');
+  expect(doubtsAbout({ ...request, origin: 'daemon' }, link('live'), ended)).toEqual(
+    request.doubts,
+  );
+});

@@ -13,7 +13,10 @@ export function doubtsAbout(
   // Whoever holds a request says whether it is still open, so only a bus's gaps can hide its end.
   const hasGap = origin === 'bus' && link?.gaps.some(({ to }) => to > arrivedAt);
   const presence = asker && shownPresence(asker, link);
-  const isQuiet = presence === 'stale' || presence === 'offline' || presence === 'ended';
+
+  // The daemon withdraws the requests of a session that ends. A doubt would only flash up before that.
+  const hasEnded = presence === 'ended' && origin !== 'daemon';
+  const isQuiet = presence === 'stale' || presence === 'offline' || hasEnded;
 
   return [
     ...doubts,
