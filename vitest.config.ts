@@ -11,7 +11,7 @@ const ON_POSTGRES: TestProjectInlineConfiguration = {
     ...TIMEOUTS,
     name: 'postgres',
     include: [
-      'server/{agents,api,audit,bus,db,decisions,held,notify,ops,passkeys,people,push,standing,upgrade}/**/*.test.ts',
+      'server/{agents,api,audit,bus,db,decisions,deploys,held,notify,ops,passkeys,people,push,readers,standing,upgrade}/**/*.test.ts',
     ],
     globalSetup: 'server/testing/postgresSetup.ts',
     env: { SWARMDECK_TEST_DATABASE: 'postgres' },
