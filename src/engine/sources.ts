@@ -16,18 +16,16 @@ export const SOURCES: (Registration & SourceDeclaration)[] = [
   {
     ...graymatter,
     id: 'graymatter',
-    load: (live) =>
-      recorded(
-        'graymatter',
-        live?.graymatter?.log
-          ? import('../sources/graymatter/withServer.ts')
-          : import('../sources/graymatter/index.ts'),
-      ),
+    load: (live) => recorded('graymatter', loadBus(live)),
   },
   {
     ...swarmd,
     id: 'swarmd',
-    load: () => recorded('swarmd', import('../sources/swarmd/index.ts')),
+    load: () =>
+      recorded(
+        'swarmd',
+        import('../sources/swarmd/index.ts').then(({ swarmd }) => swarmd),
+      ),
   },
   {
     ...didactyl,
@@ -36,10 +34,13 @@ export const SOURCES: (Registration & SourceDeclaration)[] = [
   },
 ];
 
-async function recorded<Id extends RecordSource>(
-  id: Id,
-  loading: Promise<Record<Id, Source>>,
-): Promise<Source> {
-  const [kit, module] = await Promise.all([import('../sources/kit/recorded/index.ts'), loading]);
-  return kit.withRecords(id, module[id]);
+async function loadBus(live: Config | undefined): Promise<Source> {
+  if (live?.graymatter?.log)
+    return (await import('../sources/graymatter/withServer.ts')).graymatter;
+  return (await import('../sources/graymatter/index.ts')).graymatter;
+}
+
+async function recorded(id: RecordSource, loading: Promise<Source>): Promise<Source> {
+  const [kit, source] = await Promise.all([import('../sources/kit/recorded/index.ts'), loading]);
+  return kit.withRecords(id, source);
 }

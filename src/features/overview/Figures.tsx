@@ -47,11 +47,7 @@ export function Figures({ links }: { links: Link[] }): ReactNode {
         tone="bad"
         to="/decisions"
       />
-      {showsDaemon && (
-        <Suspense fallback={<Figure value={null} label="open incidents" />}>
-          <OpenIncidentCount />
-        </Suspense>
-      )}
+      {showsDaemon && <OpenIncidentCount />}
       <Count {...live} label="agents live" tone="active" to="/fleet?presence=live" />
       {needingRecords && (
         <Count

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import { CONFIRM_WITHIN_MS } from '../../../model/decision.ts';
 import type { Note, NoteDelivery } from '../../../model/thread.ts';
-import { ackDeadline } from '../../../sources/kit/answerTracker.ts';
 import { useNow } from '../../../store/clock.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
@@ -27,7 +27,7 @@ export function UnsentNotes(): ReactNode {
 function Unsent({ note, delivery }: { note: Note; delivery: NoteDelivery }): ReactNode {
   const now = useNow();
   const refused = delivery.state === 'rejected';
-  if (!refused && now < ackDeadline(delivery.queuedAt)) return null;
+  if (!refused && now < delivery.queuedAt + CONFIRM_WITHIN_MS) return null;
 
   return (
     <div
