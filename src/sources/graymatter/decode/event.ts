@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { proofEvidenceSchema } from '../../../decisions/card.ts';
-import { digestOf, newId } from '../../../protocol/digest.ts';
+import { fingerprintOf, newId } from '../../../protocol/digest.ts';
 import { type Fields, fields, text, texts } from '../../../protocol/json.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 import { isFarAhead } from '../../../protocol/time.ts';
@@ -80,7 +80,7 @@ function safeId(id: string | undefined): string | undefined {
   if (id === undefined) return undefined;
 
   const hidden = maskText(id);
-  return hidden === id ? id : `${hidden}-${digestOf(id).slice(0, 12)}`;
+  return hidden === id ? id : `${hidden}-${fingerprintOf(id, hidden).slice(0, 12)}`;
 }
 
 function traitsOf({ type, message }: Envelope, data: Fields): Traits | undefined {
