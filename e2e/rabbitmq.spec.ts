@@ -190,9 +190,10 @@ test('through RabbitMQ nothing is lost while the server is down, and a person si
     await signIn(alone, RABBIT_ACCOUNT.passcode);
     await expectLink(alone, 'graymatter');
 
+    // Had the first dropped the link, the second would be lost with it.
     agent.client.publish(latin1);
-    await expect(alone.getByText('bad-encoding')).toBeVisible();
-    await expect(alone.getByText('The console was not listening')).toHaveCount(0);
+    agent.client.publish(latin1);
+    await expect(alone.getByText('2 × bad-encoding')).toBeVisible();
   });
 });
 

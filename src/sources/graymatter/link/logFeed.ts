@@ -182,6 +182,8 @@ export class LogFeed implements Feed {
 
     this.#save();
     this.#isUp = state === 'live';
+    if (this.#isUp) this.#context.heard();
+
     this.#problems.replace('server', problems, blindSpots);
     this.#context.report({ facts });
     this.#warnOfRecentStart(unbrokenSince);

@@ -1,0 +1,47 @@
+import { events } from '../mock-server/index.ts';
+import { expect, expectLink, test } from './support/index.ts';
+
+test('on the built-in bus a new browser has the fleet, and fetches an old event for its link', async ({
+  page,
+  serve,
+}) => {
+  test.slow();
+
+  const deck = await serve({ bus: true });
+  const added = await fetch(deck.at('v1/agent-tokens'), {
+    method: 'POST',
+    body: '{"name":"scout"}',
+  });
+  const headers = { authorization: `Bearer ${(await added.json()).token}` };
+
+  const post = async (route: string, body: unknown) =>
+    (
+      await fetch(deck.localUrl + route, { method: 'POST', headers, body: JSON.stringify(body) })
+    ).json();
+
+  const scout = events.agent('scout');
+  const notice = (text: string) => events.event('audit.notice', scout, { data: { text } });
+  const [linked, older] = [notice('the linked one'), notice('the other old one')];
+
+  await post('v1/events', [events.registered(scout), linked, older]);
+  for (let batch = 0; batch < 5; batch++)
+    await post(
+      'v1/events',
+      Array.from({ length: 1000 }, () => notice('later')),
+    );
+
+  await page.goto(deck.at(`activity/graymatter:${linked.eventId}`));
+  await expect(page.getByText('"text": "the linked one"')).toBeVisible();
+  await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5002');
+
+  await page.getByRole('button', { name: 'Load older' }).click();
+  await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5003');
+
+  await page.goto(deck.at('fleet'));
+  await expectLink(page, 'graymatter');
+  await expect(page.locator('[data-agent="scout-01"]')).toContainText('Needs Agent');
+
+  const { id } = await post('v1/Agent', { name: 'scout' });
+  await post('v1/events', events.registered({ ...scout, agentRecordId: id }));
+  await expect(page.locator('[data-agent="scout-01"]')).not.toContainText(/Needs Agent|Unlinked/);
+});
