@@ -32,14 +32,8 @@ const RELAY_FAULTS = {
   restart: (relay) => relay.stop(),
 };
 
-/** What a topic cannot replay. Our server hands over only what concerns a decision. */
-const BUS_LOSES = {
-  cut: () => true,
-  restart: () => true,
-  sleep: () => true,
-  server: () => true,
-  reload: (event) => !event.type.startsWith('swarm.deploy.'),
-};
+/** A topic replays nothing, so these lose what is published. The page's own faults lose nothing. */
+const BUS_LOSES = ['cut', 'restart', 'server'];
 
 /** Every fault comes once, in an order and in company that the seed decides. */
 function planOf(seed) {
@@ -68,7 +62,6 @@ async function suffer(test, world, faults, during) {
   if (faults.all === 'reload') await deck.engine.close();
 
   if (faults.all === 'sleep') {
-    bus.drop(Infinity);
     daemon.stall();
     relay.faults.frozen = true;
   }
@@ -86,18 +79,27 @@ async function suffer(test, world, faults, during) {
   for (const backend of [bus, daemon]) backend.start();
   bus.heal();
 
-  // After a sleep the daemon's old stream stays half-open for good.
   if (faults.all === 'sleep') deck.engine.wake();
-  else daemon.heal();
+  daemon.heal();
 }
 
 /**
- * Leaves out when things arrived, a digest of the daemon's random ids, and the name that a session
+ * Leaves out when things arrived and were stored, a digest of the daemon's random ids, and the name that a session
  * had when its event was listed: that comes by a poll, which may be before or after.
  */
 function lasting(key, value) {
-  if (key === 'arrivedAt' || key === 'revision') return undefined;
+  if (['arrivedAt', 'revision', 'digest', 'version'].includes(key)) return undefined;
+  if (key.startsWith('graymatter:') && !('original' in value)) return withoutTimes(value);
+
   return key === 'actor' && value.agentKey?.startsWith('swarmd:') ? value.agentKey : value;
+}
+
+/** On a bus, times count from arrival, and so does whether a sender's clock seems to be off. */
+function withoutTimes(row) {
+  const json = JSON.stringify(row, (key, value) =>
+    /^(?:doubts|clock|version$)/.test(key) ? undefined : value,
+  );
+  return JSON.parse(json.replace(/(?<=[:,[])\d{13}(?=[,\]}])/g, '0'));
 }
 
 /** The board, with the daemon's random ids numbered. */
@@ -125,9 +127,9 @@ async function startWorld(test, now) {
   return { ...backends, server, deck, playDaemon };
 }
 
-/** By the console, and by the server's watcher. This topic is the last that each asks for. */
+/** By the server. This topic is the last that it asks for. */
 function untilBusIsHeard({ bus }) {
-  return until(() => expect(bus.subscribers('/topic/team-progress')).toBe(2));
+  return until(() => expect(bus.subscribers('/topic/team-progress')).toBe(1));
 }
 
 /** Returns the ids of the requests that it opened on the daemon. */
@@ -139,7 +141,7 @@ function play(world, { messages, notes, onDaemon }) {
 }
 
 async function playRound(test, { calm, stormy }, faults, round) {
-  const lost = round.messages.filter(BUS_LOSES[faults.all ?? faults.bus] ?? (() => false));
+  const lost = BUS_LOSES.includes(faults.all ?? faults.bus) ? round.messages : [];
   const gaps = () => stormy.deck.link('graymatter').gaps;
   const gapsBefore = gaps();
   const context = JSON.stringify(faults);
@@ -147,7 +149,10 @@ async function playRound(test, { calm, stormy }, faults, round) {
 
   await suffer(test, stormy, faults, async () => {
     const notes = faults.relay === 'reorder' ? round.notes.toReversed() : round.notes;
-    const messages = round.messages.filter((message) => !lost.includes(message));
+    const kept = round.messages.filter((message) => !lost.includes(message));
+
+    // Events that name no cause count in order of arrival.
+    const messages = faults.bus === 'reorder' ? kept.toReversed() : kept;
 
     sentAt = Date.now();
     play(stormy, { ...round, notes });

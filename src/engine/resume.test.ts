@@ -199,7 +199,7 @@ describe('a link', () => {
     await deck.current();
     await until(() => expect(deck.states()).toEqual(allPending(ids)));
 
-    // The server's watcher has the other.
-    await until(() => expect(bus.connections()).toBe(2));
+    // It is the server's. The page reads the log.
+    await until(() => expect(bus.connections()).toBe(1));
   });
 });

@@ -101,7 +101,9 @@ export class RecordConnection implements Connection {
     await this.#lookUp([...doubted, ...this.#lookups.threads()]);
     if (signal.aborted) return;
 
-    for (const { id } of reducer.unconfirmed()) emit({ kind: 'server-record-gone', id });
+    // One that the server keeps back, as it does while a bus is down, is not gone.
+    const gone = withheld === null ? reducer.unconfirmed() : [];
+    for (const { id } of gone) emit({ kind: 'server-record-gone', id });
 
     this.#lookups.clear();
     this.#report('live', withheld);
