@@ -32,7 +32,7 @@ export default defineConfig({
         test: {
           ...TIMEOUTS,
           name: 'unit',
-          include: ['{src,server,sdk,cli,mock-server}/**/*.test.{ts,tsx}'],
+          include: ['{src,server,sdk,cli,mock-server,docs}/**/*.test.{ts,tsx}'],
         },
       },
       ...(hasPostgres ? [ON_POSTGRES] : []),

@@ -32,6 +32,7 @@ export function startAsker([program, ...args]: string[], options: { cwd: string;
   }
 
   return {
+    pid: child.pid,
     ended,
     printed,
     stop,
