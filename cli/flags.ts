@@ -8,7 +8,7 @@ import { createCommand, KEY_FLAGS, toOption } from './arguments.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
 
 const FLAG_GROUPS = {
-  'Sources. With none, a local Swarm daemon if one is running, else the demo.': [
+  'Sources. With none: the built-in bus, and a local Swarm daemon or else the demo.': [
     { usage: '--demo', help: 'A simulated swarm' },
     ...SOURCES.flatMap((source) => source.flags),
   ],
@@ -19,7 +19,7 @@ const FLAG_GROUPS = {
     { usage: '--base <path>', help: 'The path to serve under; default /' },
     { usage: '--public-url <url>', help: 'The address that users see behind a reverse proxy' },
     { usage: '--read-only', help: 'Nothing can be sent or changed' },
-    { usage: '--data-dir <folder>', help: 'Access keys and the journal; default ~/.swarmdeck' },
+    { usage: '--data-dir <folder>', help: 'The database and the keys; default ~/.swarmdeck' },
     { usage: '--database <url>', help: 'A postgres:// address, which several servers may share' },
     { usage: '--log-format <text|json>', help: 'With json, one object a line and no access key' },
     { usage: '--now <ISO time or ms>', help: "Hold the console's clock still" },
@@ -34,8 +34,8 @@ const FOOTER = `
 Environment:
   SWARMDECK_SECRET                    With --database: the secret that every server shares
   SWARMDECK_SWARMD_TOKEN              The daemon's token, in place of its token file
-  SWARMDECK_GRAYMATTER_TOKEN          The sign-in with which the server watches a ValkyrAI bus
-  SWARMDECK_BROKER_LOGIN              The login with which it watches a broker,
+  SWARMDECK_GRAYMATTER_TOKEN          The sign-in with which the server listens to ValkyrAI
+  SWARMDECK_BROKER_LOGIN              The login with which it listens to a broker,
   SWARMDECK_BROKER_PASSCODE           and its passcode
   SWARM_URL, SWARM_HOME               Where to look for a local daemon
   CHIO_SWARM_TRUSTED_WITNESS_KEYS     Trusted keys, separated by commas

@@ -31,7 +31,7 @@ export async function startBackends({ onTestFinished }, daemonOptions = {}) {
   return { bus, daemon, relay };
 }
 
-/** Our server in front of them, keeping watch. */
+/** Our server in front of them, listening to the bus. */
 export async function serveBackends({ onTestFinished }, { bus, daemon, relay }, settings = {}) {
   const server = await startServer({
     graymatter: bus.url,
