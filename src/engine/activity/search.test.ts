@@ -21,6 +21,17 @@ function watch(log: ActivityLog, fields: Partial<ActivityQuery> = {}) {
 }
 
 describe('the activity log', () => {
+  it('leaves out heartbeats, and nothing else, only when asked to', () => {
+    const types = ['presence.heartbeat', 'presence.online', 'deploy.requested'];
+    const log = logOf(types.map((type, at) => ({ ...anEvent(type, at), type })));
+
+    expect(watch(log).ids()).toEqual(types.toReversed());
+    expect(watch(log, { filter: { withoutHeartbeats: true } }).ids()).toEqual([
+      'deploy.requested',
+      'presence.online',
+    ]);
+  });
+
   it('says how far back a search reached, also once the oldest are dropped', () => {
     const log = new ActivityLog(() => {}, { events: 10, characters: Infinity });
     const search = watch(log, { filter: { text: 'absent' } });

@@ -22,17 +22,26 @@ export function useQueueFilter(): QueueFilter {
   const links = useRows('links');
 
   const values = FILTER_PARAMETERS.map((name) => query.get(name) ?? '');
-  const [source, environment, agent, can] = values;
 
   return {
     isSet: values.some(Boolean),
-    key: JSON.stringify([values, can && links.map(({ identity }) => identity)]),
-    matches: (decision) =>
-      (!source || decision.source === source) &&
-      (!environment || decision.environments.includes(environment)) &&
-      (!agent || decision.asker.name === agent) &&
-      (!can || (can === 'answer' && canAnswer(decision, links, config))),
+    key: JSON.stringify([values, query.get('can') && links.map(({ identity }) => identity)]),
+    matches: queueMatcher(query, links, config),
   };
+}
+
+export function queueMatcher(
+  query: URLSearchParams,
+  links: Link[],
+  config: Config,
+): QueueFilter['matches'] {
+  const [source, environment, agent, can] = FILTER_PARAMETERS.map((name) => query.get(name));
+
+  return (decision) =>
+    (!source || decision.source === source) &&
+    (!environment || decision.environments.includes(environment)) &&
+    (!agent || decision.asker.name === agent) &&
+    (!can || (can === 'answer' && canAnswer(decision, links, config)));
 }
 
 /** Anyone may deny, so a request that can be approved counts only if this person's approval would. */

@@ -28,6 +28,15 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 describe('a session', () => {
+  it.each(['refused', 'error'])('leaves no STOMP escape in the reason for "%s"', (how) => {
+    const { listener, say, accept } = open();
+    if (how === 'error') accept();
+
+    say('ERROR\nmessage:Unauthorized\\c token expired\n\n\0');
+
+    expect(listener.ended).toHaveBeenCalledWith({ how, said: 'Unauthorized: token expired' });
+  });
+
   it('dials the proxy under the page’s base, with the token in the URL only if asked', async () => {
     const proxy = 'wss://deck.test/a/b/proxy/graymatter/swarm';
 
