@@ -82,7 +82,7 @@ test('filters live in the address, and the export holds what matches', async ({ 
   await listed(page).toEqual(['discount', 'plain']);
 
   await page.getByLabel('Search events').fill('nothing like this');
-  await expect(page.getByText('No event that is held matches')).toBeVisible();
+  await expect(page.getByText('No event in this browser matches')).toBeVisible();
 });
 
 test('dragging across the histogram chooses a time', async ({ page, bus }) => {

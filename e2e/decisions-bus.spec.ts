@@ -244,7 +244,7 @@ test('asks from deep in a swarm all reach the queue, and the past offers no butt
   await expect(page.locator('[data-open-decisions="3"]')).toBeVisible();
 
   await page.getByRole('button', { name: 'Rewind' }).click();
-  await expect(cardOf(page, requests[2])).toContainText('This is the past');
+  await expect(cardOf(page, requests[2])).toContainText('You are viewing the past');
   await expect(page.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
 });
 

@@ -111,7 +111,7 @@ test('presence follows the last evidence, and is unknown while the link is down'
   // Under a held clock, events count from their own timestamps.
   const page = await visit('fleet', { now: new Date(Date.now() + 30_000).toISOString() });
   const quiet = events.agent('quiet');
-  await expect(page.getByText('No agent has been heard from yet')).toBeVisible();
+  await expect(page.getByText('No agent has reported its status yet')).toBeVisible();
 
   bus.publish(events.heartbeat(quiet, { at: Date.now() - 5 * 60_000 }));
   bus.publish(events.left(events.agent('gone')));
@@ -140,7 +140,7 @@ test('the list is loading, not empty, until its source has answered', async ({
   await expect(page.getByText('Loading agents')).toBeVisible();
 
   release();
-  await expect(page.getByText('No agent has been heard from yet')).toBeVisible();
+  await expect(page.getByText('No agent has reported its status yet')).toBeVisible();
   await expect(detailOf(page)).toContainText('No agent is known as nobody');
 });
 

@@ -40,7 +40,7 @@ test('the list says when it is loading, empty, or out of touch', async ({ page, 
 
   daemon.stop();
   await expect(page.locator('[data-session]')).toHaveAttribute('data-state', 'unknown');
-  await expect(page.getByText('The daemon cannot be heard')).toBeVisible();
+  await expect(page.getByText('The daemon is not connected')).toBeVisible();
 });
 
 test('a session shows its calls with their results, its subagents, and what was clipped', async ({

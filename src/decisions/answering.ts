@@ -127,7 +127,7 @@ export function whyNotApprover(decision: Decision, context: VoteContext): string
 
 function whyNotAlone(decision: Decision, { viaServer, guardrails }: AnswerContext): string | null {
   return !viaServer && needsServer(policyOfDecision(decision, guardrails))
-    ? 'This takes a passkey or several approvals, which only a server that listens to the bus can check.'
+    ? 'This needs a passkey or several approvals, which only a server that listens to the bus can check.'
     : null;
 }
 

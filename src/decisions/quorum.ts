@@ -19,12 +19,12 @@ export function whyNotCounted(
   if (lack !== null) return lack;
 
   if (policy.passkey && account === null) {
-    return 'This takes a passkey, which a shared key cannot have. Sign in under your own name.';
+    return 'This needs a passkey, which a shared key cannot have. Sign in under your own name.';
   }
 
   if (account === null && busNameOf(signer) === undefined) {
     if (policy.approvals > 1) {
-      return 'This takes several people, and a shared key is not one. Sign in under your own name.';
+      return 'This needs several people, and a shared key does not count as a person. Sign in under your own name.';
     }
 
     if (quorum?.barsOwner) {
@@ -44,7 +44,7 @@ export function whyNotCounted(
 
   return others.every((each) => canBeToldApart(each, signer))
     ? null
-    : 'Nothing shows that you are not the person who already approved. Sign in to both the console and the bus under your own name.';
+    : 'You may be the same person who already approved. Sign in to both the console and the bus under your own name.';
 }
 
 export function isSamePerson(first: Signer, second: Signer): boolean {

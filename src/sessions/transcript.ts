@@ -10,6 +10,7 @@ import {
   verdictOf,
 } from './event.ts';
 import { clipSchema, HISTORY_LIMIT, type History, type Turn } from './history.ts';
+import { describeRule } from './ruleNames.ts';
 import { isFailure, sentenceOf } from './sentences.ts';
 import { CallPairing } from './transcriptCalls.ts';
 import type { Entry, PromptEntry, Step, SubagentEntry, Transcript } from './transcriptEntries.ts';
@@ -153,7 +154,8 @@ class TranscriptBuilder {
 
   #incident(event: SessionEvent, at: number): Step | null {
     const command = textOf(event, 'command');
-    const reason = `Rule ${textOf(event, 'rule')}: ${textOf(event, 'reason') ?? 'no reason given'}`;
+    const rule = describeRule(textOf(event, 'rule') ?? 'Unnamed rule');
+    const reason = `${rule}: ${textOf(event, 'reason') ?? 'no reason given'}`;
 
     switch (fieldOf(event, 'action')) {
       case 'ask':

@@ -84,7 +84,7 @@ function Count({ open, atLeast }: Waiting): ReactNode {
   return (
     <span
       data-open-decisions={open}
-      title={atLeast ? 'There may be more. Decisions says why.' : undefined}
+      title={atLeast ? 'More requests may be waiting. Open Decisions to see why.' : undefined}
       className="absolute top-0.5 left-1.5 sm:left-2.5 short:top-0 short:left-1"
     >
       <span className="sr-only">{atLeast ? ', open: at least ' : ', open: '}</span>

@@ -112,5 +112,5 @@ function whyEmpty(held: number, { unknown }: ActivityFilter): string {
 
   return held === 0
     ? 'No events yet. They appear here as the sources report them.'
-    : 'No event that is held matches these filters.';
+    : 'No event in this browser matches these filters.';
 }

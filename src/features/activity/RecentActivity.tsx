@@ -15,7 +15,7 @@ export function RecentActivity({ filter = {}, limit }: RecentActivityProps): Rea
   const window = useActivity({ filter, offset: 0, limit, frozenAt });
 
   if (window === null) return <Loading />;
-  if (window.rows.length === 0) return <Empty>No events are held.</Empty>;
+  if (window.rows.length === 0) return <Empty>No events to show.</Empty>;
 
   return (
     <ul

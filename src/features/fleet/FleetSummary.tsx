@@ -24,7 +24,7 @@ export function FleetSummary({ limit = 9 }: { limit?: number }): ReactNode {
   return (
     <div ref={element} className="@container">
       {matching.length === 0 ? (
-        <NothingYet of="agents">No agent has been heard from yet.</NothingYet>
+        <NothingYet of="agents">No agent has reported its status yet.</NothingYet>
       ) : (
         <table className="w-full table-fixed text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pr-2 [&_:is(td,th)]:[unicode-bidi:plaintext]">
           <thead className="text-muted [&_th]:font-normal">

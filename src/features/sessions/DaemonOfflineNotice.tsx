@@ -9,7 +9,7 @@ export function DaemonOfflineNotice({ consequence }: { consequence: string }): R
 
   return (
     <Caution className="my-2">
-      The daemon cannot be heard, so {consequence}. {link.problems[0]?.cause}
+      The daemon is not connected, so {consequence}. {link.problems[0]?.cause}
     </Caution>
   );
 }

@@ -30,7 +30,7 @@ export function IdentitySettings({ links }: { links: Link[] }): ReactNode {
       ))}
       <TextField
         label="Your name"
-        hint="Goes with your answers where you are not signed in."
+        hint="This name is sent with your answers when you are not signed in."
         autoComplete="name"
         value={name}
         onChange={({ target }) => changeSettings({ name: target.value })}

@@ -30,7 +30,7 @@ export function Retention(): ReactNode {
     <>
       <Select
         label="Keep events for"
-        hint="A busy source is capped sooner. Open decisions and decision history are always kept."
+        hint="A busy source may reach the size limit sooner. Open decisions and decision history are always kept."
         value={retentionHours}
         onChange={({ target }) => choose(Number(target.value))}
       >

@@ -9,7 +9,7 @@ import { COMMAND_STATES } from './states.tsx';
 
 const MEANINGS: Partial<Record<CommandProgress['state'], string>> = {
   sent: 'The agent has not answered yet.',
-  acknowledged: 'The agent took it on. It has not said that it is done.',
+  acknowledged: 'The agent accepted the command, and has not reported it done.',
   unacknowledged: 'No answer came in time. The agent may still have received it.',
 };
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeRule } from '../../sessions/ruleNames.ts';
 import { type Incident, useAcknowledgeIncidents } from '../../store/daemon/incidents.ts';
 import { Button } from '../../ui/Button.tsx';
 import { type Look, Status } from '../../ui/Status.tsx';
@@ -40,7 +41,7 @@ export function IncidentRow({
     <Row
       data-incident={seq}
       data-state={acked === null ? 'open' : 'acknowledged'}
-      title={rule || 'No rule named'}
+      title={describeRule(rule) || 'No rule named'}
       status={
         <Status signal={signal} tone={acked === null ? undefined : 'muted'}>
           {label}

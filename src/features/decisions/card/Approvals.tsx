@@ -26,7 +26,9 @@ export function Approvals({ decision }: { decision: Decision }): ReactNode {
       : `Needs ${more === 1 ? 'one approval' : `${more} approvals`}`,
     policy.passkey ? ' by passkey' : '',
     left?.length ? `, from ${left.join(left.length > more ? ' or ' : ' and ')}.` : '.',
-    barred.length > 0 ? ` It was asked for by ${barred.join(', as ')}, who does not count.` : '',
+    barred.length > 0
+      ? ` It was asked for by ${barred.join(', as ')}, whose approval does not count.`
+      : '',
   ];
 
   return (
@@ -43,7 +45,7 @@ export function Approvals({ decision }: { decision: Decision }): ReactNode {
       <Status signal="needs-you">
         <Revealed text={needs.join('')} />
       </Status>
-      {quorum?.warning && <Caution>Nobody can settle this yet. {quorum.warning}</Caution>}
+      {quorum?.warning && <Caution>This cannot get enough approvals yet. {quorum.warning}</Caution>}
     </div>
   );
 }

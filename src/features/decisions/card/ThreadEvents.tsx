@@ -19,7 +19,8 @@ export default function ThreadEvents(filter: { source: SourceId; thread: string 
   if (events !== null && frozenAt === undefined) setFrozenAt(events.serial);
 
   if (events === null) return <Loading />;
-  if (events.matching === 0) return <p className="text-muted">No event of this thread is held.</p>;
+  if (events.matching === 0)
+    return <p className="text-muted">This browser has no events from this thread.</p>;
 
   return (
     <div>

@@ -14,7 +14,9 @@ export function Unanswerable({ decision }: { decision: Decision }): ReactNode {
       return decision.heldBecause ?? 'This is only a notice: it cannot be answered from here.';
     }
 
-    return past ? 'This is the past. Return to live to answer.' : 'This console is read-only.';
+    return past
+      ? 'You are viewing the past. Return to live to answer.'
+      : 'This console is read-only.';
   }
 
   return (

@@ -62,5 +62,5 @@ async function tryNotifications(): Promise<string | null> {
 
   return raiseNotification('Swarmdeck', { body: 'New requests will appear like this.' })
     ? null
-    : 'This browser does not let a page raise them, as is usual on phones.';
+    : 'This browser does not let a page show notifications, as is usual on phones.';
 }

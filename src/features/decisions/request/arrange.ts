@@ -1,5 +1,6 @@
 import type { Exhibit, RequestCard } from '../../../model/decision.ts';
 import type { Fact } from '../../../model/item.ts';
+import { describeRule } from '../../../sessions/ruleNames.ts';
 import { hasHiddenCharacters } from '../../../ui/hiddenCharacters.ts';
 
 const MAX_REMARK_LENGTH = 300;
@@ -24,9 +25,15 @@ export function arrange(request: RequestCard): { exhibits: Exhibit[]; facts: Fac
 
   const where = request.facts.filter(saysWhere);
   const doubtful = request.facts.filter((fact) => fact.warning && !saysWhere(fact));
-  const others = request.facts.filter((fact) => !fact.warning && !saysWhere(fact));
+  const others = request.facts.filter((fact) => !fact.warning && !saysWhere(fact)).map(inWords);
 
   return { exhibits, facts: [...where, ...doubtful, ...remarks, ...others, ...acceptance] };
+}
+
+/** Records and exports keep the bare id of a daemon's rule. */
+function inWords(fact: Fact): Fact {
+  const isRuleId = fact.label === 'Rule' && fact.mono;
+  return isRuleId ? { ...fact, value: describeRule(fact.value), mono: false } : fact;
 }
 
 export function saysWhere({ label }: Fact): boolean {

@@ -74,7 +74,7 @@ export function remarksOn(changes: Change[]): string[] {
   }
 
   if (hasPlainMask(removed) && hasPlainMask(added)) {
-    remarks.push('These masks have no numbers, so the values behind them may or may not differ.');
+    remarks.push('Secrets are masked here, so it is not known whether they changed.');
   }
 
   return remarks;

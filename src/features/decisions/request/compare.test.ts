@@ -45,7 +45,7 @@ it('does not call a line unchanged when its masks have no numbers', () => {
   const changes = compareLines({ before: 'TOKEN=‹masked›\n', after: 'TOKEN=‹masked›\n' });
 
   expect(changes.map(({ fate }) => fate)).toEqual(['removed', 'added']);
-  expect(remarksOn(changes)).toEqual([expect.stringContaining('may or may not differ')]);
+  expect(remarksOn(changes)).toEqual([expect.stringContaining('not known whether they changed')]);
 });
 
 it.each([

@@ -17,7 +17,7 @@ export function Heartbeats({ beats }: { beats: readonly number[] }): ReactNode {
   return (
     <Section title="Heartbeats" level={3}>
       {beats.length === 0 ? (
-        <Empty>This console has heard no event from it.</Empty>
+        <Empty>This console has received no events from this agent.</Empty>
       ) : (
         <>
           <svg

@@ -79,7 +79,7 @@ export function Roster({ selectedKey }: { selectedKey: string | null }): ReactNo
 
       {agents.length === 0 && (
         <NothingYet of="agents">
-          No agent has been heard from yet. Each appears with its first event.
+          No agent has reported its status yet. One that only asks for approval may not be listed.
         </NothingYet>
       )}
       {agents.length > 0 && keys.length === 0 && <Empty>No agent matches.</Empty>}

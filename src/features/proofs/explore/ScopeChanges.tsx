@@ -14,7 +14,7 @@ const CHANGES: Record<ScopeChange['change'], ReactNode> = {
   narrowed: 'Narrowed',
   dropped: 'Dropped',
   widened: <Status signal="failed">Wider than the parent’s</Status>,
-  added: <Status signal="failed">Not the parent’s to give</Status>,
+  added: <Status signal="failed">Outside the parent’s scope</Status>,
 };
 
 const COLUMNS: Column<ScopeChange>[] = [

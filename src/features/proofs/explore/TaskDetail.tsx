@@ -33,7 +33,7 @@ export function TaskDetail({ task, graph, result }: TaskDetailProps): ReactNode 
 }
 
 function expiry(expiresAtMs: bigint, { atMs }: Result): FactLine {
-  const warning = expiresAtMs <= atMs ? 'Past at the time of this check' : undefined;
+  const warning = expiresAtMs <= atMs ? 'Expired at the time of this check' : undefined;
   return { label: 'Expires', value: formatUtc(expiresAtMs), warning };
 }
 

@@ -25,7 +25,7 @@ export function Samples({ onOpen }: { onOpen?: () => void }): ReactNode {
         </Button>
       </div>
 
-      <p className="text-muted">Or watch one fault get caught. Every signature in these holds.</p>
+      <p className="text-muted">Or try a sample with one fault. All of its signatures are valid.</p>
       <ul className="grid @lg:grid-cols-2 gap-x-6">
         {FLAWS.map(({ name, title }) => (
           <li key={name} className="border-rule border-b">

@@ -36,7 +36,9 @@ export function VerdictTable({ results }: { results: Result[] }): ReactNode {
     <Section title={`${formatCount(results.length)} bundles`}>
       <div role="status" className="mb-2 flex flex-col gap-1">
         <p>{tally(results)}</p>
-        {hasTestKey && <Caution>Published test keys sign here: anyone can sign with them.</Caution>}
+        {hasTestKey && (
+          <Caution>Published test keys were used here: anyone can sign with them.</Caution>
+        )}
         <InsecureOrigin />
       </div>
       <UnknownSigners results={results} />

@@ -63,7 +63,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
               ) : (
                 <Empty>
                   {session
-                    ? 'No events or turns of this session are held.'
+                    ? 'No events or turns are available for this session.'
                     : 'No session with this id is known. One that is connected with --asks-only sends no events.'}
                 </Empty>
               )

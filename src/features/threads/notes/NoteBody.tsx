@@ -43,7 +43,7 @@ export function NoteBody({ note, aside }: NoteBodyProps): ReactNode {
       )}
       {note.standing !== 'retracted' && note.quotes.map((id) => <QuotedThread key={id} id={id} />)}
       {note.futureDated && <Caution>Dated in the future: {formatDateTime(note.at)}</Caution>}
-      {note.missingParentId && <Caution>It answers a note that no relay has served.</Caution>}
+      {note.missingParentId && <Caution>It replies to a note that no relay has sent.</Caution>}
       {note.delivery && <Delivery delivery={note.delivery} />}
     </div>
   );

@@ -25,7 +25,7 @@ export function NoteDialog(): ReactNode {
     <Dialog title="Note" wide onClose={close}>
       <div className="flex flex-col gap-3">
         <UnsentNotes />
-        {!note && allRead && <Empty>No relay has served this note.</Empty>}
+        {!note && allRead && <Empty>No relay has sent this note.</Empty>}
         {!note && !allRead && <Loading>Looking for this note</Loading>}
         {note?.standing === 'set-aside' && (
           <Caution>Set aside: its author is outside the policy.</Caution>

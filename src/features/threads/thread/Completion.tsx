@@ -16,7 +16,7 @@ export function Completion({ thread }: { thread: Thread }): ReactNode {
       <dl className="flex flex-col gap-2">
         <Kind name="finished" label="Worker finished" reached={finished > 0}>
           {finished > 0
-            ? `${plural(finished, 'result or synthesis', 'results and syntheses')}, on their authors’ word.`
+            ? `${plural(finished, 'result or synthesis', 'results and syntheses')}, as reported by their authors.`
             : 'No result yet.'}
         </Kind>
 

@@ -71,7 +71,7 @@ export function Heading({ thread }: { thread: Thread }): ReactNode {
       {!isSecureContext && <p className="wrap-anywhere select-all font-mono text-muted">{link}</p>}
       {anchor === 'unresolved' && (
         <Caution>
-          It points at a note that no relay has served, so it may answer a request or be a side
+          It refers to a note that no relay has sent, so it may answer a request or be a side
           thread.
         </Caution>
       )}

@@ -34,7 +34,7 @@ export function NotAThread({ id }: { id: string }): ReactNode {
       )}
       {note?.role !== 'request' &&
         (allRead && note?.role !== 'root' ? (
-          <Empty>The relays in use have served no swarm thread with this id so far.</Empty>
+          <Empty>No relay has sent a swarm thread with this id so far.</Empty>
         ) : (
           <Loading>Looking for this thread</Loading>
         ))}

@@ -84,7 +84,7 @@ function CriterionLine({ name, criterion, active }: CriterionLineProps): ReactNo
         {open && (
           <div className="flex flex-col gap-2 pb-2 pl-4">
             {result === 'pass' && <p className="text-muted">{reason}</p>}
-            {noteCount === 0 && <p className="text-muted">No notes bear on this.</p>}
+            {noteCount === 0 && <p className="text-muted">No notes relate to this.</p>}
             {noteIds.map((id) => (
               <NoteExcerpt key={id} id={id} />
             ))}

@@ -54,7 +54,7 @@ export function Merge({ pull, task, onMerged, onClose }: MergeProps): ReactNode 
         </bdi>
         . It cannot be undone from here.
       </p>
-      <p className="text-muted">The daemon's word on its checks can be two minutes old.</p>
+      <p className="text-muted">The status of its checks can be two minutes old.</p>
 
       {reading && <Loading>Reading its gates</Loading>}
       {warnings.length > 0 && (

@@ -28,7 +28,7 @@ const REVIEWS = {
 };
 
 const NONE_LISTED =
-  'None is listed. The daemon asks the forge in the background, so some may follow in a moment. ' +
+  'None is listed. The daemon asks the Git host in the background, so some may follow in a moment. ' +
   'It also lists none where gh or glab is missing or signed out.';
 
 const keyOf = ({ projectId, number }: PullRequest): string => `${projectId}#${number}`;

@@ -21,7 +21,7 @@ export function mergeWarnings(
     pull.checks === null && 'The state of its checks is unknown.',
     pull.review === 'changes' && 'A reviewer has asked for changes.',
     pull.draft && 'It is a draft.',
-    !pull.mergeable && 'The forge says that it has conflicts.',
+    !pull.mergeable && 'The Git host says that it has conflicts.',
   ].filter((warning) => warning !== false);
 
   if (task === null) return warnings;

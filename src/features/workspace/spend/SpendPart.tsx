@@ -38,7 +38,7 @@ export function SpendPart({ spend, scope }: { spend: Spend; scope: Scope }): Rea
     <Part name="spend" title="Spend">
       {unpriced.length > 0 && (
         <Caution className="mb-2">
-          The daemon has no price for <bdi>{unpriced.join(', ')}</bdi>. Those turns are in no sum
+          The daemon has no price for <bdi>{unpriced.join(', ')}</bdi>. Those turns are not counted
           here.
         </Caution>
       )}

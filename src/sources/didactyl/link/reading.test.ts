@@ -44,7 +44,7 @@ describe('reading from relays', () => {
     const run = watch([await relayWith([root, ...notes], { resultCap: 5, ignoreUntil: true })]);
     await run.caughtUp();
 
-    expect(run.status.problems[0].cause).toContain('does not page backwards');
+    expect(run.status.problems[0].cause).toContain('does not send older notes');
   });
 
   it('finds untagged replies, however a person’s client threaded them', async () => {

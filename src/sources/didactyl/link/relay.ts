@@ -12,8 +12,8 @@ import { Sync, type SyncContext } from './sync.ts';
 import type { VerifyQueue } from './verifyQueue.ts';
 
 const HISTORY_GAPS: Record<HistoryGap, string> = {
-  'crowded-second': 'one second may hold more notes than it will send.',
-  'ignores-until': 'it does not page backwards.',
+  'crowded-second': 'more notes may share one timestamp than it will send at once.',
+  'ignores-until': 'it does not send older notes on request.',
   'too-long': 'it holds more than this console reads.',
 };
 
@@ -134,7 +134,7 @@ export class Relay {
       url,
       state: cannotList ? refusedState : 'live',
       catchingUp: !cannotList && !current.caughtUp,
-      trouble: needsAuth ? 'It wants to know who you are.' : this.#troubleWith(refusals[0]),
+      trouble: needsAuth ? 'It asks you to identify yourself.' : this.#troubleWith(refusals[0]),
       challenge: needsAuth ? current.context.session.challenge : null,
     };
   }

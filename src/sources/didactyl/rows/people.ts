@@ -123,7 +123,7 @@ function factsAbout(author: string, threadCount: number, nostr: NostrState): Fac
   return [
     { label: 'Public key', value: npub(author), mono: true },
     { label: 'Threads', value: String(threadCount) },
-    { label: 'Says it is an agent', value: agent ? 'Yes' : 'No, which does not prove a person' },
+    { label: 'Says it is an agent', value: agent ? 'Yes' : 'No, but it may still be one' },
     ...(about ? [{ label: 'About, in its own words', value: about }] : []),
   ];
 }

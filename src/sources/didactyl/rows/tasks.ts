@@ -16,7 +16,10 @@ const PART_STATUS: Record<Part['state'], Status> = {
   unclaimed: { status: 'ready', reason: 'Nobody has claimed it.' },
   active: { status: 'started', reason: null },
   stale: { status: 'blocked', reason: 'Whoever claimed it has gone quiet.' },
-  finished: { status: 'completed', reason: 'A result was posted, on its author’s word.' },
+  finished: {
+    status: 'completed',
+    reason: 'A result was posted. Only its author says that it is right.',
+  },
 };
 
 /** A task for the thread, and under it one for each part. */

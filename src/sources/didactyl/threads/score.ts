@@ -39,7 +39,8 @@ function atLeast(needed: number, notes: ParsedNote[], one: string, many: string)
 
 function queenReacts({ root, rootStanding, request }: ThreadState, queens: string[]): Criterion {
   const notes = request ? [request, root] : [root];
-  if (rootStanding !== 'counted') return verdict('fail', 'The root does not count.', notes);
+  if (rootStanding !== 'counted')
+    return verdict('fail', 'The thread’s first note does not count.', notes);
 
   if (queens.length > 0) {
     return queens.includes(root.author)

@@ -50,7 +50,7 @@ export class Commands {
 
     if (needsServer(policy) || policy.selfApproval === false) {
       return failure(
-        'This takes a passkey or another person’s approval, which only a server that listens to the bus can check.',
+        'This needs a passkey or another person’s approval, which only a server that listens to the bus can check.',
       );
     }
 
@@ -69,9 +69,7 @@ export class Commands {
     }
 
     if (isProduction(this.#proposalOf(draft), context.config.guardrails)) {
-      return failure(
-        'Production is never one click. Send the command afresh, and type its target.',
-      );
+      return failure('A production command cannot be retried. Send it again, and type its target.');
     }
 
     this.#retrying.add(timelineId);

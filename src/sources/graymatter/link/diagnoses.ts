@@ -19,7 +19,7 @@ export function diagnoseEnding(ending: Ending, url: URL, signedIn: boolean): Dia
             cause: `The bus refused your sign-in, which may have expired: ${ending.said}`,
             remedy: 'Sign in again.',
           }
-        : { cause: `The bus lets nobody in without a sign-in: ${ending.said}`, remedy: 'Sign in.' };
+        : { cause: `The bus requires a sign-in: ${ending.said}`, remedy: 'Sign in.' };
     case 'error':
       return {
         cause: `The bus ended the connection with an error: ${ending.said}`,

@@ -43,7 +43,8 @@ export class Answers {
 
   async #deliver(record: AskRecord | undefined, answer: GivenAnswer): Promise<Outcome> {
     if (!record?.listed || record.resolution || record.unlisted) return failure(REQUEST_CLOSED);
-    if (record.restored) return failure('The daemon has yet to list this request again.');
+    if (record.restored)
+      return failure('The daemon has not yet confirmed that this request is still open.');
     if (this.#tracker.isSending(record.ref)) return failure('An answer is on its way.');
 
     const { ref, listed } = record;

@@ -16,7 +16,7 @@ export const SILENT: Diagnosis = {
 
 export const CUT: Diagnosis = {
   cause: 'The event stream was cut.',
-  remedy: 'Reconnecting. Events from meanwhile will be replayed.',
+  remedy: 'Reconnecting. Missed events will be replayed.',
 };
 
 export function diagnose(error: unknown): Diagnosis {
@@ -37,7 +37,7 @@ export function diagnose(error: unknown): Diagnosis {
     default:
       return {
         cause: messageOf(error),
-        remedy: 'Check that the daemon and swarmdeck are both running. We keep trying.',
+        remedy: 'Check that the daemon and swarmdeck are both running. The console keeps trying.',
       };
   }
 }

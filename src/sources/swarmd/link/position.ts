@@ -51,7 +51,9 @@ export class Position {
   }
 
   reset(): void {
-    this.#markGap('The daemon has a new database. What the old one held last cannot be replayed.');
+    this.#markGap(
+      'The daemon has a new database. The last events of the old one cannot be replayed.',
+    );
     this.#context.emit({ kind: 'reset' });
     this.#newestAt = 0;
   }

@@ -165,7 +165,10 @@ describe('an ask', () => {
     const resolved = script().event('permission.resolved', { ...NAME, allow: true });
 
     expect(decisions([listed(), approval, lost, resolved])).toMatchObject([
-      { state: 'approved', delivery: { detail: expect.stringContaining('from elsewhere') } },
+      {
+        state: 'approved',
+        delivery: { detail: expect.stringContaining('someone else may have given') },
+      },
     ]);
   });
 

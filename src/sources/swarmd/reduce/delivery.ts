@@ -54,7 +54,9 @@ function settled(
 
     return [
       state,
-      replyLost ? 'Its receipt was lost, so this may be a like answer from elsewhere.' : null,
+      replyLost
+        ? 'The daemon’s reply was lost, so someone else may have given this same answer.'
+        : null,
     ];
   }
 
@@ -64,7 +66,7 @@ function settled(
     case 'withdrawn':
       return answer.step === 'late'
         ? ['refused', 'The request was withdrawn before your answer arrived.']
-        : ['unconfirmed', 'The request went away with no word of whether your answer was used.'];
+        : ['unconfirmed', 'The request is gone, and it is not known whether your answer was used.'];
     case 'terminal':
       return ['superseded', 'The request went to the terminal before your answer arrived.'];
     default:
