@@ -93,6 +93,8 @@ function nextStopSignal(): AbortSignal {
 }
 
 function describe({ state, approvers, decidedBy, reason }: Answer): string {
+  if (state === 'expired') return 'The request expired with no answer.';
+
   const what = state === 'violation' ? 'forbidden by the policy' : state;
   const who = approvers.length > 0 && state === 'approved' ? approvers.join(', ') : decidedBy;
 

@@ -1,3 +1,4 @@
+import { isAloneOnBus } from '../../decisions/answering.ts';
 import type { Connection } from '../../model/source.ts';
 import type { Actions } from './act/actions.ts';
 import type { BusContext } from './link/context.ts';
@@ -18,8 +19,10 @@ export function connect(context: BusContext): Connection {
     return actions;
   }
 
-  // Commands from before a reload are followed again.
-  if (context.reducer.unfinishedCommands().length > 0) loadActions().catch(() => {});
+  // A page alone must not wait for code when it answers, and unfinished commands are followed again.
+  if (isAloneOnBus(context.config) || context.reducer.unfinishedCommands().length > 0) {
+    loadActions().catch(() => {});
+  }
 
   return {
     act: async (action) => (actions ?? (await loadActions())).act(action),
