@@ -96,9 +96,11 @@ function lasting(key, value) {
 
 /** On a bus, times count from arrival, and so does whether a sender's clock seems to be off. */
 function withoutTimes(row) {
-  const json = JSON.stringify(row, (key, value) =>
-    /^(?:doubts|clock|version$)/.test(key) ? undefined : value,
-  );
+  const json = JSON.stringify(row, (key, value) => {
+    if (key === 'marks') return value.filter(({ kind }) => kind !== 'clock-skew');
+    return key === 'doubts' || key === 'version' ? undefined : value;
+  });
+
   return JSON.parse(json.replace(/(?<=[:,[])\d{13}(?=[,\]}])/g, '0'));
 }
 
