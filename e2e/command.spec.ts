@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { launch, scratchHome } from './support/command.ts';
@@ -42,12 +42,13 @@ test('a request made before any page was open outlives a killed server', async (
   const args = ['--graymatter', bus.url, '--port', '0', '--data-dir', home.path];
 
   const first = await keep(launch(args, home));
-  await first.ready();
+  const { origin, searchParams } = new URL(await first.ready());
+  const headers = { Authorization: `Bearer ${searchParams.get('key')}` };
+  const stored = async () => (await fetch(`${origin}/v1/requests`, { headers })).text();
   await bus.subscribed();
 
   const { correlationId } = bus.publish(events.deployRequest());
-  const [journal] = readdirSync(home.path).filter((name) => name.startsWith('journal-'));
-  await expect.poll(() => readFileSync(join(home.path, journal), 'utf8')).toContain(correlationId);
+  await expect.poll(stored).toContain(correlationId);
   await first.stop('SIGKILL');
 
   const second = await keep(launch(args, home));

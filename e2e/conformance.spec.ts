@@ -27,7 +27,9 @@ function expectItems(page: Page, attributes: string[], items: string[][]) {
 test("the bus's frames can be read off the page", async ({ page, keep, serve }) => {
   const { now, directory, final, mustNotAppear } = fixtureJson('graymatter', 'expected.json');
   const bus = await keep(startGrayMatter());
-  const deck = await serve({ graymatter: bus.url, now });
+
+  // The expected states are those of a page alone, where nobody can sign an approval.
+  const deck = await serve({ graymatter: bus.url, now, watch: false });
 
   for (const record of directory.flatMap((file) => fixtureJson('graymatter', file))) {
     bus.directory.add(record);

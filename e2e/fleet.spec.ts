@@ -327,7 +327,7 @@ test('a read-only console on a phone lists agents, and offers no action', async 
   await expect(rowOf(page, 'scout-01')).toBeInViewport({ ratio: 1 });
   await expectAccessible(page);
 
-  await rowOf(page, 'scout-01').click();
+  await rowOf(page, 'scout-01').getByRole('link').click();
   await expect(detailOf(page)).toContainText('has no record of this agent');
   await expect(
     page.getByRole('button', {

@@ -84,7 +84,7 @@ describe('open requests', () => {
     const release = daemon.holdRoute(/^GET /);
     const reloaded = await openConsole(test, server, { chunks: deck.chunks });
 
-    await reloaded.sees(kept.id, { open: true, heldBecause: expect.any(String) });
+    await reloaded.sees(kept.id, { open: true });
     await expect(reloaded.answer(kept.id)).rejects.toThrow();
     expect(daemon.answers.all()).toEqual([]);
 

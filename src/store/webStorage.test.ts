@@ -83,9 +83,9 @@ describe.each(FORMATS)('$key', ({ area, key, text, read, write }) => {
   });
 
   it('is left alone when it has a newer version', async () => {
-    const stored = openPageWith(area, key, JSON.stringify({ ...first, version: 2 }));
+    const stored = openPageWith(area, key, JSON.stringify({ ...first, version: 99 }));
     await write();
 
-    expect(stored()).toEqual({ ...first, version: 2 });
+    expect(stored()).toEqual({ ...first, version: 99 });
   });
 });

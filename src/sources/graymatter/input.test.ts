@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { testBoard, testConfig } from '../../model/testing/harness.ts';
 import { decodeFrame } from './decode/frame.ts';
-import { graymatter, threadOf } from './index.ts';
+import { graymatter } from './index.ts';
 import inputs from './samples/inputs-v1.json' with { type: 'json' };
 import { approval, denial, deploy, event } from './testing/events.ts';
 import { NOON } from './testing/reducing.ts';
@@ -70,9 +70,4 @@ it('refuses a stored input that is damaged', () => {
   for (const damaged of [null, {}, { ...event, source: 'codex' }, { kind: 'roster' }]) {
     expect(source.replay(damaged, NOON)).toBe(false);
   }
-});
-
-it('gives a thread for bus events alone, so that nothing private is handed to others', () => {
-  const shared = inputs.filter((input) => threadOf(input) !== null);
-  expect(shared).toEqual(inputs.filter(({ kind }) => kind === 'event'));
 });

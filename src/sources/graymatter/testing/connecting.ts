@@ -51,6 +51,7 @@ export async function connected(server, options) {
   const deck = await connect(server, options);
 
   await deck.current();
+  await vi.dynamicImportSettled();
   await until(() => expect(server.subscribers('/topic/team-progress')).toBeGreaterThan(0));
 
   return deck;
