@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
+import { ownerAt } from './agents/support.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 
@@ -42,13 +43,11 @@ test('a request made before any page was open outlives a killed server', async (
   const args = ['--graymatter', bus.url, '--port', '0', '--data-dir', home.path];
 
   const first = await keep(launch(args, home));
-  const { origin, searchParams } = new URL(await first.ready());
-  const headers = { Authorization: `Bearer ${searchParams.get('key')}` };
-  const stored = async () => (await fetch(`${origin}/v1/requests`, { headers })).text();
+  const owner = ownerAt(await first.ready());
   await bus.subscribed();
 
-  const { correlationId } = bus.publish(events.deployRequest());
-  await expect.poll(stored).toContain(correlationId);
+  const { correlationId, eventId } = bus.publish(events.deployRequest());
+  await expect.poll(() => owner.read(eventId)).toMatchObject({ state: 'pending' });
   await first.stop('SIGKILL');
 
   const second = await keep(launch(args, home));

@@ -223,7 +223,10 @@ test('a thousand updates do not move the row being read', async ({ bus, visit })
   const page = await visit('fleet?sort=seen');
   const beat = (index, at) => bus.publish(events.heartbeat(events.agent(`agent-${index}`), { at }));
 
-  for (let index = 0; index < 500; index += 1) beat(index, Date.now() - 60_000 - index * 20);
+  // Not so long ago that their clocks would count as wrong.
+  const earlier = Date.now() - 15_000;
+
+  for (let index = 0; index < 500; index += 1) beat(index, earlier - index * 2);
   await expect(page.getByText('500 agents')).toBeVisible();
 
   await rowOf(page, 'agent-5-01').hover();
@@ -236,7 +239,7 @@ test('a thousand updates do not move the row being read', async ({ bus, visit })
   for (let index = 0; index < 1000; index += 1) beat(index, Date.now());
   await expect(page.getByText('1,000 agents')).toBeVisible();
 
-  await expect(row).toContainText(/Seen: [0-4]?\d s/);
+  await expect(row).toContainText(/Seen: (\d|1[0-4]) s/);
   expect(await row.boundingBox()).toEqual(before);
   expect((await listed(page)).length).toBeLessThan(50);
 

@@ -62,7 +62,7 @@ test('a session shows its calls with their results, its subagents, and what was 
 
   const tests = page.locator('[data-call]', { hasText: 'npm test' });
   await tests.getByRole('button').click();
-  await expect(tests).toContainText('Clipped: the daemon kept only the start');
+  await expect(tests).toContainText(/Clipped: only the start of [\d,]+ characters was kept/);
   await expectAccessible(page);
 
   await page.setViewportSize(PHONE);
@@ -122,7 +122,7 @@ test('a session says when its transcript is loading, unreadable or unknown', asy
   await expect(page.getByText('Loading the transcript')).toBeVisible();
 
   release();
-  await expect(page.getByText('knows no session with this id')).toBeVisible();
+  await expect(page.getByText('No session with this id is known')).toBeVisible();
 
   daemon.failRoute(history, { body: { error: 'database is locked' } });
   await page.reload();

@@ -265,7 +265,7 @@ function omissionInApproval(
   if (isBlank(answer.typedTarget) || answer.typedTarget.trim() !== decision.productionTarget) {
     return {
       field: 'typedTarget',
-      message: `Type ${decision.productionTarget} to approve production.`,
+      message: `Type ${decision.productionTarget} to approve.`,
     };
   }
 

@@ -29,8 +29,12 @@ export function NothingYet({
   const links = useRows('links');
   const loaded = [useLoaded('links'), useLoaded(of)].every(Boolean);
 
+  // A long list is redrawn less often than its table changes, so it may not have the first rows yet.
+  const hasRows = useRows(of).length > 0;
+
   if (
     !loaded ||
+    hasRows ||
     links.some(
       ({ state, catchingUp }) => state === 'connecting' || (state === 'live' && catchingUp),
     )
