@@ -111,11 +111,13 @@ test('a recording dropped on a console with no backend can be studied', async ({
   await drop(recording);
   await expect(student.getByText('Recording, read-only')).toBeVisible();
   await expect(student.getByText(/has 1 gap|is in a gap/)).toBeVisible();
-  await expect(student.locator('[data-decision="recorded"]')).toContainText('deploy --token=');
   await expect(student.locator('[data-agent="codex-01"]')).toHaveAttribute(
     'data-presence',
     'online',
   );
+
+  await student.locator('[data-decision="recorded"]').getByRole('link').click();
+  await expect(student.locator('article[data-decision]')).toContainText('deploy --token=');
 
   await student.getByLabel('Speed').selectOption('1');
   await student.getByRole('button', { name: 'Play' }).click();
