@@ -221,25 +221,28 @@ test('search, filters, order and selection live in the URL', async ({ bus, visit
 
 test('a thousand updates do not move the row being read', async ({ bus, visit }) => {
   const page = await visit('fleet?sort=seen');
-  const beat = (index, at) => bus.publish(events.heartbeat(events.agent(`agent-${index}`), { at }));
+  const beat = (index, displayName) =>
+    bus.publish(events.heartbeat(events.agent(`agent-${index}`, { displayName })));
 
-  // Not so long ago that their clocks would count as wrong.
-  const earlier = Date.now() - 15_000;
-
-  for (let index = 0; index < 500; index += 1) beat(index, earlier - index * 2);
+  for (let index = 0; index < 500; index += 1) beat(index, 'Before');
   await expect(page.getByText('500 agents')).toBeVisible();
 
-  await rowOf(page, 'agent-5-01').hover();
+  await page.locator('[data-agent]').nth(5).hover();
+  const [top] = await listed(page);
+
   await page.mouse.wheel(0, 52 * 100);
-  const row = rowOf(page, 'agent-105-01');
+  await expect(rowOf(page, top)).toHaveCount(0);
+
+  const shown = await listed(page);
+  const row = rowOf(page, shown[Math.floor(shown.length / 2)]);
   await expect(row).toBeInViewport();
   await page.mouse.move(0, 0);
   const before = await row.boundingBox();
 
-  for (let index = 0; index < 1000; index += 1) beat(index, Date.now());
+  for (let index = 0; index < 1000; index += 1) beat(index, 'After');
   await expect(page.getByText('1,000 agents')).toBeVisible();
 
-  await expect(row).toContainText(/Seen: (\d|1[0-4]) s/);
+  await expect(row).toContainText('After');
   expect(await row.boundingBox()).toEqual(before);
   expect((await listed(page)).length).toBeLessThan(50);
 
