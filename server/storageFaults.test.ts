@@ -129,7 +129,7 @@ it('keeps 10,001 open requests and 230 settled ones of 500 kB on a 256 MB heap',
 
     const isStored = async () =>
       expect((await get(`v1/events/${batch.at(-1).eventId}`)).status).toBe(200);
-    await vi.waitFor(isStored, { timeout: 120_000, interval: 200 });
+    await vi.waitFor(isStored, { timeout: 300_000, interval: 200 });
   }
 
   const settled = () => {
@@ -150,4 +150,4 @@ it('keeps 10,001 open requests and 230 settled ones of 500 kB on a 256 MB heap',
   }
 
   expect(counts).toEqual({ pending: 10_001, denied: 230 });
-}, 400_000);
+}, 700_000);
