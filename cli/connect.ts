@@ -9,6 +9,7 @@ import { type Connection, readConnection, saveConnection } from '../sdk/hooks/co
 import { repositoryOf } from '../sdk/hooks/repository.ts';
 import { TOOLS, type Tool } from '../sdk/hooks/spool.ts';
 import { UserError } from '../server/userError.ts';
+import { expandHome } from '../src/protocol/paths.ts';
 import { createCommand } from './arguments.ts';
 import { DATA_DIR_FLAG, parseTimeout } from './ask/flags.ts';
 import { faultIn, hasOurHooks } from './connect/checks.ts';
@@ -130,7 +131,7 @@ function disconnect(path: string): void {
 /** A team's server must take the token now, since a hook that is refused later says little. */
 async function chooseServer(known: Connection, flags: Flags): Promise<Connection['server']> {
   const { SWARMDECK_URL: url, SWARMDECK_TOKEN: token } = process.env;
-  const dataDir = flags.dataDir && resolve(flags.dataDir.replace(/^~(?=$|\/)/, homedir));
+  const dataDir = flags.dataDir && resolve(expandHome(flags.dataDir, homedir()));
 
   if (!url?.trim() && !token?.trim()) return dataDir ? { dataDir } : known.server;
 

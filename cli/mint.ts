@@ -6,6 +6,7 @@ import { failureCode } from '../src/chio/failureCodes.ts';
 import { NEGATIVE_FIXTURE } from '../src/chio/intake/pinFiles.ts';
 import { environmentLines, KEY_ROLES, keysIn } from '../src/chio/keys.ts';
 import { FLAWS, mintBundle } from '../src/chio/mint/index.ts';
+import { quotedIfNeeded } from '../src/protocol/paths.ts';
 import { createCommand } from './arguments.ts';
 
 const FOOTER = `
@@ -58,7 +59,7 @@ export async function runMint(args: string[]): Promise<number> {
   );
   const count = values.withNegatives ? `${FLAWS.length + 1} bundles` : 'a bundle';
   console.log(`Wrote ${count} and keys.env to ${folder}. To verify:`);
-  console.log(`  swarmdeck verify ${quoted(folder)} ${flags.join(' ')}`);
+  console.log(`  swarmdeck verify ${quotedIfNeeded(folder)} ${flags.join(' ')}`);
   return 0;
 }
 
@@ -103,9 +104,4 @@ function write(folder: string, files: Files): void {
     if (error instanceof UserError) throw error;
     throw new UserError(`Cannot write to ${folder}: ${errorMessage(error)}`, 1);
   }
-}
-
-/** As a POSIX shell needs it. */
-function quoted(path: string): string {
-  return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -10,6 +10,7 @@ import {
   signingKeyOf,
 } from '../src/protocol/agentToken.ts';
 import { fields } from '../src/protocol/json.ts';
+import { expandHome } from '../src/protocol/paths.ts';
 import { SwarmdeckError } from './error.ts';
 import type { ServerOptions } from './types.ts';
 
@@ -36,9 +37,7 @@ export async function findServer(options: ServerOptions, preferred?: string): Pr
   if (url && token) return withKey(url, token);
 
   const home = env.HOME || homedir();
-  const dataDir = resolve(
-    options.dataDir?.replace(/^~(?=$|\/)/, () => home) ?? join(home, '.swarmdeck'),
-  );
+  const dataDir = resolve(expandHome(options.dataDir ?? '~/.swarmdeck', home));
   const running = await runningServers(dataDir);
   const named = running.find(
     (server) => server.url === (url?.replace('//localhost:', '//127.0.0.1:') ?? preferred),

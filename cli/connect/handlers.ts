@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Tool } from '../../sdk/hooks/spool.ts';
 import type { Environment } from '../../server/environment.ts';
+import { singleQuoted } from '../../src/protocol/paths.ts';
 import { COMMAND_FILE, OBSERVER_FILE } from '../hook/programs.ts';
 
 /** One hook, in the form that both tools read. `timeout` is in seconds. */
@@ -69,19 +70,19 @@ export function handlersFor(
   tool: Tool,
   { waitSeconds, asksOnly }: { waitSeconds: number; asksOnly: boolean },
 ): Record<string, Handler> {
-  const node = quoted(process.execPath);
+  const node = singleQuoted(process.execPath);
   const args = asksOnly ? `${tool} --asks-only` : tool;
 
   const observer: Handler = {
     type: 'command',
-    command: `${node} ${quoted(OBSERVER_FILE)} ${args}`,
+    command: `${node} ${singleQuoted(OBSERVER_FILE)} ${args}`,
     timeout: OBSERVER_TIMEOUT_SECONDS,
   };
 
   return {
     PermissionRequest: {
       type: 'command',
-      command: `${node} ${quoted(COMMAND_FILE)} hook ask ${args} --wait ${waitSeconds}`,
+      command: `${node} ${singleQuoted(COMMAND_FILE)} hook ask ${args} --wait ${waitSeconds}`,
       timeout: waitSeconds + GRACE_SECONDS,
       statusMessage: `Waiting up to ${inWords(waitSeconds)} for an answer in Swarmdeck`,
     },
@@ -107,8 +108,4 @@ export function inWords(seconds: number): string {
 
   if (seconds % 3600 === 0) return count(seconds / 3600, 'hour');
   return seconds % 60 === 0 ? count(seconds / 60, 'minute') : count(seconds, 'second');
-}
-
-function quoted(path: string): string {
-  return `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import * as v from 'valibot';
+import { expandHome } from '../../src/protocol/paths.ts';
 import { type Environment, homeOf } from '../environment.ts';
 import { UserError } from '../userError.ts';
 import { Base, type Settings } from './schema.ts';
@@ -29,7 +30,7 @@ export function resolveOptions(flags: Settings, file: Settings, env: Environment
     throw new UserError('notifyUrl needs the server to keep watch, but "watch" is false.');
   }
 
-  const dataDir = settings.dataDir?.replace(/^~(?=$|\/)/, () => homeOf(env));
+  const dataDir = settings.dataDir && expandHome(settings.dataDir, homeOf(env));
 
   return {
     ...settings,

@@ -1,4 +1,5 @@
 import type { ConnectHelp } from '../../model/config.ts';
+import { quotedIfNeeded } from '../../protocol/paths.ts';
 
 export interface Way {
   title: string;
@@ -9,7 +10,7 @@ export interface Way {
 export function waysToConnect(help: Partial<ConnectHelp> = {}): Way[] {
   const { command = 'swarmdeck', packageFolder = '<the Swarmdeck folder>', dataDir } = help;
 
-  const flag = dataDir === undefined ? '' : ` --data-dir ${quoted(dataDir)}`;
+  const flag = dataDir === undefined ? '' : ` --data-dir ${quotedIfNeeded(dataDir)}`;
   const option = dataDir === undefined ? '' : `, dataDir: ${JSON.stringify(dataDir)}`;
 
   return [
@@ -25,7 +26,7 @@ export function waysToConnect(help: Partial<ConnectHelp> = {}): Way[] {
     },
     {
       title: 'Your own code',
-      note: `In your project, run npm install ${quoted(packageFolder)}. Save this as agent.mjs and run it with node.`,
+      note: `In your project, run npm install ${quotedIfNeeded(packageFolder)}. Save this as agent.mjs and run it with node.`,
       code: [
         "import { connect } from 'swarmdeck/agent';",
         '',
@@ -36,9 +37,4 @@ export function waysToConnect(help: Partial<ConnectHelp> = {}): Way[] {
       ].join('\n'),
     },
   ];
-}
-
-/** One word to a shell, whatever the path holds. */
-function quoted(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

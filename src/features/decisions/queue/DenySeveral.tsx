@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { answerContextOf, identityIn } from '../../../decisions/answering.ts';
+import { messageOf } from '../../../model/action.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { act } from '../../../store/actions.ts';
 import { useConfig, useReadOnly } from '../../../store/config.ts';
@@ -53,7 +54,7 @@ function DenyDialog({ offered, onClose }: { offered: Decision[]; onClose: () => 
         setChosen((before) => before.filter((each) => each !== decision));
       } catch (error) {
         failed += 1;
-        failures.add(error instanceof Error ? error.message : String(error));
+        failures.add(messageOf(error));
       }
     }
 
