@@ -37,6 +37,7 @@ const RULES: Rule[] = [
     prefix: /[^\s:"']{0,200}:/y,
   },
   { after: 'curl', flags: '-b --cookie', prefix: /[\w.-]{1,80}=/y },
+  { after: 'http https xh', flags: '-a --auth', prefix: /[^\s:"']{0,200}:/y },
   { after: 'lftp', flags: '-u', prefix: /[^\s,"']{0,200},/y },
   { after: 'smbclient', flags: '-U', prefix: /[^\s%"']{0,200}%/y },
   { after: 'secret put-parameter', flags: '--body --value' },
@@ -60,9 +61,10 @@ for (const rule of RULES) {
   }
 }
 
+/** Before a colon, `http` begins an address and names no program. */
 export const PROGRAM_HINT = String.raw`(?:${[...RULES_AFTER.keys(), ...POSITIONS.keys()]
   .filter((word) => word !== 'secret')
-  .join('|')})\b`;
+  .join('|')})\b(?!:\/\/)`;
 
 /** What the earlier words of a command say about the next ones. */
 export interface Command {

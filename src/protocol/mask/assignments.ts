@@ -1,13 +1,18 @@
 import { isSecret, looksLikeName, namesSecret } from './looks.ts';
-import { type Evidence, evidenceInQuery, evidenceOf, isEnvironmentName } from './names.ts';
+import {
+  type Evidence,
+  evidenceInQuery,
+  evidenceOf,
+  isEnvironmentName,
+  NAME_STEMS,
+} from './names.ts';
 import type { Script } from './shell.ts';
 import { type Span, textAt } from './span.ts';
 import { QUOTE, type Value, valueAt } from './values.ts';
 
 /** A name, or an escaped line break, which must not be taken for a name's first letter. */
 const NAME = /\\[nrt]|\w[\w.-]*/g;
-const MAY_NAME_SECRET =
-  /pass|pw|psk|token|secret|key|cred|auth|cookie|jwt|bearer|sig|code|session/i;
+const MAY_NAME_SECRET = new RegExp(`${NAME_STEMS}|secret|auth|jwt|sig|code|session`, 'i');
 
 const CLOSE = `(?:${QUOTE})?`;
 const SPACE = '[ \\t]{0,40}';

@@ -75,6 +75,13 @@ describe('a password', () => {
     'aws configure set aws_secret_access_key §',
     'machine git.example.com login ci password §',
     'requirepass §',
+    'http -a ci:§ POST api.example.com/deploys',
+    'xh POST api.example.com --auth ci:§',
+    'PIN=§ ./unlock',
+    'pkcs11-tool --so-pin §',
+    'DB_PASSWORT=§',
+    'kennwort: §',
+    'senha=§',
     'psql postgres://app:§@db.example.com/shop',
     'redis://:§@cache:6379',
     'app:§@tcp(db:3306)/shop',
@@ -178,6 +185,8 @@ it.each([
   'echo "$TOKEN" | docker login --password-stdin',
   'docker run --name mysql -p 3306:3306 mysql',
   'mysql -u root -p shop',
+  'LED_PIN=17 ./blink --pin 4',
+  'curl http://a.example; ls -a host:backups',
   'docker login --password-stdin registry.example.com',
   'sshpass -e ssh -p 2222 host',
   'redis-cli ping; ls -a backups',
@@ -235,6 +244,7 @@ describe('in JSON', () => {
   });
 
   it('a password that is a number is masked', () => {
+    expect(maskJson({ PIN: 4821 })).toEqual({ PIN: MASK });
     expect(maskJson({ password: 482913 })).toEqual({ password: MASK });
   });
 

@@ -1,8 +1,9 @@
 import { PROGRAM_HINT } from './arguments.ts';
+import { NAME_STEMS } from './names.ts';
 import { TOKEN_PREFIX } from './vendorTokens.ts';
 
 /** The exceptions are in every bus envelope: `"authContext":"jwt","containsSecrets":false`. */
-const NAME_HINT = String.raw`pass|pw|psk|token|secret(?!s\\*": ?false)|key|cred|auth(?!context)|cookie|jwt(?!\\*"[,}])|bearer|identified|(?:sig|signature|code|session|sessionid)=`;
+const NAME_HINT = String.raw`${NAME_STEMS}|secret(?!s\\*": ?false)|auth(?!context)|jwt(?!\\*"[,}])|identified|(?:sig|signature|code|session|sessionid)=`;
 
 /** An escape by code point could disguise any of the others. */
 const OTHER_HINT = String.raw`@|sudo -S|--stdin|hook|telegram|private-lines|\\u`;

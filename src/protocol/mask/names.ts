@@ -4,9 +4,19 @@
  */
 export type Evidence = 'password' | 'token' | 'likely' | 'possible';
 
+/** For the quick scans that come before `evidenceOf`: part of each name below. Each scan adds the rest. */
+export const NAME_STEMS =
+  'pass|pw|psk|pin(?![a-z])|kennwort|wachtwoord|senha|contrasena|token|key|cred|cookie|bearer';
+
 /** Each pattern is tested against a name's words, in lower case and joined by `_`. */
 const PASSWORD =
   /(?:pass_?(?:word|wd|phrase|code)|_(?:pass|pw)|pwd|(?:db|ssh|pg|root|admin|require|store|key)pass|psk|masterauth)$/;
+
+const PASSWORD_IN_OTHER_LANGUAGES =
+  /(?:^|_)(?:passwort|kennwort|wachtwoord|mot_de_passe|senha|contrasena)$/;
+
+/** Most other pins are those of a circuit or a version. */
+const PIN = /(?:^|_)(?:sim|card|user|so|admin|hsm|pkcs11|token|yubikey)_pin$/;
 
 const TOKEN =
   /(?:token|(?:api|access|secret|private|account|app|master|admin|encryption|signing|license|auth|client|subscription|shared|service|hmac|aes)_?key(?:_base|_data)?|(?:client|jwt|api|app|session|webhook|signing|consumer|shared|cookie|auth|key)_?secret|secret_(?:string|value)|^(?:http_|proxy_)?authorization|^(?:set_)?cookie|jwt|jwt_session|_auth)$/;
@@ -44,7 +54,8 @@ export function evidenceOf(name: string): Evidence | null {
   const words = wordsOf(name);
 
   if (NOT_A_SECRET.test(words)) return null;
-  if (PASSWORD.test(words)) return 'password';
+  if (name === 'PIN' || PIN.test(words)) return 'password';
+  if (PASSWORD.test(words) || PASSWORD_IN_OTHER_LANGUAGES.test(words)) return 'password';
   if (TOKEN.test(words) || name.endsWith('_auth')) return 'token';
 
   if (isEnvironmentName(name)) {
