@@ -5,8 +5,35 @@ import { attempt } from './run.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-/** Turns off the browser's background requests, which are slow with no network. */
-export const QUIET_ARGUMENTS = ['--disable-gpu', '--disable-quic', '--disable-sync'];
+const DISABLED_FEATURES = [
+  // Each new window loads these ahead of need, which costs as much as loading our page.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'SpareRendererForSitePerProcess',
+
+  // Chromium reads only the last such list, so this one repeats what we need of Playwright's.
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'ThirdPartyStoragePartitioning',
+];
+
+/** Turns off the browser's background work and requests. */
+export const QUIET_ARGUMENTS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-sync',
+  `--disable-features=${DISABLED_FEATURES.join()}`,
+];
 
 /**
  * The browser named by `SWARMDECK_CHROMIUM`, else one on the PATH, else Playwright's own.
