@@ -2,6 +2,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Flag } from '../server/sources.ts';
 import { UserError } from '../server/userError.ts';
 
+export const DATA_DIR_FLAG = {
+  usage: '--data-dir <folder>',
+  help: "The local server's data folder; default ~/.swarmdeck",
+};
+
 export const KEY_FLAGS: Flag[] = [
   {
     usage: '--witness-key <hex>',
@@ -49,4 +54,20 @@ export function toOption({ usage, help, repeatable }: Flag): Option {
 
     return value;
   });
+}
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Reads `90s` or `1h30m`. A bare number is seconds, as for `timeout` and `sleep`. */
+export function parseTimeout(given: string, flag = '--timeout'): number {
+  const part = /(\d+(?:\.\d+)?) *(ms|[smhd]|$) */g;
+  const time = given.trim().toLowerCase();
+
+  const total = [...time.matchAll(part)].reduce(
+    (sum, [, count, unit]) => sum + Number(count) * (UNIT_MS[unit || 's'] ?? 0),
+    0,
+  );
+
+  if (total >= 1 && time.replace(part, '') === '') return Math.round(total);
+  throw new UserError(`${flag}: Give a time such as 90s, 30m, 1h or 2d.`);
 }

@@ -3,8 +3,7 @@ import { Api } from '../sdk/api.ts';
 import { hasCode, SwarmdeckError } from '../sdk/error.ts';
 import { readConnection, serverFor } from '../sdk/hooks/connection.ts';
 import type { ServerOptions } from '../sdk/types.ts';
-import { createCommand } from './arguments.ts';
-import { DATA_DIR_FLAG } from './ask/flags.ts';
+import { createCommand, DATA_DIR_FLAG } from './arguments.ts';
 import { checkHooks } from './connect/checks.ts';
 
 export interface Finding {

@@ -5,8 +5,6 @@ import { verifyAssertion } from '../src/protocol/verifyAssertion.ts';
 import { SwarmdeckError } from './error.ts';
 import type { Approvers } from './types.ts';
 
-export { approversSchema };
-
 /**
  * The trusted people whose passkeys signed this approval. Throws if they are too few. The caller has
  * checked that the receipt's id and digest are those of its own request.

@@ -1,16 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import * as v from 'valibot';
-import { approversSchema } from '../../sdk/approvers.ts';
 import type { Approvers } from '../../sdk/types.ts';
-import { errorMessage, UserError } from '../../server/userError.ts';
+import { UserError } from '../../server/userError.ts';
+import { approversSchema } from '../../src/protocol/assertion.ts';
+import { readTextFile } from './textFile.ts';
 
 export async function readApprovers(file: string): Promise<Approvers> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new UserError(`--approvers: Cannot read ${file}: ${errorMessage(error)}`);
-  });
-
-  // Windows PowerShell's `>` writes UTF-16. The decoder drops a byte order mark.
-  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = await readTextFile('--approvers', file);
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), approversSchema), text);
 
   if (!parsed.success) {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseAsk, parseTimeout } from './flags.ts';
+import { parseTimeout } from '../arguments.ts';
+import { parseAsk } from './flags.ts';
 
 test('all that follows -- is the command, flags and all', () => {
   expect(parseAsk(['--env', 'qa', '--', 'git', 'log', '--json', '--', 'a b'])).toEqual({

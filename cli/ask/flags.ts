@@ -1,13 +1,8 @@
 import { UserError } from '../../server/userError.ts';
-import { createCommand } from '../arguments.ts';
-
-export const DATA_DIR_FLAG = {
-  usage: '--data-dir <folder>',
-  help: "The local server's data folder; default ~/.swarmdeck",
-};
+import { createCommand, DATA_DIR_FLAG } from '../arguments.ts';
 
 const FLAGS = [
-  { usage: '--title <text>', help: 'What you ask for; by default, the command' },
+  { usage: '--title <text>', help: 'What you ask for; by default, it names the program' },
   { usage: '--env <name>', help: 'Makes it a deploy to this environment' },
   { usage: '--target <host>', help: 'The host that it acts on' },
   { usage: '--reason <text>', help: 'Why' },
@@ -70,20 +65,4 @@ export function parseAsk(args: string[]): { flags: AskFlags; command: string[] }
   }
 
   return { flags, command };
-}
-
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-/** Reads `90s` or `1h30m`. A bare number is seconds, as for `timeout` and `sleep`. */
-export function parseTimeout(given: string, flag = '--timeout'): number {
-  const part = /(\d+(?:\.\d+)?) *(ms|[smhd]|$) */g;
-  const time = given.trim().toLowerCase();
-
-  const total = [...time.matchAll(part)].reduce(
-    (sum, [, count, unit]) => sum + Number(count) * (UNIT_MS[unit || 's'] ?? 0),
-    0,
-  );
-
-  if (total >= 1 && time.replace(part, '') === '') return Math.round(total);
-  throw new UserError(`${flag}: Give a time such as 90s, 30m, 1h or 2d.`);
 }

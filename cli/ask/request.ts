@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
-import { readFile } from 'node:fs/promises';
 import type { Request } from '../../sdk/types.ts';
 import type { Environment } from '../../server/environment.ts';
-import { errorMessage, UserError } from '../../server/userError.ts';
-import { type AskFlags, parseTimeout } from './flags.ts';
-import { factsOfHere, linkToRun } from './whereabouts.ts';
+import { parseTimeout } from '../arguments.ts';
+import { factsOfHere, linkToRun } from './facts.ts';
+import type { AskFlags } from './flags.ts';
+import { readTextFile } from './textFile.ts';
 
 export async function requestOf(
   flags: AskFlags,
@@ -24,23 +23,11 @@ export async function requestOf(
     reason,
     links: links.length > 0 ? links : undefined,
     ttlMs: timeout === undefined ? undefined : parseTimeout(timeout),
-    diff: diff === undefined ? undefined : await readDiff(diff),
+    diff: diff === undefined ? undefined : await readTextFile('--diff', diff),
     data:
       proof === undefined
         ? undefined
         : { proofBundle: await (await import('./proof.ts')).proofBundleAt(proof) },
     facts: await factsOfHere(env),
   };
-}
-
-/** `git diff > file` writes UTF-16 in Windows PowerShell. */
-async function readDiff(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw new UserError(`--diff: Cannot read ${file}: ${errorMessage(error)}`);
-  });
-
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
-  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
-
-  throw new UserError(`--diff: ${file} is not UTF-8, so it cannot be shown exactly.`);
 }
