@@ -147,7 +147,7 @@ test('through RabbitMQ nothing is lost while the server is down, and a person si
 
     await limited.restart(() => agent.publish('/topic/messages', missed) && agent.flush());
 
-    expect(limited.lines.at(-1)).toMatch(/^Keeping watch.*agent-commands is not allowed/);
+    expect(limited.lines.at(-1)).toMatch(/^Listening to the bus.*agent-commands is not allowed/);
     expect((await read(limited, 'v1/events')).items).toMatchObject([
       { entry: { input: { id: missed.eventId } } },
     ]);

@@ -27,9 +27,9 @@ import { addDeployRoutes } from './deploys/routes.ts';
 import type { ProxyAnswers } from './held/open.ts';
 import { type Call, finishChangesOnClose, reportCalls } from './ops/calls.ts';
 import { addOpsRoutes } from './ops/routes.ts';
-import { servePage } from './page.ts';
-import { withListening } from './pageConfig.ts';
-import { pageSettings } from './pageSettings.ts';
+import { withListening } from './page/config.ts';
+import { servePage } from './page/routes.ts';
+import { pageSettings } from './page/settings.ts';
 import type { PeopleChanges } from './people/changes.ts';
 import { addPeopleRoutes } from './people/routes.ts';
 import { graymatterHooks } from './proxy/graymatter.ts';
@@ -38,9 +38,9 @@ import { stompProxy } from './proxy/stomp.ts';
 import { swarmdHooks } from './proxy/swarmd.ts';
 import type { Push } from './push/push.ts';
 import { addReaderRoutes } from './readers/routes.ts';
+import { addSocketRoutes } from './socketRoutes.ts';
 import { SOURCES } from './sources.ts';
 import { addTrendRoutes } from './trends/routes.ts';
-import { addSocketRoutes } from './upgrades.ts';
 
 export interface AppParts {
   policy: AccessPolicy;

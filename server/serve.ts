@@ -26,7 +26,7 @@ import { openHeldRequests } from './held/open.ts';
 import { openNotifications } from './notify/notifications.ts';
 import { OutboxSender } from './notify/sender.ts';
 import type { Call } from './ops/calls.ts';
-import { pageConfig } from './pageConfig.ts';
+import { pageConfig } from './page/config.ts';
 import { Parts } from './parts.ts';
 import { noteConsoleUrl } from './people/installation.ts';
 import { openPeople } from './people/open.ts';

@@ -1,5 +1,6 @@
 import { hasRole, type Role } from '../../src/model/people.ts';
 import { ApiError } from '../apiError.ts';
+import { READ_ONLY } from './httpError.ts';
 import type { Session } from './sessions.ts';
 
 export interface Person extends Session {
@@ -27,9 +28,7 @@ export function asPerson(caller: Caller, role: Role = 'viewer'): Person {
 
   throw new ApiError(
     403,
-    caller.role === 'viewer'
-      ? 'This console is read-only: nothing can be sent or changed through it.'
-      : 'Only an admin can do this.',
+    caller.role === 'viewer' ? READ_ONLY.error : 'Only an admin can do this.',
   );
 }
 

@@ -1,13 +1,12 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, timingSafeEqual } from 'node:crypto';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { AccessKey } from '../../src/model/people.ts';
 import { readOrCreate } from '../privateFile.ts';
 import { UserError } from '../userError.ts';
+import { newSecret } from './secrets.ts';
 
 export const KEYS_FILE = 'keys.json';
-
-const KEY_BYTES = 24;
 
 const Key = v.pipe(v.string(), v.regex(/^[\w-]{16,}$/));
 export const KeyFile = v.object({ version: v.literal(1), full: Key, readOnly: Key });
@@ -15,8 +14,7 @@ export const KeyFile = v.object({ version: v.literal(1), full: Key, readOnly: Ke
 export type AccessKeys = v.InferOutput<typeof KeyFile>;
 
 export function createKeys(): AccessKeys {
-  const createKey = (): string => randomBytes(KEY_BYTES).toString('hex');
-  return { version: 1, full: createKey(), readOnly: createKey() };
+  return { version: 1, full: newSecret(), readOnly: newSecret() };
 }
 
 /** The keys kept in `dataDir`, made on first use, so that bookmarks outlive a restart. */

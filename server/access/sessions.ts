@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { OWNER, type Role, WATCHER } from '../../src/model/people.ts';
+import { OWNER, type Role, VIEWER } from '../../src/model/people.ts';
 import type { Database } from '../db/database.ts';
 import { listDevices } from '../people/devices.ts';
 import { isKeyOn } from '../people/people.ts';
@@ -20,7 +20,7 @@ export interface Connection {
 
 export const KEY_SESSIONS = {
   full: { name: OWNER, role: 'admin' },
-  'read-only': { name: WATCHER, role: 'viewer' },
+  'read-only': { name: VIEWER, role: 'viewer' },
 } satisfies Record<string, Session>;
 
 /** Finds who is signed in, and cuts off the connections of those who no longer are. */

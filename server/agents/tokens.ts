@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
 import * as v from 'valibot';
+import { OWNER, VIEWER } from '../../src/model/people.ts';
 import { newToken } from '../../src/protocol/agentToken.ts';
 import type { Agent } from '../access/caller.ts';
+import { hashOf } from '../access/secrets.ts';
 import { ApiError } from '../apiError.ts';
 import { AuditTrail } from '../audit/trail.ts';
 import type { Database } from '../db/database.ts';
@@ -31,7 +32,7 @@ export interface AgentEntry {
 export const LOCAL_NAME = 'local';
 
 /** An agent must not pass for the local token, or for the holder of an access key. */
-export const RESERVED_NAMES = [LOCAL_NAME, 'owner', 'viewer'];
+export const RESERVED_NAMES = [LOCAL_NAME, OWNER, VIEWER];
 
 export const TOKEN_REFUSED =
   'This agent token is not valid here, or was removed. Make one with: swarmdeck agents add <name>';
@@ -163,9 +164,4 @@ export class AgentTokens {
       if (!valid.has(watch.agent.hash) && this.#watches.delete(watch)) watch.onRemoved();
     }
   }
-}
-
-/** A token is random and long, so a fast hash is enough. */
-function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
 }

@@ -1,5 +1,5 @@
-import type { Guardrails } from '../../src/decisions/guardrails.ts';
 import { consoleIdentity } from '../../src/decisions/policy.ts';
+import type { Guardrails } from '../../src/model/config.ts';
 import type { RequestBackend, RequestBackends } from '../decisions/backend.ts';
 
 /** Everyone who is let in may read a request made over HTTP. Its asker fetches the answer. */

@@ -22,11 +22,11 @@ export async function openAudit(store: RequestStore, parts: Parts): Promise<Audi
   });
 
   // A server must start on a full disk. It then notes its policy as soon as it can.
-  let noting = notePolicy(trail, deps);
+  let noting = auditPolicy(trail, deps);
   await noting.catch(() => {});
 
   parts.repeat(RETRY_MS, () => {
-    noting = noting.catch(() => notePolicy(trail, deps));
+    noting = noting.catch(() => auditPolicy(trail, deps));
     return noting;
   });
 
@@ -34,7 +34,7 @@ export async function openAudit(store: RequestStore, parts: Parts): Promise<Audi
 }
 
 /** The policy comes from the config file, so a change shows when a server starts. */
-async function notePolicy(trail: AuditTrail, deps: StoreDeps): Promise<void> {
+async function auditPolicy(trail: AuditTrail, deps: StoreDeps): Promise<void> {
   const { database, guardrails } = deps;
   const fact = `policy of ${digestOf(ownBackends(deps))}`;
   const digest = digestOf(guardrails);

@@ -81,7 +81,7 @@ export async function startListening(
     const { state, problems } = listener.status;
     if (state === 'connecting') return;
 
-    const lead = state === 'live' ? 'Keeping watch on the bus.' : 'Not keeping watch.';
+    const lead = state === 'live' ? 'Listening to the bus.' : 'Not listening to the bus.';
     const line = `${lead} ${bus.aloneBecause() ?? problems[0]?.cause ?? ''}`.trim();
 
     if (line !== printed) print(line);

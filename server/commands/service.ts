@@ -7,6 +7,7 @@ import { isOpen, type RequestRecord } from '../../src/decisions/record.ts';
 import { castVote, revoke, withDelivery } from '../../src/decisions/ruling.ts';
 import type { Config } from '../../src/model/config.ts';
 import { keyOf } from '../../src/model/item.ts';
+import { identitySchema } from '../../src/model/link.ts';
 import {
   type Command,
   commandSchema,
@@ -44,12 +45,7 @@ export interface CommandDeps {
 /** A command that has passed the guardrails. It is stored while it waits for approvals. */
 const checkedSchema = v.object({
   command: commandSchema,
-  sender: v.object({
-    username: v.string(),
-    displayName: v.string(),
-    principalId: v.nullable(v.string()),
-    roles: v.array(v.string()),
-  }),
+  sender: identitySchema,
   authContext: v.picklist(['broker', 'jwt', 'none']),
   id: v.string(),
   thread: v.string(),

@@ -1,5 +1,5 @@
 import type { RecordSource } from '../../src/decisions/decision.ts';
-import type { Guardrails } from '../../src/decisions/guardrails.ts';
+import type { Guardrails } from '../../src/model/config.ts';
 import type { Database } from '../db/database.ts';
 import type { ServerSecret } from '../secret.ts';
 

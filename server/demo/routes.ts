@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Config } from '../../src/model/config.ts';
 import { hasAgentToken } from '../access/agentAccess.ts';
 import { pathOf, queryWithoutKey } from '../access/policy.ts';
-import { refuseUpgrade, type SocketRoute } from '../upgrades.ts';
+import { refuseUpgrade, type SocketRoute } from '../socketRoutes.ts';
 import type { FirstRun } from './firstRun.ts';
 
 /** What shows the swarm or acts on it. People, tokens, keys and the page itself are always real. */

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
 import { cardSchema } from '../../src/decisions/card.ts';
-import type { Guardrails } from '../../src/decisions/guardrails.ts';
 import { close, newRecord } from '../../src/decisions/lifecycle.ts';
 import { isOpen, type RequestRecord, type Vote } from '../../src/decisions/record.ts';
 import { rule, ruleByVote, STATE_AFTER, withDelivery } from '../../src/decisions/ruling.ts';
+import type { Guardrails } from '../../src/model/config.ts';
 import type { Decision } from '../../src/model/decision.ts';
 
 /* How a record follows the word of the backend that holds its request. `row` is that word. */

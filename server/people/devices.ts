@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { OWNER, type Role } from '../../src/model/people.ts';
+import { hashOf, newSecret } from '../access/secrets.ts';
 import { ApiError } from '../apiError.ts';
 import type { Sql } from '../db/database.ts';
 import type { Edit } from './changes.ts';
-import { hashOf, newSecret } from './secrets.ts';
 
 /** A browser that is signed in, and the role that its person has now. */
 export interface Device {

@@ -2,11 +2,11 @@ import * as v from 'valibot';
 import { type Guardrails, guardrailsSchema } from '../../src/model/config.ts';
 import { OWNER } from '../../src/model/people.ts';
 import type { AccessKeys } from '../access/keys.ts';
+import { hashOf } from '../access/secrets.ts';
 import type { Database } from '../db/database.ts';
 import { readFact, writeFact } from '../db/facts.ts';
 import { BY_COMMAND, type PeopleChanges } from './changes.ts';
 import { shutOut } from './devices.ts';
-import { hashOf } from './secrets.ts';
 
 /* What a server notes about itself as it starts. It writes only if something has changed. */
 

@@ -1,11 +1,11 @@
 import { type Invitation, JOIN_ROUTE, type Role } from '../../src/model/people.ts';
+import { hashOf, newSecret } from '../access/secrets.ts';
 import { urlBelow } from '../address.ts';
 import { ApiError } from '../apiError.ts';
 import type { Sql } from '../db/database.ts';
 import type { Edit } from './changes.ts';
 import { addDevice, cancelLinks } from './devices.ts';
 import { findPerson } from './people.ts';
-import { hashOf, newSecret } from './secrets.ts';
 
 const DAY_MS = 24 * 3_600_000;
 

@@ -7,7 +7,7 @@ import {
   type PersonEntry,
   ROLES,
   type Role,
-  WATCHER,
+  VIEWER,
 } from '../../src/model/people.ts';
 import { ApiError } from '../apiError.ts';
 import type { Sql } from '../db/database.ts';
@@ -32,7 +32,7 @@ const THE_OWNER: Named = { name: OWNER, role: 'admin' };
 
 export async function addPerson({ sql, report }: Edit, { name, role }: Named): Promise<void> {
   const others = await namedPeople(sql);
-  const reserved = [OWNER, WATCHER].find((each) => looksLike(each, name));
+  const reserved = [OWNER, VIEWER].find((each) => looksLike(each, name));
   const namesake = others.find((other) => looksLike(other.name, name))?.name;
 
   if (reserved) throw new ApiError(409, `The name ${reserved} is reserved. Choose another.`);

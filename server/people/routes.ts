@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import * as v from 'valibot';
-import { ACCESS_KEYS, OWNER, WATCHER } from '../../src/model/people.ts';
+import { ACCESS_KEYS, OWNER, VIEWER } from '../../src/model/people.ts';
 import { asPerson, type Person } from '../access/caller.ts';
 import { cookieFor } from '../access/cookies.ts';
 import { ApiError } from '../apiError.ts';
@@ -174,6 +174,6 @@ function addJoinRoutes(app: FastifyInstance, { policy, peopleChanges }: PeopleRo
 }
 
 function withAccount(person: Person): Person {
-  if (person.name !== WATCHER) return person;
+  if (person.name !== VIEWER) return person;
   throw new ApiError(403, 'The read-only key has no devices. Ask an admin for an invitation.');
 }

@@ -6,7 +6,7 @@ import { encodeFrame, MAX_SOCKET_MESSAGE_BYTES } from '../../src/protocol/stomp.
 import { isReadOnly } from '../access/caller.ts';
 import { READ_ONLY } from '../access/httpError.ts';
 import { type AccessPolicy, checkAccess, queryWithoutKey } from '../access/policy.ts';
-import { closeReason, refuseUpgrade, type SocketRoute } from '../upgrades.ts';
+import { closeReason, refuseUpgrade, type SocketRoute } from '../socketRoutes.ts';
 import type { Bus, BusConnection } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
 

@@ -6,6 +6,7 @@ import { asPerson } from '../access/caller.ts';
 import type { AccessKeys } from '../access/keys.ts';
 import { ApiError } from '../apiError.ts';
 import { type EventBus, includesTopic } from '../bus/eventBus.ts';
+import { REQUEST_TOPIC } from '../bus/log/insert.ts';
 import type { Topics } from '../bus/log/reader.ts';
 import type { Write } from '../db/database.ts';
 import type { RequestStore } from '../decisions/store.ts';
@@ -21,9 +22,6 @@ import { PushSubscriptions, subscriptionSchema } from './subscriptions.ts';
 
 /** All browsers are one recipient of the outbox. Each message's id begins with its subscription's. */
 const RECIPIENT = 'push';
-
-/** ValkyrAI lets only its operators read this topic, and its approvals are for them too. */
-const OPERATORS_TOPIC = '/topic/agent-commands';
 
 const addressSchema = v.pick(subscriptionSchema, ['endpoint']);
 
@@ -141,5 +139,7 @@ export class Push {
 
 function mayRead(topics: Topics, { origin, topic }: RequestRecord): boolean {
   if (origin === 'daemon' || origin === 'http') return true;
-  return includesTopic(topics, topic || OPERATORS_TOPIC);
+
+  // ValkyrAI's own approvals have no topic. They are for its operators, as this topic is.
+  return includesTopic(topics, topic || REQUEST_TOPIC);
 }

@@ -27,7 +27,7 @@ export function resolveOptions(flags: Settings, file: Settings, env: Environment
   const settings = { ...file, ...flags, ...chooseBus(flags, file) };
 
   if (settings.notifyUrl && settings.watch === false) {
-    throw new UserError('notifyUrl needs the server to keep watch, but "watch" is false.');
+    throw new UserError('notifyUrl needs the server to listen to the bus, but "watch" is false.');
   }
 
   const dataDir = settings.dataDir && expandHome(settings.dataDir, homeOf(env));

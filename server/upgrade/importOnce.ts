@@ -2,6 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyedDigestOf } from '../../src/protocol/digest.ts';
 import type { Write } from '../db/database.ts';
+import { readFact, writeFact } from '../db/facts.ts';
 import type { StoreDeps } from '../decisions/scope.ts';
 import { errorCode } from '../userError.ts';
 
@@ -34,24 +35,13 @@ export async function importOnce(
   const name = `imported ${keyedDigestOf(text, secret.hashKey)}`;
 
   async function takeNextStep(write: Write): Promise<boolean> {
-    const { sql } = write;
-    const done = await sql
-      .selectFrom('facts')
-      .select('value')
-      .where('name', '=', name)
-      .executeTakeFirst();
-    const index = Number(done?.value ?? 0);
+    const index = Number((await readFact(write.sql, name)) ?? 0);
     const step = steps[index];
     if (step === undefined) return false;
 
     await step(write);
 
-    const fact = { name, value: String(index + 1) };
-    await sql
-      .insertInto('facts')
-      .values(fact)
-      .onConflict((conflict) => conflict.column('name').doUpdateSet(fact))
-      .execute();
+    await writeFact(write.sql, name, String(index + 1));
 
     return true;
   }

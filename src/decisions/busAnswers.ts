@@ -1,7 +1,8 @@
+import type { Guardrails } from '../model/config.ts';
 import type { ProofEvidence } from '../model/decision.ts';
 import type { ReceiptClaims } from '../protocol/receiptClaims.ts';
 import { type Actor, displayName, isHuman } from './actor.ts';
-import { firstBroken, type Guardrails } from './guardrails.ts';
+import { firstBroken } from './guardrails.ts';
 import { withAlarm, withRemark } from './lifecycle.ts';
 import { isRestricted, lacksAuthority, needsServer, policyOfRecord } from './policy.ts';
 import { hasUnusedApproval, isOpen, isParty, type Policy, type RequestRecord } from './record.ts';

@@ -4,8 +4,6 @@ import type { Check } from '../model/decision.ts';
 import { word } from '../protocol/json.ts';
 import { actorSchema, isHuman } from './actor.ts';
 
-export type { Guardrails };
-
 const text = v.optional(v.string());
 
 /** What the guardrails read of a deploy or a command. */

@@ -1,8 +1,8 @@
+import type { Guardrails } from '../model/config.ts';
 import { CONFIRM_WITHIN_MS, type DecisionState } from '../model/decision.ts';
 import { digestOf } from '../protocol/digest.ts';
 import {
   firstBroken,
-  type Guardrails,
   guardrailChecks,
   isProduction,
   productionTargetOf,

@@ -1,5 +1,5 @@
+import type { Guardrails } from '../model/config.ts';
 import type { Choice, DecisionState, DeliveryState } from '../model/decision.ts';
-import type { Guardrails } from './guardrails.ts';
 import { close, withRemark } from './lifecycle.ts';
 import { policyOfRecord } from './policy.ts';
 import { isSamePerson } from './quorum.ts';

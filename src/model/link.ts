@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import type { Fact, Item, SourceId } from './item.ts';
 
 export type LinkState = 'connecting' | 'live' | 'stalled' | 'down' | 'sign-in';
@@ -14,12 +15,15 @@ export interface Gap {
   reason: string;
 }
 
-export interface Identity {
-  username: string;
-  displayName: string;
-  principalId: string | null;
+export const identitySchema = v.object({
+  username: v.string(),
+  displayName: v.string(),
+  principalId: v.nullable(v.string()),
   /** Only what the server's sign-in reply or token granted. */
-  roles: string[];
+  roles: v.array(v.string()),
+});
+
+export interface Identity extends v.InferOutput<typeof identitySchema> {
   /** It is the console's name for them, and not a bus's. */
   isConsole?: boolean;
 }

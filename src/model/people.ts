@@ -11,7 +11,7 @@ export type Role = (typeof ROLES)[number];
 export const OWNER = 'owner';
 
 /** Whoever holds the read-only key. */
-export const WATCHER = 'viewer';
+export const VIEWER = 'viewer';
 
 export function hasRole(held: Role, needed: Role): boolean {
   return ROLES.indexOf(held) >= ROLES.indexOf(needed);
@@ -95,5 +95,5 @@ export interface Signer {
 }
 
 export function accountOf(person: { name: string } | undefined): string | null {
-  return person === undefined || [OWNER, WATCHER].includes(person.name) ? null : person.name;
+  return person === undefined || [OWNER, VIEWER].includes(person.name) ? null : person.name;
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { create } from 'zustand';
 import type { Credentials } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
+import { identitySchema } from '../model/link.ts';
 import { SOURCE_IDS } from '../sources/config.ts';
 import { readStored, writeStored } from './webStorage.ts';
 
@@ -9,12 +10,7 @@ const credentialsSchema = v.record(
   v.picklist(SOURCE_IDS),
   v.object({
     secret: v.string(),
-    identity: v.object({
-      username: v.string(),
-      displayName: v.string(),
-      principalId: v.nullable(v.string()),
-      roles: v.array(v.string()),
-    }),
+    identity: identitySchema,
   }),
 );
 

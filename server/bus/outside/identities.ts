@@ -1,21 +1,13 @@
 import * as v from 'valibot';
 import type { Identity } from '../../../src/model/link.ts';
+import { identitySchema } from '../../../src/model/link.ts';
 import type { Credential } from '../../../src/model/source.ts';
 import { keyedDigestOf } from '../../../src/protocol/digest.ts';
 import { backendOf, type StoreDeps } from '../../decisions/scope.ts';
 
 const KEPT_MS = 90 * 86_400_000;
 
-const identitySchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({
-    username: v.string(),
-    displayName: v.string(),
-    principalId: v.nullable(v.string()),
-    roles: v.array(v.string()),
-  }),
-);
+const storedSchema = v.pipe(v.string(), v.parseJson(), identitySchema);
 
 /**
  * Whom ValkyrAI gave each token to, as the sign-in that passed through us said. A token need not name
@@ -48,7 +40,7 @@ export class Identities {
       .where('hash', '=', this.#hashOf(token))
       .executeTakeFirst();
 
-    return row && v.parse(identitySchema, row.identity);
+    return row && v.parse(storedSchema, row.identity);
   }
 
   #hashOf(token: string): string {

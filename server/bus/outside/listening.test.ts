@@ -14,7 +14,7 @@ describe('the server’s listener', () => {
       const { bus, server } = await watched({ bus: { receipts } });
 
       await server.sees(bus.publish(events.deployRequest()).eventId);
-      expect(server.lines).toContain('Keeping watch on the bus.');
+      expect(server.lines).toContain('Listening to the bus.');
     },
   );
 
@@ -46,7 +46,7 @@ describe('the server’s listener', () => {
 
     expect(graymatter.log).toBeUndefined();
     expect(graymatter.aloneBecause).toMatch(/SWARMDECK_GRAYMATTER_TOKEN/);
-    expect(server.lines.at(-1)).toMatch(/^Not keeping watch.*SWARMDECK_GRAYMATTER_TOKEN/);
+    expect(server.lines.at(-1)).toMatch(/^Not listening to the bus.*SWARMDECK_GRAYMATTER_TOKEN/);
   });
 
   it('changes the page’s settings when its sign-in stops being accepted', async () => {

@@ -7,7 +7,7 @@ import { checkOrigin } from '../../access/origin.ts';
 import { type AccessPolicy, checkAccess, queryWithoutKey } from '../../access/policy.ts';
 import { type AgentTokens, TOKEN_REFUSED } from '../../agents/tokens.ts';
 import { ApiError } from '../../apiError.ts';
-import { refuseUpgrade, type SocketRoute } from '../../upgrades.ts';
+import { refuseUpgrade, type SocketRoute } from '../../socketRoutes.ts';
 import { AgentClient } from '../builtIn/agentClient.ts';
 import { BuiltInBus } from '../builtIn/builtInBus.ts';
 import type { EventBus } from '../eventBus.ts';

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { encodeFrame, type Header, type StompVersion } from '../../../src/protocol/stomp.ts';
-import { closeReason } from '../../upgrades.ts';
+import { closeReason } from '../../socketRoutes.ts';
 import type { Outlet } from '../log/follow.ts';
 
 const HIGH_WATER_BYTES = 1024 * 1024;

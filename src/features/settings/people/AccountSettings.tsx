@@ -5,7 +5,7 @@ import {
   JOIN_ROUTE,
   OWNER,
   onLocalhost,
-  WATCHER,
+  VIEWER,
   whyNoPasskeysAt,
 } from '../../../model/people.ts';
 import { createPasskey } from '../../../store/passkeys.ts';
@@ -25,7 +25,7 @@ const KEY_HOLDERS = new Map([
     'That is anyone with the full access key. To approve under your own name, invite yourself.',
   ],
   [
-    WATCHER,
+    VIEWER,
     'That is anyone with the read-only key. To answer requests, ask an admin to invite you.',
   ],
 ]);
@@ -68,7 +68,7 @@ function OwnAccount({ account }: { account: Account }): ReactNode {
       <Belongings person={account} ownDevice={deviceId} />
 
       <div className="flex flex-wrap gap-3 empty:hidden">
-        {name !== WATCHER && <Button onClick={() => link.mutate()}>Add a device</Button>}
+        {name !== VIEWER && <Button onClick={() => link.mutate()}>Add a device</Button>}
         {sharedKey === undefined && <AddPasskey />}
       </div>
 

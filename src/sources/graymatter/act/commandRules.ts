@@ -1,7 +1,6 @@
 import type { Actor } from '../../../decisions/actor.ts';
 import {
   firstBroken,
-  type Guardrails,
   guardrailChecks,
   isProduction,
   namesDeploy,
@@ -10,6 +9,7 @@ import {
 } from '../../../decisions/guardrails.ts';
 import { lacksAuthority, policyOfProposal } from '../../../decisions/policy.ts';
 import type { CommandDraft } from '../../../model/action.ts';
+import type { Guardrails } from '../../../model/config.ts';
 import type { Approver } from '../../../model/people.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 

@@ -2,7 +2,6 @@ import type { Actor } from '../../../decisions/actor.ts';
 import { exhibitsOf } from '../../../decisions/exhibits.ts';
 import {
   environmentsOf,
-  type Guardrails,
   guardrailChecks,
   isNonProduction,
   isProduction,
@@ -12,6 +11,7 @@ import {
 } from '../../../decisions/guardrails.ts';
 import { PRODUCTION } from '../../../decisions/policy.ts';
 import { proofClaimOf } from '../../../decisions/requestData.ts';
+import type { Guardrails } from '../../../model/config.ts';
 import type { Check, RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import { knownFacts } from '../../../model/item.ts';

@@ -1,5 +1,4 @@
 import { decisionOf } from '../../../decisions/decision.ts';
-import type { Guardrails } from '../../../decisions/guardrails.ts';
 import { asOf, dueAt } from '../../../decisions/lifecycle.ts';
 import {
   isDeniedBy,
@@ -8,7 +7,7 @@ import {
   standingAlarm,
   takesRetries,
 } from '../../../decisions/record.ts';
-import type { Config } from '../../../model/config.ts';
+import type { Config, Guardrails } from '../../../model/config.ts';
 import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { type Fleet, withAskerFromFleet } from '../agents/agentRow.ts';

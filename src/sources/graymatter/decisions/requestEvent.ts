@@ -1,7 +1,8 @@
 import type { RequestEvent } from '../../../decisions/busEvents.ts';
-import { environmentsOf, type Guardrails, isProduction } from '../../../decisions/guardrails.ts';
+import { environmentsOf, isProduction } from '../../../decisions/guardrails.ts';
 import type { RequestDraft } from '../../../decisions/lifecycle.ts';
 import { isRestricted, policyOfProposal } from '../../../decisions/policy.ts';
+import type { Guardrails } from '../../../model/config.ts';
 import type { RequestCard } from '../../../model/decision.ts';
 import { BLANK_REQUEST } from '../../../model/decisionRow.ts';
 import { keyOf, knownFacts } from '../../../model/item.ts';

@@ -1,4 +1,4 @@
-import type { Guardrails } from '../../../decisions/guardrails.ts';
+import type { Guardrails } from '../../../model/config.ts';
 import { TASK_STATUSES } from '../../../model/task.ts';
 import type { Acknowledgement, AnswerRecord, BusEvent, UnreadableRequest } from '../input.ts';
 import { compareText } from '../order.ts';

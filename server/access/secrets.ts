@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-/** For a link or a cookie. In hex, so that no chat program cuts a link short at a last `_` or `-`. */
+/** For a key, a link or a cookie. In hex, so that no chat program cuts a link short at a last `_` or `-`. */
 export function newSecret(): string {
   return randomBytes(24).toString('hex');
 }

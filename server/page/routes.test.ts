@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { call } from './testing/client.ts';
-import { startRecorder } from './testing/recorder.ts';
-import { serveScratchPage } from './testing/scratch.ts';
+import { call } from '../testing/client.ts';
+import { startRecorder } from '../testing/recorder.ts';
+import { serveScratchPage } from '../testing/scratch.ts';
 
 async function served(base: string) {
   const backend = await startRecorder();

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import type { Config, ConnectHelp } from '../src/model/config.ts';
-import { type ConfigFile, configSchema } from '../src/sources/config.ts';
-import type { Backends } from './backends.ts';
-import type { EventBus } from './bus/eventBus.ts';
-import { DEMO_LOG } from './demo/routes.ts';
-import type { Options } from './settings/options.ts';
-import { SOURCES } from './sources.ts';
+import type { Config, ConnectHelp } from '../../src/model/config.ts';
+import { type ConfigFile, configSchema } from '../../src/sources/config.ts';
+import type { Backends } from '../backends.ts';
+import type { EventBus } from '../bus/eventBus.ts';
+import { DEMO_LOG } from '../demo/routes.ts';
+import type { Options } from '../settings/options.ts';
+import { SOURCES } from '../sources.ts';
 
 /** The page's `config.json`. It holds no credential. */
 export function pageConfig(options: Options, backends: Backends, connect: ConnectHelp): Config {

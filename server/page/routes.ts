@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fastifyStatic } from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { JOIN_ROUTE } from '../src/model/people.ts';
-import { WORKER_POLICY } from './access/headers.ts';
-import { NOT_FOUND, refuse } from './access/httpError.ts';
+import { JOIN_ROUTE } from '../../src/model/people.ts';
+import { WORKER_POLICY } from '../access/headers.ts';
+import { NOT_FOUND, refuse } from '../access/httpError.ts';
 
 const BASE_TAG = /<base href="\/"\s*\/?>/;
 

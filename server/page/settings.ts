@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Config } from '../src/model/config.ts';
-import { digestOf } from '../src/protocol/digest.ts';
-import type { Person } from './access/caller.ts';
+import type { Config } from '../../src/model/config.ts';
+import { digestOf } from '../../src/protocol/digest.ts';
+import type { Person } from '../access/caller.ts';
 
 export interface PageSettings {
   /** One person's `config.json`. */
