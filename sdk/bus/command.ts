@@ -1,4 +1,9 @@
 import { digestOf } from '../../src/protocol/digest.ts';
+import {
+  PRODUCTION_ACTIONS,
+  PRODUCTION_ENVIRONMENTS,
+  PROTECTED_ACTIONS,
+} from '../../src/protocol/guarded.ts';
 import { type Fields, fields, isOn, text, unpacked, word } from '../../src/protocol/json.ts';
 import type { Command } from '../types.ts';
 
@@ -12,10 +17,7 @@ export interface Incoming extends Command {
 }
 
 const REQUESTS = ['swarm.command.requested', 'swarm.deploy.requested'];
-const PRODUCTION_NAMES = ['production', 'prod', 'production.deploy', 'deploy.production'];
-
-/** In a delivery, these run only with an approval from a ValkyrAI server, so here they never do. */
-const PROTECTED_ACTIONS = ['merge', 'outbound.send', 'service.lifecycle.restart'];
+const PRODUCTION_NAMES = [...PRODUCTION_ENVIRONMENTS, ...PRODUCTION_ACTIONS];
 
 /** A v0.1 request, or a command that came through `v1/swarm-ops/command`. */
 export function commandOf(frame: Fields): Incoming | undefined {
@@ -63,7 +65,7 @@ export function needsApproval(
     word(event.type) === 'swarm.deploy.requested' ||
     isOn(capability.requiresHumanApproval) ||
     (isDelivery && isOn(event.requiresApproval ?? fields(data).requiresApproval)) ||
-    (isDelivery && PROTECTED_ACTIONS.includes(word(action) ?? '')) ||
+    (isDelivery && PROTECTED_ACTIONS.has(word(action) ?? '')) ||
     environments.some((name) => !safe.includes(name)) ||
     [action, capability.name, ...environments].some((name) =>
       PRODUCTION_NAMES.includes(word(name) ?? ''),

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { aDecision, aLink, anAnswer, DEFAULT_GUARDRAILS } from '../model/testing/decisions.ts';
-import { omissionIn, refusedBecause } from './answering.ts';
+import { refusedBecause } from './answering.ts';
+import { omissionIn } from './omissions.ts';
 
 function contextWith({ link = {}, guardrails = {}, readOnly = false } = {}) {
   return { link: aLink(link), guardrails: { ...DEFAULT_GUARDRAILS, ...guardrails }, readOnly };

@@ -1,5 +1,6 @@
 import type { Exhibit } from '../model/decision.ts';
 import { type Fields, isFields, parseJson, stringifyJson, text } from '../protocol/json.ts';
+import { singleQuoted } from '../protocol/paths.ts';
 
 /** Past this many panels, the rest of the data stays JSON. */
 const MAX_EXHIBITS = 200;
@@ -105,7 +106,7 @@ function commandOf(command: unknown): Exhibit | null {
 
 /** Quoted as a shell would need it, so that the bounds of each argument show. */
 function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
 }
 
 /** Moves what JSON shows badly into `exhibits`. Returns what is left, or undefined if nothing is. */

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Guardrails } from '../model/config.ts';
 import type { Check } from '../model/decision.ts';
+import { PRODUCTION_ACTIONS, PRODUCTION_ENVIRONMENTS } from '../protocol/guarded.ts';
 import { word } from '../protocol/json.ts';
 import { actorSchema, isHuman } from './actor.ts';
 
@@ -26,9 +27,6 @@ export const proposalSchema = v.object({
 
 export type ProposalTerms = v.InferOutput<typeof termsSchema>;
 export type Proposal = v.InferOutput<typeof proposalSchema>;
-
-const PRODUCTION_ENVIRONMENTS = new Set(['production', 'prod']);
-const PRODUCTION_ACTIONS = new Set(['production.deploy', 'deploy.production']);
 
 /** Whether a command's action is a deploy by another name: `deploy`, `deploy.loki`. */
 export function namesDeploy(action: string | undefined): boolean {

@@ -133,7 +133,10 @@ export const recordSchema = v.object({
   quorum: v.optional(v.nullable(quorumSchema), null),
   /** A person's command that is sent only once it is approved, as JSON text. */
   heldCommand: v.optional(textOrNull, null),
-  /** The fields of the request that an answer on a bus repeats, as JSON text. */
+  /**
+   * What its backend needs in order to answer it, as JSON text: on a bus, the fields that an answer
+   * repeats. The daemon's and ValkyrAI's are described in `server/held/`.
+   */
   envelope: textOrNull,
   /** The answers that the asker can take. The guardrails may allow fewer. */
   choices: v.array(v.picklist(CHOICES)),

@@ -1,4 +1,5 @@
-import { answerContextOf, refusedBecause } from '../decisions/answering.ts';
+import { answerContextOf } from '../decisions/answerContext.ts';
+import { refusedBecause } from '../decisions/answering.ts';
 import { type Action, failure, isWrite, type Outcome } from '../model/action.ts';
 import type { Config } from '../model/config.ts';
 import type { Answer } from '../model/decision.ts';

@@ -3,7 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, randomBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 import { ExactNumber, MAX_JSON_DEPTH } from './json.ts';
 
-// Neither function uses `crypto.subtle` or `randomUUID`, which a plain-HTTP origin lacks.
+// Nothing here uses `crypto.subtle` or `randomUUID`, which a plain-HTTP origin lacks.
 
 /** A version 4 UUID. */
 export function newId(): string {

@@ -1,9 +1,9 @@
+import { REQUEST_CHANGED } from '../../../src/decisions/answering.ts';
 import { isOpen, type RequestRecord } from '../../../src/decisions/record.ts';
 import { withDelivery } from '../../../src/decisions/ruling.ts';
 import type { DeliveryState } from '../../../src/model/decision.ts';
 import { stateOf } from '../../../src/sources/graymatter/decisions/approvalDecision.ts';
 import { isNotOffered, isUncertain } from '../../../src/sources/graymatter/link/rest.ts';
-import { REQUEST_CHANGED } from '../../../src/sources/kit/answerTracker.ts';
 import type { Person } from '../../access/caller.ts';
 import type { Reader, RequestBackend, Voter, Words } from '../../decisions/backend.ts';
 import type { RequestStore } from '../../decisions/store.ts';

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import { REQUEST_CHANGED } from '../../../src/decisions/answering.ts';
 import { fields } from '../../../src/protocol/json.ts';
-import { REQUEST_CHANGED } from '../../../src/sources/kit/answerTracker.ts';
 import { asPerson } from '../../access/caller.ts';
 import { ApiError } from '../../apiError.ts';
 import type { DecisionService } from '../../decisions/service.ts';

@@ -1,4 +1,4 @@
-import { isAloneOnBus } from '../../decisions/answering.ts';
+import { isAloneOnBus } from '../../decisions/answerContext.ts';
 import type { Connection } from '../../model/source.ts';
 import type { Actions } from './act/actions.ts';
 import type { BusContext } from './link/context.ts';

@@ -1,9 +1,5 @@
 import { CONFIRM_WITHIN_MS } from '../../model/decision.ts';
 
-export const ALREADY_ANSWERED = 'An answer has already been sent.';
-export const REQUEST_CLOSED = 'This request is no longer open.';
-export const REQUEST_CHANGED = 'The request has changed. Read it again.';
-
 /** When an answer that nothing has confirmed starts to read "unconfirmed". */
 export function ackDeadline(sentAt: number): number {
   return sentAt + CONFIRM_WITHIN_MS;

@@ -1,6 +1,6 @@
 import { type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
-import { isClipped } from '../../../decisions/answering.ts';
+import { isClipped } from '../../../decisions/omissions.ts';
 import { isRestricted, policyOfDecision } from '../../../decisions/policy.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';

@@ -1,5 +1,6 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
-import { identityIn, whyNotApprover } from '../../../decisions/answering.ts';
+import { identityIn } from '../../../decisions/answerContext.ts';
+import { whyNotApprover } from '../../../decisions/answering.ts';
 import type { Choice, Decision, ProofEvidence } from '../../../model/decision.ts';
 import { useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';

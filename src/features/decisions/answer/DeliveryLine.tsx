@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { whyOutOfTouch } from '../../../decisions/answering.ts';
+import { whyDisconnected } from '../../../decisions/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
@@ -29,7 +29,7 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
 
 function Retry({ decision }: { decision: Decision }): ReactNode {
   const resend = useAction(decision.source);
-  const outOfTouch = whyOutOfTouch(decision, useAnswerContext(decision));
+  const outOfTouch = whyDisconnected(decision, useAnswerContext(decision));
 
   return (
     <>

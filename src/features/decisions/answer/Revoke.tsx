@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { whyOutOfTouch } from '../../../decisions/answering.ts';
+import { whyDisconnected } from '../../../decisions/answering.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useReadOnly } from '../../../store/config.ts';
 import { useAction } from '../../../store/mutations.ts';
@@ -12,7 +12,7 @@ import { useAnswerContext } from './useAnswerContext.ts';
 
 /** Takes back an approval whose run has not started. */
 export function Revoke({ decision }: { decision: Decision }): ReactNode {
-  const offBecause = whyOutOfTouch(decision, useAnswerContext(decision));
+  const offBecause = whyDisconnected(decision, useAnswerContext(decision));
   const name = useSettings((settings) => settings.name);
   const revoke = useAction(decision.source);
   const [reason, setReason] = useState<string | null>(null);

@@ -1,4 +1,4 @@
-import { type AnswerContext, answerContextOf } from '../../../decisions/answering.ts';
+import { type AnswerContext, answerContextOf } from '../../../decisions/answerContext.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
 import { useLink } from '../../../store/rows.ts';

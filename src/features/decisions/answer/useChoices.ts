@@ -1,10 +1,7 @@
 import { useState } from 'react';
-import {
-  type AnswerContext,
-  type Omission,
-  omissionIn,
-  unavailableBecause,
-} from '../../../decisions/answering.ts';
+import type { AnswerContext } from '../../../decisions/answerContext.ts';
+import { unavailableBecause } from '../../../decisions/answering.ts';
+import { type Omission, omissionIn } from '../../../decisions/omissions.ts';
 import type { Answer, Choice, Decision } from '../../../model/decision.ts';
 import type { Answering } from './useAnswer.ts';
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { answerContextOf, identityIn } from '../../../decisions/answering.ts';
+import { answerContextOf, identityIn } from '../../../decisions/answerContext.ts';
 import { messageOf } from '../../../model/action.ts';
 import type { Decision } from '../../../model/decision.ts';
 import { act } from '../../../store/actions.ts';

@@ -1,4 +1,5 @@
-import { answerContextOf, identityIn, whyNotApprover } from '../../../decisions/answering.ts';
+import { answerContextOf, identityIn } from '../../../decisions/answerContext.ts';
+import { whyNotApprover } from '../../../decisions/answering.ts';
 import type { Config } from '../../../model/config.ts';
 import { type Decision, hasAlarm } from '../../../model/decision.ts';
 import type { Link } from '../../../model/link.ts';

@@ -1,6 +1,6 @@
 import type { FoundBundle } from '../../../chio/intake/bundle.ts';
 import type { ProofCheck } from '../../../chio/proofCheck.ts';
-import { isAnsweredByServer } from '../../../decisions/answering.ts';
+import { isAnsweredByServer } from '../../../decisions/answerContext.ts';
 import type { Decision, ProofEvidence } from '../../../model/decision.ts';
 import { getNow } from '../../../store/clock.ts';
 import { getConfig } from '../../../store/config.ts';

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
+import { ALREADY_ANSWERED } from '../../../decisions/answering.ts';
 import { type Action, failure, messageOf, type Outcome } from '../../../model/action.ts';
 import type { Answer } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import type { Connection, SourceContext } from '../../../model/source.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
-import { ALREADY_ANSWERED } from '../../kit/answerTracker.ts';
 import { type Input, masked, OUTBOX_VERSION, settingChangeSchema } from '../inputs.ts';
 import { unpublishableBecause } from '../nostr/drafts.ts';
 import { HEX_ID, KIND, type NostrEvent } from '../nostr/event.ts';

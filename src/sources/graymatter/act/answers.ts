@@ -1,15 +1,11 @@
+import { ALREADY_ANSWERED, REQUEST_CHANGED, REQUEST_CLOSED } from '../../../decisions/answering.ts';
 import { decisionKeyOf } from '../../../decisions/decision.ts';
 import { failure, type Outcome } from '../../../model/action.ts';
 import type { Answer, Decision, DeliveryState } from '../../../model/decision.ts';
 import { keyOf } from '../../../model/item.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
-import {
-  ALREADY_ANSWERED,
-  AnswerTracker,
-  REQUEST_CHANGED,
-  REQUEST_CLOSED,
-} from '../../kit/answerTracker.ts';
+import { AnswerTracker } from '../../kit/answerTracker.ts';
 import type { DecisionIndex } from '../decisions/decisionIndex.ts';
 import type { OwnRequests } from '../decisions/pageRequests.ts';
 import { readApproval } from '../decode/approval.ts';

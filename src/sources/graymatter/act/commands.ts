@@ -1,4 +1,4 @@
-import { isAloneOnBus } from '../../../decisions/answering.ts';
+import { isAloneOnBus } from '../../../decisions/answerContext.ts';
 import { RequestApi } from '../../../decisions/apiClient.ts';
 import { isProduction, type Proposal } from '../../../decisions/guardrails.ts';
 import { needsServer, policyOfProposal } from '../../../decisions/policy.ts';

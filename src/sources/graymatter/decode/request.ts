@@ -5,6 +5,7 @@ import {
 } from '../../../decisions/guardrails.ts';
 import { approvedContent } from '../../../protocol/content.ts';
 import { fingerprintOf } from '../../../protocol/digest.ts';
+import { PROTECTED_ACTIONS } from '../../../protocol/guarded.ts';
 import {
   type Fields,
   fields,
@@ -23,14 +24,6 @@ export const DEFAULT_TTL_MS = 300_000;
 
 /** About thirty years: a longer wait is as good as none, and might not fit in a date. */
 const MAX_TTL_MS = 1e12;
-
-/** The real agent bridge runs these only with the server's approval. */
-const PROTECTED_ACTIONS = new Set([
-  'production.deploy',
-  'merge',
-  'outbound.send',
-  'service.lifecycle.restart',
-]);
 
 const APPROVAL_REF = /^gm_approval_[0-9a-f]{64}$/;
 

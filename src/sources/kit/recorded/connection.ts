@@ -1,4 +1,4 @@
-import { isAnsweredByServer } from '../../../decisions/answering.ts';
+import { isAnsweredByServer } from '../../../decisions/answerContext.ts';
 import type { Update } from '../../../decisions/api.ts';
 import { RequestApi } from '../../../decisions/apiClient.ts';
 import { type RecordSource, sourceOf } from '../../../decisions/decision.ts';

@@ -1,4 +1,4 @@
-import { isAnsweredByServer } from '../../../decisions/answering.ts';
+import { isAnsweredByServer } from '../../../decisions/answerContext.ts';
 import type { Config } from '../../../model/config.ts';
 import type { Decision } from '../../../model/decision.ts';
 import type { MergedRows } from './rows.ts';

@@ -1,7 +1,8 @@
+import { ALREADY_ANSWERED, REQUEST_CLOSED } from '../../../decisions/answering.ts';
 import { failure, type Outcome } from '../../../model/action.ts';
 import type { Answer } from '../../../model/decision.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
-import { ALREADY_ANSWERED, AnswerTracker, REQUEST_CLOSED } from '../../kit/answerTracker.ts';
+import { AnswerTracker } from '../../kit/answerTracker.ts';
 import type { GivenAnswer } from '../inputs.ts';
 import type { AskRecord } from '../reduce/askRecord.ts';
 import type { DaemonClient } from '../rest/client.ts';

@@ -1,6 +1,6 @@
+import { REQUEST_CHANGED } from '../../../decisions/answering.ts';
 import { messageOf } from '../../../model/action.ts';
 import { countMasks } from '../../../protocol/mask/index.ts';
-import { REQUEST_CHANGED } from '../../kit/answerTracker.ts';
 import { type AnswerStep, type GivenAnswer, refOf, revisionOf } from '../inputs.ts';
 import { type DaemonClient, statusOf } from '../rest/client.ts';
 import { type AskName, answerRequest, isDelivered } from './answerRequest.ts';
