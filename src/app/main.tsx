@@ -8,7 +8,7 @@ import { JoinScreen, SignInScreen } from '../features/signIn/index.ts';
 import { messageOf } from '../model/action.ts';
 import { JOIN_ROUTE } from '../model/people.ts';
 import { queryClient } from '../store/queryClient.ts';
-import { followOtherTabs, SignedOut } from '../store/session.ts';
+import { followOtherTabs, SignedOut } from '../store/signedIn.ts';
 import { startStore } from '../store/start.ts';
 import { Problem } from '../ui/states.tsx';
 import { App } from './App.tsx';

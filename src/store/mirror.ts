@@ -22,19 +22,19 @@ function emptyTable<Row>(): TableState<Row> {
 /** The page's copy of one table. The engine sends it only while something here holds it. */
 export class TableMirror<Row extends Item> {
   readonly store: StoreApi<TableState<Row>> = createStore(emptyTable<Row>);
-  readonly #tense: ViewMode;
+  readonly #mode: ViewMode;
   readonly #name: TableName;
   #holders = 0;
   #lingering: ReturnType<typeof setTimeout> | null = null;
 
   constructor(mode: ViewMode, name: TableName) {
-    this.#tense = mode;
+    this.#mode = mode;
     this.#name = name;
   }
 
   hold(): () => void {
     if (this.#lingering !== null) clearTimeout(this.#lingering);
-    else if (this.#holders === 0) void engine().watch(this.#tense, this.#name);
+    else if (this.#holders === 0) void engine().watch(this.#mode, this.#name);
 
     this.#lingering = null;
     this.#holders += 1;
@@ -61,7 +61,7 @@ export class TableMirror<Row extends Item> {
 
   #release(): void {
     this.#lingering = null;
-    void engine().unwatch(this.#tense, this.#name);
+    void engine().unwatch(this.#mode, this.#name);
     this.store.setState(emptyTable<Row>());
   }
 }

@@ -7,8 +7,8 @@ import { loadCredentials, saveCredentials } from './credentials.ts';
 import { restoreDrafts } from './drafts.ts';
 import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
-import { SignedOut } from './session.ts';
 import { useSettings } from './settings.ts';
+import { SignedOut } from './signedIn.ts';
 import { useStorageStatus } from './storage.ts';
 import { noteGeneration, watchForReloadInThePast } from './travel.ts';
 

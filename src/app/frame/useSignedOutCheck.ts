@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { reloadKeepingDrafts } from '../../store/drafts.ts';
 import { useLiveRows } from '../../store/rows.ts';
-import { SignedOut } from '../../store/session.ts';
+import { SignedOut } from '../../store/signedIn.ts';
 import { loadConfig } from '../../store/start.ts';
 
 const CHECK_EVERY_MS = 2000;

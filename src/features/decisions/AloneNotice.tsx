@@ -3,7 +3,7 @@ import { useConfig } from '../../store/config.ts';
 import { useViewMode } from '../../store/travel.ts';
 import { Section } from '../../ui/Section.tsx';
 
-/** Says that no server records the daemon's decisions. Where there is a bus, its link says so. */
+/** Says that no server records the daemon's decisions. Where there is a bus, "May be missing" says so. */
 export function AloneNotice(): ReactNode {
   const { server, swarmd, graymatter } = useConfig();
   const live = useViewMode() === 'live';

@@ -11,8 +11,8 @@ import { Revealed } from '../../ui/Verbatim.tsx';
 import { OpenIncidents } from '../workspace/index.ts';
 import { AloneNotice } from './AloneNotice.tsx';
 import { BlockedTasks } from './BlockedTasks.tsx';
-import { Coverage } from './Coverage.tsx';
 import { History } from './history/History.tsx';
+import { MayBeMissing } from './MayBeMissing.tsx';
 import { QueueIndex, QueueIndexButton } from './queue/QueueIndex.tsx';
 import { QueueList } from './queue/QueueList.tsx';
 import { isOutOfOrder } from './queue/slots.ts';
@@ -68,7 +68,7 @@ export default function DecisionsView(): ReactNode {
 
       <div className="flex min-w-0 flex-col gap-6">
         <QueueIndex waiting={waiting} isFiltered={filter.isSet} />
-        <Coverage />
+        <MayBeMissing />
         <AloneNotice />
         {live && getConfig().server && <Trends />}
         <History slots={queue.slots} linked={linked.decision} />

@@ -4,9 +4,9 @@ import { useHistoryState } from 'wouter/use-browser-location';
 import { type Decision, isInPlay } from '../../model/decision.ts';
 import { useRows } from '../../store/rows.ts';
 import { useRouteId } from '../../ui/url.ts';
+import { bringIntoView } from './bringIntoView.ts';
 import { fetchLinked, useServerHistoryKey } from './history/serverHistory.ts';
 import { useSourcesLoading } from './queue/useSourcesLoading.ts';
-import { reveal } from './reveal.ts';
 
 interface LinkedRequest {
   id: string | null;
@@ -48,7 +48,7 @@ export function useLinkedRequest(view: RefObject<HTMLElement | null>): LinkedReq
     const element = view.current?.querySelector<HTMLElement>(selector);
     if (element instanceof HTMLDetailsElement) element.open = true;
 
-    reveal(element);
+    bringIntoView(element);
   }, [view, id, isFound, visit]);
 
   const missing = !arriving && !isFound && !fetched.isFetching;

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { ROLES, type Role } from '../../model/people.ts';
 import { callServer } from '../../store/server.ts';
-import { restartAt } from '../../store/session.ts';
+import { restartAt } from '../../store/signedIn.ts';
 import { Button, pill } from '../../ui/Button.tsx';
 import { Loading, Problem } from '../../ui/states.tsx';
 import { takeDestination } from './destination.ts';

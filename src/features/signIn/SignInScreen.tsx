@@ -5,7 +5,7 @@ import { NO_REPLY } from '../../model/action.ts';
 import { JOIN_ROUTE, onLocalhost, whyNoPasskeysAt } from '../../model/people.ts';
 import { signInWithPasskey } from '../../store/passkeys.ts';
 import { callServer } from '../../store/server.ts';
-import { restartAt } from '../../store/session.ts';
+import { restartAt } from '../../store/signedIn.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Problem } from '../../ui/states.tsx';

@@ -29,13 +29,13 @@ export function DeliveryLine({ decision }: { decision: Decision }): ReactNode {
 
 function Retry({ decision }: { decision: Decision }): ReactNode {
   const resend = useAction(decision.source);
-  const outOfTouch = whyDisconnected(decision, useAnswerContext(decision));
+  const disconnected = whyDisconnected(decision, useAnswerContext(decision));
 
   return (
     <>
       <Button
         small
-        offBecause={outOfTouch ?? (resend.isPending && 'Sending.')}
+        offBecause={disconnected ?? (resend.isPending && 'Sending.')}
         onClick={() => resend.mutate({ type: 'resend-answer', decisionKey: decision.key })}
       >
         Retry

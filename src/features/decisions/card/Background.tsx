@@ -9,22 +9,22 @@ import { PassedChecks } from '../request/Checks.tsx';
 
 const ThreadEvents = lazy(() => import('./ThreadEvents.tsx'));
 
-/** One line for what seldom decides anything: passed checks, standing caveats and links to context. */
+/** One line for what seldom decides anything: passed checks, general caveats and links to context. */
 export function Background({ decision }: { decision: Decision }): ReactNode {
   const { caveats, checks, thread, place, taskKey, source } = decision;
   const [unfolded, setUnfolded] = useState(false);
 
   // Settled once, so that the card does not grow when its request closes.
-  const [isStanding] = useState(() => hasStandingCaveats(decision));
+  const [isGeneral] = useState(() => hasGeneralCaveats(decision));
   const caveat = caveats.length > 0 && <Revealed text={caveats.join(' ')} />;
 
   return (
     <>
-      {caveat && !isStanding && <p className="wrap-anywhere text-muted">{caveat}</p>}
+      {caveat && !isGeneral && <p className="wrap-anywhere text-muted">{caveat}</p>}
 
       <div className="flex flex-wrap items-center gap-x-4 *:content-center empty:hidden max-sm:*:min-h-11">
         <PassedChecks checks={checks} />
-        {caveat && isStanding && (
+        {caveat && isGeneral && (
           <Explained meaning={caveat}>
             <Status signal="unknown">What an answer does</Status>
           </Explained>
@@ -57,6 +57,6 @@ export function Background({ decision }: { decision: Decision }): ReactNode {
 }
 
 /** These say the same on every card that can be answered. Other sources' are about the one request. */
-function hasStandingCaveats({ origin, choices }: Decision): boolean {
+function hasGeneralCaveats({ origin, choices }: Decision): boolean {
   return (origin === 'bus' || origin === 'valkyrai') && choices.length > 0;
 }

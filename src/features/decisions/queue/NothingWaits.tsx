@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { useLoaded } from '../../../store/rows.ts';
 import { Empty, Loading } from '../../../ui/states.tsx';
-import { useCoverageGaps } from './useCoverageGaps.ts';
+import { useBlindSpots } from './useBlindSpots.ts';
 
 export function NothingWaits(): ReactNode {
   const loaded = useLoaded('decisions');
-  const mayBeIncomplete = useCoverageGaps().length > 0;
+  const mayBeIncomplete = useBlindSpots().length > 0;
 
   if (!loaded) return <Loading />;
 

@@ -1,7 +1,7 @@
 import type { RefObject } from 'react';
 import { useSettings } from '../../../store/settings.ts';
 import { useKeys } from '../../../ui/useKeys.ts';
-import { reveal } from '../reveal.ts';
+import { bringIntoView } from '../bringIntoView.ts';
 import { QUEUE_KEYS, type QueueCommand } from './keys.ts';
 
 /**
@@ -21,8 +21,8 @@ export function useQueueKeys(queue: RefObject<HTMLElement | null>): void {
 function runCommand(command: QueueCommand, cards: HTMLElement[]): void {
   const position = cards.findIndex((card) => card.contains(document.activeElement));
 
-  if (command === 'next') reveal(cards[position + 1]);
-  else if (command === 'previous') reveal(cards[Math.max(position - 1, 0)]);
+  if (command === 'next') bringIntoView(cards[position + 1]);
+  else if (command === 'previous') bringIntoView(cards[Math.max(position - 1, 0)]);
   else focusButton(cards[position], command);
 }
 

@@ -10,7 +10,7 @@ import {
 } from '../../../model/people.ts';
 import { createPasskey } from '../../../store/passkeys.ts';
 import { callServer } from '../../../store/server.ts';
-import { restartAt } from '../../../store/session.ts';
+import { restartAt } from '../../../store/signedIn.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Fetched } from '../../../ui/Fetched.tsx';
 import { Problem } from '../../../ui/states.tsx';

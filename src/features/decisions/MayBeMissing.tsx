@@ -4,20 +4,20 @@ import { useViewMode } from '../../store/travel.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { OpenApproval } from './OpenApproval.tsx';
-import { useCoverageGaps } from './queue/useCoverageGaps.ts';
+import { useBlindSpots } from './queue/useBlindSpots.ts';
 
 /** Warns that requests may be missing. Keep it below the queue, or it would move the buttons. */
-export function Coverage(): ReactNode {
-  const coverageGaps = useCoverageGaps();
+export function MayBeMissing(): ReactNode {
+  const blindSpots = useBlindSpots();
   const live = useViewMode() === 'live';
   const openers = useRows('links').filter((link) => live && link.offers.includes('open-approval'));
 
-  if (coverageGaps.length === 0 && openers.length === 0) return null;
+  if (blindSpots.length === 0 && openers.length === 0) return null;
 
   return (
-    <Section title={coverageGaps.length > 0 ? 'May be missing' : 'Find an approval'}>
+    <Section title={blindSpots.length > 0 ? 'May be missing' : 'Find an approval'}>
       <div className="flex flex-col gap-2">
-        {coverageGaps.map((sentence) => (
+        {blindSpots.map((sentence) => (
           <Caution key={sentence}>{sentence}</Caution>
         ))}
         {openers.map((link) => (

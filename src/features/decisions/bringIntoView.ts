@@ -1,5 +1,5 @@
 /** Puts the focus on a card or a history entry, with its head in view. */
-export function reveal(element: HTMLElement | null | undefined): void {
+export function bringIntoView(element: HTMLElement | null | undefined): void {
   if (!element) return;
 
   // Not the entry itself: with a `tabindex` of -1, Tab would pass over all that is in it.
