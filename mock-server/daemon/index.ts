@@ -17,7 +17,7 @@ import { stateRoutes } from './routes/state.ts';
 import { workRoutes } from './routes/work.ts';
 import { forgetRun } from './runs.ts';
 import { seed } from './seed/index.ts';
-import { EventStream, type StreamSettings } from './stream.ts';
+import { EventStream } from './stream.ts';
 import type { DaemonEvent, Incident } from './wire.ts';
 import { type ProjectControls, projectControls } from './workspace/controls.ts';
 import { openIncidents } from './workspace/incidents.ts';
@@ -27,7 +27,9 @@ const SWEEP_MS = 100;
 
 export type DaemonVersion = '0.5' | 'newest';
 
-export interface DaemonOptions extends Partial<StreamSettings> {
+export interface DaemonOptions {
+  /** A replay stops here without saying so. */
+  replayCap?: number;
   /** Default: `newest`. */
   version?: DaemonVersion;
   /** Start with projects, sessions and a workspace. Default: empty. */
@@ -98,13 +100,13 @@ function writeHome(home: string, url: string, access: Access, startedAt: string)
 
 /** A stand-in for the Swarm daemon on a loopback port. */
 export async function startDaemon(options: DaemonOptions = {}): Promise<Daemon> {
-  const { requireToken = false, replayCap = 5_000, pingMs = 15_000 } = options;
+  const { requireToken = false, replayCap = 5_000 } = options;
   const { home, maxEvents = 200_000, now = () => Date.now() } = options;
   const isNewest = options.version !== '0.5';
 
   const db = createDatabase({ isNewest, maxEvents, now });
   const streams = new StreamFaults();
-  const stream = new EventStream(db, streams, { replayCap, pingMs });
+  const stream = new EventStream(db, streams, replayCap);
   const access: Access = isNewest
     ? { version: '0.18.3', token: newToken(), requireToken }
     : { version: '0.5.0', token: undefined, requireToken: false };

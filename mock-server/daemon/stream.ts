@@ -5,13 +5,8 @@ import { slim } from './eventLog.ts';
 import type { DaemonEvent } from './wire.ts';
 
 const DEFAULT_TAIL = 200;
+const PING_MS = 15_000;
 const PING = 'event: ping\ndata: \n\n';
-
-export interface StreamSettings {
-  /** A replay stops here without saying so. */
-  replayCap: number;
-  pingMs: number;
-}
 
 function frameOf(event: DaemonEvent): string {
   return `event: ${event.type}\ndata: ${JSON.stringify(event)}\nid: ${event.seq}\n\n`;
@@ -21,13 +16,13 @@ function frameOf(event: DaemonEvent): string {
 export class EventStream {
   readonly #db: Database;
   readonly #faults: StreamFaults;
-  readonly #settings: StreamSettings;
+  readonly #replayCap: number;
   #isBuffered = false;
 
-  constructor(db: Database, faults: StreamFaults, settings: StreamSettings) {
+  constructor(db: Database, faults: StreamFaults, replayCap: number) {
     this.#db = db;
     this.#faults = faults;
-    this.#settings = settings;
+    this.#replayCap = replayCap;
   }
 
   open(response: ServerResponse, query: URLSearchParams): void {
@@ -44,7 +39,7 @@ export class EventStream {
     outlet.write(this.#replay(query) + PING);
     this.#faults.outlets.add(outlet);
 
-    const pings = setInterval(() => outlet.write(PING), this.#settings.pingMs);
+    const pings = setInterval(() => outlet.write(PING), PING_MS);
     response.on('close', () => {
       clearInterval(pings);
       this.#faults.outlets.delete(outlet);
@@ -76,7 +71,7 @@ export class EventStream {
 
     return this.#db.events
       .filter((event) => event.seq > since)
-      .slice(0, this.#settings.replayCap)
+      .slice(0, this.#replayCap)
       .map((event) => frameOf(query.get('full') === '1' ? event : slim(event)))
       .join('');
   }

@@ -1,8 +1,8 @@
 import { freshKeys, trustIn } from '../../src/chio/mint/index.ts';
 import { type DaemonVersion, startDaemon } from '../daemon/index.ts';
 import { type DemoSwarm, startDemoSwarm } from '../nostr/index.ts';
+import type { BusAddress } from './bus/client.ts';
 import { playBus } from './bus/index.ts';
-import type { BusAddress } from './bus/link.ts';
 import { playDaemon } from './daemon/index.ts';
 import { answerOperator } from './daemon/work.ts';
 import { Clock, Scene } from './scene.ts';

@@ -78,12 +78,6 @@ function swarmOpsRoutes(app: FastifyInstance, { swarmOps }: Server): void {
     return { ...swarmOps.register(instanceId, { metadata }), status: 'registered' };
   });
 
-  app.post('/v1/swarm-ops/unregister', async (request) => {
-    const { instanceId } = bodyOf(request, Registration, invalidBody());
-    swarmOps.instances.delete(instanceId);
-    return { status: 'unregistered', instanceId };
-  });
-
   app.post('/v1/swarm-ops/command', async (request) => {
     const { targetInstanceId, message } = bodyOf(request, CommandRequest, invalidBody());
     return swarmOps.dispatch(targetInstanceId, message.payload.action, message);

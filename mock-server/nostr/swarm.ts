@@ -36,7 +36,7 @@ export async function startSwarm(options: SwarmOptions = {}): Promise<Swarm> {
   const relay = await startRelay(options);
   const farRelay = options.twoRelays ? await startRelay({ faults: options.faults }) : relay;
   const relays = [...new Set([relay, farRelay])];
-  const link = mirror(relays);
+  const mirroring = mirror(relays);
 
   const admin = identity('admin');
   relay.add(admin.sign({ kind: 0, content: JSON.stringify({ name: 'Demo admin' }) }));
@@ -62,7 +62,7 @@ export async function startSwarm(options: SwarmOptions = {}): Promise<Swarm> {
   await Promise.all(agents.map((agent) => agent.start()));
 
   return {
-    ...link,
+    ...mirroring,
     relay,
     relays,
     admin,

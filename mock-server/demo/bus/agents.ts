@@ -1,6 +1,6 @@
 import type { Scene } from '../scene.ts';
 import { startBridgeAgent } from './bridgeAgent.ts';
-import type { BusLink } from './link.ts';
+import type { BusClient } from './client.ts';
 import { SwarmAgent } from './swarmAgent.ts';
 
 export type Role =
@@ -11,12 +11,12 @@ export type Agents = Record<Role, SwarmAgent>;
 /** It registers, and then its machine sleeps: it goes stale, and commands to it time out. */
 const SILENT_INSTANCE = 'openclaw-lab';
 
-export async function startAgents(scene: Scene, link: BusLink): Promise<Agents> {
+export async function startAgents(scene: Scene, client: BusClient): Promise<Agents> {
   function agent(displayName: string, agentType: string, capabilities: string[]): SwarmAgent {
     const agentId = displayName.toLowerCase();
     const instanceId = `${agentId}-01`;
 
-    return new SwarmAgent(link, { agentId, instanceId, agentType, displayName, capabilities });
+    return new SwarmAgent(client, { agentId, instanceId, agentType, displayName, capabilities });
   }
 
   const listed = {
@@ -36,9 +36,9 @@ export async function startAgents(scene: Scene, link: BusLink): Promise<Agents> 
   await Promise.all([
     ...Object.values(listed).map((each) => each.join(scene)),
     scout.joinWithoutRecord(scene),
-    startBridgeAgent(scene, link),
-    link.call('v1/Agent', { name: SILENT_INSTANCE }),
-    link.call('v1/swarm-ops/register', {
+    startBridgeAgent(scene, client),
+    client.call('v1/Agent', { name: SILENT_INSTANCE }),
+    client.call('v1/swarm-ops/register', {
       instanceId: SILENT_INSTANCE,
       metadata: { runtime: 'openclaw', machineId: 'lab', capabilities: ['content.research'] },
     }),

@@ -10,7 +10,7 @@ export function answerTo(
   { to }: Task,
   request: SwarmEvent,
 ): Promise<SignedAnswer | undefined> {
-  const { eventId, ttlMs = 0 } = to.link.publish(request);
+  const { eventId, ttlMs = 0 } = to.client.publish(request);
   return scene.hear(ttlMs, to.answers, ({ parentEventId }) => parentEventId === eventId);
 }
 
@@ -26,7 +26,7 @@ export async function isApproved(
     const answer = await answerTo(scene, task, request);
     if (answer === undefined) continue;
 
-    const publicKeys = [task.to.link.api.server.publicKey];
+    const publicKeys = [task.to.client.api.server.publicKey];
     const { state } = await checkReceipt(answer.security.signature, { request, publicKeys });
     const answering = { parentEventId: answer.eventId };
 

@@ -2,7 +2,7 @@ import { commandOf } from '../../../sdk/bus/command.ts';
 import { followQueue } from '../../../sdk/bus/queue.ts';
 import { bridged, reply, wrapped } from '../../graymatter/events/index.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { BusLink } from './link.ts';
+import type { BusClient } from './client.ts';
 import { HEARTBEAT_MS } from './swarmAgent.ts';
 
 export const BRIDGE_INSTANCE = 'codex-build-host';
@@ -19,34 +19,34 @@ const DETAILS = {
 };
 
 /** Speaks the legacy envelope, as the real bridge does, and so never names a directory record. */
-export async function startBridgeAgent(scene: Scene, link: BusLink): Promise<void> {
+export async function startBridgeAgent(scene: Scene, client: BusClient): Promise<void> {
   const control = (action: string, data: Record<string, unknown>): void =>
-    void link.publish(bridged(BRIDGE_INSTANCE, action, { data }));
+    void client.publish(bridged(BRIDGE_INSTANCE, action, { data }));
 
-  await link.call('v1/Agent', { name: BRIDGE_INSTANCE });
+  await client.call('v1/Agent', { name: BRIDGE_INSTANCE });
   control('register', { announcement: DETAILS });
 
   scene.play((life) =>
     life.repeat(HEARTBEAT_MS, () => control('heartbeat', { ...DETAILS, activeTasks: 0 })),
   );
 
-  await followQueue(link.api, BRIDGE_INSTANCE, {
-    signal: link.signal,
-    onError: link.onError,
+  await followQueue(client.api, BRIDGE_INSTANCE, {
+    signal: client.signal,
+    onError: client.onError,
     onMessage(message) {
       const command = commandOf(message);
-      if (command) scene.play((errand) => obey(errand, link, command));
+      if (command) scene.play((errand) => obey(errand, client, command));
     },
   });
 }
 
 async function obey(
   scene: Scene,
-  link: BusLink,
+  client: BusClient,
   { id, action }: { id: string; action: string },
 ): Promise<void> {
   const answer = (status: string, fields?: Parameters<typeof reply>[3]): void =>
-    void link.publish(wrapped(reply(BRIDGE_INSTANCE, id, status, fields), 'command'));
+    void client.publish(wrapped(reply(BRIDGE_INSTANCE, id, status, fields), 'command'));
 
   if (!DETAILS.capabilities.includes(action)) {
     return answer('rejected', { reason: 'action_not_advertised_by_agent' });

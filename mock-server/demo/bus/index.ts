@@ -2,8 +2,8 @@ import type { MintKeys } from '../../../src/chio/mint/index.ts';
 import { heartbeat } from '../../graymatter/events/index.ts';
 import { type Clock, MINUTE, type Scene, SECOND } from '../scene.ts';
 import { startAgents } from './agents.ts';
+import { type BusAddress, BusClient } from './client.ts';
 import { deployToQa, releaseToProduction } from './deploys.ts';
-import { type BusAddress, BusLink } from './link.ts';
 import { askToRollOutIndex, mergePastFailedCheck, requestForbiddenDeploy } from './rareAsks.ts';
 import { buildFeatures, reconcilePayouts, reviewOnBuildHost, runCampaigns } from './work.ts';
 
@@ -14,8 +14,8 @@ export async function playBus(
   address: BusAddress,
   { clock, rootScene, keys }: { clock: Clock; rootScene: Scene; keys: MintKeys },
 ): Promise<{ close(): Promise<void> }> {
-  const link = await BusLink.open(address);
-  const agents = await startAgents(rootScene, link);
+  const client = await BusClient.open(address);
+  const agents = await startAgents(rootScene, client);
 
   // QA asks first, so that the queue opens on a short card.
   rootScene.play((scene) => deployToQa(scene, agents));
@@ -28,7 +28,7 @@ export async function playBus(
 
   // The history bears past times, which would read as slow clocks until the next heartbeats.
   rootScene.playAfter(SECOND, () => {
-    for (const { party } of Object.values(agents)) link.publish(heartbeat(party));
+    for (const { party } of Object.values(agents)) client.publish(heartbeat(party));
   });
 
   // The rarer asks come later, so that the queue opens short.
@@ -44,7 +44,7 @@ export async function playBus(
   return {
     close() {
       clock.stop();
-      return link.close();
+      return client.close();
     },
   };
 }

@@ -47,14 +47,14 @@ export async function requestForbiddenDeploy(scene: Scene, agents: Agents): Prom
   const source = agent('swarm-policy', { agentType: 'service' });
   const refusal = { at: scene.now(), data: { reason: 'Valklaw deploys to QA only.' } };
 
-  task.from.link.publish(
+  task.from.client.publish(
     event('audit.policy-violation', source, { ...refusal, correlationId: task.id }),
   );
 }
 
 /** Asks over HTTP, as `swarmdeck ask` does. */
 export async function askToRollOutIndex(scene: Scene, { sentinel }: Agents): Promise<void> {
-  const { api, signal } = sentinel.link;
+  const { api, signal } = sentinel.client;
 
   const request = {
     title: 'Roll the new search index out to staging',

@@ -7,7 +7,7 @@ import { heartbeat, type Party } from '../../graymatter/events/index.ts';
 import { read } from '../../support/json.ts';
 import { Log } from '../../support/log.ts';
 import { type Scene, SECOND } from '../scene.ts';
-import type { BusLink } from './link.ts';
+import type { BusClient } from './client.ts';
 
 export const HEARTBEAT_MS = 30 * SECOND;
 const RECORD_POLL_MS = 2 * SECOND;
@@ -30,13 +30,13 @@ export type SignedAnswer = v.InferOutput<typeof answerSchema>;
 /** An agent on the SDK, which registers it, keeps its heartbeat and takes its commands. */
 export class SwarmAgent {
   readonly party: Member & Party;
-  readonly link: BusLink;
+  readonly client: BusClient;
   readonly answers = new Log<SignedAnswer>();
   /** The actions that it has carried out on command. */
   readonly obeyed = new Log<string>();
 
-  constructor(link: BusLink, party: Member & Party) {
-    this.link = link;
+  constructor(client: BusClient, party: Member & Party) {
+    this.client = client;
     this.party = party;
   }
 
@@ -53,7 +53,7 @@ export class SwarmAgent {
       for (let beatAt = 0; !(await this.#hasRecord()); await life.wait(RECORD_POLL_MS)) {
         if (life.now() < beatAt) continue;
 
-        this.link.publish(heartbeat(this.party));
+        this.client.publish(heartbeat(this.party));
         beatAt = life.now() + HEARTBEAT_MS;
       }
 
@@ -62,22 +62,22 @@ export class SwarmAgent {
   }
 
   async #register(): Promise<void> {
-    const { link, party } = this;
-    const presence = await join(link.api, party, link.onError);
+    const { client, party } = this;
+    const presence = await join(client.api, party, client.onError);
 
-    link.keep(presence);
+    client.keep(presence);
     party.agentRecordId = presence.agentRecordId;
   }
 
   async #hasRecord(): Promise<boolean> {
     const query = new URLSearchParams({ example: JSON.stringify({ name: this.party.agentId }) });
-    const records = await this.link.call(`v1/Agent?${query}`).catch(this.link.onError);
+    const records = await this.client.call(`v1/Agent?${query}`).catch(this.client.onError);
 
     return Array.isArray(records) && records.length > 0;
   }
 
   async #takeCommands(scene: Scene): Promise<void> {
-    const { api, signal, onError } = this.link;
+    const { api, signal, onError } = this.client;
     const { nonProduction } = await api.whoami();
     const publisher = new Publisher(api, { ...this.party });
 

@@ -33,14 +33,14 @@ export class Task {
   }
 
   assign(scene: Scene, data?: Record<string, unknown>): void {
-    this.from.link.publish(event('task.assigned', this.from.party, this.opening(scene, data)));
+    this.from.client.publish(event('task.assigned', this.from.party, this.opening(scene, data)));
   }
 
   /** A status report from the agent that holds the task. */
   report(scene: Scene, type: string, data = {}, fields: EventFields = {}): void {
     const thread = { at: scene.now(), correlationId: this.id };
     const named = type.startsWith('task.') ? { title: this.title, ...data } : data;
-    this.to.link.publish(event(type, this.to.party, { ...thread, data: named, ...fields }));
+    this.to.client.publish(event(type, this.to.party, { ...thread, data: named, ...fields }));
   }
 
   /** Who handed this work down to `from`, outermost first. */

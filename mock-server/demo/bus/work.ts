@@ -55,7 +55,7 @@ export function reviewOnBuildHost(scene: Scene, { codex }: Agents): Promise<neve
   const nextFeature = scene.rotation(FEATURES);
 
   return scene.repeat(3 * MINUTE, () => {
-    codex.link.publish(
+    codex.client.publish(
       event('command.requested', codex.party, {
         target: { instanceId: BRIDGE_INSTANCE },
         action: 'pr.review',

@@ -10,7 +10,7 @@ export interface BusAddress {
 }
 
 /** What the demo's agents share: the SDK's client, and one order for all that they say. */
-export class BusLink {
+export class BusClient {
   readonly api: Api;
   readonly #closing = new AbortController();
   readonly #present: Presence[] = [];
@@ -23,8 +23,8 @@ export class BusLink {
     setMaxListeners(0, this.signal);
   }
 
-  static async open(address: BusAddress): Promise<BusLink> {
-    return new BusLink(await Api.open({ ...address, env: {} }));
+  static async open(address: BusAddress): Promise<BusClient> {
+    return new BusClient(await Api.open({ ...address, env: {} }));
   }
 
   get signal(): AbortSignal {
