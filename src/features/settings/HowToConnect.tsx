@@ -4,6 +4,7 @@ import { Facts } from '../../ui/Facts.tsx';
 
 const WAYS = [
   { label: 'A simulated swarm', value: 'swarmdeck --demo' },
+  { label: 'Your own agents', value: 'swarmdeck --bus' },
   { label: 'A Swarm daemon', value: 'swarmdeck --swarmd http://127.0.0.1:7777' },
   { label: 'GrayMatter', value: 'swarmdeck --graymatter https://valkyrai.example.com' },
   { label: 'A STOMP broker', value: 'swarmdeck --broker ws://127.0.0.1:15674/ws' },
@@ -13,7 +14,10 @@ const WAYS = [
 export default function HowToConnect(): ReactNode {
   return (
     <div className="flex max-w-3xl flex-col gap-3">
-      <p>Sources are chosen when the console is started. The options can be combined.</p>
+      <p>
+        Sources are chosen when the console is started. A daemon and relays can be added to any one
+        bus.
+      </p>
       <Facts facts={WAYS.map((way) => ({ ...way, mono: true }))} className="bg-panel p-3" />
       <p className="text-muted">
         No source is needed to{' '}
