@@ -11,14 +11,14 @@ const TONES: Record<ButtonTone, string> = {
   quiet: 'text-control ring-2 ring-control ring-inset',
 };
 
-interface Look {
+interface PillLook {
   tone?: ButtonTone;
   /** For use within a row. Still 44 px tall on a phone. */
   small?: boolean;
 }
 
 /** The classes of a pill, for a link or a file picker's label that acts as a button. */
-export function pill({ tone = 'control', small = false }: Look = {}): string {
+export function pill({ tone = 'control', small = false }: PillLook = {}): string {
   return clsx(
     'edged inline-flex min-h-11 shrink-0 cursor-pointer items-center justify-center gap-2',
     'rounded-full pb-[0.1em] font-display uppercase transition-opacity duration-150 hover:opacity-85',
@@ -31,7 +31,7 @@ export function pill({ tone = 'control', small = false }: Look = {}): string {
   );
 }
 
-interface ButtonProps extends Omit<ComponentProps<'button'>, 'disabled'>, Look {
+interface ButtonProps extends Omit<ComponentProps<'button'>, 'disabled'>, PillLook {
   /**
    * Turns the button off and says why, to a pointer and to a screen reader. It stays focusable.
    * Where the reason is not plain from the screen, show it in text as well.

@@ -4,7 +4,7 @@ import { formatCount } from '../../ui/format.ts';
 
 const STEP = 200;
 
-interface ShownProps<Entry> {
+interface TruncatedListProps<Entry> {
   entries: readonly Entry[];
   atFirst?: number;
   children: (shown: Entry[]) => ReactNode;
@@ -15,7 +15,7 @@ export function TruncatedList<Entry>({
   entries,
   atFirst = 25,
   children,
-}: ShownProps<Entry>): ReactNode {
+}: TruncatedListProps<Entry>): ReactNode {
   const [count, setCount] = useState(atFirst);
 
   return (

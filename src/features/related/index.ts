@@ -1,4 +1,4 @@
-// What both agents and tasks show of the rest of the console: requests, events and links.
+// What both agents and tasks show of the rest of the console: requests, events and sources.
 export { Age } from './Age.tsx';
 export { NeedsYou, OpenRequests } from './NeedsYou.tsx';
 export { RecentEvents } from './RecentEvents.tsx';

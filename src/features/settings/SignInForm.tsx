@@ -5,13 +5,7 @@ import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Caution, Problem } from '../../ui/states.tsx';
 
-export default function SignInForm({
-  link,
-  onDone,
-}: {
-  link: Link;
-  onDone?: () => void;
-}): ReactNode {
+export default function SignInForm({ link }: { link: Link }): ReactNode {
   const [username, setUsername] = useState(link.identity?.username ?? '');
   const [password, setPassword] = useState('');
   const signIn = useSignIn(link.id);
@@ -20,7 +14,7 @@ export default function SignInForm({
     event.preventDefault();
     if (signIn.isPending) return;
 
-    signIn.mutate({ username: username.trim(), password }, { onSuccess: onDone });
+    signIn.mutate({ username: username.trim(), password });
     setPassword('');
   }
 

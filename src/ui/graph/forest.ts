@@ -1,4 +1,4 @@
-import { Groups } from './groups.ts';
+import { DisjointSets } from './disjointSets.ts';
 import type { GraphEdge, GraphNode } from './types.ts';
 
 /** A node with its place in the forest. */
@@ -38,7 +38,7 @@ export function growForest(nodes: readonly GraphNode[], edges: readonly GraphEdg
 }
 
 function hang(forest: Forest, edges: readonly GraphEdge[]): void {
-  const trees = new Groups<Branch>();
+  const trees = new DisjointSets<Branch>();
 
   for (const edge of edges) {
     if (forest.edges.has(edge.id)) continue;

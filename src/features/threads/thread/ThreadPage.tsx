@@ -29,7 +29,7 @@ export function ThreadPage({ id }: { id: string }): ReactNode {
   useOpenAtTop();
 
   useEffect(() => {
-    // A failure means that the link has just gone, and this runs again when it is back.
+    // A failure means that the connection has just gone, and this runs again when it is back.
     if (live) act('didactyl', { type: 'watch-thread', rootId: id }).catch(() => {});
   }, [id, live]);
 

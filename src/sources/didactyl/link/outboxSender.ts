@@ -16,14 +16,14 @@ export interface OutboxAccess {
 export class OutboxSender {
   /** The relay takes no notes until we say who we are. */
   needsAuthentication = false;
-  readonly #session: RelaySocket;
+  readonly #relaySocket: RelaySocket;
   readonly #outbox: OutboxAccess;
   readonly #tracker = new AnswerTracker();
   readonly #retry = new RetryLoop(() => this.deliver());
   #stopped = false;
 
-  constructor(session: RelaySocket, outbox: OutboxAccess) {
-    this.#session = session;
+  constructor(relaySocket: RelaySocket, outbox: OutboxAccess) {
+    this.#relaySocket = relaySocket;
     this.#outbox = outbox;
   }
 
@@ -42,7 +42,7 @@ export class OutboxSender {
   }
 
   async #send(event: NostrEvent): Promise<void> {
-    const sent = this.#tracker.track(event.id, () => this.#session.send('EVENT', event));
+    const sent = this.#tracker.track(event.id, () => this.#relaySocket.send('EVENT', event));
     const refusal = await sent.then(() => null, messageOf);
     if (this.#stopped) return;
 

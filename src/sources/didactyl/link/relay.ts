@@ -50,7 +50,7 @@ export class Relay {
     this.#host = host;
 
     this.#connector = new RelayConnector(host.openSocket, {
-      opened: (session) => this.#opened(session),
+      opened: (relaySocket) => this.#opened(relaySocket),
       lost: () => this.#lost(),
       heard: () => this.#heard(),
       event: (event) => this.#take(event),
@@ -101,7 +101,7 @@ export class Relay {
     const current = this.#current;
     if (!current) throw new Error('That relay is not connected.');
 
-    await current.context.session.send('AUTH', proof);
+    await current.context.relaySocket.send('AUTH', proof);
 
     // In Node an earlier refusal can arrive in the same tick, and must be handled before the retry.
     await new Promise((resolve) => setTimeout(resolve));
@@ -135,7 +135,7 @@ export class Relay {
       state: cannotList ? refusedState : 'live',
       catchingUp: !cannotList && !current.caughtUp,
       trouble: needsAuth ? 'It asks you to identify yourself.' : this.#troubleWith(refusals[0]),
-      challenge: needsAuth ? current.context.session.challenge : null,
+      challenge: needsAuth ? current.context.relaySocket.challenge : null,
     };
   }
 
@@ -144,12 +144,12 @@ export class Relay {
     return this.#historyGap && `History may be incomplete: ${HISTORY_GAPS[this.#historyGap]}`;
   }
 
-  #opened(session: RelaySocket): void {
+  #opened(relaySocket: RelaySocket): void {
     const { verifyQueue, knownAuthors, changed } = this.#host;
 
     // Waiting for each page to be checked keeps a fast relay from filling the backlog.
     const pager = new Pager(async (filter) => {
-      const events = await session.query(filter);
+      const events = await relaySocket.query(filter);
       if (events.length > 0) await verifyQueue.drained();
       return events;
     }, knownAuthors);
@@ -159,8 +159,8 @@ export class Relay {
     };
 
     this.#current = {
-      context: { session, pager, resume: this.#resume, onHistoryGap, changed },
-      sender: new OutboxSender(session, this.#host),
+      context: { relaySocket, pager, resume: this.#resume, onHistoryGap, changed },
+      sender: new OutboxSender(relaySocket, this.#host),
       syncs: new Map(),
       answered: false,
       caughtUp: false,

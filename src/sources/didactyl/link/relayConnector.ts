@@ -1,6 +1,6 @@
 import type { Socket } from '../../../model/source.ts';
 import { RetryLoop } from '../../kit/retry.ts';
-import { REPLY_WITHIN_MS, RelaySocket, type SessionListener } from './relaySocket.ts';
+import { REPLY_WITHIN_MS, RelaySocket, type RelaySocketListener } from './relaySocket.ts';
 
 /** Nostr has no heartbeat, so a quiet relay is asked for an event that cannot exist. */
 export const PROBE_EVERY_MS = 20_000;
@@ -8,8 +8,8 @@ const PROBE = { ids: ['0'.repeat(64)], limit: 1 };
 
 export type ConnectorState = 'connecting' | 'open' | 'stalled' | 'down';
 
-interface ConnectorListener extends SessionListener {
-  opened(session: RelaySocket): void;
+interface ConnectorListener extends RelaySocketListener {
+  opened(relaySocket: RelaySocket): void;
   /** The state has changed to anything but `open`. */
   lost(): void;
 }
@@ -20,7 +20,7 @@ export class RelayConnector {
   readonly #open: () => Socket;
   readonly #listener: ConnectorListener;
   #socket: Socket | undefined;
-  #session: RelaySocket | undefined;
+  #relaySocket: RelaySocket | undefined;
   /** The one thing being waited for: the handshake, a probe's reply, or the next probe. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #frames = 0;
@@ -68,8 +68,8 @@ export class RelayConnector {
 
     clearTimeout(this.#timer);
     this.#retry.cancel();
-    this.#session?.end();
-    this.#session = undefined;
+    this.#relaySocket?.end();
+    this.#relaySocket = undefined;
     socket?.close();
   }
 
@@ -79,9 +79,9 @@ export class RelayConnector {
       this.#listener.heard();
     };
 
-    this.#session = new RelaySocket(socket, { ...this.#listener, heard });
+    this.#relaySocket = new RelaySocket(socket, { ...this.#listener, heard });
     this.state = 'open';
-    this.#listener.opened(this.#session);
+    this.#listener.opened(this.#relaySocket);
     this.#probe();
   }
 
@@ -89,7 +89,7 @@ export class RelayConnector {
     const framesBefore = this.#frames;
 
     // Any frame is a sign of life, a refusal included.
-    this.#session?.query(PROBE).catch(() => {});
+    this.#relaySocket?.query(PROBE).catch(() => {});
 
     this.#wait(REPLY_WITHIN_MS, () => {
       if (this.#frames === framesBefore) {

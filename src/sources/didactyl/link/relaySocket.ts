@@ -16,7 +16,7 @@ export const LARGEST_PAGE = 5000;
 /** Uses a relay's prefix for a temporary fault, so that a timeout is retried in the same way. */
 const NO_ANSWER = 'error: no answer from the relay';
 
-export interface SessionListener {
+export interface RelaySocketListener {
   heard(): void;
   event(event: NostrEvent): void;
   unreadable(reason: string): void;
@@ -36,13 +36,13 @@ export class RelaySocket {
   /** The relay's newest NIP-42 challenge. */
   challenge: string | null = null;
   readonly #socket: Socket;
-  readonly #listener: SessionListener;
+  readonly #listener: RelaySocketListener;
   /** Queries by subscription id, and publishes by event id. */
   readonly #exchanges = new Map<string, Exchange>();
   #queries = 0;
   #ended = false;
 
-  constructor(socket: Socket, listener: SessionListener) {
+  constructor(socket: Socket, listener: RelaySocketListener) {
     this.#socket = socket;
     this.#listener = listener;
     socket.addEventListener('message', ({ data }) => this.#receive(data));

@@ -1,6 +1,6 @@
 import type { Diagnosis, LinkState, LinkStatus, RelayStatus } from '../../../model/link.ts';
 
-/** The link is as good as its best relay. */
+/** The connection is as good as its best relay. */
 const BEST_FIRST: LinkState[] = ['live', 'sign-in', 'connecting', 'stalled', 'down'];
 
 export function linkStatus(relays: RelayStatus[], mistakes: string[]): Partial<LinkStatus> {

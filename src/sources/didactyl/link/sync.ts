@@ -12,7 +12,7 @@ const VALUES_PER_FILTER = 200;
 const LIVE_FILTERS = 2;
 
 export interface SyncContext {
-  session: RelaySocket;
+  relaySocket: RelaySocket;
   pager: Pager;
   resume: ResumePoint;
   onHistoryGap(historyGap: HistoryGap): void;
@@ -50,7 +50,7 @@ export class Sync {
     if (this.refusal === null) this.#start();
   }
 
-  /** Records that all up to now has been heard, for the next session to resume from. */
+  /** Records that all up to now has been heard, for the next socket to resume from. */
   checkpoint(): void {
     if (this.#interest.resumes && this.refusal === null) this.#context.resume.advance(this.#read);
   }
@@ -94,8 +94,8 @@ export class Sync {
       this.#listening[index] = chunk.join();
       const live = { ...filter(chunk), ...(liveKinds && { kinds: liveKinds }), limit: 1 };
 
-      if (chunk.length > 0) this.#context.session.subscribe(`${name}:${index}`, [live]);
-      else this.#context.session.unsubscribe(`${name}:${index}`);
+      if (chunk.length > 0) this.#context.relaySocket.subscribe(`${name}:${index}`, [live]);
+      else this.#context.relaySocket.unsubscribe(`${name}:${index}`);
     }
   }
 

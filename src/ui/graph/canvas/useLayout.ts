@@ -9,7 +9,7 @@ interface Tidying {
   anchorId: string | null;
 }
 
-interface Placed {
+interface LaidOut {
   layout: Layout;
   /** Rises whenever the layout has nothing in common with the last, and needs framing anew. */
   generation: number;
@@ -22,7 +22,7 @@ interface Placed {
  */
 const SETTLING_MS = 3000;
 
-export interface Placement extends Omit<Placed, 'tidying'> {
+export interface Placement extends Omit<LaidOut, 'tidying'> {
   tidy(anchorId: string | null): void;
   /** Pins the layout at once, because the user has started to use the graph. */
   settle(): void;
@@ -34,7 +34,7 @@ export function useLayout(
   aspect: number | null,
   onFailure: () => void,
 ): Placement {
-  const [placed, setPlaced] = useState<Placed>({
+  const [placed, setPlaced] = useState<LaidOut>({
     layout: emptyLayout(),
     generation: 0,
     tidying: null,

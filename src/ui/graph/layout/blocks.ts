@@ -1,7 +1,7 @@
 import { Graph, layout as layOutRanks } from '@dagrejs/dagre';
 import { cluster, hierarchy } from 'd3-hierarchy';
 import { groupBy } from '../../groupBy.ts';
-import { Groups } from '../groups.ts';
+import { DisjointSets } from '../disjointSets.ts';
 import {
   COLUMN_PITCH,
   emptyLayout,
@@ -22,7 +22,7 @@ const MAX_PARENT_DROP = ROW_PITCH;
 
 /** Lays out each connected part of a graph by itself. */
 export function layOutBlocks(nodes: LayoutNode[], edges: LayoutEdge[]): Layout[] {
-  const connected = new Groups<string>();
+  const connected = new DisjointSets<string>();
   for (const { from, to } of edges) connected.join(to, from);
 
   const edgesByPart = groupBy(edges, ({ from }) => connected.leaderOf(from));

@@ -1,4 +1,4 @@
-import { Groups } from '../groups.ts';
+import { DisjointSets } from '../disjointSets.ts';
 import { layOutBlocks } from './blocks.ts';
 import {
   type Box,
@@ -100,7 +100,7 @@ function stack(sized: { block: Layout; box: Box }[], stackHeight: number): Layou
 
 /** The free rows of each column. A taken row is joined to the next, so its leader is free. */
 class Vacancies {
-  readonly #columns = new Map<number, Groups<number>>();
+  readonly #columns = new Map<number, DisjointSets<number>>();
 
   take(point: Point): Point {
     const rows = this.#rowsAt(point.x);
@@ -117,8 +117,8 @@ class Vacancies {
     return this.take({ x, y: this.#rowsAt(x).leaderOf(Math.round(y / ROW_PITCH)) * ROW_PITCH });
   }
 
-  #rowsAt(x: number): Groups<number> {
-    const rows = this.#columns.get(x) ?? new Groups<number>();
+  #rowsAt(x: number): DisjointSets<number> {
+    const rows = this.#columns.get(x) ?? new DisjointSets<number>();
     this.#columns.set(x, rows);
 
     return rows;

@@ -1,5 +1,5 @@
-/** Disjoint sets: which things have been joined, directly or through others. */
-export class Groups<Member> {
+/** Which things have been joined, directly or through others. */
+export class DisjointSets<Member> {
   readonly #above = new Map<Member, Member>();
 
   leaderOf(member: Member): Member {
