@@ -28,7 +28,7 @@ export function Filters({ filter }: { filter: ActivityFilter }): ReactNode {
       <TextField
         label="Thread"
         mono
-        className="@max-6xl:col-span-2"
+        className="@max-6xl:col-span-full"
         value={filter.thread ?? ''}
         onChange={({ target }) => changeQueryString({ thread: target.value }, { replace: true })}
       />
@@ -73,7 +73,7 @@ function Time({ label, at, onChange }: TimeProps): ReactNode {
       label={label}
       type="datetime-local"
       step={1}
-      className="@max-2xl:col-span-2"
+      className="@max-6xl:col-span-2"
       value={at === undefined ? '' : formatDateTime(at).replace(' ', 'T')}
       onChange={({ target }) => onChange(readTime(target.value))}
     />

@@ -6,6 +6,7 @@ import { Facts } from '../../ui/Facts.tsx';
 import { formatAge, formatCount, formatDateTime } from '../../ui/format.ts';
 import { Status, toneOf } from '../../ui/Status.tsx';
 import { Caution } from '../../ui/states.tsx';
+import { Revealed } from '../../ui/Verbatim.tsx';
 import { describeLink } from './linkWords.ts';
 
 /** One source: whether we hear it, what is wrong, and how complete its picture is. */
@@ -41,7 +42,7 @@ export function SourceCard({ link }: { link: Link }): ReactNode {
         facts={[
           { label: 'In this state', value: `for ${formatAge(now - link.since)}` },
           { label: 'Last heard', value: heard },
-          ...link.facts,
+          ...link.facts.map((fact) => ({ ...fact, value: <PortKeptWhole text={fact.value} /> })),
           {
             label: 'Gaps',
             value: <Lines none="none known" lines={link.gaps.map(describeGap).reverse()} />,
@@ -54,6 +55,19 @@ export function SourceCard({ link }: { link: Link }): ReactNode {
         ]}
       />
     </Bracket>
+  );
+}
+
+/** An address that is too long for its line wraps before its port, and not inside it. */
+function PortKeptWhole({ text }: { text: string }): ReactNode {
+  const [, host = text, rest = ''] = /^(\w+:\/\/[^/]+)(:\d.*)$/.exec(text) ?? [];
+
+  return (
+    <>
+      <Revealed text={host} />
+      <wbr />
+      <Revealed text={rest} />
+    </>
   );
 }
 

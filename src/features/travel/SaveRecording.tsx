@@ -38,7 +38,7 @@ export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps)
       onConfirm={() => save.mutate()}
       onClose={onClose}
     >
-      <div className="grid gap-3 sm:grid-cols-2">
+      <div className="flex flex-wrap gap-3">
         <TextField
           {...TIME}
           label="Play from"
