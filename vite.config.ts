@@ -11,7 +11,8 @@ export default defineConfig({
   resolve: { alias: { 'use-sync-external-store/shim/index.js': 'react' } },
   worker: { format: 'es', plugins: () => [licenses()] },
   build: {
-    target: 'es2023',
+    // The oldest browsers that have all that the page uses: see docs/reference/page.md.
+    target: ['chrome120', 'firefox128', 'safari17.4', 'ios17.4'],
     // The security policy allows no data: fonts or scripts.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -105,7 +105,8 @@ function WithLink(): ReactNode {
 }
 
 async function signInWith(typed: string): Promise<void> {
-  const link = URL.parse(typed);
+  // Safari 17 has no `URL.parse`.
+  const link = URL.canParse(typed) ? new URL(typed) : null;
   if (link?.pathname.endsWith(`/${JOIN_ROUTE}`)) return location.assign(JOIN_ROUTE + link.hash);
 
   const query = new URLSearchParams({ key: link?.searchParams.get('key') ?? typed });
