@@ -36,7 +36,7 @@ export function load(url, context, next) {
 }
 `;
 
-test('the packed package, installed elsewhere, verifies a bundle, serves the demo and takes agents', async ({
+test('the packed package, installed elsewhere, verifies a bundle, serves the demo, and takes agents and hooks', async ({
   page,
   keep,
 }) => {
@@ -78,6 +78,33 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
   expect(await approved(installed, 'ask', '--env', 'staging', '--', 'echo', 'ran')).toMatchObject({
     status: 0,
     stdout: 'ran\n',
+  });
+
+  await test.step('the hooks that it adds report a session, and pass on an approval', async () => {
+    await swarmdeck('connect', 'claude', '--yes').ended;
+    const { hooks } = JSON.parse(readFileSync(join(home.path, '.claude/settings.json'), 'utf8'));
+
+    function fire(event: string, more = {}) {
+      const input = { session_id: 'packed', cwd: home.path, hook_event_name: event, ...more };
+      const line = `echo "$0" | ${hooks[event][0].hooks[0].command}`;
+
+      return startAsker(['sh', '-c', line, JSON.stringify(input)], home).ended;
+    }
+
+    await fire('SessionStart');
+    const asking = fire('PermissionRequest', {
+      tool_name: 'Bash',
+      tool_input: { command: 'make' },
+    });
+    const listed = async () => (await owner.call('v1/requests')).items.map(({ record }) => record);
+
+    await expect.poll(listed).toHaveLength(2);
+    await owner.vote((await listed()).find(({ state }) => state === 'pending').id);
+    expect((await asking).stdout).toContain('"behavior":"allow"');
+
+    await fire('SessionEnd');
+    await page.goto((await server.ready()).replace('?', 'sessions?'));
+    await expect(page.locator('[data-session]')).toHaveAttribute('data-state', 'ended');
   });
 
   writeFileSync(join(home.path, 'agent.mts'), AGENT);
