@@ -2,9 +2,9 @@ import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { Argument } from 'commander';
 import { readConnection, serverFor } from '../sdk/hooks/connection.ts';
+import { TOOLS, type Tool } from '../sdk/hooks/handOver.ts';
 import { askPermission } from '../sdk/hooks/permission.ts';
-import { Sender } from '../sdk/hooks/sender.ts';
-import { TOOLS, type Tool } from '../sdk/hooks/spool.ts';
+import { send } from '../sdk/hooks/sender.ts';
 import type { ServerOptions } from '../sdk/types.ts';
 import { errorMessage } from '../server/userError.ts';
 import { createCommand } from './arguments.ts';
@@ -29,8 +29,8 @@ export async function runHook(args: string[]): Promise<never> {
 
   command
     .command('send <folder>')
-    .description("Send on what a session's hooks leave in its folder")
-    .action((folder: string) => new Sender(folder, server()).run());
+    .description("Send on what a session's hooks hand over, starting with standard input")
+    .action(async (folder: string) => send(folder, server(), await text(process.stdin)));
 
   await command.parseAsync(args, { from: 'user' }).catch((error: unknown) => {
     if (errorMessage(error)) console.error(`Swarmdeck gave no decision. ${errorMessage(error)}`);

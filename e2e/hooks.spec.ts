@@ -173,3 +173,48 @@ test('two machines show side by side, and keep to their own requests', async ({
   expect(sent).toContain('PGPASSWORD');
   expect(sent).not.toContain(PASSWORD);
 });
+
+test('no secret rests on disk, an outage loses nothing, and a killed sender leaves a gap', async ({
+  page,
+  serve,
+  keep,
+}) => {
+  const deck = await serve({ bus: true });
+  const laptop = await keep(newMachine(deck, 'laptop', 'alice'));
+
+  await laptop.connect('claude');
+
+  const [session, next] = [await sessionOn(laptop), await sessionOn(laptop)];
+  const folder = join(laptop.home, '.swarmdeck/hooks', `session-${session.id}`);
+  const say = (prompt: string) => session.fire('UserPromptSubmit', { prompt });
+  const files = async (ending: string) =>
+    (await readdir(folder)).filter((name) => name.endsWith(ending));
+
+  await deck.restart(async () => {
+    await say(`First, with PGPASSWORD=${PASSWORD}`);
+    await expect.poll(() => files('.event')).toHaveLength(1);
+    await expect.poll(() => files('.ticket')).toEqual([]);
+
+    const sender = Number(await readFile(join(folder, 'sender.pid'), 'utf8'));
+
+    process.kill(sender, 'SIGSTOP');
+    await say(`Second, with PGPASSWORD=${PASSWORD}`);
+    process.kill(sender, 'SIGKILL');
+
+    for (const file of await readdir(folder, { withFileTypes: true })) {
+      if (!file.isFile()) continue;
+      expect(await readFile(join(folder, file.name), 'utf8')).not.toContain(PASSWORD);
+    }
+
+    await say('Third');
+    await session.fire('SessionEnd');
+    await expect.poll(() => files('.event')).toHaveLength(4);
+    await expect.poll(() => files('.pid')).toEqual([]);
+  });
+
+  await next.fire('SessionStart');
+  await page.goto(deck.at('sessions'));
+  await page.locator(`[data-session="${session.id}"]`).getByRole('link').first().click();
+  await expect(page.getByRole('main')).toContainText(/First.*Gap: up to 1 event.*Third/s);
+  await next.end();
+});

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { TOOLS, type Tool } from '../../sdk/hooks/handOver.ts';
 import { repositoryOf } from '../../sdk/hooks/repository.ts';
-import { TOOLS, type Tool } from '../../sdk/hooks/spool.ts';
 import type { Environment } from '../../server/environment.ts';
 import { codexTrust, HOW_TO_TRUST, type Trust } from './codexTrust.ts';
 import { PROFILES, programsIn, settingsFiles } from './handlers.ts';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Tool } from '../../sdk/hooks/spool.ts';
+import type { Tool } from '../../sdk/hooks/handOver.ts';
 import type { Environment } from '../../server/environment.ts';
 import { singleQuoted } from '../../src/protocol/paths.ts';
 import { COMMAND_FILE, OBSERVER_FILE } from '../hook/programs.ts';

@@ -1,4 +1,4 @@
-import type { Tool } from '../../sdk/hooks/spool.ts';
+import type { Tool } from '../../sdk/hooks/handOver.ts';
 import { inWords, PROFILES } from './handlers.ts';
 
 export interface Plan {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { lockFile, sessionFolder, spool } from '../../sdk/hooks/spool.ts';
+import { handOver, lockFile, sessionFolder } from '../../sdk/hooks/handOver.ts';
 
 /*
  * The observing hook, built as lib/swarmdeck-hook.cjs. It prints nothing and always exits with 0,
@@ -25,7 +25,7 @@ async function observe(): Promise<void> {
   const folder = sessionFolder(homedir(), sessionId);
   const cover = { tool, asksOnly: flag === '--asks-only' } as const;
 
-  await spool(folder, cover, input, join(import.meta.dirname, 'swarmdeck.js'));
+  await handOver(folder, cover, input, join(import.meta.dirname, 'swarmdeck.js'));
 
   // A CI job may end with its session, and take the sender with it.
   while (hook === 'SessionEnd' && existsSync(lockFile(folder))) {

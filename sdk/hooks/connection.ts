@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { fields } from '../../src/protocol/json.ts';
 import { SwarmdeckError } from '../error.ts';
 import type { ServerOptions } from '../types.ts';
-import { hooksFolder, TOOLS, writeWhole } from './spool.ts';
+import { hooksFolder, TOOLS, writeWhole } from './handOver.ts';
 
 const settingsFileSchema = v.object({
   tool: v.picklist(TOOLS),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { Fields } from '../../src/protocol/json.ts';
+import { type Fields, fields } from '../../src/protocol/json.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import { AGENT_NAMES, type Entry, type HookInput } from './input.ts';
 import type { SessionState } from './state.ts';
@@ -45,6 +45,28 @@ export function eventOf(
       metadata: { hook },
     },
   };
+}
+
+/** Says that events are missing, in the place and the session of `event`. */
+export function gapBeside(event: Fields, lost: number): Fields {
+  const { data, metadata } = fields(event.payload);
+  const { title, agent, host, project, branch } = fields(data);
+  const summary = `Gap: up to ${lost} ${lost === 1 ? 'event' : 'events'} of this session did not arrive`;
+
+  return {
+    ...event,
+    eventId: randomUUID(),
+    type: 'swarm.session.gap',
+    payload: {
+      data: { title, agent, host, project, branch, summary, lost, failed: true },
+      metadata,
+    },
+  };
+}
+
+/** How many events a gap stands for. It is 0 for any other event. */
+export function lostIn(event: Fields): number {
+  return Number(fields(fields(event.payload).data).lost ?? 0);
 }
 
 function describe({ input, requestId, decision }: Entry): [string, Fields] | undefined {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder } from '../../server/testing/scratch.ts';
+import { digestOf } from '../../src/protocol/digest.ts';
 import { serverFor } from './connection.ts';
 import { editedFiles } from './editedFiles.ts';
 import { eventOf, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES } from './events.ts';
@@ -80,6 +81,20 @@ describe('what became of a request', () => {
     );
     expect(calls.map(({ folder }) => folder)).toEqual([undefined, undefined]);
   });
+});
+
+test('calls that differ in a password are told apart, and it cannot be guessed from the state', () => {
+  const call = (password) => ({ tool_input: { command: `mysql -p${password}` } });
+  const { calls } = stateAfter(
+    pre('1', call('one')),
+    pre('2', call('two')),
+    asks('a', call('one')),
+  );
+  const guess = (input) => digestOf(JSON.stringify(['Bash', input]));
+
+  expect(calls.map(({ requestId }) => requestId)).toEqual(['a', undefined]);
+  expect(calls[0].digest).not.toBe(guess(call('one').tool_input));
+  expect(stateAfter(pre('1')).calls[0].digest).toBe(guess({ command: 'make' }));
 });
 
 test('an event is masked before it is clipped, and clipped by its bytes', () => {

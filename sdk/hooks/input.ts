@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { parseJson } from '../../src/protocol/json.ts';
-import { TOOLS, type Tool } from './spool.ts';
+import { TOOLS, type Tool } from './handOver.ts';
 
 /** A field that a later version of a tool gives another type must not lose the whole event. */
 const text = v.fallback(v.optional(v.string()), undefined);
@@ -34,6 +34,7 @@ const coverSchema = v.object({
   tool: v.picklist(TOOLS),
   asksOnly: v.boolean(),
   at: v.number(),
+  ticket: v.string(),
   requestId: v.optional(v.string()),
   decision: v.optional(v.picklist(['allow', 'deny', 'terminal'])),
 });
@@ -47,7 +48,7 @@ export function readInput(json: string): HookInput {
   return v.parse(inputSchema, parseJson(json));
 }
 
-/** A file that `spool` wrote. Undefined if it does not hold a hook's input. */
+/** A message from `handOver`. Undefined if it does not hold a hook's input. */
 export function readEntry(content: string): Entry | undefined {
   const end = content.indexOf('\n');
   const cover = v.safeParse(coverSchema, parseJson(content.slice(0, end)));

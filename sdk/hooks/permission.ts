@@ -9,8 +9,8 @@ import { ask } from '../ask.ts';
 import { claimRun } from '../run.ts';
 import type { Answer, ServerOptions } from '../types.ts';
 import { editedFiles, realPath } from './editedFiles.ts';
+import { askFile, type Cover, handOver, sessionFolder } from './handOver.ts';
 import { AGENT_NAMES, type HookInput, readInput } from './input.ts';
-import { askFile, type Cover, sessionFolder, spool } from './spool.ts';
 import { mainArgument, masked } from './summary.ts';
 
 export interface PermissionOptions {
@@ -63,7 +63,7 @@ export async function askPermission(
   const cover = { ...options.cover, requestId };
   let decision: Decision | undefined;
 
-  await spool(folder, cover, json, options.program);
+  await handOver(folder, cover, json, options.program);
 
   try {
     const request = requestOf(input, await contextIn(file), options);
@@ -72,7 +72,7 @@ export async function askPermission(
     return decision;
   } finally {
     const ended = { ...cover, decision: decision?.behavior ?? 'terminal' } as const;
-    if (existsSync(file)) await spool(folder, ended, json, options.program);
+    if (existsSync(file)) await handOver(folder, ended, json, options.program);
   }
 }
 

@@ -2,14 +2,16 @@ import { readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
-import { type Fields, parseJson } from '../../src/protocol/json.ts';
+import { parseJson } from '../../src/protocol/json.ts';
 import { Api } from '../api.ts';
 import { hasCode } from '../error.ts';
 import type { ServerOptions } from '../types.ts';
-import { eventOf } from './events.ts';
-import { type Entry, readEntry } from './input.ts';
+import { eventOf, gapBeside } from './events.ts';
+import { askFile, lockFile, runningSender, tellSender, writeWhole } from './handOver.ts';
+import { Inbox } from './inbox.ts';
+import type { Entry } from './input.ts';
+import { Outbox } from './outbox.ts';
 import { branchOf, repositoryOf } from './repository.ts';
-import { askFile, ENTRY_SUFFIX, lockFile, runningSender, writeWhole } from './spool.ts';
 import { advance, type SessionState, stateSchema } from './state.ts';
 
 const LOOK_EVERY_MS = 50;
@@ -19,20 +21,32 @@ const RETRY_AFTER_MS = 1000;
 /** Longer than most pauses within a turn. The next hook starts another sender. */
 const EXIT_WHEN_IDLE_MS = 60_000;
 
-/** While no server answers, the newest events wait in memory. Each is under 20 kB. */
-const MAX_WAITING_EVENTS = 500;
-const EVENTS_PER_CALL = 25;
-
-/** A session that was killed leaves its folder behind. */
+/** A session that was killed, or that ended while its server was away, leaves its folder behind. */
 const KEEP_FOLDERS_MS = 3 * 24 * 3_600_000;
 
-/** Sends what the hooks of one session leave in its folder, until the session ends or goes quiet. */
-export class Sender {
+/** Gives a hook's message to the session's sender, or becomes that sender if there is none. */
+export async function send(folder: string, server: ServerOptions, message: string): Promise<void> {
+  while (isAnothers(folder)) {
+    if (await tellSender(folder, message)) return;
+    await sleep(LOOK_EVERY_MS);
+  }
+
+  void tidyOtherSessions(folder, server);
+  await new Sender(folder, server).run(message);
+}
+
+function isAnothers(folder: string): boolean {
+  return (runningSender(folder) ?? process.pid) !== process.pid;
+}
+
+/** Masks and sends what the hooks of one session hand over, until it ends or goes quiet. */
+class Sender {
   readonly #folder: string;
   readonly #stateFile: string;
   readonly #server: ServerOptions;
   readonly #state: SessionState;
-  #events: Fields[] = [];
+  readonly #inbox: Inbox;
+  readonly #outbox: Outbox;
   #isSending = false;
   #hasEnded = false;
   #failedAt = 0;
@@ -44,13 +58,15 @@ export class Sender {
     this.#stateFile = join(folder, 'state.json');
     this.#server = server;
     this.#state = readState(this.#stateFile);
+    this.#inbox = new Inbox(folder);
+    this.#outbox = new Outbox(folder, server);
   }
 
-  async run(): Promise<void> {
-    removeOldFolders(dirname(this.#folder));
+  async run(firstMessage: string): Promise<void> {
+    this.#inbox.add(firstMessage);
 
     while (this.#holdLock()) {
-      for (const name of this.#waiting()) this.#take(name);
+      for (const entry of this.#inbox.take()) this.#take(entry);
 
       // Not awaited: a slow server must not keep a waiting hook from learning that its call ran.
       if (this.#hasWork() && !this.#isSending && Date.now() - this.#failedAt > RETRY_AFTER_MS) {
@@ -64,37 +80,27 @@ export class Sender {
 
   /** Two hooks at once may each start a sender. The one that the lock names goes on. */
   #holdLock(): boolean {
-    const holder = runningSender(this.#folder);
-    if (holder !== undefined && holder !== process.pid) return false;
+    if (isAnothers(this.#folder)) return false;
+    if (Date.now() - this.#lockedAt < RENEW_LOCK_EVERY_MS) return true;
 
-    if (holder === undefined || Date.now() - this.#lockedAt > RENEW_LOCK_EVERY_MS) {
-      writeWhole(lockFile(this.#folder), String(process.pid));
-      this.#lockedAt = Date.now();
-    }
+    writeWhole(lockFile(this.#folder), String(process.pid));
+    if (this.#lockedAt === 0) this.#inbox.listen();
+    this.#lockedAt = Date.now();
 
     return true;
   }
 
-  #waiting(): string[] {
-    return readdirSync(this.#folder)
-      .filter((name) => name.endsWith(ENTRY_SUFFIX))
-      .sort();
-  }
+  #take(entry: Entry | undefined): void {
+    if (entry === undefined) {
+      this.#state.lost++;
+    } else if (!isLateDecision(entry, this.#state)) {
+      this.#heardAt = Date.now();
+      this.#hasEnded = entry.input.hook_event_name === 'SessionEnd';
+      this.#follow(entry);
+      this.#queue(entry);
+    }
 
-  #take(name: string): void {
-    const file = join(this.#folder, name);
-    const content = readFileSync(file, 'utf8');
-
-    rmSync(file);
-    const entry = readEntry(content);
-    if (entry === undefined || isLateDecision(entry, this.#state)) return;
-
-    this.#heardAt = Date.now();
-    this.#hasEnded = entry.input.hook_event_name === 'SessionEnd';
-    this.#follow(entry);
-
-    const event = entry.asksOnly ? undefined : eventOf(entry, this.#state);
-    if (event) this.#events = [...this.#events, event].slice(-MAX_WAITING_EVENTS);
+    this.#save();
   }
 
   #follow(entry: Entry): void {
@@ -108,7 +114,6 @@ export class Sender {
     }
 
     advance(state, entry);
-    this.#save();
 
     for (const { requestId } of before.filter((call) => !state.calls.includes(call))) {
       if (requestId !== undefined) rmSync(askFile(this.#folder, requestId), { force: true });
@@ -122,25 +127,39 @@ export class Sender {
     writeWhole(askFile(this.#folder, entry.requestId), JSON.stringify(context));
   }
 
+  #queue(entry: Entry): void {
+    const { lost } = this.#state;
+    const event = entry.asksOnly ? undefined : eventOf(entry, this.#state);
+    if (event === undefined) return;
+
+    if (lost > 0) this.#outbox.add(`${entry.ticket}-0`, gapBeside(event, lost));
+    this.#outbox.add(`${entry.ticket}-1`, event);
+    this.#state.lost = 0;
+  }
+
   #hasWork(): boolean {
-    return this.#events.length > 0 || this.#state.reports.length > 0;
+    return !this.#outbox.isEmpty() || this.#state.reports.length > 0;
   }
 
   #isDone(): boolean {
+    if (!this.#inbox.isEmpty()) return false;
     if (Date.now() - this.#heardAt > EXIT_WHEN_IDLE_MS) return true;
     if (!this.#hasEnded || this.#isSending || this.#state.reports.length > 0) return false;
 
-    return this.#events.length === 0 || this.#failedAt >= this.#heardAt;
+    return this.#outbox.isEmpty() || this.#failedAt >= this.#heardAt;
   }
 
-  /** A hook leaves its input before it looks at the lock, so what comes now is seen by one of us. */
+  /** A hook leaves its ticket before it looks for us, so what comes now is seen by one of us. */
   #leave(): boolean {
+    this.#inbox.turnAway();
     rmSync(lockFile(this.#folder), { force: true });
-    if (this.#waiting().length > 0) return false;
+    this.#lockedAt = 0;
+
+    if (!this.#inbox.isEmpty()) return false;
 
     if (this.#hasEnded) {
       rmSync(this.#stateFile, { force: true });
-      rmdirSync(this.#folder);
+      removeIfEmpty(this.#folder);
     }
 
     return true;
@@ -150,6 +169,8 @@ export class Sender {
     this.#isSending = true;
 
     try {
+      this.#outbox.trim();
+
       const api = await Api.open(this.#server);
       while (this.#hasWork()) await this.#sendNext(api);
     } catch {
@@ -159,19 +180,17 @@ export class Sender {
     }
   }
 
-  /** What the server refuses is dropped, since it would refuse it again. */
+  /** A report that the server refuses is dropped, since it would refuse it again. */
   async #sendNext(api: Api): Promise<void> {
     const [report] = this.#state.reports;
-    const events = report ? [] : this.#events.slice(0, EVENTS_PER_CALL);
-    const call = report ?? { method: 'POST', path: 'v1/events', body: events };
+    if (report === undefined) return this.#outbox.sendNext(api);
 
-    await api.call({ ...call, reply: v.unknown() }).catch((error: unknown) => {
+    await api.call({ ...report, reply: v.unknown() }).catch((error: unknown) => {
       if (hasCode(error, 'unreachable')) throw error;
     });
 
-    this.#events = this.#events.filter((event) => !events.includes(event));
     this.#state.reports = this.#state.reports.filter((each) => each !== report);
-    if (report) this.#save();
+    this.#save();
   }
 
   #save(): void {
@@ -192,11 +211,29 @@ function readState(file: string): SessionState {
   }
 }
 
-function removeOldFolders(parent: string): void {
-  for (const name of readdirSync(parent).filter((each) => each.startsWith('session-'))) {
-    const folder = join(parent, name);
+/** Sends the events that sessions with no sender still hold, and removes old folders. */
+async function tidyOtherSessions(own: string, server: ServerOptions): Promise<void> {
+  for (const name of readdirSync(dirname(own)).filter((each) => each.startsWith('session-'))) {
+    const folder = join(dirname(own), name);
+    if (folder === own || runningSender(folder) !== undefined) continue;
+
     const changedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    await sendLeftEvents(folder, server).catch(() => {});
 
     if (Date.now() - changedAt > KEEP_FOLDERS_MS) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+async function sendLeftEvents(folder: string, server: ServerOptions): Promise<void> {
+  const outbox = new Outbox(folder, server);
+  if (outbox.isEmpty()) return;
+
+  const api = await Api.open(server);
+  while (!outbox.isEmpty()) await outbox.sendNext(api);
+
+  removeIfEmpty(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  if (readdirSync(folder).length === 0) rmdirSync(folder);
 }

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
-import { digestOf } from '../../src/protocol/digest.ts';
+import { fingerprintOf } from '../../src/protocol/digest.ts';
 import { clip, fields, stringifyJson, text } from '../../src/protocol/json.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import { withoutRemark } from '../../src/protocol/permission.ts';
 import { pathOf } from '../ask.ts';
 import type { Entry, HookInput } from './input.ts';
-import { firstLine } from './summary.ts';
+import { firstLine, masked } from './summary.ts';
 
 /* What the sender remembers of a session, so that it can tell what became of each request. */
 
@@ -33,6 +33,8 @@ export const stateSchema = v.object({
   project: optionalText,
   branch: optionalText,
   hasAsked: v.optional(v.boolean(), false),
+  /** How many inputs never arrived, since the last event. */
+  lost: v.optional(v.number(), 0),
   /** The calls that have no result yet. */
   calls: v.optional(v.array(callSchema), () => []),
   /** What the server has yet to be told about requests, oldest first. */
@@ -173,5 +175,10 @@ function callOf({ tool_name: tool, tool_input: input, agent_id }: HookInput): Ca
   const content =
     tool === 'apply_patch' ? text(fields(input).command)?.trim() : withoutRemark(tool, input);
 
-  return { digest: digestOf(stringifyJson([tool, content])), subagent: agent_id };
+  const digest = fingerprintOf(
+    stringifyJson([tool, content]),
+    stringifyJson([tool, masked(content)]),
+  );
+
+  return { digest, subagent: agent_id };
 }
