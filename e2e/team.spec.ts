@@ -100,6 +100,16 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
   expect(existsSync(join(home.path, 'shipped'))).toBe(true);
   await expect(ada.locator('[data-request="ship"]').first()).toContainText('bo, cy');
 
+  await test.step('a passkey confirms a link for another device', async () => {
+    await ada.goto(`${deck.localUrl}settings`);
+
+    const refused = ada.waitForResponse((response) => response.status() === 428);
+    await button(ada, 'Add a device').click();
+    await refused;
+
+    await expect(ada.getByRole('dialog', { name: 'Add a device' })).toBeVisible();
+  });
+
   const trail = await run('audit', 'export');
   writeFileSync(join(home.path, 'audit.jsonl'), trail);
 

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { checkReceipt, connect } from '../../sdk/index.ts';
 import { approvalChallenge } from '../../src/protocol/assertion.ts';
 import { readReceipt } from '../../src/protocol/receipt.ts';
@@ -25,7 +25,13 @@ async function withPasskeys() {
     expect(
       (await browser.call('POST', 'v1/me/passkeys', key.create(challenge), origin)).status,
     ).toBe(201);
-    return { ...browser, key };
+
+    async function confirmation(signer = key) {
+      const { challenge } = (await browser.call('POST', 'v1/me/passkey-challenge')).body;
+      return { ...origin, 'swarmdeck-passkey': JSON.stringify(signer.sign(challenge)) };
+    }
+
+    return { ...browser, key, confirmation };
   }
 
   const [ada, bo] = [await enrol('ada'), await enrol('bo')];
@@ -78,6 +84,8 @@ describe('signing in with a passkey', () => {
     await bo.call(
       'DELETE',
       `v1/people/ada/devices/${(await ada.call('GET', 'v1/me')).body.deviceId}`,
+      undefined,
+      await bo.confirmation(),
     );
     expect(await signIn(ada.key.sign(await challenge()))).toBe(403);
   });
@@ -89,6 +97,71 @@ describe('signing in with a passkey', () => {
     expect((await ada.call('POST', 'v1/me/passkey-options', {}, headers)).body.error).toContain(
       `http://localhost:${server.port}`,
     );
+  });
+});
+
+describe('once a person has a passkey', () => {
+  it('their cookie alone changes no passkey, makes no link and adds no admin', async () => {
+    const { ada, bo } = await withPasskeys();
+    const deviceOf = async (person) => (await person.call('GET', 'v1/me')).body.deviceId;
+
+    for (const [method, route, body] of [
+      ['POST', 'v1/me/passkey-options'],
+      ['POST', 'v1/me/links'],
+      ['DELETE', `v1/people/ada/passkeys/${ada.key.id}`],
+      ['DELETE', `v1/people/ada/devices/${await deviceOf(ada)}`],
+      ['POST', 'v1/people/ada/links'],
+      ['POST', 'v1/people', { name: 'second self', role: 'admin' }],
+      ['DELETE', `v1/people/bo/passkeys/${bo.key.id}`],
+      ['DELETE', `v1/people/bo/devices/${await deviceOf(bo)}`],
+      ['DELETE', 'v1/people/bo'],
+    ]) {
+      expect((await ada.call(method, route, body, origin)).status, route).toBe(428);
+    }
+
+    const { challenge } = (await ada.call('POST', 'v1/me/passkey-challenge')).body;
+    const made = newAuthenticator().create(challenge);
+
+    expect((await ada.call('POST', 'v1/me/passkeys', made, origin)).status).toBe(403);
+  });
+
+  it('a signature of their own confirms one change', async () => {
+    const { ada, bo } = await withPasskeys();
+    const options = async (headers) =>
+      (await ada.call('POST', 'v1/me/passkey-options', {}, headers)).status;
+
+    const own = await ada.confirmation();
+
+    expect([await options(own), await options(own)]).toEqual([200, 403]);
+    expect(await options(await ada.confirmation(bo.key))).toBe(403);
+    expect(await options(await bo.confirmation(ada.key))).toBe(403);
+  });
+
+  it('a new link lets them replace a lost one, for ten minutes', async () => {
+    const { server, ada, bo } = await withPasskeys();
+
+    async function newDevice() {
+      const browser = server.newBrowser();
+      const headers = await bo.confirmation();
+
+      await browser.accept((await bo.call('POST', 'v1/people/ada/links', {}, headers)).body.link);
+      return (method, route, body = {}) => browser.call(method, route, body, origin);
+    }
+
+    const [laptop, late] = [await newDevice(), await newDevice()];
+    const { challenge } = (await laptop('POST', 'v1/me/passkey-options')).body;
+
+    expect((await laptop('POST', 'v1/me/links')).status).toBe(428);
+    expect((await laptop('DELETE', `v1/people/ada/passkeys/${ada.key.id}`)).status).toBe(200);
+    expect(
+      (await laptop('POST', 'v1/me/passkeys', newAuthenticator().create(challenge))).status,
+    ).toBe(201);
+    expect((await laptop('POST', 'v1/me/passkey-options')).status).toBe(428);
+
+    vi.setSystemTime(Date.now() + 10 * 60_000);
+    onTestFinished(() => void vi.useRealTimers());
+
+    expect((await late('POST', 'v1/me/passkey-options')).status).toBe(428);
   });
 });
 
@@ -111,7 +184,12 @@ describe('approving with a passkey', () => {
     expect((await approve(ada, 'one', ada.key.sign(one.challenge))).status).toBe(200);
     expect((await bo.vote('other', { choice: 'deny' })).body.state).toBe('denied');
 
-    await ada.call('DELETE', `v1/people/ada/passkeys/${ada.key.id}`);
+    await ada.call(
+      'DELETE',
+      `v1/people/ada/passkeys/${ada.key.id}`,
+      undefined,
+      await ada.confirmation(),
+    );
     const { state, record } = (await approve(bo, 'one', bo.key.sign(one.challenge))).body;
 
     expect([state, record.remarks]).toEqual([

@@ -1,5 +1,4 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { whyNoPasskeysAt } from '../../src/model/people.ts';
 import { assertionSchema, clientDataOf } from '../../src/protocol/assertion.ts';
 import { asPerson } from '../access/caller.ts';
 import type { AccessPolicy } from '../access/policy.ts';
@@ -7,10 +6,11 @@ import { ApiError } from '../apiError.ts';
 import type { RequestStore } from '../decisions/store.ts';
 import { parseBody } from '../parseInput.ts';
 import type { PeopleChanges } from '../people/changes.ts';
-import { addDevice } from '../people/devices.ts';
+import { addDevice, endInvitation } from '../people/devices.ts';
 import { namedPeople } from '../people/people.ts';
 import { deviceLabel, limitFailures, setDeviceCookie } from '../people/signIn.ts';
 import { newChallenge, spendChallenge } from './challenges.ts';
+import { confirmationChallenge, confirmUnlessInvited, originOf } from './confirm.ts';
 import {
   ALGORITHMS,
   addPasskey,
@@ -46,13 +46,22 @@ export function addPasskeyRoutes(app: FastifyInstance, deps: PasskeyRouteDeps): 
     throw new ApiError(403, 'A shared key cannot have a passkey. Invite yourself by name.');
   }
 
+  app.post(`${base}v1/me/passkey-challenge`, async (request) => {
+    await accountOf(request);
+    return { challenge: confirmationChallenge(secret, request) };
+  });
+
   app.post(`${base}v1/me/passkey-options`, async (request) => {
     const { name, id, device } = await accountOf(request);
+    const { hostname } = originOf(request);
     const held = await listPasskeys(database.sql, name);
+
+    // A passkey is taken only with this challenge, so the browser makes none that would be refused.
+    await database.write(({ sql }) => confirmUnlessInvited(sql, secret, request));
 
     return {
       challenge: newChallenge(secret, device),
-      rp: { id: originOf(request).hostname, name: 'Swarmdeck' },
+      rp: { id: hostname, name: 'Swarmdeck' },
       user: { id: Buffer.from(id).toString('base64url'), name, displayName: name },
       pubKeyCredParams: ALGORITHMS.map((alg) => ({ type: 'public-key', alg })),
       excludeCredentials: held.map((passkey) => ({ type: 'public-key', id: passkey.id })),
@@ -68,6 +77,7 @@ export function addPasskeyRoutes(app: FastifyInstance, deps: PasskeyRouteDeps): 
     await peopleChanges.edit(name, async (edit) => {
       await spendChallenge(edit.sql, secret, { challenge, purpose: device });
       await addPasskey(edit, { ...made, person: name }, { device, label: deviceLabel(request) });
+      await endInvitation(edit.sql, device);
     });
 
     return reply.code(201).send({ id: made.id });
@@ -98,15 +108,4 @@ export function addPasskeyRoutes(app: FastifyInstance, deps: PasskeyRouteDeps): 
       return { name };
     }),
   );
-}
-
-/** The guard has checked that this is the console's own. */
-function originOf({ headers }: FastifyRequest): URL {
-  const origin = URL.parse(headers.origin ?? '');
-  if (origin === null) throw new ApiError(400, 'Passkeys are used from a browser.');
-
-  const flaw = whyNoPasskeysAt(origin);
-  if (flaw !== null) throw new ApiError(400, flaw);
-
-  return origin;
 }

@@ -16,7 +16,12 @@ export interface Device {
 const MAX_DEVICES = 50;
 
 /** Returns the secret for the browser's cookie. */
-export async function addDevice(edit: Edit, person: string, label: string): Promise<string> {
+export async function addDevice(
+  edit: Edit,
+  person: string,
+  label: string,
+  invitedUntil = 0,
+): Promise<string> {
   const secret = newSecret();
   const id = randomUUID();
 
@@ -31,11 +36,36 @@ export async function addDevice(edit: Edit, person: string, label: string): Prom
 
   await edit.sql
     .insertInto('devices')
-    .values({ id, hash: hashOf(secret), person, label, created_at: Date.now() })
+    .values({
+      id,
+      hash: hashOf(secret),
+      person,
+      label,
+      created_at: Date.now(),
+      invited_until: invitedUntil,
+    })
     .execute();
 
   await edit.report({ type: 'device-added', person, id, label });
   return secret;
+}
+
+export async function isNewlyInvited(sql: Sql, id: string): Promise<boolean> {
+  const device = await sql
+    .selectFrom('devices')
+    .select('invited_until')
+    .where('id', '=', id)
+    .executeTakeFirst();
+
+  return Date.now() < (device?.invited_until ?? 0);
+}
+
+export async function endInvitation(sql: Sql, id: string): Promise<void> {
+  await sql.updateTable('devices').set({ invited_until: 0 }).where('id', '=', id).execute();
+}
+
+export async function passkeysMadeOn(sql: Sql, device: string): Promise<{ id: string }[]> {
+  return sql.selectFrom('passkeys').select('id').where('device', '=', device).execute();
 }
 
 export async function signOut({ sql, report }: Edit, person: string, id: string): Promise<void> {
@@ -55,12 +85,9 @@ export async function removeDevice(edit: Edit, person: string, id: string): Prom
   await signOut(edit, person, id);
   await cancelLinks(edit, person);
 
-  const made = await edit.sql
-    .selectFrom('passkeys')
-    .select('id')
-    .where('device', '=', id)
-    .execute();
-  for (const passkey of made) await removePasskey(edit, person, passkey.id);
+  for (const passkey of await passkeysMadeOn(edit.sql, id)) {
+    await removePasskey(edit, person, passkey.id);
+  }
 }
 
 export async function removePasskey(edit: Edit, person: string, id: string): Promise<void> {

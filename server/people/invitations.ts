@@ -15,6 +15,9 @@ export const INVITATION_MS = 3 * DAY_MS;
 /** For a link that its own person makes, and opens at once. */
 export const DEVICE_LINK_MS = 10 * 60_000;
 
+/** For this long after it has accepted a link, a browser may change its person's passkeys. */
+const NEWLY_INVITED_MS = 10 * 60_000;
+
 /** How long after its end a link still says that it was used, or has expired. */
 const REMEMBERED_MS = 30 * DAY_MS;
 
@@ -83,5 +86,5 @@ export async function accept(edit: Edit, secret: string, label: string): Promise
     .where('hash', '=', hashOf(secret))
     .execute();
 
-  return addDevice(edit, name, label);
+  return addDevice(edit, name, label, Date.now() + NEWLY_INVITED_MS);
 }

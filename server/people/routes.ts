@@ -5,9 +5,10 @@ import { asPerson, type Person } from '../access/caller.ts';
 import { cookieFor } from '../access/cookies.ts';
 import { ApiError } from '../apiError.ts';
 import { parseBody, parseInput } from '../parseInput.ts';
+import { confirm, confirmUnlessInvited } from '../passkeys/confirm.ts';
 import { addPasskeyRoutes, type PasskeyRouteDeps } from '../passkeys/routes.ts';
 import type { Edit } from './changes.ts';
-import { removeDevice, removePasskey, signOut } from './devices.ts';
+import { passkeysMadeOn, removeDevice, removePasskey, signOut } from './devices.ts';
 import { accept, DEVICE_LINK_MS, INVITATION_MS, invite, inviteeOf } from './invitations.ts';
 import {
   addPerson,
@@ -46,9 +47,13 @@ function addAdminRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
   const { sql } = peopleChanges.database;
 
   const asAdmin = <Result>(
-    { caller }: FastifyRequest,
+    request: FastifyRequest,
     work: (edit: Edit) => Promise<Result>,
-  ): Promise<Result> => peopleChanges.edit(asPerson(caller, 'admin').name, work);
+  ): Promise<Result> =>
+    peopleChanges.edit(asPerson(request.caller, 'admin').name, async (edit) => {
+      await confirm(edit.sql, deps.store.deps.secret, request);
+      return work(edit);
+    });
 
   app.get(`${base}v1/people`, async ({ caller }) => {
     asPerson(caller, 'admin');
@@ -110,6 +115,7 @@ function addAdminRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
 function addOwnRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
   const { policy, peopleChanges, consoleUrl } = deps;
   const { base } = policy;
+  const { secret } = deps.store.deps;
 
   app.get(`${base}v1/me`, async ({ caller }) => {
     const person = asPerson(caller);
@@ -118,11 +124,14 @@ function addOwnRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
     return { ...entry, deviceId: person.deviceId ?? null };
   });
 
-  app.post(`${base}v1/me/links`, ({ caller }) => {
-    const { name } = withAccount(asPerson(caller));
+  app.post(`${base}v1/me/links`, (request) => {
+    const { name } = withAccount(asPerson(request.caller));
     const link = { consoleUrl: consoleUrl(), lastsMs: DEVICE_LINK_MS };
 
-    return peopleChanges.edit(name, (edit) => invite(edit, name, link));
+    return peopleChanges.edit(name, async (edit) => {
+      await confirm(edit.sql, secret, request);
+      return invite(edit, name, link);
+    });
   });
 
   app.delete(`${base}v1/me/session`, async ({ caller, raw }, reply) => {
@@ -134,11 +143,19 @@ function addOwnRoutes(app: FastifyInstance, deps: PeopleRouteDeps): void {
   });
 
   for (const [kind, remove] of Object.entries({ devices: removeDevice, passkeys: removePasskey })) {
-    app.delete<ByNameAndId>(`${base}v1/people/:name/${kind}/:id`, async ({ caller, params }) => {
-      const { name, id } = params;
-      const by = withAccount(asPerson(caller, caller.name === name ? 'viewer' : 'admin'));
+    app.delete<ByNameAndId>(`${base}v1/people/:name/${kind}/:id`, async (request) => {
+      const { name, id } = request.params;
+      const isOwn = request.caller.name === name;
+      const by = withAccount(asPerson(request.caller, isOwn ? 'viewer' : 'admin'));
 
-      await peopleChanges.edit(by.name, (edit) => remove(edit, name, id));
+      await peopleChanges.edit(by.name, async (edit) => {
+        if (kind === 'passkeys' || (await passkeysMadeOn(edit.sql, id)).length > 0) {
+          await (isOwn ? confirmUnlessInvited : confirm)(edit.sql, secret, request);
+        }
+
+        await remove(edit, name, id);
+      });
+
       return { id, removed: true };
     });
   }

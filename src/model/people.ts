@@ -59,6 +59,10 @@ export type Invitation = v.InferOutput<typeof invitationSchema>;
 /** The page that an invitation opens. Its secret follows as the fragment, which no log records. */
 export const JOIN_ROUTE = 'join';
 
+/** The status of a change that must be sent again, with a passkey's signature in the header. */
+export const NEEDS_PASSKEY = 428;
+export const CONFIRMATION_HEADER = 'swarmdeck-passkey';
+
 /** The same console under a name that takes passkeys, if this address is a loopback one. */
 export function onLocalhost(address: URL): URL | null {
   if (!['127.0.0.1', '[::1]'].includes(address.hostname)) return null;

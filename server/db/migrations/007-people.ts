@@ -9,7 +9,15 @@ export interface PeopleTables {
   invitations: { hash: string; person: string; expires_at: number; used_at: number | null };
 
   /** Browsers that are signed in. `hash` is of the secret in the cookie. */
-  devices: { id: string; hash: string; person: string; label: string; created_at: number };
+  devices: {
+    id: string;
+    hash: string;
+    person: string;
+    label: string;
+    created_at: number;
+    /** Until then, the link that signed it in stands in for a passkey. */
+    invited_until: number;
+  };
 
   passkeys: {
     /** The credential's id, in base64url. */
@@ -54,6 +62,7 @@ export async function createPeople(schema: SchemaModule): Promise<void> {
     .addColumn('person', 'text', (column) => column.notNull())
     .addColumn('label', 'text', (column) => column.notNull())
     .addColumn('created_at', 'bigint', (column) => column.notNull())
+    .addColumn('invited_until', 'bigint', (column) => column.notNull())
     .execute();
 
   await schema

@@ -8,7 +8,7 @@ import {
   VIEWER,
   whyNoPasskeysAt,
 } from '../../../model/people.ts';
-import { createPasskey } from '../../../store/passkeys.ts';
+import { callConfirmed, createPasskey } from '../../../store/passkeys.ts';
 import { callServer } from '../../../store/server.ts';
 import { restartAt } from '../../../store/signedIn.ts';
 import { Button } from '../../../ui/Button.tsx';
@@ -31,7 +31,7 @@ const KEY_HOLDERS = new Map([
 ]);
 
 const newLink = (): Promise<v.InferOutput<typeof invitationSchema>> =>
-  callServer(invitationSchema, 'POST', 'v1/me/links');
+  callConfirmed(invitationSchema, 'POST', 'v1/me/links');
 
 export function AccountSettings(): ReactNode {
   return (
@@ -69,7 +69,7 @@ function OwnAccount({ account }: { account: Account }): ReactNode {
 
       <div className="flex flex-wrap gap-3 empty:hidden">
         {name !== VIEWER && <Button onClick={() => link.mutate()}>Add a device</Button>}
-        {sharedKey === undefined && <AddPasskey />}
+        {sharedKey === undefined && <AddPasskey hasOne={passkeys.length > 0} />}
       </div>
 
       {link.error && <Problem>{link.error.message}</Problem>}
@@ -78,15 +78,16 @@ function OwnAccount({ account }: { account: Account }): ReactNode {
   );
 }
 
-function AddPasskey(): ReactNode {
+function AddPasskey({ hasOne }: { hasOne: boolean }): ReactNode {
   const base = new URL(document.baseURI);
   const flaw = whyNoPasskeysAt(base);
   const local = onLocalhost(base);
 
   const add = usePeopleChange(async () => {
     if (local === null) return createPasskey();
+    if (hasOne) return location.assign(local.href);
 
-    // A cookie does not follow to another host name, so the sign-in goes there by a link.
+    // A cookie does not follow to another host name, so without a passkey it takes a link.
     location.assign(local.href + JOIN_ROUTE + new URL((await newLink()).link).hash);
   });
 

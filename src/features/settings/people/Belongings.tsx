@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import * as v from 'valibot';
 import type { PersonEntry } from '../../../model/people.ts';
-import { callServer } from '../../../store/server.ts';
+import { callConfirmed } from '../../../store/passkeys.ts';
 import { formatDateTime } from '../../../ui/format.ts';
 import { ConfirmedButton } from './ConfirmedButton.tsx';
 import { routeOf } from './queries.ts';
@@ -42,7 +42,9 @@ export function Belongings({ person, ownDevice }: BelongingsProps): ReactNode {
           <ConfirmedButton
             action="Remove"
             subject={name(label)}
-            run={() => callServer(v.unknown(), 'DELETE', `${routeOf(person.name)}/${kind}/${id}`)}
+            run={() =>
+              callConfirmed(v.unknown(), 'DELETE', `${routeOf(person.name)}/${kind}/${id}`)
+            }
           >
             {effect}
           </ConfirmedButton>

@@ -1,7 +1,7 @@
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import * as v from 'valibot';
 import { ACCESS_KEYS, type AccessKey, invitationSchema, type Role } from '../../../model/people.ts';
-import { callServer } from '../../../store/server.ts';
+import { callConfirmed } from '../../../store/passkeys.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Fetched } from '../../../ui/Fetched.tsx';
 import { TextField } from '../../../ui/fields.tsx';
@@ -42,7 +42,7 @@ function InviteForm(): ReactNode {
   const [name, setName] = useState('');
   const [role, setRole] = useState<Role>('approver');
   const add = usePeopleChange(() =>
-    callServer(invitationSchema, 'POST', 'v1/people', { name, role }),
+    callConfirmed(invitationSchema, 'POST', 'v1/people', { name, role }),
   );
 
   function submit(event: SubmitEvent): void {
@@ -73,7 +73,7 @@ function InviteForm(): ReactNode {
 
 function KeyRow({ kind, isOn }: { kind: AccessKey; isOn: boolean }): ReactNode {
   const flip = (): Promise<unknown> =>
-    callServer(v.unknown(), 'PUT', `v1/access-keys/${kind}`, { on: !isOn });
+    callConfirmed(v.unknown(), 'PUT', `v1/access-keys/${kind}`, { on: !isOn });
 
   return (
     <li className="flex items-center justify-between gap-3">

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import * as v from 'valibot';
 import { invitationSchema, type PersonEntry, type Role } from '../../../model/people.ts';
-import { callServer } from '../../../store/server.ts';
+import { callConfirmed } from '../../../store/passkeys.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { formatDateTime, plural } from '../../../ui/format.ts';
 import { Problem } from '../../../ui/states.tsx';
@@ -18,9 +18,9 @@ export function PersonRow({ person }: { person: PersonEntry }): ReactNode {
   // The arrow keys change a select at each press, so a role is sent only when it is saved.
   const [chosen, setChosen] = useState<Role | null>(null);
   const save = usePeopleChange((role: Role) =>
-    callServer(v.unknown(), 'PUT', `${route}/role`, { role }),
+    callConfirmed(v.unknown(), 'PUT', `${route}/role`, { role }),
   );
-  const link = usePeopleChange(() => callServer(invitationSchema, 'POST', `${route}/links`));
+  const link = usePeopleChange(() => callConfirmed(invitationSchema, 'POST', `${route}/links`));
   const error = save.error ?? link.error;
 
   return (
@@ -50,7 +50,7 @@ export function PersonRow({ person }: { person: PersonEntry }): ReactNode {
             <ConfirmedButton
               action="Remove"
               subject={name}
-              run={() => callServer(v.unknown(), 'DELETE', route)}
+              run={() => callConfirmed(v.unknown(), 'DELETE', route)}
             >
               Every device of theirs is cut off within seconds, and their approvals of open requests
               stop counting. History keeps their name.
