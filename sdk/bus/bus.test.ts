@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
+import { events } from '../../mock-server/index.ts';
 import { agentServer } from '../../server/agents/testing/agentServer.ts';
+import { stompAt } from '../../server/bus/testing/agents.ts';
 import { keep } from '../../server/testing/scratch.ts';
 import { connect } from '../index.ts';
 
@@ -74,6 +76,23 @@ test('an agent registers, reports a task with a subtask, and leaves', async () =
     ),
   );
   expect(events[2].payload.metadata.parentCorrelationId).toBe(task.id);
+});
+
+test('an agent with no commands answers a roll call', async () => {
+  const server = await agentServer();
+  const person = await stompAt(server.at('swarm'));
+
+  await keep(connect({ name: 'quiet', env: { HOME: server.home } }));
+
+  async function eventsAfterRollCall() {
+    await person.send('/topic/agents', events.event('presence.rollcall', { agentId: 'owner' }));
+    return JSON.stringify((await server.asOwner('GET', 'v1/events')).body);
+  }
+
+  // Sooner than its first heartbeat is due.
+  await expect
+    .poll(eventsAfterRollCall, { timeout: 20_000, interval: 200 })
+    .toContain('presence.heartbeat');
 });
 
 test('a command runs once, through a retry and a restart, and an unknown one is refused', async () => {

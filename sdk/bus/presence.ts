@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Api } from '../api.ts';
 import { Publisher } from './publisher.ts';
+import { untilRollCall } from './rollCall.ts';
 
 export interface Member {
   agentId: string;
@@ -48,23 +49,24 @@ export async function join(
 
   await announce('registered');
 
-  // During an outage one heartbeat waits, and no more pile up behind it.
-  let isBeating = false;
+  const leaving = new AbortController();
 
-  const heartbeat = setInterval(async () => {
-    if (isBeating) return;
+  /** During an outage one heartbeat waits, and no more pile up behind it. */
+  async function beat({ signal }: AbortController): Promise<void> {
+    while (!signal.aborted) {
+      await untilRollCall(api, HEARTBEAT_MS, signal);
+      if (!signal.aborted) await announce('heartbeat').catch(onError);
+    }
+  }
 
-    isBeating = true;
-    await announce('heartbeat').catch(onError);
-    isBeating = false;
-  }, HEARTBEAT_MS).unref();
+  void beat(leaving);
 
   return {
     agentRecordId,
     publisher,
 
     async leave() {
-      clearInterval(heartbeat);
+      leaving.abort();
       const giveUp = setTimeout(() => publisher.stop(), LEAVE_WITHIN_MS);
 
       // If this is lost, the agent reads stale once its heartbeats are missed.

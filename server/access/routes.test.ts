@@ -24,7 +24,7 @@ const TABLE: [allowed: string[], routes: string][] = [
   [
     ['agent'],
     `GET v1/whoami, POST v1/requests, DELETE v1/requests/:id, POST v1/requests/:id/outcome
-     POST v1/events, DELETE v1/sessions/:id/standing-approvals
+     POST v1/events, GET v1/roll-call, DELETE v1/sessions/:id/standing-approvals
      POST v1/swarm-ops/register, POST v1/swarm-ops/unregister, POST v1/swarm/agents`,
   ],
   [
@@ -55,7 +55,10 @@ const TABLE: [allowed: string[], routes: string][] = [
      GET graymatter/v1/vaiworkflow/approvals, GET graymatter/v1/vaiworkflow/approvals/:id`,
   ],
   [['viewer', ...APPROVERS], 'POST v1/me/links'],
-  [['viewer', 'approver', 'admin'], 'POST v1/me/passkey-options, POST v1/me/passkeys'],
+  [
+    ['viewer', 'approver', 'admin'],
+    'POST v1/me/passkey-challenge, POST v1/me/passkey-options, POST v1/me/passkeys',
+  ],
   [
     APPROVERS,
     `POST v1/requests/:id/votes, POST v1/requests/:id/revocation, POST v1/requests/:id/resend

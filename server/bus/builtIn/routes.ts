@@ -12,6 +12,7 @@ import type { BuiltInBus } from './builtInBus.ts';
 import { commandSchema, commandStatus, sendCommand } from './commands.ts';
 import { addDirectoryRoutes } from './directory.ts';
 import { listInstances, register, registrationSchema } from './registry.ts';
+import { addRollCallRoute } from './rollCall.ts';
 
 const MAX_EVENTS_AT_ONCE = 1000;
 
@@ -22,6 +23,7 @@ export function addBuiltInRoutes(app: FastifyInstance, base: string, bus: BuiltI
   const ops = `${base}v1/swarm-ops`;
 
   addDirectoryRoutes(app, base, bus);
+  addRollCallRoute(app, base, bus.log);
 
   app.post(`${base}v1/events`, FOR_AGENTS, async ({ caller, body }, reply) => {
     const agent = asAgent(caller);
