@@ -14,7 +14,6 @@ import type { Backends } from './backends.ts';
 import { BuiltInBus } from './bus/builtIn/builtInBus.ts';
 import { addBuiltInRoutes } from './bus/builtIn/routes.ts';
 import type { EventBus } from './bus/eventBus.ts';
-import { Identities } from './bus/outside/identities.ts';
 import { addLogRoutes } from './bus/routes.ts';
 import { swarmEndpoint } from './bus/stomp/endpoint.ts';
 import { addCommandRoute } from './commands/routes.ts';
@@ -123,7 +122,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   ]);
 
   const hooks: Partial<Record<SourceId, ProxyHooks>> = {
-    graymatter: graymatterHooks(new Identities(parts.store.deps)),
+    graymatter: bus && graymatterHooks(bus, parts.store.deps),
     swarmd: backends.swarmd && swarmdHooks(backends.swarmd.daemon),
   };
 

@@ -1,14 +1,28 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { fields, parseJson, text } from '../../src/protocol/json.ts';
 import { credentialIn } from '../../src/sources/graymatter/link/signIn.ts';
-import type { Identities } from '../bus/outside/identities.ts';
-import { type ProxyHooks, pickHeaders } from './http.ts';
+import { asPerson, type Person } from '../access/caller.ts';
+import type { EventBus } from '../bus/eventBus.ts';
+import { Identities } from '../bus/outside/identities.ts';
+import { checkPlainCommand, plainCommandSchema } from '../commands/plainCommand.ts';
+import type { StoreDeps } from '../decisions/scope.ts';
+import { parseBody } from '../parseInput.ts';
+import { type ProxyHooks, type ProxyRequest, pickHeaders } from './http.ts';
 
 const SESSION_COOKIE = /^(?:VALKYR_AUTH|jwtSession)=([^;]+)/;
 
 /** Each request to ValkyrAI carries the page's own sign-in, and never the server's. */
-export function graymatterHooks(identities: Identities): ProxyHooks {
+export function graymatterHooks(bus: EventBus, deps: StoreDeps): ProxyHooks {
+  const identities = new Identities(deps);
+
   return {
+    async check(request, { path }) {
+      if (path !== '/v1/swarm-ops/command') return;
+
+      const command = parseBody(plainCommandSchema, request.body);
+      await checkPlainCommand(bus, deps, approverOf(request), command);
+    },
+
     target: async ({ headers }) => {
       // Any other scheme is meant for a reverse proxy in front of us.
       const isBearer = /^bearer /i.test(headers.authorization ?? '');
@@ -34,6 +48,14 @@ export function graymatterHooks(identities: Identities): ProxyHooks {
       },
     },
   };
+}
+
+/** A program that was written for ValkyrAI sends its sign-in in `Authorization`. */
+export function approverOf({ caller, headers }: ProxyRequest): Person {
+  const person = asPerson(caller, 'approver');
+  const bearer = /^bearer .+/i.exec(headers.authorization ?? '')?.[0];
+
+  return { ...person, busAuthorization: person.busAuthorization ?? bearer };
 }
 
 /** A sign-in may return its token only as a cookie. The browser must not store that, so it is moved. */

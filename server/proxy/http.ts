@@ -23,6 +23,8 @@ export interface ProxyHooks {
     path: string;
     reply(response: http.IncomingMessage, body: string, request: ProxyRequest): Promise<void>;
   };
+  /** Throws if this request may not be forwarded. */
+  check?(request: ProxyRequest, route: Route): Promise<void>;
   /** Takes the routes that answer a request. They are never forwarded, since the policy applies. */
   answer?(request: ProxyRequest, route: Route): Promise<object>;
 }
@@ -88,6 +90,8 @@ async function forward(
       ? reply.send(await backend.answer(request, route))
       : refuse(reply, NOT_FOUND);
   }
+
+  await backend.check?.(request, route);
 
   if (route.effect !== 'read') {
     const body = clip(maskText(String(request.body ?? '')), MAX_AUDITED_BODY);

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as v from 'valibot';
 import { isSameActor } from '../../../src/decisions/actor.ts';
-import { isRestricted, policyOfProposal } from '../../../src/decisions/policy.ts';
 import { readBody } from '../../../src/sources/graymatter/link/frames.ts';
-import { hasFlag, proposalOf } from '../../../src/sources/graymatter/tasks/step.ts';
 import { asPerson, type Caller } from '../../access/caller.ts';
 import { ApiError } from '../../apiError.ts';
+import { checkPlainCommand, NEEDS_APPROVAL } from '../../commands/plainCommand.ts';
 import { eventIn, type Incoming, storedEvent } from '../log/entry.ts';
 import { refusalOf } from './admit.ts';
 import type { BuiltInBus } from './builtInBus.ts';
@@ -47,6 +46,10 @@ export async function sendCommand(
 
   if ((await bus.ownership.ownerOf(targetInstanceId)) === undefined) {
     return { ...common, status: 'rejected', rejectionCode: 'target_not_registered' };
+  }
+
+  if (sender.kind === 'person') {
+    await checkPlainCommand(bus, bus.deps, sender, { targetInstanceId, message });
   }
 
   const commandId = `cmd-${randomUUID()}`;
@@ -114,17 +117,7 @@ function fromPerson({ deps }: BuiltInBus, incoming: Incoming): Incoming {
   const event = eventIn(incoming);
   if (event === undefined) throw refusalOf(incoming.refused ?? 'unknown-shape');
 
-  const isGuarded =
-    (event.request?.ask && !event.request.ifProduction) ||
-    hasFlag(event, 'server-approved') ||
-    isRestricted(policyOfProposal(proposalOf(event), deps.guardrails));
-
-  if (isGuarded) {
-    throw new ApiError(
-      403,
-      'This command needs an approval. Send it with POST v1/commands, which applies the policy.',
-    );
-  }
+  if (event.request?.ask && !event.request.ifProduction) throw new ApiError(403, NEEDS_APPROVAL);
 
   return { ...incoming, sealed: sealed(event, incoming.body, incoming.at, deps.secret) };
 }

@@ -4,7 +4,9 @@ import { withDelivery } from '../../../src/decisions/ruling.ts';
 import type { DeliveryState } from '../../../src/model/decision.ts';
 import { stateOf } from '../../../src/sources/graymatter/decisions/approvalDecision.ts';
 import { isNotOffered, isUncertain } from '../../../src/sources/graymatter/link/rest.ts';
+import { identityInToken } from '../../../src/sources/graymatter/link/signIn.ts';
 import type { Person } from '../../access/caller.ts';
+import { Identities } from '../../bus/outside/identities.ts';
 import type { Reader, RequestBackend, Voter, Words } from '../../decisions/backend.ts';
 import type { RequestStore } from '../../decisions/store.ts';
 import type { RequestTransaction } from '../../decisions/transaction.ts';
@@ -28,8 +30,8 @@ export class ValkyraiBackend implements RequestBackend {
     this.#settings = settings;
   }
 
-  clientOf({ busAuthorization = '' }: Person): ApprovalClient {
-    return new ApprovalClient(this.#settings, /^bearer (.+)/i.exec(busAuthorization)?.[1]);
+  clientOf(person: Person): ApprovalClient {
+    return new ApprovalClient(this.#settings, tokenOf(person));
   }
 
   /** A person sees an approval only if ValkyrAI shows it to them now. */
@@ -49,6 +51,8 @@ export class ValkyraiBackend implements RequestBackend {
         if (reading.ok && isOpen(record) && stateOf(reading.approval) !== 'pending') {
           await recordApproval(this.#store, client, reading);
         }
+
+        if (reading.ok) await this.#noteAsker(record, reading.approval.requestedBy, person);
 
         if (!reading.ok && reading.status !== 404) {
           reader.withheld = `ValkyrAI did not show its approvals to your sign-in: ${reading.reason}.`;
@@ -88,6 +92,26 @@ export class ValkyraiBackend implements RequestBackend {
     await this.refresh(record.id, voter.person);
   }
 
+  /**
+   * ValkyrAI gives only the asker's id, and policies list names. The name is learnt when that person
+   * reads the request, which every vote does first.
+   */
+  async #noteAsker(
+    record: RequestRecord,
+    askerId: string | undefined,
+    person: Person,
+  ): Promise<void> {
+    const token = tokenOf(person);
+    if (!isOpen(record) || record.owner !== null || !askerId || !token) return;
+
+    const holder = await new Identities(this.#store.deps).holderOf(token);
+    const { principalId, username = null } = holder ?? identityInToken(token) ?? {};
+
+    if (principalId === askerId) {
+      await this.#store.update(record.id, (current) => ({ ...current, owner: username }));
+    }
+  }
+
   async #send(record: RequestRecord, client: ApprovalClient): Promise<Progress> {
     const vote = record.votes.at(-1);
     const reading = await client.read(record.thread);
@@ -111,4 +135,8 @@ export class ValkyraiBackend implements RequestBackend {
 
     return [isLate ? 'superseded' : 'refused', `${reply.reason}.`];
   }
+}
+
+function tokenOf({ busAuthorization = '' }: Person): string | undefined {
+  return /^bearer +(\S+)/i.exec(busAuthorization.trim())?.[1];
 }

@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { REQUEST_CHANGED } from '../../../src/decisions/answering.ts';
 import { fields } from '../../../src/protocol/json.ts';
-import { asPerson } from '../../access/caller.ts';
 import { ApiError } from '../../apiError.ts';
 import type { DecisionService } from '../../decisions/service.ts';
 import type { RequestStore } from '../../decisions/store.ts';
 import { parseBody } from '../../parseInput.ts';
+import { approverOf } from '../../proxy/graymatter.ts';
 import type { ProxyHooks } from '../../proxy/http.ts';
 import { voteByProxy } from '../proxyAnswer.ts';
 import type { ValkyraiBackend } from './backend.ts';
@@ -19,12 +19,11 @@ export function valkyraiProxyAnswer(
   store: RequestStore,
   service: DecisionService,
 ): ProxyHooks['answer'] {
-  return async ({ params: { id = '' }, body, caller, headers }, { path }) => {
-    const own = asPerson(caller, 'approver');
-    const bearer = /^bearer .+/i.exec(headers.authorization ?? '')?.[0];
-    const person = { ...own, busAuthorization: own.busAuthorization ?? bearer };
+  return async (request, { path }) => {
+    const { id = '' } = request.params;
+    const person = approverOf(request);
 
-    const { actionDigest, comment } = parseBody(answerSchema, body);
+    const { actionDigest, comment } = parseBody(answerSchema, request.body);
     const client = backend.clientOf(person);
     const reading = await client.read(id);
 

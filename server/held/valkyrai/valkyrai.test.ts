@@ -78,6 +78,27 @@ describe("the server's record of a ValkyrAI approval", () => {
     expect(bus.approvals.resolutions.all()).toHaveLength(1);
   });
 
+  it('is not approved by the person who asked, while someone else could', async () => {
+    const guardrails = { releaseOwners: [VIEWER.username, RELEASE_OWNER.username] };
+    const { bus, deck, approval, signedIn } = await setUp({}, { guardrails });
+
+    approval.requestedById = VIEWER.id;
+
+    const record = await deck.sees(approval.id);
+    const ballot = { ...approving(record), revision: record.revision };
+    const login = { username: VIEWER.username, password: VIEWER.password };
+    const { token } = (await deck.call('proxy/graymatter/v1/auth/login', login)).body;
+    const vote = (headers) => deck.call(`v1/requests/${record.id}/votes`, ballot, headers);
+
+    expect(await vote({ [BUS_AUTHORIZATION]: `Bearer ${token}` })).toMatchObject({
+      status: 403,
+      body: { error: expect.stringMatching(/You asked for this/) },
+    });
+
+    expect((await vote(signedIn(RELEASE_OWNER))).status).toBe(200);
+    expect(bus.approvals.resolutions.all()).toMatchObject([{ by: RELEASE_OWNER.id }]);
+  });
+
   it("takes ValkyrAI's word when someone else answered while ours was on its way", async () => {
     const { bus, deck, approval } = await setUp();
     const record = await deck.sees(approval.id);

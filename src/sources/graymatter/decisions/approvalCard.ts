@@ -117,23 +117,25 @@ function dispatchesIn(payload: unknown, { roster }: ApprovalContext): Dispatch[]
 
   return calls
     .filter((call) => call.name === 'swarm.dispatch')
-    .map((call) => {
-      const { targetInstanceId, message: packed } = fields(unpacked(call.arguments));
-      const message = fields(unpacked(packed));
-      const inner = fields(message.payload);
-      const data: Fields = { ...message, ...fields(unpacked(inner.data ?? message.data)) };
-      const action = text(message.action ?? inner.action);
-      const terms = readTerms(message, data);
-      const target = readInstance(targetInstanceId);
+    .map((call) => dispatchOf(fields(unpacked(call.arguments)), roster));
+}
 
-      const proposal: Proposal = {
-        isDeploy: namesDeploy(action),
-        action,
-        terms: { ...terms, environment: terms.environment ?? text(data.environment) },
-        source: undefined,
-        target: target && roster.identified(target),
-      };
+/** Reads `{targetInstanceId, message}`, which is also what `swarm-ops/command` takes. */
+export function dispatchOf(command: Fields, roster: ApprovalContext['roster']): Dispatch {
+  const message = fields(unpacked(command.message));
+  const inner = fields(unpacked(message.payload));
+  const data: Fields = { ...message, ...fields(unpacked(inner.data ?? message.data)) };
+  const action = text(message.action ?? inner.action);
+  const terms = readTerms(message, data);
+  const target = readInstance(command.targetInstanceId);
 
-      return { proposal, data };
-    });
+  const proposal: Proposal = {
+    isDeploy: namesDeploy(action),
+    action,
+    terms: { ...terms, environment: terms.environment ?? text(data.environment) },
+    source: undefined,
+    target: target && roster.identified(target),
+  };
+
+  return { proposal, data };
 }
