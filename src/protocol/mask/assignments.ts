@@ -216,7 +216,13 @@ function isCode(text: string, { name, tie, before }: Assignment, value: Value): 
   const isArgument = /[,)]/.test(next) && /[({,]\s*$|^\s+$/.test(before) && looksLikeName(path);
   const isVariable = namesSecret(path) && (path.includes('.') || !isEnvironmentName(name));
 
-  return isArgument || isVariable;
+  return isArgument || isVariable || (tie.includes(' =') && abbreviates(path, name));
+}
+
+/** As in `token = tok` and `apiKey = key`. In `admin_password = admin`, the value may be the password. */
+function abbreviates(variable: string, name: string): boolean {
+  const lastWord = /[A-Z]?[a-z]+$/.exec(name.slice(-40))?.[0] ?? '';
+  return lastWord.toLowerCase().startsWith(variable);
 }
 
 /** On a line of YAML or an ini file, a password runs to the line's end. */

@@ -214,12 +214,21 @@ it.each([
   'const token = tokenIn(body), env = { API_TOKEN: daemon.token };',
   'apiKey: process.env.API_KEY,',
   'interface Login { password: string; token?: string }',
+  'token = tok',
+  'self.apiKey = key',
   'max_tokens=4096 max_token=200000',
   'The password is wrong. Invalid token: expired.',
   'Reset the password for alice, then rotate the token.',
 ])('leaves all of %s', (text) => {
   expect(maskText(text)).toBe(text);
 });
+
+it.each([
+  ['http --auth=user:§ api.example.com', 'pw'],
+  ['http --auth=user:§ api.example.com', 'hunter2'],
+  ['admin_password = §', 'admin'],
+  ['TOKEN=§', 'tok'],
+])('masks only the value in %s, and once', expectMasked);
 
 describe('in JSON', () => {
   it.each([

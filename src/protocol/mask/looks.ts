@@ -1,3 +1,4 @@
+import { FILLER } from './marks.ts';
 import { type Evidence, evidenceOf } from './names.ts';
 
 /** Enough of a value to judge it by. */
@@ -39,7 +40,9 @@ export function isSecret(value: string, evidence: Evidence): boolean {
 
   if (evidence === 'password') return true;
   if (evidence === 'token') return value.length > 2 && !/^\d{1,5}$/.test(value);
-  if (looksLikeName(value) || /\s/.test(value)) return false;
+
+  // A mask is no sign that what stands beside it, such as `user:`, is secret too.
+  if (looksLikeName(value.replaceAll(FILLER, '')) || /\s/.test(value)) return false;
 
   return evidence === 'likely' ? value.length >= 7 : value.length >= 10 && /\d/.test(value);
 }

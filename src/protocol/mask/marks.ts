@@ -5,9 +5,11 @@ export function maskNumbered(number: number): string {
   return `‹masked ${number}›`;
 }
 
+export const FILLER = '\uE000';
+
 /** Masks as runs of a private-use character, so that a reader sees each as one meaningless word. */
 export function withMasksFilled(text: string): string {
-  return text.replace(MASK, (mask) => '\uE000'.repeat(mask.length));
+  return text.replace(MASK, (mask) => FILLER.repeat(mask.length));
 }
 
 /** How many values are masked. Masks with the same number stand for one value. */
