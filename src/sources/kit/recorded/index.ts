@@ -27,7 +27,7 @@ export function withRecords(id: RecordSource, source: Source): Source {
 function open(id: RecordSource, source: Source, config: Config, board: Board): OpenSource {
   const rows = new MergedRows(board.decisions);
   const own = source.open(config, { ...board, decisions: rows.own });
-  const reducer = new RecordReducer(rows);
+  const reducer = new RecordReducer(rows, board.activity);
   const recorded = seal(inputSchema, reducer);
   const partFor = (input: unknown): SealedReducer => (isRecordInput(input) ? recorded : own);
 

@@ -34,7 +34,9 @@ const closed = (record, state = 'denied') => ({
 /** A page whose source puts up the rows that it is given, and a server that the test speaks for. */
 function start({ journal = [], stored = [], server = SERVER, reply } = {}) {
   const innerAct = vi.fn(async () => ({ ok: true }));
-  const board = { ...createTables(), activity: { add() {} }, evicted() {} };
+  const feed = new Map();
+  const add = (line) => feed.set(line.key, line);
+  const board = { ...createTables(), activity: { add }, evicted() {} };
   const config = testConfig({ swarmd: {}, server: server ?? undefined });
   const link = {};
   const calls = [];
@@ -93,7 +95,7 @@ function start({ journal = [], stored = [], server = SERVER, reply } = {}) {
   };
 
   return {
-    ...{ source, connection, written, calls, innerAct, link, rows, send, forget },
+    ...{ source, connection, written, calls, innerAct, link, rows, send, forget, feed },
     cut: () => streams.at(-1).close(),
     states: () => rows().map(({ id, state, isRecorded }) => [id, state, isRecorded]),
 
@@ -109,6 +111,30 @@ const update = (record, at = NOW) => ({ type: 'record', record, at });
 const input = (record) => ({ kind: 'server-record', record, at: NOW });
 
 describe('the server’s records', () => {
+  it('put a request made over HTTP in the feed, with its ruling and its outcome', () => {
+    const asked = aRecord('ship', { origin: 'http', kind: 'deploy' });
+    const ruling = { by: 'bo', at: NOW, basis: 'verified', reason: null, proof: null };
+    const ran = {
+      ...closed(asked, 'approved'),
+      ruling: {
+        ...ruling,
+        approvers: ['ada', 'bo'],
+        validUntil: null,
+        policy: null,
+        receipt: null,
+      },
+      outcome: { by: 'agent', at: NOW, status: 'failed', note: null, starts: [] },
+    };
+
+    const { feed } = start({ journal: [asked, ran, aRecord('held')].map(input), server: null });
+
+    expect([...feed.values()]).toMatchObject([
+      { type: 'deploy.requested', actor: { name: 'Agent' }, summary: 'Asked: Title of ship' },
+      { type: 'deploy.approved', actor: { name: 'ada, bo' }, failed: false },
+      { type: 'deploy.failed', actor: { name: 'Agent' }, failed: true },
+    ]);
+  });
+
   it('take the place of the source’s own rows, and leave those with no record', async () => {
     const old = closed(aRecord('old'));
     const journal = [{ id: 'new' }, { id: 'old' }, { id: 'only-here', state: 'approved' }];

@@ -1,7 +1,9 @@
 import { decisionKeyOf, decisionOf } from '../../../decisions/decision.ts';
 import type { RequestRecord } from '../../../decisions/record.ts';
+import type { Board } from '../../../model/board.ts';
 import { type Decision, isInPlay } from '../../../model/decision.ts';
 import type { Reducer } from '../../../model/source.ts';
+import { activityOf } from './activity.ts';
 import type { Input } from './inputs.ts';
 import type { MergedRows } from './rows.ts';
 
@@ -19,6 +21,7 @@ interface Held {
 /** The newest copy that this page has of each of the server's records. */
 export class RecordReducer implements Reducer<Input> {
   readonly #rows: MergedRows;
+  readonly #activity: Board['activity'];
   readonly #held = new Map<string, Held>();
   /** The ids of those that need nobody any more, oldest first. */
   readonly #settled = new Set<string>();
@@ -28,8 +31,9 @@ export class RecordReducer implements Reducer<Input> {
 
   newestVersion = 0;
 
-  constructor(rows: MergedRows) {
+  constructor(rows: MergedRows, activity: Board['activity']) {
     this.#rows = rows;
+    this.#activity = activity;
   }
 
   apply(input: Input, arrivedAt: number): boolean {
@@ -96,6 +100,7 @@ export class RecordReducer implements Reducer<Input> {
     this.newestVersion = Math.max(this.newestVersion, version);
     this.#held.set(id, { record, row });
     this.#rows.putRecorded(row);
+    for (const line of activityOf(record)) this.#activity.add(line);
 
     this.#settled.delete(id);
     if (!isInPlay(row)) this.#settled.add(id);
