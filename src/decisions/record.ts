@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { CHOICES, DECISION_KINDS, DECISION_STATES, DELIVERY_STATES } from '../model/decision.ts';
 import { assertionSchema } from '../protocol/assertion.ts';
+import type { requestViewSchema } from '../protocol/httpRequest.ts';
 import { type Actor, actorSchema, isSameActor } from './actor.ts';
 import { cardSchema, checkSchema, proofEvidenceSchema } from './card.ts';
 import { environmentsOf, proposalSchema } from './guardrails.ts';
@@ -96,6 +97,9 @@ const alarmSchema = v.object({
   acknowledged: v.nullable(v.object(entry)),
 });
 
+/** `protocol` may not import `model`, so it has its own list. The compiler holds the two equal. */
+type ApiStates = Readonly<typeof requestViewSchema.entries.state.options>;
+
 export const recordSchema = v.object({
   /** On a bus, the request's first event id. */
   id: v.string(),
@@ -155,7 +159,7 @@ export const recordSchema = v.object({
     place: v.nullable(v.object({ label: v.string(), route: v.string() })),
   }),
 
-  state: v.picklist(DECISION_STATES),
+  state: v.picklist(DECISION_STATES satisfies ApiStates),
   /** Null while it waits for a person. */
   closedAt: v.nullable(v.number()),
   votes: v.array(voteSchema),
