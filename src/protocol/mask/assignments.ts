@@ -18,7 +18,7 @@ const CLOSE = `(?:${QUOTE})?`;
 const SPACE = '[ \\t]{0,40}';
 
 /** The ways in which a name is tied to its value. The first that fits is taken. */
-const LINKS = Object.entries({
+const NOTATIONS = Object.entries({
   /** `name: DB_PASSWORD` and `value: …` in YAML, JSON, XML or HCL. */
   label: String.raw`${CLOSE}(?:[\s,;{+-]|\\n){1,80}${CLOSE}(?:\w{0,12}[vV]alue|default)${CLOSE}${SPACE}[:=]${SPACE}`,
   /** A YAML block, or a shell's default for a variable. */
@@ -33,7 +33,7 @@ const LINKS = Object.entries({
   pair: `${QUOTE}, ?(?=${QUOTE})`,
   prose: String.raw`(?: (?:for|of) [\w.@ -]{1,40}?)? (?:is|was|to)(?: now)?:? | for [\w.@ -]{1,40}: `,
   space: String.raw`[ \t]{1,40}`,
-}).map(([link, source]) => ({ link, pattern: new RegExp(source, 'y') }));
+}).map(([notation, source]) => ({ notation, pattern: new RegExp(source, 'y') }));
 
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot|ssws) +/iy;
 const COOKIE_NAME = /(?:; ?)?(?!(?:path|domain|expires|max-age|samesite)=)[\w.-]{1,80}=/iy;
@@ -48,7 +48,7 @@ const LONG_WORD = 256;
 
 interface Assignment {
   name: string;
-  link: string;
+  notation: string;
   /** The text that ties the name to the value. */
   tie: string;
   /** The end of what stands before the name on its line. */
@@ -95,9 +95,9 @@ export function* assignedSecrets(script: Script): Generator<Span> {
 function assignmentAt(text: string, name: string, index: number): Assignment | null {
   const before = text.slice(Math.max(0, index - 80), index).replace(/^.*(?:\n|\\n)/s, '');
 
-  for (const { link, pattern } of LINKS) {
+  for (const { notation, pattern } of NOTATIONS) {
     const tie = textAt(pattern, text, index + name.length);
-    if (tie !== '') return { name, link, tie, before };
+    if (tie !== '') return { name, notation, tie, before };
   }
 
   return null;
@@ -109,18 +109,18 @@ function startsLine({ before }: Assignment): boolean {
 
 /** What the name says, weakened where the notation could as well be a sentence or a command. */
 function evidenceFor(assignment: Assignment): Evidence | null {
-  const { name, link, tie, before } = assignment;
-  if (before.endsWith('$') && link !== 'equals') return null;
+  const { name, notation, tie, before } = assignment;
+  if (before.endsWith('$') && notation !== 'equals') return null;
 
   const named = /[?&]$|&amp;$/.test(before) ? evidenceInQuery(name) : evidenceOf(name);
-  const isSpoken = link === 'prose' || link === 'space';
+  const isSpoken = notation === 'prose' || notation === 'space';
 
   if (isSpoken && /^key$/i.test(name) && /(?:api|access|secret) $/i.test(before)) return 'possible';
   if (named === null) return null;
 
   const weakened = named === 'possible' ? named : 'likely';
 
-  switch (link) {
+  switch (notation) {
     case 'equals':
       // In a shell, the word after `TOKEN= ` is a command.
       if (/^=\s/.test(tie)) return 'possible';
@@ -181,15 +181,17 @@ function valuesAt(script: Script, name: string, start: number): Value[] {
 function holdsSecret(text: string, given: Assignment, value: Value, evidence: Evidence): boolean {
   if (value.isQuoted) {
     // Quotes after `password` settle that it is no sentence, as in SQL's `PASSWORD 'word'`.
-    const isStated = given.link !== 'pair' && /^password$/i.test(given.name);
+    const isStated = given.notation !== 'pair' && /^password$/i.test(given.name);
     return isSecret(value.text, isStated ? 'password' : evidence);
   }
 
   // As in a commit message: "password: require twelve characters".
   const goesOn = /^ [a-z]+ [a-z]/.test(text.slice(value.end, value.end + 40));
-  if (given.link === 'colon' && !startsLine(given) && goesOn) return isSecret(value.text, 'likely');
+  if (given.notation === 'colon' && !startsLine(given) && goesOn)
+    return isSecret(value.text, 'likely');
 
-  const isSentence = given.link === 'prose' || given.link === 'space' || evidence === 'likely';
+  const isSentence =
+    given.notation === 'prose' || given.notation === 'space' || evidence === 'likely';
   const word = isSentence ? value.text.replace(/[.:?!]$/, '') : value.text;
 
   return isSecret(word, evidence) && !isCode(text, given, value);
@@ -227,7 +229,7 @@ function abbreviates(variable: string, name: string): boolean {
 
 /** On a line of YAML or an ini file, a password runs to the line's end. */
 function withMoreWords(text: string, given: Assignment, value: Value, evidence: Evidence): Span[] {
-  const isLine = given.link === 'label' || (startsLine(given) && /^(?:: | +=)/.test(given.tie));
+  const isLine = given.notation === 'label' || (startsLine(given) && /^(?:: | +=)/.test(given.tie));
   if (value.isQuoted || evidence !== 'password' || !isLine) return value.parts;
 
   const end = value.end + textAt(MORE_WORDS, text, value.end).length;

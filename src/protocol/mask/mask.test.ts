@@ -6,7 +6,6 @@ import {
   MAX_JSON_DEPTH,
   maskJson,
   maskText,
-  maskTexts,
   mayHoldSecret,
   splitAtMasks,
 } from './index.ts';
@@ -30,10 +29,6 @@ const phrases = fc.array(words, { maxLength: 12 }).map((parts) => parts.join('')
 
 describe('numbers', () => {
   it('are equal for equal values and differ for others', () => {
-    expect(maskTexts(['A_TOKEN=first B_TOKEN=second', 'C_TOKEN=second'])).toEqual([
-      'A_TOKEN=‹masked 1› B_TOKEN=‹masked 2›',
-      'C_TOKEN=‹masked 2›',
-    ]);
     expect(maskJson({ before: 'PASSWORD=a1', after: 'PASSWORD=a2', password: 'a1' })).toEqual({
       before: 'PASSWORD=‹masked 1›',
       after: 'PASSWORD=‹masked 2›',

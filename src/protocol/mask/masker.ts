@@ -14,11 +14,6 @@ export function maskText(text: string): string {
   return createMasker(text).text(text);
 }
 
-/** Several texts under one numbering. */
-export function maskTexts(texts: readonly string[]): string[] {
-  return texts.map(createMasker(texts).text);
-}
-
 /** Throws a RangeError past `MAX_JSON_DEPTH`. */
 export function maskJson(value: unknown, spare?: ReadonlySet<string>): unknown {
   return createMasker(value).json(value, spare);
