@@ -1,15 +1,26 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { expect, type Page } from '@playwright/test';
+import type Axe from 'axe-core';
+
+declare const axe: typeof Axe;
+
+const SOURCE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 /** Fails with each rule that axe finds broken, and the elements that break it. */
 export async function expectAccessible(page: Page) {
-  // The page has no frames, and the default mode opens a second tab to gather their results.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  // Loading axe costs more than a scan, so a page does it once.
+  if (await page.evaluate(() => !('axe' in window))) await page.evaluate(SOURCE);
 
-  const found = violations.map(({ id, help, nodes }) => ({
+  expect(await page.evaluate(findViolations)).toEqual([]);
+}
+
+/** Runs in the page. */
+async function findViolations() {
+  const { violations } = await axe.run({ resultTypes: ['violations'] });
+
+  return violations.map(({ id, help, nodes }) => ({
     rule: `${id}: ${help}`,
     elements: nodes.map(({ html, failureSummary }) => `${html}\n${failureSummary}`),
   }));
-
-  expect(found).toEqual([]);
 }
