@@ -26,8 +26,12 @@ const PRIVATE_KEY = randomBytes(32);
  * let a password be guessed, so this one is keyed and matches only until the process ends.
  */
 export function fingerprintOf(content: unknown, masked: unknown): string {
-  const digest = digestOf(content);
-  return digest === digestOf(masked) ? digest : keyedDigestOf(content, PRIVATE_KEY);
+  const text = canonical(content, 0);
+  const bytes = utf8ToBytes(text);
+
+  return bytesToHex(
+    text === canonical(masked, 0) ? sha256(bytes) : hmac(sha256, PRIVATE_KEY, bytes),
+  );
 }
 
 export function keyedDigestOf(value: unknown, key: Uint8Array): string {
