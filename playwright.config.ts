@@ -5,7 +5,8 @@ export default defineConfig({
   testDir: 'e2e',
   globalSetup: './e2e/support/build.ts',
   fullyParallel: true,
-  workers: 2,
+  // One more than two cores, since tests spend much of their time waiting.
+  workers: 3,
   // A test that passes only on a second try has found a fault.
   retries: 0,
   forbidOnly: Boolean(process.env.CI),

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 import { POSTGRES } from './server/testing/postgres.ts';
 
@@ -11,8 +12,13 @@ const DEFAULTS = {
   setupFiles: 'src/testing/setup.ts',
 };
 
-/** The page's stores are module state, so each file that tests them gets a process of its own. */
-const STORE_TESTS = 'src/store/**/*.test.ts';
+/** These files get a process each. They also start first, since projects run in order of name. */
+const ISOLATED = [
+  // The page's stores are module state.
+  'src/store/**/*.test.ts',
+  // By far the longest. Started last, it would leave the other cores idle.
+  'server/smallHeap.test.ts',
+];
 
 /** The storage tests, which run again on PostgreSQL. */
 const ON_POSTGRES: TestProjectInlineConfiguration = {
@@ -42,13 +48,13 @@ export default defineConfig({
           ...DEFAULTS,
           name: 'unit',
           include: ['{src,server,sdk,cli,mock-server,docs}/**/*.test.{ts,tsx}'],
-          exclude: [STORE_TESTS],
+          exclude: ISOLATED,
         },
       },
-      { test: { ...DEFAULTS, name: 'stores', include: [STORE_TESTS], isolate: true } },
+      { test: { ...DEFAULTS, name: 'isolated', include: ISOLATED, isolate: true } },
       ...(hasPostgres ? [ON_POSTGRES] : []),
     ],
-    // Vitest would leave one core idle, which on a two-core machine is half of it.
-    maxWorkers: '100%',
+    // Many tests wait for a timer or the disk, so one more worker keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
   },
 });
