@@ -1,7 +1,7 @@
 import { events } from '../mock-server/index.ts';
 import { expect, expectLink, test } from './support/index.ts';
 
-test('on the built-in bus a new browser has the fleet, and fetches an old event for its link', async ({
+test('on the built-in bus a new browser has the fleet, and finds old events by a link or a search', async ({
   page,
   serve,
 }) => {
@@ -32,8 +32,22 @@ test('on the built-in bus a new browser has the fleet, and fetches an old event 
 
   await page.goto(deck.at(`activity/graymatter:${linked.eventId}`));
   await expect(page.getByText('"text": "the linked one"')).toBeVisible();
-  await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5002');
+  await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5001');
 
+  await page.getByRole('searchbox').fill('OTHER old');
+  await expect(page.locator('[data-log-searched]')).toHaveAttribute('data-log-searched', 'all');
+  await page.getByRole('link', { name: 'the other old one' }).click();
+  await expect(page.getByText('"text": "the other old one"')).toBeVisible();
+
+  await page.getByRole('searchbox').fill('later');
+  await page.getByRole('button', { name: 'Search the server’s whole log' }).click();
+  await page.getByRole('button', { name: 'Show older' }).click();
+  await expect
+    .poll(async () => Number(await page.locator('[data-log-found]').getAttribute('data-log-found')))
+    .toBeGreaterThanOrEqual(100);
+  await expect(page.getByText('Older ones have not been searched yet.')).toBeVisible();
+
+  await page.getByRole('checkbox', { name: 'Whole log' }).uncheck();
   await page.getByRole('button', { name: 'Load older' }).click();
   await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5003');
 

@@ -14,6 +14,7 @@ import type { Backends } from './backends.ts';
 import { BuiltInBus } from './bus/builtIn/builtInBus.ts';
 import { addBuiltInRoutes } from './bus/builtIn/routes.ts';
 import type { EventBus } from './bus/eventBus.ts';
+import { addSearchRoutes } from './bus/log/searchRoutes.ts';
 import { addLogRoutes } from './bus/routes.ts';
 import { swarmEndpoint } from './bus/stomp/endpoint.ts';
 import { addCommandRoute } from './commands/routes.ts';
@@ -110,6 +111,7 @@ export async function createApp(parts: AppParts): Promise<FastifyInstance> {
   }
 
   if (bus) addLogRoutes(app, base, bus);
+  if (bus) addSearchRoutes(app, base, bus, parts.store.deps);
   if (bus instanceof BuiltInBus) addBuiltInRoutes(app, base, bus);
   if (bus) addCommandRoute(app, base, { ...parts, bus, restUrl: backends.bus?.restUrl });
 

@@ -4,19 +4,25 @@ import { withBrowser } from '../support/browser.ts';
 import { type Deck, withDeck } from '../support/deck.ts';
 import { type Measurement, median, responseFigure } from '../support/figures.ts';
 import { fill } from '../support/fill.ts';
-import { timeAnswers } from '../support/input.ts';
 import { sized } from '../support/sizes.ts';
 
 const EVENTS = sized(1_000_000, 1000);
 const DECISIONS = sized(100_000, 400);
 const BROWSERS = sized(3, 1);
 const ROUNDS = sized(4, 1);
+const PAGE_SIZE = 50;
 
 /** A common word, a rare one, one that only the oldest hold, two letters, and one that none hold. */
 const HISTORY_SEARCHES = ['billing', 'zone-317', 'build 17 storefront', 'to', 'no-such-word'];
 
-/** Each gives a list of another length than the last. */
-const ACTIVITY_SEARCHES = ['storefront', 'heartbeat', 'no-such-word', 'worker-7', 'git.commit'];
+/** The same for events. The oldest event's id is searched for too. */
+const LOG_SEARCHES = [
+  ...['storefront', 'task.failed', 'worker-7 git.commit', sized('job-31742', 'job-31')],
+  ...[sized('004d5a3', '000013b'), 'committed', 'to', 'no-such-word'],
+];
+
+/** Each occurs all through the log and no event has both, so no index entry rules anything out. */
+const WORST_LOG_SEARCH = 'task.failed git.commit';
 
 const FIRST_SCREEN = 'body:has([data-link][data-state="live"]) [data-open-decisions="1"]';
 
@@ -25,7 +31,7 @@ export const stored: Measurement = async ({ onPostgres }) => {
   const empty = await withDeck(onPostgres, timeFirstScreen);
 
   return withDeck(onPostgres, async (deck) => {
-    await fill(deck, EVENTS, DECISIONS);
+    const oldest = await fill(deck, EVENTS, DECISIONS);
     const full = await timeFirstScreen(deck);
 
     return [
@@ -33,7 +39,15 @@ export const stored: Measurement = async ({ onPostgres }) => {
       { name: 'First screen: a full one', value: full, unit: 'ms' },
       { name: 'First screen: full over empty', value: full / empty, unit: '×', atMost: 1.5 },
       responseFigure('Searching every decision, at the route', await searchHistory(deck)),
-      responseFigure('Searching the activity that the page holds', await searchActivity(deck)),
+      responseFigure(
+        'Searching every event, at the route',
+        await searchLog(deck, [...LOG_SEARCHES, oldest]),
+      ),
+      {
+        name: 'Searching every event, the worst case',
+        value: (await timeLogSearch(deck, WORST_LOG_SEARCH)).ms,
+        unit: 'ms',
+      },
     ];
   });
 };
@@ -66,20 +80,31 @@ async function searchHistory(deck: Deck): Promise<number[]> {
   return times;
 }
 
-function searchActivity(deck: Deck): Promise<number[]> {
-  return withBrowser(async ({ page }) => {
-    await page.goto(deck.link.replace('?', 'activity?'));
-    await page
-      .locator('[data-link][data-state="live"]')
-      .filter({ hasNotText: 'catching up' })
-      .first()
-      .waitFor();
-    await page.locator('[data-activity]').first().waitFor();
+async function searchLog(deck: Deck, searches: string[]): Promise<number[]> {
+  const times: number[] = [];
 
-    const { length } = ACTIVITY_SEARCHES;
+  for (const words of Array.from({ length: ROUNDS }, () => searches).flat()) {
+    const { ms, found } = await timeLogSearch(deck, words);
 
-    return timeAnswers(page, { input: 'input', until: 'list' }, ROUNDS * length, (index) =>
-      page.getByRole('searchbox').fill(ACTIVITY_SEARCHES[index % length] ?? ''),
-    );
-  });
+    times.push(ms);
+    assert.equal(found === 0, words === 'no-such-word', words);
+  }
+
+  return times;
+}
+
+/** As the page does, it asks until it has a page of matches or the whole log has been searched. */
+async function timeLogSearch(deck: Deck, words: string): Promise<{ ms: number; found: number }> {
+  const query = new URLSearchParams({ q: words });
+  const startedAt = performance.now();
+  let found = 0;
+
+  for (;;) {
+    const { items, cursor } = fields(await deck.asOwner(`v1/activity?${query}`));
+
+    found += list(items).length;
+    if (found >= PAGE_SIZE || cursor === null) return { ms: performance.now() - startedAt, found };
+
+    query.set('cursor', String(cursor));
+  }
 }

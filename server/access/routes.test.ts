@@ -40,7 +40,7 @@ const TABLE: [allowed: string[], routes: string][] = [
     PEOPLE,
     `GET *, GET config.json, GET v1/me, GET v1/requests, GET v1/request-updates
      GET v1/events, GET v1/events/:id, GET v1/standing-approvals, DELETE v1/push
-     GET v1/deploys, GET v1/trends, GET v1/readers
+     GET v1/deploys, GET v1/trends, GET v1/readers, GET v1/activity, GET v1/activity/:id
      GET v1/sessions/:id/events, GET v1/sessions/:id/events/:seq
      GET swarmd/v1/attribution, GET swarmd/v1/claims, GET swarmd/v1/events, GET swarmd/v1/events/:seq
      GET swarmd/v1/gates, GET swarmd/v1/handoffs, GET swarmd/v1/health, GET swarmd/v1/incidents

@@ -11,6 +11,7 @@ import { BuiltInBus } from './builtIn/builtInBus.ts';
 import type { EventBus } from './eventBus.ts';
 import { EventLog } from './log/log.ts';
 import { DEFAULT_RETENTION, dropOriginals, prune } from './log/retention.ts';
+import { SearchIndexer, SUMMARIZE_EVERY_MS } from './log/searchIndexer.ts';
 import { RENEW_EVERY_MS } from './outside/listener.ts';
 import { OutsideBus } from './outside/outsideBus.ts';
 
@@ -44,6 +45,11 @@ export async function openBus(given: BusParts, parts: Parts): Promise<EventBus |
     await prune(database, log.id, limits, now());
     await dropOriginals(database, log.id, now());
   });
+
+  const indexer = new SearchIndexer(database, log, store.deps.guardrails);
+
+  parts.repeat(SUMMARIZE_EVERY_MS, () => indexer.catchUp());
+  parts.add(indexer);
 
   const { stomp } = backends.bus;
 

@@ -13,8 +13,6 @@ const pageQuerySchema = v.object({
   /** Only entries older than this. */
   cursor: v.optional(wholeNumber, String(10 ** 15 - 1)),
   limit: v.optional(v.pipe(wholeNumber, v.minValue(1), v.maxValue(MAX_PAGE)), '100'),
-  /** Only the entry with this event id. */
-  id: v.optional(v.string()),
 });
 
 /** The routes by which people read the log. */
@@ -24,13 +22,9 @@ export function addLogRoutes(app: FastifyInstance, base: string, bus: EventBus):
   addSessionRoutes(app, base, reader);
 
   app.get(`${base}v1/events`, async ({ caller, query }, reply) => {
-    const { cursor, limit, id } = parseInput(pageQuerySchema, query);
+    const { cursor, limit } = parseInput(pageQuerySchema, query);
     const topics = await bus.topicsFor(asPerson(caller));
-
-    const { rows, isAll } =
-      id === undefined
-        ? await reader.pageBefore(cursor, 'all', limit)
-        : { rows: [await reader.byId(id)].filter((row) => row !== undefined), isAll: true };
+    const { rows, isAll } = await reader.pageBefore(cursor, 'all', limit);
 
     const items = rows.filter((row) => row.entry !== null && includesTopic(topics, row.topic));
     const next = isAll ? null : (rows[0]?.seq ?? null);

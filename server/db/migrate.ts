@@ -12,6 +12,7 @@ import { createBuiltInBus } from './migrations/008-built-in-bus.ts';
 import { createAudit } from './migrations/009-audit.ts';
 import { createPush } from './migrations/010-push.ts';
 import { createDeploysAndReaders } from './migrations/011-deploys-and-readers.ts';
+import { createEventSummaries } from './migrations/012-event-summaries.ts';
 import { createSearchIndex } from './searchIndex.ts';
 
 /** In order. A released migration never changes: add another. */
@@ -28,6 +29,7 @@ const MIGRATIONS: ((schema: SchemaModule, sql: Sql, kind: Kind) => Promise<void>
   createPush,
   (_schema, sql, kind) => createSearchIndex(sql, kind),
   createDeploysAndReaders,
+  createEventSummaries,
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

@@ -9,6 +9,7 @@ import type { BuiltInBusTables } from './migrations/008-built-in-bus.ts';
 import type { AuditTables } from './migrations/009-audit.ts';
 import type { PushTables } from './migrations/010-push.ts';
 import type { ReaderTables } from './migrations/011-deploys-and-readers.ts';
+import type { SearchTables } from './migrations/012-event-summaries.ts';
 
 /** Every table. Each is described beside the migration that made it. */
 export type Tables = RequestTables &
@@ -21,4 +22,5 @@ export type Tables = RequestTables &
   BuiltInBusTables &
   AuditTables &
   PushTables &
-  ReaderTables;
+  ReaderTables &
+  SearchTables;

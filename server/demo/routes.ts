@@ -7,7 +7,7 @@ import type { FirstRun } from './firstRun.ts';
 
 /** What shows the swarm or acts on it. People, tokens, keys and the page itself are always real. */
 const SWARM_ROUTES =
-  /^(?:config\.json|proxy|v1\/(?:requests|request-updates|events|commands|Agent|swarm|swarm-ops|sessions|deploys|trends|readers|standing-approvals))(?:\/|$)/;
+  /^(?:config\.json|proxy|v1\/(?:requests|request-updates|events|activity|commands|Agent|swarm|swarm-ops|sessions|deploys|trends|readers|standing-approvals))(?:\/|$)/;
 
 /** The demo's pages ask for its log by name, so that they are never given the real one. */
 export const DEMO_LOG = 'swarm?demo';

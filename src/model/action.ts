@@ -30,7 +30,6 @@ export type Action =
   | { type: 'roll-call' }
   | { type: 'follow-workflow'; workflowId: string; follow: boolean }
   /** Fetch events that the backend holds and this browser does not. */
-  | { type: 'load-event'; eventId: string }
   | { type: 'load-older-events' }
   /** Poll now: the page has just changed something over REST. */
   | { type: 'refresh' }
@@ -63,7 +62,6 @@ const HARMLESS: ReadonlySet<Action['type']> = new Set([
   'acknowledge-alarm',
   'open-approval',
   'follow-workflow',
-  'load-event',
   'load-older-events',
   'refresh',
   'watch-thread',

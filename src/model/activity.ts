@@ -81,3 +81,13 @@ export interface ActivityFacets {
   projects: string[];
   types: string[];
 }
+
+/** One answer of a search of the server's log. It may be empty and yet not the last. */
+export interface ActivityPage {
+  /** The last to arrive comes first. */
+  items: ActivityRow[];
+  /** Leads to older events. Null once the whole log has been searched. */
+  cursor: number | null;
+  /** When the oldest entry that has been searched arrived. Null if the log is empty. */
+  reachedAt: number | null;
+}

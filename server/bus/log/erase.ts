@@ -3,6 +3,7 @@ import { list, parseJson, text } from '../../../src/protocol/json.ts';
 import type { Write } from '../../db/database.ts';
 import { withoutNul } from '../../decisions/rows.ts';
 import { isInLog } from './entry.ts';
+import { dropSummaries } from './searchStretch.ts';
 
 const EVENT_KEY_PREFIX = eventKey('').replace(/\[.*/, '');
 
@@ -31,10 +32,13 @@ export async function eraseEventsOf({ sql }: Write, log: number, requestId: stri
         .$if(column === 'parent', (update) =>
           update.where('id', 'not in', sql.selectFrom('requests').select('id')),
         )
-        .returning('id')
+        .returning(['id', 'seq'])
         .execute();
 
-      for (const row of erased) if (row.id !== null) ids.add(row.id);
+      for (const row of erased) {
+        if (row.id !== null) ids.add(row.id);
+        await dropSummaries(sql, log, { first: row.seq, last: row.seq });
+      }
     }
   }
 }

@@ -185,6 +185,12 @@ describe('access to the log', () => {
       expect((await server.call(`v1/events/${request.eventId}`, undefined, stranger)).status).toBe(
         404,
       );
+      expect((await server.call('v1/activity', undefined, stranger)).body.items).toMatchObject([
+        { id: merge.eventId },
+      ]);
+      expect(
+        (await server.call(`v1/activity/${request.eventId}`, undefined, stranger)).status,
+      ).toBe(404);
       expect((await server.call('v1/requests', undefined, stranger)).body).toMatchObject({
         items: [],
         withheld: expect.stringMatching(/does not let your sign-in/),

@@ -5,6 +5,7 @@ import { useActivity } from '../../store/activity.ts';
 import { exportActivity } from '../../store/activityLookups.ts';
 import { getNow } from '../../store/clock.ts';
 import { reportFailure } from '../../store/overlays.ts';
+import { useHasStoredLog } from '../../store/storedActivity.ts';
 import { Button } from '../../ui/Button.tsx';
 import { download, fileStamp } from '../../ui/download.ts';
 import { TextField } from '../../ui/fields.tsx';
@@ -18,6 +19,7 @@ import { EventList } from './EventList.tsx';
 import { Filters } from './Filters.tsx';
 import { countSet, NO_FILTER } from './filterInUrl.ts';
 import { LoadOlder } from './LoadOlder.tsx';
+import { StoredEvents } from './StoredEvents.tsx';
 import { useFilter } from './useFilter.ts';
 
 export default function ActivityView(): ReactNode {
@@ -25,6 +27,7 @@ export default function ActivityView(): ReactNode {
   const query = useQueryString();
   const selectedKey = useRouteId('/activity');
   const filter = useFilter();
+  const isWholeLog = useHasStoredLog() && query.get('in') === 'log';
 
   return (
     <Split
@@ -33,15 +36,29 @@ export default function ActivityView(): ReactNode {
       onClose={() => navigate(withQuery('/activity', {}, query.toString()))}
     >
       <div className="flex flex-col gap-3">
-        <Toolbar filter={filter} />
-        <Matches filter={filter} />
-        <EventList filter={filter} selectedKey={selectedKey} />
+        <Toolbar filter={filter} isWholeLog={isWholeLog} />
+
+        {isWholeLog ? (
+          <StoredEvents filter={filter} selectedKey={selectedKey} />
+        ) : (
+          <>
+            <Matches filter={filter} />
+            <EventList filter={filter} selectedKey={selectedKey} />
+          </>
+        )}
       </div>
     </Split>
   );
 }
 
-function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
+function Toolbar({
+  filter,
+  isWholeLog,
+}: {
+  filter: ActivityFilter;
+  isWholeLog: boolean;
+}): ReactNode {
+  const hasStoredLog = useHasStoredLog();
   const [asked, setAsked] = useState<boolean>();
   const isRoomy = useMedia('(width >= 64rem) and (height >= 40rem)');
   const open = asked ?? isRoomy;
@@ -64,6 +81,7 @@ function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
           onChange={({ target }) => changeQueryString({ q: target.value }, { replace: true })}
         />
         <FlagFilter name="failed" value="1" label="Failures only" />
+        {hasStoredLog && <FlagFilter name="in" value="log" label="Whole log" />}
         <Button small tone="quiet" aria-expanded={open} onClick={() => setAsked(!open)}>
           Filters{set > 0 && ` · ${set}`}
         </Button>
@@ -72,14 +90,16 @@ function Toolbar({ filter }: { filter: ActivityFilter }): ReactNode {
             Clear
           </Button>
         )}
-        <LoadOlder />
-        <Button
-          small
-          onClick={() => reportFailure('Export', save())}
-          title="Save what matches as JSON Lines"
-        >
-          Export
-        </Button>
+        {!isWholeLog && <LoadOlder />}
+        {!isWholeLog && (
+          <Button
+            small
+            onClick={() => reportFailure('Export', save())}
+            title="Save the matches that this browser holds as JSON Lines"
+          >
+            Export
+          </Button>
+        )}
       </div>
 
       {open && <Filters filter={filter} />}

@@ -1,13 +1,11 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Activity } from '../../model/activity.ts';
 import { agentRoute } from '../../model/agent.ts';
-import { keyOf } from '../../model/item.ts';
 import { parseJson, stringifyJson } from '../../protocol/json.ts';
-import { act } from '../../store/actions.ts';
 import { useEvent } from '../../store/activityLookups.ts';
-import { useLink, useRows } from '../../store/rows.ts';
+import { useLink } from '../../store/rows.ts';
+import { useStoredEvent } from '../../store/storedActivity.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Evidence } from '../../ui/Evidence.tsx';
 import { Facts } from '../../ui/Facts.tsx';
@@ -25,8 +23,10 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
   if (error) return <Problem>{error.message}</Problem>;
   if (event === undefined) return <Loading />;
 
-  if (event === null) return <NotHeld eventKey={eventKey} />;
+  return event === null ? <NotHeld eventKey={eventKey} /> : <WholeEvent event={event} />;
+}
 
+function WholeEvent({ event }: { event: Activity }): ReactNode {
   const original = indented(event.original);
 
   return (
@@ -63,29 +63,11 @@ export function EventDetail({ eventKey }: { eventKey: string }): ReactNode {
 
 /** A link may come from a colleague, or be older than this browser's journal. */
 function NotHeld({ eventKey }: { eventKey: string }): ReactNode {
-  const queryClient = useQueryClient();
-  const link = useRows('links').find(({ id }) => eventKey.startsWith(keyOf(id, '')));
-  const isOnServer = link?.offers.includes('older-events') ?? false;
-
-  const { isLoading, error } = useQuery({
-    queryKey: ['load-event', eventKey, link?.identity?.username],
-    enabled: isOnServer,
-    gcTime: 0,
-
-    async queryFn() {
-      if (link)
-        await act(link.id, {
-          type: 'load-event',
-          eventId: eventKey.slice(keyOf(link.id, '').length),
-        });
-      await queryClient.refetchQueries({ queryKey: ['event'] });
-
-      return null;
-    },
-  });
+  const { data: event, isEnabled: isOnServer, isLoading, error } = useStoredEvent(eventKey);
 
   if (error) return <Problem>{error.message}</Problem>;
   if (isLoading) return <Loading />;
+  if (event) return <WholeEvent event={event} />;
 
   return (
     <Empty>

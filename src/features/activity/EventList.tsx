@@ -1,15 +1,17 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { ActivityFilter, ActivityRow, ActivityWindow } from '../../model/activity.ts';
 import { useRows } from '../../store/rows.ts';
+import { coversBus, useHasStoredLog } from '../../store/storedActivity.ts';
 import { Button } from '../../ui/Button.tsx';
 import { formatCount, formatDateTime, plural } from '../../ui/format.ts';
 import { useScrollElement } from '../../ui/ScrollArea.tsx';
 import { Empty, Loading } from '../../ui/states.tsx';
-import { useQueryString } from '../../ui/url.ts';
+import { changeQueryString, useQueryString } from '../../ui/url.ts';
 import { useWidth } from '../../ui/useWidth.ts';
 import { VirtualList } from '../../ui/VirtualList.tsx';
 import { EventRow } from './EventRow.tsx';
 import { countSet } from './filterInUrl.ts';
+import { StoredEvents } from './StoredEvents.tsx';
 import { useFeed } from './useFeed.ts';
 
 /** In rem. The width is Tailwind's `@xl`, below which a row takes two lines. */
@@ -24,6 +26,7 @@ interface EventListProps {
 export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
   const { window, frozen, hold, resume, showRows } = useFeed(filter);
   const query = useQueryString();
+  const isAlsoStored = useHasStoredLog() && coversBus(filter);
   const scroller = useScrollElement();
   const element = useRef<HTMLDivElement>(null);
   const { rems, remPixels } = useWidth(element);
@@ -68,9 +71,15 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
         </Button>
       </div>
 
-      {window && countSet(filter) > 0 && <Reach reach={window.reach} />}
+      {window && countSet(filter) > 0 && (
+        <Reach reach={window.reach} isAlsoStored={isAlsoStored} hasMatches={window.matching > 0} />
+      )}
       {window === null && <Loading />}
       {window?.matching === 0 && <Empty>{whyEmpty(window.held, filter)}</Empty>}
+
+      {window?.matching === 0 && countSet(filter) > 0 && isAlsoStored && (
+        <StoredEvents filter={filter} selectedKey={selectedKey} />
+      )}
 
       <VirtualList
         aria-label="Events, newest first"
@@ -93,17 +102,37 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
   );
 }
 
-/** A search that finds nothing proves nothing about the time before this. */
-function Reach({ reach }: Pick<ActivityWindow, 'reach'>): ReactNode {
-  const links = useRows('links');
-  if (reach.length === 0) return null;
+interface ReachProps extends Pick<ActivityWindow, 'reach'> {
+  isAlsoStored: boolean;
+  hasMatches: boolean;
+}
 
+/** A search that finds nothing proves nothing about the time before this. */
+function Reach({ reach, isAlsoStored, hasMatches }: ReachProps): ReactNode {
+  const links = useRows('links');
+
+  // Of a stored log, a browser holds a few old events without those between them.
   const spans = reach.map(([source, at]) => {
-    const name = links.find(({ id }) => id === source)?.name ?? source;
-    return `${name} back to ${formatDateTime(at)}`;
+    const link = links.find(({ id }) => id === source);
+    const name = link?.name ?? source;
+
+    return link?.offers.includes('older-events')
+      ? `what this browser holds of ${name}`
+      : `${name} back to ${formatDateTime(at)}`;
   });
 
-  return <p className="py-1 text-muted">Searched {spans.join(', ')}.</p>;
+  if (spans.length === 0) return null;
+
+  return (
+    <p className="py-1 text-muted">
+      Searched {spans.join(', ')}.{' '}
+      {isAlsoStored && hasMatches && (
+        <button type="button" className="link" onClick={() => changeQueryString({ in: 'log' })}>
+          Search the server’s whole log
+        </button>
+      )}
+    </p>
+  );
 }
 
 function whyEmpty(held: number, { unknown }: ActivityFilter): string {

@@ -5,7 +5,7 @@ import { reportFailure } from '../../store/overlays.ts';
 import { useRows } from '../../store/rows.ts';
 import { Button } from '../../ui/Button.tsx';
 
-/** A new browser is sent only the newest events, and a search covers only those that it holds. */
+/** A new browser is sent only the newest events. Tasks, the histogram and Export go by what it holds. */
 export function LoadOlder(): ReactNode {
   const sources = useRows('links').filter(({ offers }) => offers.includes('older-events'));
 
@@ -24,7 +24,7 @@ export function LoadOlder(): ReactNode {
       tone="quiet"
       offBecause={isPending && 'Loading'}
       onClick={() => reportFailure('Load older', mutateAsync())}
-      title="Fetch older events from the server. A search covers only the events that this browser holds."
+      title="Fetch older events from the server into this browser"
     >
       Load older
     </Button>

@@ -3,9 +3,10 @@ import { type RefObject, useEffect } from 'react';
 import { useHistoryState } from 'wouter/use-browser-location';
 import { type Decision, isInPlay } from '../../model/decision.ts';
 import { useRows } from '../../store/rows.ts';
+import { useServerHistoryKey } from '../../store/serverHistoryKey.ts';
 import { useRouteId } from '../../ui/url.ts';
 import { bringIntoView } from './bringIntoView.ts';
-import { fetchLinked, useServerHistoryKey } from './history/serverHistory.ts';
+import { fetchLinked } from './history/serverHistory.ts';
 import { useSourcesLoading } from './queue/useSourcesLoading.ts';
 
 interface LinkedRequest {

@@ -7,8 +7,8 @@ import { agentRow } from '../../sessions/agentRow.ts';
 import { type SessionEvent, textOf } from '../../sessions/event.ts';
 import { sessionEventOf } from '../../sessions/hookEvent.ts';
 import { type Progress, progressAfter, stateAt } from '../../sessions/progress.ts';
-import { isFailure, sentenceOf } from '../../sessions/sentences.ts';
 import { BoundedMap } from '../kit/boundedMap.ts';
+import { hookActivityOf, untitled } from './activity.ts';
 import type { BusEvent } from './input.ts';
 
 const MAX_SESSIONS = 20_000;
@@ -59,10 +59,9 @@ export class HookedSessions {
     const before = this.#records.get(id);
     const isPast = before !== undefined && event.seq <= before.progress.seq;
     const details = detailsAfter(before?.details, event);
-    const unnamed = `${details.project ?? 'Session'} ${id.slice(0, 8)}`;
-    const title = textOf(event, 'title') ?? before?.title ?? unnamed;
+    const title = textOf(event, 'title') ?? before?.title ?? untitled(event, id);
 
-    this.#addActivity(heard, event, title);
+    this.#board.activity.add(hookActivityOf(heard, event, title));
     if (isPast) return false;
 
     this.#records.set(id, {
@@ -137,25 +136,6 @@ export class HookedSessions {
     };
 
     return { row, recheckAt };
-  }
-
-  #addActivity({ id, at, source, original }: BusEvent, event: SessionEvent, name: string): void {
-    this.#board.activity.add({
-      key: keyOf('graymatter', id),
-      id,
-      source: 'graymatter',
-      at,
-      actor: { name, agentKey: keyOf('graymatter', source.key) },
-      type: event.type,
-      summary: sentenceOf(event),
-      project: textOf(event, 'project'),
-      thread: source.key,
-      failed: isFailure(event),
-      shape: 'hook event',
-      flags: [],
-      evidence: [],
-      original,
-    });
   }
 }
 

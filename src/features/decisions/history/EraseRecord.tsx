@@ -4,9 +4,9 @@ import { type Decision, isInPlay } from '../../../model/decision.ts';
 import { useConfig, useReadOnly } from '../../../store/config.ts';
 import { queryClient } from '../../../store/queryClient.ts';
 import { requestApi } from '../../../store/requests.ts';
+import { SERVER_HISTORY } from '../../../store/serverHistoryKey.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Confirm } from '../../../ui/Dialog.tsx';
-import { SERVER_HISTORY } from './serverHistory.ts';
 
 /** Lets an admin erase the server's record of a request that needs nobody any more. */
 export function EraseRecord({ decision }: { decision: Decision }): ReactNode {

@@ -2,32 +2,12 @@ import type { HistoryPage } from '../../../decisions/api.ts';
 import { ServerRefusal } from '../../../decisions/apiClient.ts';
 import { decisionOf } from '../../../decisions/decision.ts';
 import type { Decision } from '../../../model/decision.ts';
-import { useConfig } from '../../../store/config.ts';
-import { useCredentials } from '../../../store/credentials.ts';
 import { requestApi } from '../../../store/requests.ts';
-import { useLiveRows } from '../../../store/rows.ts';
-import { useViewMode } from '../../../store/travel.ts';
 
 export interface ServerPage {
   decisions: Decision[];
   cursor: string | null;
   withheld: string | null;
-}
-
-export const SERVER_HISTORY = 'server history';
-
-/**
- * Begins the key of each query for the server's records, or is null where there are none to ask
- * for. It changes with the sign-in and with each erasure, so that nothing outlives either.
- */
-export function useServerHistoryKey(): unknown[] | null {
-  const { server } = useConfig();
-  const live = useViewMode() === 'live';
-  const person = useCredentials(({ graymatter }) => graymatter?.identity.username);
-  const erasures = useLiveRows('decisions').filter(({ erased }) => erased !== null);
-  const lastErasure = erasures.reduce((newest, { version }) => Math.max(newest, version), 0);
-
-  return server && live ? [SERVER_HISTORY, person, lastErasure] : null;
 }
 
 export async function fetchPage(

@@ -2,8 +2,9 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { Decision } from '../../../model/decision.ts';
 import { useRows } from '../../../store/rows.ts';
+import { useServerHistoryKey } from '../../../store/serverHistoryKey.ts';
 import { historyOf, lastKnownAt } from './records.ts';
-import { fetchAll, fetchPage, type ServerPage, useServerHistoryKey } from './serverHistory.ts';
+import { fetchAll, fetchPage, type ServerPage } from './serverHistory.ts';
 
 const PAGE_SIZE = 100;
 

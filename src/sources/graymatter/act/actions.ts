@@ -43,8 +43,6 @@ export function openActions(link: BusLink): Actions {
         return sendRollCall(link);
       case 'follow-workflow':
         return workflows.set(action.workflowId, action.follow);
-      case 'load-event':
-        return older.loadOne(action.eventId);
       case 'load-older-events':
         return older.loadMore();
       default:

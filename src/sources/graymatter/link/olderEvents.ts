@@ -19,11 +19,6 @@ export class OlderEvents {
     this.#api = new RequestApi(context, context.credential);
   }
 
-  async loadOne(id: string): Promise<Outcome> {
-    await this.#load({ id });
-    return { ok: true };
-  }
-
   /** Goes back through the log until it finds some. */
   async loadMore(): Promise<Outcome> {
     while (this.#cursor !== null) {
