@@ -8,6 +8,7 @@ import {
 } from '../../src/protocol/auditTrail.ts';
 import { digestOf } from '../../src/protocol/digest.ts';
 import type { Database, Sql } from '../db/database.ts';
+import { indexable } from '../db/text.ts';
 import type { ServerSecret } from '../secret.ts';
 
 /** Something that was done, and by whom. It must hold no secret. */
@@ -118,5 +119,5 @@ function lastEntry(sql: Sql): Promise<{ n: number; hash: string } | undefined> {
 }
 
 function subjectOf({ backend, id }: NonNullable<AuditNote['request']>): string {
-  return JSON.stringify([backend, id]);
+  return indexable(JSON.stringify([backend, id]));
 }

@@ -10,9 +10,7 @@ import {
 } from '../../src/decisions/record.ts';
 import { searchTextOf } from '../../src/decisions/search.ts';
 import type { Tables } from '../db/tables.ts';
-
-/** PostgreSQL refuses an index entry of more than about 2,700 bytes. */
-const MAX_ENVIRONMENT_LENGTH = 200;
+import { indexable, withoutNul } from '../db/text.ts';
 
 const storedSchema = v.pipe(v.string(), v.parseJson(), recordSchema);
 
@@ -32,20 +30,15 @@ export function columnsOf(
   return {
     id,
     version,
-    thread: withoutNul(thread),
+    thread: indexable(thread),
     state,
     token,
     open: isOpen(record) ? 1 : 0,
     active: isActive ? 1 : 0,
     due_at: due === null ? null : Math.ceil(due),
     sorted_at: Math.round(closedAt ?? arrivedAt),
-    deployed_to: environment && withoutNul(environment).slice(0, MAX_ENVIRONMENT_LENGTH),
+    deployed_to: environment && indexable(environment),
     search: withoutNul(searchTextOf(decisionOf(record, now))),
     record: JSON.stringify(record),
   };
-}
-
-/** A database's text ends at a NUL, or is refused for holding one. */
-export function withoutNul(text: string): string {
-  return text.replaceAll('\0', ' ');
 }

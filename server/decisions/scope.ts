@@ -1,7 +1,11 @@
 import type { RecordSource } from '../../src/decisions/decision.ts';
 import type { Guardrails } from '../../src/model/config.ts';
 import type { Database } from '../db/database.ts';
+import { indexable } from '../db/text.ts';
 import type { ServerSecret } from '../secret.ts';
+
+/** A backend's name shares an index row with an id. */
+const MAX_NAME_BYTES = 400;
 
 export interface StoreDeps {
   database: Database;
@@ -25,5 +29,6 @@ export function ownBackends(deps: StoreDeps): string[] {
 
 /** Times under a held clock belong with no others. */
 export function backendName(name: string | undefined, heldAt: number | undefined): string {
-  return heldAt === undefined ? (name ?? '') : `${name ?? ''} at ${heldAt}`;
+  const short = indexable(name ?? '', MAX_NAME_BYTES);
+  return heldAt === undefined ? short : `${short} at ${heldAt}`;
 }

@@ -9,6 +9,7 @@ import type { RequestCard } from '../../src/model/decision.ts';
 import type { Write } from '../db/database.ts';
 import { searchCandidates } from '../db/searchIndex.ts';
 import type { Tables } from '../db/tables.ts';
+import { indexable } from '../db/text.ts';
 import { readRecord } from './rows.ts';
 import { backendOf, ownBackends, type StoreDeps } from './scope.ts';
 import { RequestTransaction, type SaveHook } from './transaction.ts';
@@ -231,7 +232,12 @@ function matching(all: Select, query: HistoryQuery): Select {
 
   if (states.length > 0) select = select.where('state', 'in', states);
   if (closedOnly) select = select.where('open', '=', 0);
-  if (threads.length > 0) select = select.where('thread', 'in', threads);
+  if (threads.length > 0)
+    select = select.where(
+      'thread',
+      'in',
+      threads.map((thread) => indexable(thread)),
+    );
   if (query.deployedTo !== undefined) select = select.where('deployed_to', '=', query.deployedTo);
   if (from !== undefined) select = select.where('sorted_at', '>=', from);
   if (to !== undefined) select = select.where('sorted_at', '<=', to);

@@ -10,8 +10,9 @@ import { isOpen, type RequestRecord, takesRetries } from '../../src/decisions/re
 import { dependsOnTeam, type Team, withTeam } from '../../src/decisions/team.ts';
 import type { RequestCard } from '../../src/model/decision.ts';
 import type { Write } from '../db/database.ts';
+import { indexable } from '../db/text.ts';
 import { withReceipts } from './receipts.ts';
-import { columnsOf, readRecord, withoutNul } from './rows.ts';
+import { columnsOf, readRecord } from './rows.ts';
 import { backendOf, ownBackends, type StoreDeps } from './scope.ts';
 import { readTeam, withOwner } from './team.ts';
 
@@ -43,7 +44,7 @@ export class RequestTransaction {
 
   /** `wanted`, or that with a number if another request has it. Backends choose ids on their own. */
   async freeId(wanted: string): Promise<string> {
-    const plain = withoutNul(wanted);
+    const plain = indexable(wanted);
     if (!(await this.#stored(plain))) return plain;
 
     return `${plain}~${await this.#nextVersion()}`;
@@ -112,7 +113,11 @@ export class RequestTransaction {
       .selectFrom('request_keys')
       .select(['key', 'request_id'])
       .where('backend', 'in', ownBackends(this.#deps))
-      .where('key', 'in', keys)
+      .where(
+        'short_key',
+        'in',
+        keys.map((key) => indexable(key)),
+      )
       .execute();
 
     const records = new Map<string, RequestRecord | undefined>();
@@ -135,14 +140,18 @@ export class RequestTransaction {
   ): Promise<void> {
     const backend = backendOf(source, this.#deps);
     const { sql } = this.write;
+    const row = { backend, key, short_key: indexable(key) };
 
     await sql
       .deleteFrom('request_keys')
       .where('backend', '=', backend)
-      .where('key', '=', key)
+      .where('short_key', '=', row.short_key)
       .execute();
     if (id !== null)
-      await sql.insertInto('request_keys').values({ backend, key, request_id: id }).execute();
+      await sql
+        .insertInto('request_keys')
+        .values({ ...row, request_id: id })
+        .execute();
   }
 
   async #withTeam(record: RequestRecord): Promise<RequestRecord> {

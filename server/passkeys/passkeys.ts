@@ -11,6 +11,9 @@ const MAX_PASSKEYS = 20;
 /** Ed25519, ES256 and RS256, by their COSE numbers. */
 export const ALGORITHMS = [-8, -7, -257];
 
+/** The limit of WebAuthn Level 3, section 7.1, which the library does not check. */
+const MAX_ID_BYTES = 1023;
+
 const field = v.pipe(v.string(), v.maxLength(20_000));
 
 export const registrationSchema = v.object({
@@ -54,6 +57,11 @@ export async function verifyRegistration(
   }
 
   const { credential } = result.registrationInfo;
+
+  if (Buffer.from(credential.id, 'base64url').length > MAX_ID_BYTES) {
+    throw new ApiError(400, 'That passkey was not accepted. Its id is too long.');
+  }
+
   const publicKey = Buffer.from(credential.publicKey).toString('base64url');
 
   return { id: credential.id, publicKey, rpId: origin.hostname, counter: credential.counter };

@@ -5,7 +5,7 @@ import { keyedDigestOf } from '../../src/protocol/digest.ts';
 import { type NewRequest, requestContent } from '../../src/protocol/httpRequest.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import { EDIT_TOOLS, withoutRemark } from '../../src/protocol/permission.ts';
-import { withoutNul } from '../decisions/rows.ts';
+import { indexable, withoutNul } from '../db/text.ts';
 
 /** A coding agent's tool call, as far as a standing approval is concerned. */
 export interface ToolCall {
@@ -40,7 +40,7 @@ export function toolCallOf(
   const exact = { host, folder, tool, input: withoutRemark(tool, request.data), files };
 
   return {
-    session: withoutNul(session),
+    session: indexable(session),
     fingerprint: keyedDigestOf(exact, hashKey),
     files,
     offers: [

@@ -14,7 +14,7 @@ import type { Agent } from '../access/caller.ts';
 import { ApiError } from '../apiError.ts';
 import type { Sql } from '../db/database.ts';
 import type { Tables } from '../db/tables.ts';
-import { withoutNul } from '../decisions/rows.ts';
+import { indexable, withoutNul } from '../db/text.ts';
 import { backendOf } from '../decisions/scope.ts';
 import type { RequestStore } from '../decisions/store.ts';
 import type { RequestTransaction, SaveHook } from '../decisions/transaction.ts';
@@ -108,7 +108,7 @@ export class StandingApprovals {
 
   endSession(session: string, agent: Agent): Promise<void> {
     return this.#store.deps.database.write(({ sql }) =>
-      this.#delete(sql, { session: withoutNul(session), token_hash: agent.hash }),
+      this.#delete(sql, { session: indexable(session), token_hash: agent.hash }),
     );
   }
 

@@ -5,7 +5,7 @@ import { ensureProject } from '../workspace/projects.ts';
 import type { CallFields } from './ask.ts';
 import { askInteractive, type InteractiveAsk, type InteractiveFields } from './interactive.ts';
 import { askQuestion, type QuestionAsk, type QuestionFields } from './questions.ts';
-import { askRunPermission, type RunAsk } from './runPermissions.ts';
+import { askRunPermission, type RunAsk, type RunAskFields } from './runPermissions.ts';
 import { askInTerminal, type TerminalAsk } from './terminal.ts';
 
 type FromSession<Fields> = Fields & { session?: SessionScript };
@@ -23,7 +23,7 @@ type FormFields = FromSession<InteractiveFields> & { questions: FormQuestion[] }
 export interface AgentControls {
   session(fields?: SessionFields): SessionScript;
   run(fields?: Partial<Omit<RunFields, 'projectId'>> & { project?: string }): RunScript;
-  askRunPermission(fields?: CallFields & { run?: RunScript }): RunAsk;
+  askRunPermission(fields?: RunAskFields & { run?: RunScript }): RunAsk;
   askInTerminal(fields?: FromSession<CallFields>): TerminalAsk;
   /** Newest only, as are the two below. With nobody watching it goes to the terminal at once. */
   askInteractive(fields?: FromSession<InteractiveFields>): InteractiveAsk;

@@ -8,6 +8,8 @@ import { type Ask, askedCall, awaitAnswer, type CallFields, settle } from './ask
 /** The event's copy is cut here, perhaps before the dangerous part. The run's own is whole. */
 const MAX_EVENT_DISPLAY = 300;
 
+export type RunAskFields = CallFields & { requestId?: string };
+
 export interface RunAsk extends Ask {
   run: RunScript;
   /** Answers as another client would. */
@@ -16,11 +18,14 @@ export interface RunAsk extends Ask {
   withdraw(): void;
 }
 
-export function askRunPermission(db: Database, script: RunScript, fields: CallFields): RunAsk {
+export function askRunPermission(
+  db: Database,
+  script: RunScript,
+  { requestId = randomUUID(), ...fields }: RunAskFields,
+): RunAsk {
   const { rule, ...asked } = askedCall(fields);
   const { tool, input, display, reason } = asked;
   const { id: runId, projectId, sessionId } = script.run;
-  const requestId = randomUUID();
   const call = script.callTool(tool, input);
 
   // The rule fires once for the agent's hook, and again for the run's own check.

@@ -2,7 +2,7 @@ import { idsOf } from '../../../src/decisions/actor.ts';
 import { DEFAULT_TTL_MS } from '../../../src/sources/graymatter/decode/request.ts';
 import type { Database, Write } from '../../db/database.ts';
 import type { Tables } from '../../db/tables.ts';
-import { withoutNul } from '../../decisions/rows.ts';
+import { indexable } from '../../db/text.ts';
 import { eventIn, isInLog } from '../log/entry.ts';
 import { type Added, chunksOf } from '../log/insert.ts';
 import { instanceOfQueue } from './destinations.ts';
@@ -163,7 +163,7 @@ function deliveriesOf({ log, seq, id, at, topic, incoming }: Added): Delivery[] 
     until = at + (event.request?.ttlMs ?? DEFAULT_TTL_MS),
   } = incoming.queued ?? {};
 
-  return [...new Set(to.map(withoutNul))].map((recipient) => ({
+  return [...new Set(to.map((each) => indexable(each)))].map((recipient) => ({
     log,
     seq,
     recipient,

@@ -7,6 +7,7 @@ import { asPerson, type Caller } from '../../access/caller.ts';
 import { ApiError } from '../../apiError.ts';
 import type { Sql } from '../../db/database.ts';
 import type { Tables } from '../../db/tables.ts';
+import { indexable } from '../../db/text.ts';
 import { parseBody, parseInput, wholeNumber } from '../../parseInput.ts';
 import { isInLog } from '../log/entry.ts';
 import type { BuiltInBus } from './builtInBus.ts';
@@ -70,7 +71,7 @@ export function addDirectoryRoutes(app: FastifyInstance, base: string, bus: Buil
     }
 
     const { name: given, ...others } = parseBody(recordSchema, body);
-    const name = maskText(given);
+    const name = indexable(maskText(given));
 
     if (caller.kind === 'agent') await bus.ownership.claim(caller, [name]);
     return { name, fields: JSON.stringify(maskJson(others)), modified_at: now() };

@@ -5,7 +5,7 @@ import { type BusEvent, inputSchema } from '../../../src/sources/graymatter/inpu
 import type { Reading } from '../../../src/sources/graymatter/link/frames.ts';
 import type { LogEntry } from '../../../src/sources/graymatter/link/logProtocol.ts';
 import type { Tables } from '../../db/tables.ts';
-import { withoutNul } from '../../decisions/rows.ts';
+import { indexable } from '../../db/text.ts';
 
 /** A frame, or a gap, on its way into the log. Its `body` is unmasked, and is never stored as it is. */
 export interface Incoming extends Reading {
@@ -54,7 +54,7 @@ export function eventIn({ input }: Pick<Reading, 'input'>): BusEvent | undefined
 }
 
 export function idOf({ input }: Incoming): string | null {
-  return input && 'id' in input ? withoutNul(input.id) : null;
+  return input && 'id' in input ? indexable(input.id) : null;
 }
 
 export function rowOf(incoming: Incoming, log: number, seq: number): Row {
@@ -72,8 +72,8 @@ export function rowOf(incoming: Incoming, log: number, seq: number): Row {
     at: Math.round(at),
     topic,
     id: idOf(incoming),
-    parent: parent === undefined ? null : withoutNul(parent),
-    thread: thread === undefined ? null : withoutNul(thread),
+    parent: parent === undefined ? null : indexable(parent),
+    thread: thread === undefined ? null : indexable(thread),
     slot: slotOf(incoming),
     token,
     audience,
@@ -102,11 +102,11 @@ export function numberedJson({ seq, at, entry }: Row): string {
 
 function slotOf({ input, token }: Incoming): string | null {
   // What a token sends is one instance's registration, and not a list of all.
-  if (input?.kind === 'roster' && token) return withoutNul(`roster ${input.agents[0]?.party.key}`);
+  if (input?.kind === 'roster' && token) return indexable(`roster ${input.agents[0]?.party.key}`);
   if (input?.kind === 'graph' || input?.kind === 'roster') return input.kind;
   if (input?.kind !== 'event' || !SLOTTED_TYPES.has(input.type)) return null;
 
-  return withoutNul(`${input.type} ${input.source.key}`);
+  return indexable(`${input.type} ${input.source.key}`);
 }
 
 /** It is made from the unmasked request, and only a page that listens alone has a use for it. */

@@ -1,7 +1,7 @@
 import { eventKey } from '../../../src/decisions/busEvents.ts';
 import { list, parseJson, text } from '../../../src/protocol/json.ts';
 import type { Write } from '../../db/database.ts';
-import { withoutNul } from '../../decisions/rows.ts';
+import { indexable } from '../../db/text.ts';
 import { isInLog } from './entry.ts';
 import { dropSummaries } from './searchStretch.ts';
 
@@ -26,7 +26,7 @@ export async function eraseEventsOf({ sql }: Write, log: number, requestId: stri
       const erased = await sql
         .updateTable('events')
         .set({ entry: null, sealed: null, sealed_until: null, slot: null, thread: null })
-        .where(column, '=', withoutNul(id))
+        .where(column, '=', indexable(id))
         .where(isInLog(log))
         // One that replaced this request is a request of its own.
         .$if(column === 'parent', (update) =>

@@ -1,7 +1,7 @@
 import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import type { Sql } from '../../db/database.ts';
 import type { Tables } from '../../db/tables.ts';
-import { withoutNul } from '../../decisions/rows.ts';
+import { indexable } from '../../db/text.ts';
 import { isInLog, type Row } from './entry.ts';
 import type { LogState } from './insert.ts';
 
@@ -42,7 +42,7 @@ export class LogReader {
     return this.#sql
       .selectFrom('events')
       .selectAll()
-      .where('id', '=', withoutNul(eventId))
+      .where('id', '=', indexable(eventId))
       .where(isInLog(this.#log))
       .executeTakeFirst();
   }
@@ -51,7 +51,7 @@ export class LogReader {
     return this.#sql
       .selectFrom('events')
       .selectAll()
-      .where('slot', '=', withoutNul(slot))
+      .where('slot', '=', indexable(slot))
       .where(isInLog(this.#log))
       .executeTakeFirst();
   }
@@ -61,7 +61,7 @@ export class LogReader {
     const children = await this.#sql
       .selectFrom('events')
       .select('seq')
-      .where('parent', '=', withoutNul(eventId))
+      .where('parent', '=', indexable(eventId))
       .where(isInLog(this.#log))
       .execute();
 
@@ -73,7 +73,7 @@ export class LogReader {
   async privateThread(thread: string, rows: number): Promise<Row[]> {
     const select = this.#sql
       .selectFrom('events')
-      .where('thread', '=', withoutNul(thread))
+      .where('thread', '=', indexable(thread))
       .where('audience', 'is not', null)
       .where(isInLog(this.#log))
       .orderBy('seq', 'desc');

@@ -3,8 +3,8 @@ import { fields, parseJson } from '../../../src/protocol/json.ts';
 import { unreadableEventOf } from '../../../src/sources/graymatter/decisions/requestEvent.ts';
 import type { BusEvent, BusParty } from '../../../src/sources/graymatter/input.ts';
 import type { Sql, Write } from '../../db/database.ts';
+import { indexable, withoutNul } from '../../db/text.ts';
 import { hearBusEvent } from '../../decisions/busRequests.ts';
-import { withoutNul } from '../../decisions/rows.ts';
 import type { RequestStore } from '../../decisions/store.ts';
 import { type Row, storedEvent } from './entry.ts';
 import { type Added, chunksOf } from './insert.ts';
@@ -91,7 +91,7 @@ async function noteAgents(sql: Sql, log: number, parties: BusParty[]): Promise<v
   const agents = new Map<string, string>();
 
   for (const { instance, key, agentId } of parties) {
-    if (instance && agentId) agents.set(withoutNul(key), withoutNul(agentId));
+    if (instance && agentId) agents.set(indexable(key), withoutNul(agentId));
   }
 
   for (const chunk of chunksOf([...agents])) {
@@ -125,7 +125,7 @@ export async function identifyParty(sql: Sql, log: number, party: BusParty): Pro
     .selectFrom('instance_agents')
     .select('agent')
     .where('log', '=', log)
-    .where('instance', '=', withoutNul(party.key))
+    .where('instance', '=', indexable(party.key))
     .executeTakeFirst();
 
   return known ? { ...party, agentId: known.agent } : party;

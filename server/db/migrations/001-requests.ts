@@ -28,8 +28,8 @@ export interface RequestTables {
     record: string;
   };
 
-  /** The index of `src/decisions/busEvents.ts`. */
-  request_keys: { backend: string; key: string; request_id: string };
+  /** The index of `src/decisions/busEvents.ts`. `short_key` is `indexable(key)`. */
+  request_keys: { backend: string; key: string; short_key: string; request_id: string };
 }
 
 export async function createRequests(schema: SchemaModule): Promise<void> {
@@ -74,8 +74,9 @@ export async function createRequests(schema: SchemaModule): Promise<void> {
     .createTable('request_keys')
     .addColumn('backend', 'text', (column) => column.notNull())
     .addColumn('key', 'text', (column) => column.notNull())
+    .addColumn('short_key', 'text', (column) => column.notNull())
     .addColumn('request_id', 'text', (column) => column.notNull())
-    .addPrimaryKeyConstraint('request_keys_key', ['backend', 'key'])
+    .addPrimaryKeyConstraint('request_keys_key', ['backend', 'short_key'])
     .execute();
 
   await schema.createIndex('request_keys_by_id').on('request_keys').column('request_id').execute();

@@ -9,9 +9,9 @@ const sha256 = (data: string | Buffer) => createHash('sha256').update(data).dige
 const encode = (data: Uint8Array | string) => Buffer.from(data).toString('base64url');
 
 /** One ES256 passkey, and the browser around it. The browser tests use Chromium's own. */
-export function newAuthenticator(home = 'http://localhost') {
+export function newAuthenticator(home = 'http://localhost', idBytes = 16) {
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-  const rawId = randomBytes(16);
+  const rawId = randomBytes(idBytes);
   const id = encode(rawId);
 
   const dataWith = (flags: number) =>
@@ -34,7 +34,7 @@ export function newAuthenticator(home = 'http://localhost') {
       const authData = Buffer.concat([
         dataWith(PRESENT | VERIFIED | HAS_CREDENTIAL),
         Buffer.alloc(16),
-        Buffer.from([0, rawId.length]),
+        Buffer.from([idBytes >> 8, idBytes & 0xff]),
         rawId,
         isoCBOR.encode(key),
       ]);
