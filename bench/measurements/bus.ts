@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RABBIT_ACCOUNT, startRabbit } from '../../e2e/support/rabbitmq.ts';
+import { expect } from '@playwright/test';
+import { RABBIT_ACCOUNT, RABBIT_HOST, startRabbit } from '../../e2e/support/rabbitmq.ts';
 import { eventOf } from '../feeder/traffic.ts';
 import { withDeck } from '../support/deck.ts';
 import type { Measurement } from '../support/figures.ts';
@@ -37,9 +38,20 @@ export const bus: Measurement = async ({ onPostgres }) => {
 
 async function ratesOfRabbit(): Promise<number[]> {
   const rabbit = await startRabbit(1, { usesEveryCore: true });
-  const broker = { url: rabbit.nodes[0]?.url ?? '', signIn: Object.entries(RABBIT_ACCOUNT) };
+  const signIn: Broker['signIn'] = [
+    ['host', RABBIT_HOST],
+    ['login', RABBIT_ACCOUNT.login],
+    ['passcode', RABBIT_ACCOUNT.passcode.replaceAll('\\', '\\\\')],
+  ];
+  const broker = { url: rabbit.nodes[0]?.url ?? '', signIn };
 
-  return ratesOf(broker).finally(() => rabbit.close());
+  try {
+    // It listens before it has loaded its accounts.
+    await expect(async () => (await connect(broker)).close()).toPass({ timeout: 30_000 });
+    return await ratesOf(broker);
+  } finally {
+    await rabbit.close();
+  }
 }
 
 async function ratesOf(broker: Broker): Promise<number[]> {
