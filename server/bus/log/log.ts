@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError } from '../../apiError.ts';
 import type { Write } from '../../db/database.ts';
 import type { RequestStore } from '../../decisions/store.ts';
@@ -22,6 +23,12 @@ interface Waiting {
 const MAX_GROUP = { entries: 1000, size: 4 * 2 ** 20 };
 const MAX_WAITING_SIZE = 32 * 2 ** 20;
 
+/**
+ * A steady stream would be committed entry by entry, and the waits for the disk would leave no time for
+ * votes. So after a commit that calls shared, the next waits this long. A sender on its own never waits.
+ */
+const REST_MS = 5;
+
 /** What an entry costs to hold, beyond its frame. */
 const ENTRY_OVERHEAD = 500;
 
@@ -38,6 +45,7 @@ export class EventLog {
   readonly #hooks: StoreHook[] = [];
   readonly #waiting: Waiting[] = [];
   #waitingSize = 0;
+  #nextCommitAt = 0;
   #flushing: Promise<void> | undefined;
 
   private constructor(state: LogState, store: RequestStore, isClockHeld: boolean) {
@@ -109,9 +117,16 @@ export class EventLog {
 
   async #flush(): Promise<void> {
     while (this.#waiting.length > 0) {
+      const waitMs = this.#nextCommitAt - performance.now();
+      if (waitMs > 0) await sleep(waitMs);
+
       // Lets every socket be read first, and lets other work in between two commits.
       await new Promise(setImmediate);
-      await this.#commit(this.#nextGroup());
+
+      const group = this.#nextGroup();
+      await this.#commit(group);
+
+      if (group.length > 1) this.#nextCommitAt = performance.now() + REST_MS;
     }
 
     this.#flushing = undefined;
