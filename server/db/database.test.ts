@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { sql as raw } from 'kysely';
 import { expect, test, vi } from 'vitest';
 import { agentServer } from '../agents/testing/agentServer.ts';
 import { openTestDatabase, storedText, TEST_SECRET } from '../testing/database.ts';
@@ -39,6 +40,61 @@ test('a transaction that fails leaves nothing, and frees the lock', async () => 
 
   await expect(failing).rejects.toThrow(/unique/i);
   expect(await second.write(({ sql }) => readFact(sql, 'half'))).toBeUndefined();
+});
+
+test('writes that wait together each stand or fall on their own, and see those before them', async () => {
+  const [first, second] = await twoConnections();
+  const committed = [];
+
+  const add = (name, then = () => {}) =>
+    first.write(async ({ sql, afterCommit }) => {
+      afterCommit(() => committed.push(name));
+      await writeFact(sql, 'names', `${(await readFact(sql, 'names')) ?? ''}${name}`);
+      await then(sql);
+    });
+
+  const outcomes = await Promise.allSettled([
+    add('a'),
+    add('b', () => Promise.reject(new Error('Refused'))),
+    add('c'),
+    add('d', (sql) => sql.insertInto('facts').values({ name: 'names', value: '' }).execute()),
+    add('e'),
+  ]);
+
+  expect(outcomes.map(({ reason }) => reason?.message)).toEqual([
+    undefined,
+    'Refused',
+    undefined,
+    expect.stringMatching(/unique/i),
+    undefined,
+  ]);
+  expect(committed).toEqual(['a', 'c', 'e']);
+  expect(await readFact(second.sql, 'names')).toBe('ace');
+});
+
+test('no write is reported as stored when a later one loses their transaction', async () => {
+  const [first, second] = await twoConnections();
+
+  const outcomes = await Promise.allSettled([
+    first.write(({ sql }) => writeFact(sql, 'earlier', 'lost')),
+    first.write(({ sql }) => raw`rollback`.execute(sql)),
+    first.write(({ sql }) => writeFact(sql, 'later', 'lost')),
+  ]);
+
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'rejected']);
+  for (const name of ['earlier', 'later']) expect(await readFact(second.sql, name)).toBeUndefined();
+});
+
+test('a long line of writes leaves time to read sockets', async () => {
+  const [database] = await twoConnections();
+  let written = 0;
+
+  const writes = Array.from({ length: 200 }, () => database.write(async () => written++));
+  await writes[0];
+  await new Promise(setImmediate);
+
+  expect(written).toBeLessThan(200);
+  await Promise.all(writes);
 });
 
 test("another process's write is noticed even if nobody announces it", async () => {

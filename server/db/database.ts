@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Kysely } from 'kysely';
 import { ApiError } from '../apiError.ts';
+import { SharedCommits } from './sharedCommits.ts';
 import type { Tables } from './tables.ts';
 
 export type Sql = Kysely<Tables>;
@@ -50,12 +51,14 @@ export class Database {
   readonly kind: Kind;
   readonly sql: Sql;
   readonly #driver: Driver;
+  readonly #commits: SharedCommits;
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
   constructor(driver: Driver) {
     this.kind = driver.kind;
     this.sql = driver.sql;
     this.#driver = driver;
+    this.#commits = new SharedCommits(driver.writer);
 
     driver.watch((tables) => {
       for (const table of tables ?? this.#changes.eventNames()) this.#changes.emit(table);
@@ -67,9 +70,8 @@ export class Database {
     const changed = new Set<keyof Tables>();
     const actions: (() => void)[] = [];
 
-    const result = await this.#driver.writer
-      .transaction()
-      .execute((sql) =>
+    const result = await this.#commits
+      .run((sql) =>
         work({
           sql,
           changed: (table) => changed.add(table),
@@ -107,7 +109,8 @@ export class Database {
     return this.#driver.purge();
   }
 
-  close(): Promise<void> {
-    return this.#driver.close();
+  async close(): Promise<void> {
+    await this.#commits.finished();
+    await this.#driver.close();
   }
 }

@@ -118,10 +118,9 @@ export class EventLog {
   async #flush(): Promise<void> {
     while (this.#waiting.length > 0) {
       const waitMs = this.#nextCommitAt - performance.now();
-      if (waitMs > 0) await sleep(waitMs);
 
-      // Lets every socket be read first, and lets other work in between two commits.
-      await new Promise(setImmediate);
+      // Either way, every socket is read first.
+      await (waitMs > 0 ? sleep(waitMs) : new Promise(setImmediate));
 
       const group = this.#nextGroup();
       await this.#commit(group);
