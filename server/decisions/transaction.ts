@@ -23,6 +23,8 @@ export type SaveHook = (
   before: RequestRecord | undefined,
 ) => Promise<void>;
 
+type KeySource = 'graymatter' | 'swarmd';
+
 /** Reads and changes requests within one transaction. */
 export class RequestTransaction {
   readonly write: Write;
@@ -97,7 +99,7 @@ export class RequestTransaction {
     const { records, links } = applyEvent(event, (key) => found.get(key), rules);
     const saved: RequestRecord[] = [];
 
-    for (const [key, id] of links) await this.link(key, id);
+    await this.#linkAll(new Map(links), 'graymatter');
 
     for (const record of records) {
       const isNew = event.type === 'request' && record.id === event.draft.id;
@@ -132,26 +134,29 @@ export class RequestTransaction {
     );
   }
 
-  /** Points a key at a request or, with null, removes the key. */
-  async link(
-    key: string,
-    id: string | null,
-    source: 'graymatter' | 'swarmd' = 'graymatter',
-  ): Promise<void> {
+  /** Points a key at a request. */
+  link(key: string, id: string, source: KeySource = 'graymatter'): Promise<void> {
+    return this.#linkAll(new Map([[key, id]]), source);
+  }
+
+  /** Null removes a key. A new request has about ten, so they share their statements. */
+  async #linkAll(links: Map<string, string | null>, source: KeySource): Promise<void> {
+    if (links.size === 0) return;
+
     const backend = backendOf(source, this.#deps);
     const { sql } = this.write;
-    const row = { backend, key, short_key: indexable(key) };
+
+    const shortKeys = [...links.keys()].map((key) => indexable(key));
+    const rows = [...links].flatMap(([key, id]) =>
+      id === null ? [] : [{ backend, key, short_key: indexable(key), request_id: id }],
+    );
 
     await sql
       .deleteFrom('request_keys')
       .where('backend', '=', backend)
-      .where('short_key', '=', row.short_key)
+      .where('short_key', 'in', shortKeys)
       .execute();
-    if (id !== null)
-      await sql
-        .insertInto('request_keys')
-        .values({ ...row, request_id: id })
-        .execute();
+    if (rows.length > 0) await sql.insertInto('request_keys').values(rows).execute();
   }
 
   async #withTeam(record: RequestRecord): Promise<RequestRecord> {
