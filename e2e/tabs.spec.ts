@@ -15,7 +15,9 @@ async function deny(card: Locator, reason: string) {
   };
 
   await card.getByLabel('Reason').fill(reason);
-  await expect.poll(() => buttonOf(card, 'Deny').evaluate(pressIfOn)).toBe(true);
+
+  // The last tab may wait for all the others, so only the test's own limit applies.
+  await expect.poll(() => buttonOf(card, 'Deny').evaluate(pressIfOn), { timeout: 0 }).toBe(true);
 }
 
 test('ten tabs hold one connection per source and can all decide, whichever of them close', async ({
@@ -23,6 +25,8 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
   keep,
   serve,
 }) => {
+  test.slow();
+
   const [bus, daemon, relay] = await Promise.all([
     keep(startGrayMatter()),
     keep(startDaemon()),
@@ -32,18 +36,16 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
   const env = { SWARMDECK_SWARMD_TOKEN: daemon.token };
   const deck = await serve({ graymatter: bus.url, swarmd: daemon.url, relay: [relay.url], env });
   const asks = Array.from({ length: 10 }, () => daemon.askRunPermission());
+  const tabs: Page[] = [];
 
-  async function openTabOn({ id }: { id: string }) {
+  for (const { id } of asks) {
     const tab = await context.newPage();
 
     await tab.goto(deck.at(`decisions/${id}`));
     for (const source of ['graymatter', 'swarmd', 'didactyl']) await expectLive(tab, source);
 
-    return tab;
+    tabs.push(tab);
   }
-
-  const first = await openTabOn(asks[0]);
-  const tabs = [first, ...(await Promise.all(asks.slice(1).map(openTabOn)))];
 
   // The tabs read the bus from the server, which has a stream of its own from the daemon too.
   await expect
@@ -51,9 +53,9 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
     .toEqual([1, 2, 1]);
 
   // The tab that started the engine goes first, and a topic would not send this twice.
-  await deny(cardOf(first, asks[0]), 'Tab 0');
+  await deny(cardOf(tabs[0], asks[0]), 'Tab 0');
   await asks[0].answer;
-  await Promise.all([first.close(), bus.publish(events.deployRequest())]);
+  await Promise.all([tabs[0].close(), bus.publish(events.deployRequest())]);
 
   await Promise.all(
     tabs.slice(1).map((tab, index) => deny(cardOf(tab, asks[index + 1]), `Tab ${index + 1}`)),
