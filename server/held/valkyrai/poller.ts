@@ -8,7 +8,10 @@ import { recordApproval } from './record.ts';
 
 const INTERVAL_MS = 5000;
 
-/** Records approvals as they open and close, under the server's own sign-in. */
+/**
+ * Records approvals as they open and close, under the server's own sign-in. Each server does so, with
+ * no lease: ValkyrAI keeps the state, so reading it twice doubles nothing.
+ */
 export class ApprovalPoller {
   readonly #store: RequestStore;
   readonly #client: ApprovalClient;
@@ -47,8 +50,9 @@ export class ApprovalPoller {
   }
 
   async #follow(id: string): Promise<string | undefined> {
+    const version = await this.#store.newestVersion();
     const reading = await this.#client.read(id);
-    if (reading.ok) return (await recordApproval(this.#store, this.#client, reading)).id;
+    if (reading.ok) return (await recordApproval(this.#store, this.#client, reading, version)).id;
 
     const recordId = this.#readable.get(id);
     if (recordId === undefined || reading.status !== 404) return recordId;

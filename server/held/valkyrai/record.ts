@@ -39,11 +39,15 @@ export function actionOf({ actionDigest }: Approval, { secret }: StoreDeps): str
   return keyedDigestOf(actionDigest ?? null, secret.hashKey);
 }
 
-/** Stores what ValkyrAI says of an approval. An action that has changed is a new request. */
+/**
+ * Stores what ValkyrAI says of an approval. An action that has changed is a new request. A record
+ * that has changed since `versionBefore` may rest on a later reading than this, and is left as it is.
+ */
 export async function recordApproval(
   store: RequestStore,
   client: ApprovalClient,
   reading: Reading,
+  versionBefore = Number.POSITIVE_INFINITY,
 ): Promise<RequestRecord> {
   const { approval } = reading;
   const { guardrails } = store.deps;
@@ -55,6 +59,7 @@ export async function recordApproval(
   return store.change(async (requests) => {
     const newest = (await requests.lookUp([key])).get(key);
     const held = newest && (await requests.get(newest.id));
+    if (held && held.version > versionBefore) return held;
 
     const agents = new Map(held && envelopeIn(held).agents);
     const context = { guardrails, roster: rosterOf(live, agents), attempt: undefined, now };
