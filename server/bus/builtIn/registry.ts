@@ -5,7 +5,7 @@ import { isAgent } from '../../../src/sources/graymatter/agents/agentState.ts';
 import type { Sighting } from '../../../src/sources/graymatter/input.ts';
 import { readBody } from '../../../src/sources/graymatter/link/frames.ts';
 import type { Agent } from '../../access/caller.ts';
-import { type Row, storedInput } from '../log/entry.ts';
+import { type BriefRow, storedInput } from '../log/entry.ts';
 import type { EventLog } from '../log/log.ts';
 import { refusalOf } from './admit.ts';
 import type { BuiltInBus } from './builtInBus.ts';
@@ -70,7 +70,7 @@ export async function listInstances({ reader }: EventLog): Promise<Instance[]> {
   return [...instances.values()];
 }
 
-function sightingsIn(row: Row): Sighting[] {
+function sightingsIn(row: BriefRow): Sighting[] {
   const input = row.audience === null ? storedInput(row) : undefined;
 
   if (input?.kind === 'roster') return input.agents;

@@ -25,6 +25,9 @@ export interface Incoming extends Reading {
 
 export type Row = Tables['events'];
 
+/** What it takes to pass an entry on, and to tell who may read it. */
+export type BriefRow = Pick<Row, 'seq' | 'at' | 'topic' | 'audience' | 'entry'>;
+
 /** A row as it goes to those who follow the log. One that this process has just stored has its frame. */
 export interface Stored extends Row {
   incoming?: Incoming;
@@ -96,7 +99,7 @@ export function storedEvent(row: Pick<Row, 'entry'>): BusEvent | undefined {
 }
 
 /** A `NumberedEntry` as JSON, made without parsing what is stored. */
-export function numberedJson({ seq, at, entry }: Row): string {
+export function numberedJson({ seq, at, entry }: BriefRow): string {
   return `{"seq":${seq},"at":${at},"entry":${entry ?? '{}'}}`;
 }
 

@@ -2,7 +2,7 @@ import { sql as raw, type SelectQueryBuilder } from 'kysely';
 import type { Sql } from '../../db/database.ts';
 import type { Tables } from '../../db/tables.ts';
 import { indexable } from '../../db/text.ts';
-import { isInLog, type Row } from './entry.ts';
+import { type BriefRow, isInLog, type Row } from './entry.ts';
 import type { LogState } from './insert.ts';
 
 export interface Limit {
@@ -115,29 +115,37 @@ export class LogReader {
   }
 
   /** Each agent's newest presence events and the newest graph and roster, within a range. */
-  async *slotted(after: number, until: number): AsyncGenerator<Row[]> {
-    const found = await this.#sql
+  slotted(after: number, until: number): AsyncGenerator<BriefRow[]> {
+    const select = this.#sql
       .selectFrom('events')
-      .select('seq')
       .where('slot', '>', '')
       .where(isInLog(this.#log))
-      .where(raw<boolean>`seq + 0 between ${after + 1} and ${until}`)
-      .execute();
+      .where(raw<boolean>`seq + 0 between ${after + 1} and ${until}`);
 
-    const seqs = found.map(({ seq }) => seq).sort((first, second) => first - second);
+    return this.#inBrief(select);
+  }
 
-    for (let start = 0; start < seqs.length; ) {
-      const next = seqs.slice(start, start + PAGE.rows);
-      const page = await within(this.#on('all').where('seq', 'in', next).orderBy('seq'), PAGE);
-
-      yield await this.rowsAt(page.seqs);
-      start += page.isAll ? next.length : next.indexOf(page.seqs.at(-1) ?? 0) + 1;
-    }
+  /** Every row of a range that `startOfNewest` has bounded. */
+  between(after: number, until: number): AsyncGenerator<BriefRow[]> {
+    return this.#inBrief(this.#on('all').where('seq', '>', after).where('seq', '<=', until));
   }
 
   async rowsAt(seqs: number[]): Promise<Row[]> {
     if (seqs.length === 0) return [];
     return this.#on('all').selectAll().where('seq', 'in', seqs).orderBy('seq').execute();
+  }
+
+  /** In order. Reading a row costs by the column, so these are much quicker than whole ones. */
+  async *#inBrief(select: Select): AsyncGenerator<BriefRow[]> {
+    const sizes = await select.select(['seq', 'bytes']).execute();
+
+    for (const seqs of inPages(sizes.sort((first, second) => first.seq - second.seq))) {
+      yield await this.#on('all')
+        .select(['seq', 'at', 'topic', 'audience', 'entry'])
+        .where('seq', 'in', seqs)
+        .orderBy('seq')
+        .execute();
+    }
   }
 
   #on(topics: Topics): Select {
@@ -163,4 +171,20 @@ async function within(select: Select, limit: Limit): Promise<{ seqs: number[]; i
   }
 
   return { seqs, isAll: seqs.length === sizes.length };
+}
+
+function* inPages(sizes: { seq: number; bytes: number }[]): Generator<number[]> {
+  let seqs: number[] = [];
+  let total = 0;
+
+  for (const { seq, bytes } of sizes) {
+    seqs.push(seq);
+    total += bytes;
+    if (seqs.length < PAGE.rows && total < PAGE.bytes) continue;
+
+    yield seqs;
+    [seqs, total] = [[], 0];
+  }
+
+  if (seqs.length > 0) yield seqs;
 }

@@ -4,7 +4,7 @@ import { type Header, headerOf } from '../../../src/protocol/stomp.ts';
 import type { BusStatus, LogMessage } from '../../../src/sources/graymatter/link/logProtocol.ts';
 import { FIXED_TOPICS } from '../../../src/sources/graymatter/link/subscriptions.ts';
 import { type EventBus, includesTopic } from '../eventBus.ts';
-import { numberedJson, type Row } from '../log/entry.ts';
+import { type BriefRow, numberedJson } from '../log/entry.ts';
 import { followLog } from '../log/follow.ts';
 import type { Limit, Topics } from '../log/reader.ts';
 import { type Subscription, sinceOf } from './connection.ts';
@@ -46,7 +46,7 @@ export async function serveLog(subscription: Subscription, reading: LogReading):
   const tell = (message: LogMessage): void => post(JSON.stringify(message), 0);
   const tellStatus = (): void => tell({ type: 'status', status: statusFor(bus.status(), topics) });
 
-  function send(rows: Row[]): void {
+  function send(rows: BriefRow[]): void {
     const readable = rows.filter(({ topic }) => includesTopic(topics, topic));
     let entries = '';
 
@@ -59,12 +59,21 @@ export async function serveLog(subscription: Subscription, reading: LogReading):
     }
   }
 
-  const { since, start, gap } = await whereToStart(subscription, name, reading);
+  const { since, start, head, gap } = await whereToStart(subscription, name, reading);
   tell({ type: 'start', log: name, gap });
 
-  for await (const rows of start > since ? bus.log.reader.slotted(since, start) : []) {
-    send(rows);
-    await peer.drained();
+  const { reader } = bus.log;
+
+  for (const pages of [
+    start > since ? reader.slotted(since, start) : [],
+    reader.between(start, head),
+  ]) {
+    for await (const rows of pages) {
+      if (signal.aborted) return;
+
+      send(rows);
+      await peer.drained();
+    }
   }
 
   const stopTelling = bus.onStatus(() => isCurrent && tellStatus());
@@ -76,7 +85,7 @@ export async function serveLog(subscription: Subscription, reading: LogReading):
 
   await followLog(bus.log, {
     topics: 'all',
-    since: start,
+    since: Math.max(start, head),
     outlet: peer,
     signal,
     send,
@@ -89,7 +98,7 @@ async function whereToStart(
   { frame }: Subscription,
   name: string,
   { bus: { log }, now }: LogReading,
-): Promise<{ since: number; start: number; gap?: Gap | undefined }> {
+): Promise<{ since: number; start: number; head: number; gap?: Gap | undefined }> {
   const asked = sinceOf(frame);
   const lastRead = headerOf(frame, 'log') ?? name;
   const { head, pruned } = await log.reader.state();
@@ -106,13 +115,13 @@ async function whereToStart(
       'Too much happened while this browser was away. Activity can load the rest.') ||
     (resumes && pruned > since && 'The server no longer keeps some of what this browser missed.');
 
-  if (!reason) return { since, start };
+  if (!reason) return { since, start, head };
 
   const [first] = (await log.reader.pageAfter(Math.max(start, pruned), head, 'all')).rows;
   const [last] = resumes ? (await log.reader.pageBefore(since + 1, 'all', 1)).rows : [];
   const to = (isSameLog ? first?.at : undefined) ?? now();
 
-  return { since, start, gap: { from: last?.at ?? to, to, reason } };
+  return { since, start, head, gap: { from: last?.at ?? to, to, reason } };
 }
 
 function statusFor(status: BusStatus, topics: Topics): BusStatus {

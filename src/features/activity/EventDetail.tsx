@@ -72,7 +72,7 @@ function NotHeld({ eventKey }: { eventKey: string }): ReactNode {
   return (
     <Empty>
       {isOnServer
-        ? 'Neither this browser nor the server holds that event. It may be too old, erased, or on a topic that you may not read.'
+        ? 'Neither this browser nor the server’s log holds that event. It may be too old, erased, or on a topic that you may not read.'
         : 'This browser does not hold that event. It may be older than its history.'}
     </Empty>
   );
