@@ -2,6 +2,7 @@ import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
 import { openDB } from 'idb';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { isFinished } from '../model/task.ts';
 import { testConfig } from '../model/testing/harness.ts';
 import { Engine } from './engine.ts';
 import storedChunks from './samples/browser-journal-v1.json' with { type: 'json' };
@@ -135,13 +136,13 @@ describe('a recording', () => {
   it('that ends within a gap still shows it', async () => {
     const whole = await open(new Blob([recording]));
     const [gap] = whole.span().gaps;
-    const excerpt = await open(exportRecording(whole, from, gap.from + 500));
+    const excerpt = await open(await exportRecording(whole, from, gap.from + 500));
 
     expect(gap).toMatchObject({ source: 'GrayMatter', from: 1798715005229, to: 1798715006821 });
     expect(excerpt.span().gaps).toEqual([{ ...gap, to: gap.from + 500 }]);
   });
 
-  it('of any span shows the same decisions, tasks and agents as the whole', async () => {
+  it('of any span shows the same open decisions, unfinished tasks and bus agents', async () => {
     const whole = await open(new Blob([recording]));
     const moments = recording
       .trim()
@@ -150,13 +151,17 @@ describe('a recording', () => {
       .map((line) => JSON.parse(line).at);
 
     const shown = ({ board }) => ({
-      decisions: new Set(board.decisions.all()),
-      tasks: new Set(board.tasks.all().map(({ key, status }) => `${key} ${status}`)),
-      agents: new Set(board.agents.all().map(({ key, presence }) => `${key} ${presence}`)),
+      decisions: new Set(board.decisions.all().filter((row) => row.open)),
+      tasks: new Set(
+        board.tasks.all().flatMap(({ key, status }) => (isFinished(status) ? [] : key + status)),
+      ),
+      agents: new Set(
+        board.agents.all().flatMap((row) => (row.directory ? row.key + row.presence : [])),
+      ),
     });
 
     for (const start of new Set(moments.filter((at) => at >= from))) {
-      const excerpt = await open(exportRecording(whole, start, to));
+      const excerpt = await open(await exportRecording(whole, start, to));
 
       for (const at of [start, to]) {
         for (const player of [whole, excerpt]) player.seek(at);

@@ -1,3 +1,4 @@
+import type { Board } from '../model/board.ts';
 import type { SourceId } from '../model/item.ts';
 import type { OpenSource, Source } from '../model/source.ts';
 import { createBoard, type EngineBoard } from './board.ts';
@@ -17,6 +18,7 @@ export class Replay {
   readonly #sources = new Map<SourceId, { source: OpenSource; link: LinkRecord }>();
   readonly #entries: Entry[];
   #played = 0;
+  #isPlayingPart = false;
 
   at = -Infinity;
   unreadable: number;
@@ -26,12 +28,21 @@ export class Replay {
     this.unreadable = unreadable;
     this.board = createBoard((id, what, count) => this.#sources.get(id)?.link.evicted(what, count));
 
+    const activity: Board['activity'] = {
+      add: (event) => {
+        if (!this.#isPlayingPart) this.board.activity.add(event);
+      },
+    };
+
     for (const { registration, source } of sources) {
       const link = new LinkRecord(registration.id, registration.name(config), from);
 
       // Retention may have dropped the entry in which the link came up.
       link.report({ state: 'live' }, from);
-      this.#sources.set(registration.id, { source: source.open(config, this.board), link });
+      this.#sources.set(registration.id, {
+        source: source.open(config, { ...this.board, activity }),
+        link,
+      });
     }
   }
 
@@ -41,7 +52,9 @@ export class Replay {
       next && next.at <= at;
       next = this.#entries[this.#played]
     ) {
+      this.#isPlayingPart = 'input' in next && next.partial === true;
       this.#play(next);
+      this.#isPlayingPart = false;
       this.#played += 1;
     }
 

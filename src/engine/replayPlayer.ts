@@ -64,8 +64,8 @@ export class ReplayPlayer {
     this.#replay.advanceTo(at);
   }
 
-  excerpt(from: number, to: number): Recording {
-    return excerptOf(this.#recording, from, to);
+  excerpt(from: number, to: number): Promise<Recording> {
+    return excerptOf(this.#recording, this.#sources, from, to);
   }
 
   #gaps(): ReplayGap[] {

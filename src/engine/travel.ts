@@ -82,6 +82,10 @@ async function remasked(entries: Entry[], { sources }: Engine): Promise<Entry[]>
   });
 }
 
-export function exportRecording(player: ReplayPlayer, from: number, to: number): Blob {
-  return new Blob(writeRecording(player.excerpt(from, to)), { type: 'application/jsonl' });
+export async function exportRecording(
+  player: ReplayPlayer,
+  from: number,
+  to: number,
+): Promise<Blob> {
+  return new Blob(writeRecording(await player.excerpt(from, to)), { type: 'application/jsonl' });
 }

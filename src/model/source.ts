@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import type { Action, Failure, Outcome } from './action.ts';
 import type { Board } from './board.ts';
 import type { Config } from './config.ts';
+import type { Arrival, Excerpter, Span } from './excerpt.ts';
 import type { Gap, Identity, LinkStatus } from './link.ts';
 
 /** Folds a source's inputs into rows. It does no I/O, sets no timer and reads no clock. */
@@ -125,6 +126,8 @@ export interface SourceDefinition<Input, State extends Reducer<Input>> {
   inputSchema: v.GenericSchema<unknown, Input>;
   createReducer(config: Config, board: Board): State;
   connect(context: SourceContext<Input, State>): Connection;
+  /** Without it, a recording holds nothing from before its span. */
+  excerpt?: Excerpter<Input>;
   signIn?: SignIn;
   stored?: StoredInputs;
   checkRecording?: RecordingCheck;
@@ -148,6 +151,7 @@ export interface OpenSource extends SealedReducer {
 
 export interface Source {
   open(config: Config, board: Board): OpenSource;
+  excerpt: Excerpter;
   signIn?: SignIn;
   stored?: StoredInputs;
   checkRecording?: RecordingCheck;
@@ -165,8 +169,18 @@ export function defineSource<Input, State extends Reducer<Input>>(
     };
   }
 
+  /** An input that cannot be read is left out, since nothing can tell what it gives away. */
+  async function excerpt(stored: Arrival[], span: Span): Promise<Arrival[]> {
+    const inputs = stored.flatMap((each) => {
+      const parsed = v.safeParse(definition.inputSchema, each.input);
+      return parsed.success ? { ...each, input: parsed.output } : [];
+    });
+
+    return definition.excerpt?.(inputs, span) ?? inputs.filter(({ at }) => at >= span.from);
+  }
+
   const { signIn, stored, checkRecording } = definition;
-  return { open, signIn, stored, checkRecording };
+  return { open, excerpt, signIn, stored, checkRecording };
 }
 
 export function seal<Input>(

@@ -1,19 +1,22 @@
-import type { SessionState } from '../model/session.ts';
+import * as v from 'valibot';
+import { SESSION_STATES, type SessionState } from '../model/session.ts';
 import { endsSession, endsTurn, type SessionEvent, textOf } from './event.ts';
 
 /** The daemon's own threshold. No event says that a session has gone idle. */
 export const IDLE_AFTER_MS = 10 * 60_000;
 
-/** What a session's events add up to. */
-export interface Progress {
-  seq: number;
-  at: number;
-  state: SessionState;
-  doing: string | null;
-  folder: string | null;
-  toolCalls: number;
-  subagents: number;
-}
+/** What a session's events add up to. Recordings store it. */
+export const progressSchema = v.object({
+  seq: v.number(),
+  at: v.number(),
+  state: v.picklist(SESSION_STATES),
+  doing: v.nullable(v.string()),
+  folder: v.nullable(v.string()),
+  toolCalls: v.number(),
+  subagents: v.number(),
+});
+
+export type Progress = v.InferOutput<typeof progressSchema>;
 
 export function progressAfter(before: Progress | null, event: SessionEvent, at: number): Progress {
   const started = Number(event.type === 'subagent.started');

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { InputEdit } from '../../model/source.ts';
 import { SOURCE_IDS } from '../../sources/config.ts';
 
-/** The version of the entries below, wherever they are kept: browser, server or recording. */
+/** The version of the entries below, in a browser or in a recording. */
 export const JOURNAL_VERSION = 1;
 
 /** Rises when what was stored before must be masked afresh. */
@@ -15,7 +15,7 @@ const stamp = { at: time, source: v.picklist(SOURCE_IDS) };
 
 /** Something that a source took in, a gap that it reported, or a change in its link. */
 export const entrySchema = v.union([
-  v.object({ ...stamp, input: v.nonOptional(v.unknown()) }),
+  v.object({ ...stamp, input: v.nonOptional(v.unknown()), partial: v.optional(v.boolean()) }),
   v.object({ ...stamp, gap: v.object({ from: time, to: time, reason: v.string() }) }),
   v.object({ ...stamp, link: v.picklist(['connecting', 'live', 'stalled', 'down', 'sign-in']) }),
 ]);

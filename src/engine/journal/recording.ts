@@ -14,7 +14,7 @@ export interface Recording {
   from: number;
   to: number;
   config: Config;
-  /** Those before `from` are what the state at `from` rests on. */
+  /** Those before `from` give the state at `from`. */
   entries: Entry[];
   /** How many entries could not be read, here or in what this was made from. */
   unreadable: number;

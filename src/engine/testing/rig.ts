@@ -60,6 +60,8 @@ export async function startRig({
       context.report({ state: 'live' });
       return { act, wake, close() {} };
     },
+    excerpt: async (inputs, { from }) =>
+      inputs.filter(({ at, input }) => at >= from || input.kind !== 'noise'),
     signIn: async (_network, username, password) =>
       password === 'right'
         ? { ok: true, credential: credentialOf(username) }

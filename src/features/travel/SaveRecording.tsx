@@ -18,7 +18,7 @@ export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps)
   const [toText, setTo] = useState(fieldValue(span.to));
 
   // The fields hold whole seconds, and the last one is included.
-  const from = Math.max(span.from, Date.parse(fromText));
+  const from = Date.parse(fromText);
   const to = Math.min(span.to, Date.parse(toText) + 999);
 
   const save = useMutation({
@@ -33,7 +33,10 @@ export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps)
     <Confirm
       title="Export a recording"
       action="Save"
-      offBecause={!(from <= to) && 'Choose a span within the journal that starts before it ends.'}
+      offBecause={
+        !(Math.max(from, span.from) <= to) &&
+        'Choose a span within the journal that starts before it ends.'
+      }
       error={save.error?.message}
       onConfirm={() => save.mutate()}
       onClose={onClose}
@@ -41,7 +44,7 @@ export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps)
       <div className="flex flex-wrap gap-3">
         <TextField
           {...TIME}
-          label="Play from"
+          label="From"
           value={fromText}
           onChange={({ target }) => setFrom(target.value)}
         />
@@ -53,9 +56,9 @@ export function SaveRecording({ travel: { span }, onClose }: SaveRecordingProps)
         />
       </div>
       <p className="text-muted">
-        The file holds every command and message in the journal up to the end of this span, those
-        before its start included, so that each moment plays as it was. Secrets that Swarmdeck
-        recognises are already masked. Drop it on any Swarmdeck to study it.
+        The file holds this span’s events. From before it, it holds only what goes on in it: agents,
+        unfinished tasks, open requests and the threads that are written to. Secrets that Swarmdeck
+        recognises are masked. Drop it on any Swarmdeck to study it.
       </p>
     </Confirm>
   );

@@ -8,5 +8,6 @@ export const didactyl = defineSource({
   inputSchema,
   createReducer: (config, board) => new DidactylReducer(config, board),
   connect: (context) => new DidactylConnection(context),
+  excerpt: async (inputs, span) => (await import('./excerpt.ts')).excerpt(inputs, span),
   checkRecording,
 });

@@ -6,21 +6,16 @@ import type { Session } from '../../model/session.ts';
 import { agentRow } from '../../sessions/agentRow.ts';
 import { type SessionEvent, textOf } from '../../sessions/event.ts';
 import { sessionEventOf } from '../../sessions/hookEvent.ts';
-import { type Progress, progressAfter, stateAt } from '../../sessions/progress.ts';
+import { progressAfter, stateAt } from '../../sessions/progress.ts';
 import { BoundedMap } from '../kit/boundedMap.ts';
 import { hookActivityOf, untitled } from './activity.ts';
-import type { BusEvent } from './input.ts';
+import type { BusEvent, CarriedSession } from './input.ts';
 
 const MAX_SESSIONS = 20_000;
 
-type Details = Pick<Session, 'agent' | 'model' | 'branch' | 'machine' | 'project'>;
+type Details = CarriedSession['details'];
 
-interface SessionRecord {
-  title: string;
-  owner: string;
-  startedAt: number;
-  details: Details;
-  progress: Progress;
+interface SessionRecord extends Omit<CarriedSession, 'kind' | 'id'> {
   pulse: number[];
 }
 
@@ -64,7 +59,7 @@ export class HookedSessions {
     this.#board.activity.add(hookActivityOf(heard, event, title));
     if (isPast) return false;
 
-    this.#records.set(id, {
+    this.#put(id, {
       title,
       owner,
       startedAt: before?.startedAt ?? at,
@@ -73,10 +68,20 @@ export class HookedSessions {
       pulse: withBeat(before?.pulse ?? [], at),
     });
 
-    this.#isHidden.set(id, this.#isDaemons(id));
-    this.#touch(id);
-
     return true;
+  }
+
+  /** A session as a recording starts with it, which leaves out what it last did. */
+  carried(id: string): CarriedSession | undefined {
+    const record = this.#records.get(id);
+    if (record === undefined) return undefined;
+
+    const { pulse: _, progress, ...others } = record;
+    return { kind: 'session', id, ...others, progress: { ...progress, doing: null } };
+  }
+
+  resume({ kind: _, id, ...record }: CarriedSession): void {
+    this.#put(id, { ...record, pulse: [] });
   }
 
   publish(now: number): void {
@@ -85,6 +90,12 @@ export class HookedSessions {
     this.#sessions.publish(now);
     this.#agents.publish(now);
     this.#rowsOnBoard = this.#board.sessions.size;
+  }
+
+  #put(id: string, record: SessionRecord): void {
+    this.#records.set(id, record);
+    this.#isHidden.set(id, this.#isDaemons(id));
+    this.#touch(id);
   }
 
   #followDaemon(): void {

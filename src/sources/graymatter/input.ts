@@ -5,6 +5,7 @@ import { termsSchema } from '../../decisions/guardrails.ts';
 import { guardrailsSchema } from '../../model/config.ts';
 import { fields } from '../../protocol/json.ts';
 import { receiptClaimsSchema } from '../../protocol/receiptClaims.ts';
+import { progressSchema } from '../../sessions/progress.ts';
 
 /*
  * What this source journals. It is a stored format: add optional fields and new kinds, and change
@@ -105,6 +106,18 @@ const sightingSchema = v.object({
   party: actorSchema,
   at: v.nullable(v.number()),
   traits: traitsSchema,
+  /** In a recording: what the agent's events before its span had shown. */
+  heard: v.optional(
+    v.object({
+      gone: v.boolean(),
+      project: text,
+      /** When it last did something other than show its presence. */
+      actedAt: v.optional(v.number()),
+      clockFault: v.optional(v.picklist(['ahead', 'behind'])),
+      usedCurrentEnvelope: v.boolean(),
+      usedLegacyEnvelope: v.boolean(),
+    }),
+  ),
 });
 
 const rosterSchema = v.object({ kind: v.literal('roster'), agents: v.array(sightingSchema) });
@@ -210,7 +223,19 @@ const unreadableSchema = v.object({
 /** How far this browser has read in the server's log. */
 const positionSchema = v.object({ kind: v.literal('position'), log: v.string(), seq: v.number() });
 
+/** In a recording: a hooked session as it stood at the span's start. */
+const sessionSchema = v.object({
+  kind: v.literal('session'),
+  id: v.string(),
+  title: v.string(),
+  owner: v.string(),
+  startedAt: v.number(),
+  details: v.object({ agent: label, model: label, branch: label, machine: label, project: label }),
+  progress: progressSchema,
+});
+
 const otherSchema = v.variant('kind', [
+  sessionSchema,
   rosterSchema,
   graphSchema,
   directorySchema,
@@ -243,3 +268,4 @@ export type Acknowledgement = v.InferOutput<typeof acknowledgementSchema>;
 export type UnreadableRequest = v.InferOutput<typeof unreadableSchema>;
 export type CommandInput = v.InferOutput<typeof commandSchema>;
 export type LogPosition = v.InferOutput<typeof positionSchema>;
+export type CarriedSession = v.InferOutput<typeof sessionSchema>;

@@ -28,11 +28,11 @@ export class BusReducer implements Reducer<Input> {
   readonly timelines: Timelines;
   readonly decisions: DecisionIndex;
   readonly requests: OwnRequests;
+  readonly hooked: HookedSessions;
   position: LogPosition | undefined;
 
   readonly #config: Config;
   readonly #board: Board;
-  readonly #hooked: HookedSessions;
   readonly #agents: Projection<Agent>;
   readonly #tasks: Projection<Task>;
   readonly #decisions: Projection<Decision>;
@@ -48,7 +48,7 @@ export class BusReducer implements Reducer<Input> {
   constructor(config: Config, board: Board, openRequests: OpenRequests) {
     this.#config = config;
     this.#board = board;
-    this.#hooked = new HookedSessions(board);
+    this.hooked = new HookedSessions(board);
     this.#agents = new Projection(board.agents, (id, now) => agentRow(this, id, now));
     this.#tasks = new Projection(board.tasks, (id, now) => this.taskOf(id, now));
     this.#decisions = new Projection(board.decisions, (id, now) =>
@@ -93,6 +93,9 @@ export class BusReducer implements Reducer<Input> {
         return this.#applyEvent(input, arrivedAt);
       case 'roster':
         return input.agents.map((sighting) => this.roster.applySighting(sighting)).includes(true);
+      case 'session':
+        this.hooked.resume(input);
+        return true;
       case 'graph':
         return this.#draw(input, arrivedAt);
       case 'directory':
@@ -139,7 +142,7 @@ export class BusReducer implements Reducer<Input> {
     this.#fleetChanged = false;
 
     this.requests.catchUp();
-    this.#hooked.publish(now);
+    this.hooked.publish(now);
     this.#agents.publish(now);
     this.#tasks.publish(now);
     this.#decisions.publish(now);
@@ -197,8 +200,7 @@ export class BusReducer implements Reducer<Input> {
   #applyEvent(event: BusEvent, arrivedAt: number): boolean {
     const isClockHeld = this.#config.now !== undefined;
     const at = isClockHeld ? event.at : arrivedAt;
-    if (event.hooked)
-      return this.#hooked.apply(event, event.hooked.owner ?? event.hooked.token, at);
+    if (event.hooked) return this.hooked.apply(event, event.hooked.owner ?? event.hooked.token, at);
 
     const timing = { at, order: isClockHeld ? 0 : ++this.#arrivals };
 

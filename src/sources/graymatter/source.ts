@@ -11,6 +11,7 @@ export function busSource(openRequests: OpenRequests): Source {
     createReducer: (config, board) => new BusReducer(config, board, openRequests),
     connect,
     signIn: async (...account) => (await import('./link/signIn.ts')).signIn(...account),
+    excerpt: async (inputs, span) => (await import('./excerpt.ts')).excerpt(inputs, span),
     stored,
   });
 }

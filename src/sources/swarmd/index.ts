@@ -9,5 +9,6 @@ export const swarmd = defineSource<Input, DaemonReducer>({
   inputSchema,
   createReducer: (_config, board) => new DaemonReducer(board),
   connect: (context) => new DaemonConnection(context),
+  excerpt: async (inputs, span) => (await import('./excerpt.ts')).excerpt(inputs, span),
   stored,
 });

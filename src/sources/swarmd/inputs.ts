@@ -9,6 +9,7 @@ import {
   time,
   timeOrNull,
 } from '../../sessions/fields.ts';
+import { progressSchema } from '../../sessions/progress.ts';
 import { claimSchema, projectSchema, sessionSchema, taskSchema } from './rest/state.ts';
 
 // What the journal stores for the daemon. samples/inputs-v1.json holds one of each kind, and every
@@ -93,6 +94,17 @@ export const inputSchema = v.variant('kind', [
     projectId: v.string(),
     changed: v.array(taskSchema),
     gone: v.array(v.string()),
+  }),
+
+  /** In a recording: a session as it stood at the span's start. */
+  v.object({
+    kind: v.literal('session'),
+    id: v.string(),
+    projectId: v.string(),
+    firstSeenAt: v.number(),
+    runTask: v.nullable(v.string()),
+    listed: v.nullable(v.object({ session: sessionSchema, seq: sequenceNumber })),
+    heard: v.nullable(progressSchema),
   }),
 
   v.object({ kind: v.literal('listed'), ask: askSchema }),

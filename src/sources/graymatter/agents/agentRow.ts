@@ -84,7 +84,7 @@ export function agentRow(
   const agentId = read((agent) => agent.agentId);
   const runtime = read((agent) => agent.runtime);
   const type = read((agent) => agent.type);
-  const doing = read((agent) => agent.doing);
+  const doing = read((agent) => agent.doing) || undefined;
   const timeline = fleet.timelines.get(read((agent) => agent.timelineId) ?? '');
   const task = timeline && titleIn(timeline.steps);
 

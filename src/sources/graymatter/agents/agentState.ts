@@ -91,14 +91,29 @@ export class AgentState {
   }
 
   /** Returns whether the registry's entry changed anything. */
-  applySighting({ party, at: seenAt, traits }: Sighting): boolean {
+  applySighting({ party, at: seenAt, traits, heard }: Sighting): boolean {
     const at = seenAt ?? UNDATED;
+    if (heard) this.#resume(heard, at);
 
     return any(
       this.#identify(party, at),
       this.#describe(traits, at),
-      this.gone.offer(traits.status === 'offline', at),
+      this.gone.offer(heard?.gone ?? traits.status === 'offline', at),
+      heard !== undefined,
     );
+  }
+
+  #resume(heard: NonNullable<Sighting['heard']>, at: number): void {
+    this.project.offer(heard.project, at);
+    this.clockFault.offer(heard.clockFault ?? '', at);
+    this.usedCurrentEnvelope ||= heard.usedCurrentEnvelope;
+    this.usedLegacyEnvelope ||= heard.usedLegacyEnvelope;
+
+    // If what it last did was left out, something older must not pass for that.
+    if (heard.actedAt === undefined) return;
+
+    this.doing.offer('', heard.actedAt);
+    this.timelineId.offer('', heard.actedAt);
   }
 
   /** Changes the array in place: this runs for every event, and few of them are ever drawn. */

@@ -74,6 +74,10 @@ export class Roster {
     return shared && !shared.isInstance ? [agent, shared] : [agent];
   }
 
+  all(): AgentState[] {
+    return [...this.#entries.values()].map(({ agent }) => agent);
+  }
+
   rowKeyOf(key: string): string {
     if (this.#entries.get(key)?.agent.isInstance) return key;
     return this.#families.get(key)?.newest.key ?? key;

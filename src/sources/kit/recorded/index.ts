@@ -21,7 +21,11 @@ import { MergedRows } from './rows.ts';
  * With no server it follows nothing, and only replays the records in a journal or a recording.
  */
 export function withRecords(id: RecordSource, source: Source): Source {
-  return { ...source, open: (config, board) => open(id, source, config, board) };
+  return {
+    ...source,
+    open: (config, board) => open(id, source, config, board),
+    excerpt: async (inputs, span) => (await import('./excerpt.ts')).excerpt(source, inputs, span),
+  };
 }
 
 function open(id: RecordSource, source: Source, config: Config, board: Board): OpenSource {

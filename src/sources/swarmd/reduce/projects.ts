@@ -10,6 +10,10 @@ export class Projects {
     return this.#byId.get(id);
   }
 
+  all(): Project[] {
+    return [...this.#byId.values()];
+  }
+
   /** Some projects, such as those under the temp folder, are never listed. They go by their id. */
   nameOf(id: string | null): string | null {
     if (!id || id === NO_PROJECT) return null;

@@ -63,6 +63,9 @@ export class DaemonReducer implements Reducer<Input> {
       case 'tasks':
         this.tasks.applyList(input);
         break;
+      case 'session':
+        this.sessions.resume(input);
+        break;
       case 'listed':
         this.asks.applyListed(input.ask, arrivedAt);
         break;

@@ -7,6 +7,7 @@ import { agentRow } from '../../../sessions/agentRow.ts';
 import { endsSession, fieldOf, type SessionEvent, textOf } from '../../../sessions/event.ts';
 import { progressAfter } from '../../../sessions/progress.ts';
 import { BoundedMap } from '../../kit/boundedMap.ts';
+import type { InputOf } from '../inputs.ts';
 import type { ListedSession } from '../rest/state.ts';
 import type { Projects } from './projects.ts';
 import { isRun, type SessionRecord, sessionRow, titleOf } from './sessionRows.ts';
@@ -79,6 +80,25 @@ export class Sessions {
     return parents;
   }
 
+  /** A session as a recording starts with it, which leaves out what it last did. */
+  carried(id: string): InputOf<'session'> | undefined {
+    const record = this.#records.get(id);
+    if (record === undefined) return undefined;
+
+    const { pulse: _, listed, heard, ...others } = record;
+
+    return {
+      kind: 'session',
+      ...others,
+      listed: listed && { ...listed, session: { ...listed.session, last: null } },
+      heard: heard && { ...heard, doing: null },
+    };
+  }
+
+  resume({ kind: _, ...record }: InputOf<'session'>): void {
+    Object.assign(this.#open(record.id, record.projectId, record.firstSeenAt), record);
+  }
+
   applyListed(session: ListedSession, seq: number): void {
     const record = this.#open(session.id, session.projectId, session.startedAt);
     record.listed = { session, seq };
@@ -89,6 +109,8 @@ export class Sessions {
     if (BOOKKEEPING.test(event.type) && !endsSession(event)) return;
 
     const record = this.#open(event.sessionId, event.projectId, at);
+    if (record.heard && event.seq <= record.heard.seq) return;
+
     record.heard = progressAfter(record.heard, event, at);
     record.pulse = withBeat(record.pulse, at);
 

@@ -62,6 +62,10 @@ export class Tasks {
     return this.#claims.get(taskId(projectId, task));
   }
 
+  claims(): TaskClaim[] {
+    return [...this.#claims.values()];
+  }
+
   listedProjectIds(): string[] {
     return [...this.#lists.keys()];
   }
