@@ -233,7 +233,7 @@ describe('a change of person', () => {
     const merge = chunks.merge.bind(chunks);
 
     vi.spyOn(chunks, 'merge').mockImplementation(async (...given) => {
-      await chunks.read('a slow disk');
+      await chunks.read('a slow disk', () => null);
       return merge(...given);
     });
 

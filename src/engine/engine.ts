@@ -174,6 +174,14 @@ export class Engine {
     this.#tickedAt = Date.now();
   }
 
+  /** Waits until each source has restored its journal, and brings the board up to date. */
+  async settledRunners(): Promise<Runner[]> {
+    await Promise.all([...this.#sessions.values()].map((session) => session.settled));
+    this.#publish();
+
+    return this.#runners();
+  }
+
   async entries(): Promise<ReadEntries> {
     const journals = await Promise.all(this.#runners().map((runner) => runner.entries()));
 

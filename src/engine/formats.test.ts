@@ -109,7 +109,7 @@ describe("the browser's journal", () => {
     await engine.session('graymatter').runner.trim(Infinity);
 
     expect(engine.status().storage.unreadable).toBe(3);
-    expect((await openJournal(engine)).player.span().unreadable).toBe(3);
+    expect((await openJournal(engine)).player.span.unreadable).toBe(3);
     const sifted = (await stored()).flatMap((chunk) =>
       chunk.sifted ? chunk.text.split('\n') : [],
     );
@@ -130,16 +130,16 @@ describe('a recording', () => {
     const player = await open(new Blob([recording]));
 
     expectTheSample(player.board);
-    expect(player.span()).toMatchObject({ from, to, unreadable: 0 });
+    expect(player.span).toMatchObject({ from, to, unreadable: 0 });
   });
 
   it('that ends within a gap still shows it', async () => {
     const whole = await open(new Blob([recording]));
-    const [gap] = whole.span().gaps;
+    const [gap] = whole.span.gaps;
     const excerpt = await open(await exportRecording(whole, from, gap.from + 500));
 
     expect(gap).toMatchObject({ source: 'GrayMatter', from: 1798715005229, to: 1798715006821 });
-    expect(excerpt.span().gaps).toEqual([{ ...gap, to: gap.from + 500 }]);
+    expect(excerpt.span.gaps).toEqual([{ ...gap, to: gap.from + 500 }]);
   });
 
   it('of any span shows the same open decisions, unfinished tasks and bus agents', async () => {
@@ -164,7 +164,7 @@ describe('a recording', () => {
       const excerpt = await open(await exportRecording(whole, start, to));
 
       for (const at of [start, to]) {
-        for (const player of [whole, excerpt]) player.seek(at);
+        for (const player of [whole, excerpt]) await player.seek(at);
         expect(shown(excerpt), `from ${start}, at ${at}`).toEqual(shown(whole));
       }
     }

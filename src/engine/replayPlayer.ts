@@ -7,79 +7,101 @@ import type { Registration } from './sources.ts';
 
 const DENSITY_BARS = 120;
 
-/** Lets one tab seek through a journal or a recording. */
+/** What a player replays. Its entries are in order of time. */
+export interface Material {
+  recording: Recording;
+  sources: LoadedSource[];
+}
+
+/** What is known of a span without replaying it. */
+export interface Outline extends Omit<ReplaySpan, 'density' | 'gaps'> {
+  /** The board at the span's end. */
+  end: EngineBoard;
+  /** The time of each entry. */
+  times: number[];
+}
+
+export async function materialOf(
+  recording: Recording,
+  registrations: Registration[],
+): Promise<Material> {
+  const used = registrations.filter((each) => each.backend(recording.config) !== undefined);
+  const loading = used.map(async (registration) => ({
+    registration,
+    source: await registration.load(),
+  }));
+
+  const entries = recording.entries.toSorted((a, b) => a.at - b.at);
+  return { recording: { ...recording, entries }, sources: await Promise.all(loading) };
+}
+
+/** Lets one tab seek through a journal or a recording. It opens at the end. */
 export class ReplayPlayer {
-  readonly #recording: Recording;
-  readonly #sources: LoadedSource[];
-  #replay: Replay;
+  readonly span: ReplaySpan;
+  readonly #end: EngineBoard;
+  readonly #material: Promise<Material>;
+  #replay: Replay | null = null;
 
-  private constructor(recording: Recording, sources: LoadedSource[]) {
-    this.#recording = { ...recording, entries: recording.entries.toSorted((a, b) => a.at - b.at) };
-    this.#sources = sources;
-    this.#replay = new Replay(this.#recording, sources);
-    this.#replay.advanceTo(recording.to);
-  }
+  board: EngineBoard;
+  at: number;
 
-  /** Opens positioned at the end. */
-  static async open(recording: Recording, registrations: Registration[]): Promise<ReplayPlayer> {
-    const used = registrations.filter((each) => each.backend(recording.config) !== undefined);
-    const loading = used.map(async (registration) => ({
-      registration,
-      source: await registration.load(),
-    }));
+  /** The end can be shown while the material for other moments is still being read. */
+  constructor({ end, times, ...span }: Outline, material: Promise<Material>) {
+    this.span = { ...span, density: densityOf(times, span), gaps: gapsOn(end, span) };
+    this.#end = end;
+    this.#material = material;
+    this.board = end;
+    this.at = span.to;
 
-    return new ReplayPlayer(recording, await Promise.all(loading));
-  }
-
-  get board(): EngineBoard {
-    return this.#replay.board;
-  }
-
-  get at(): number {
-    return this.#replay.at;
-  }
-
-  span(): ReplaySpan {
-    const { from, to, entries, unverified = 0 } = this.#recording;
-    const density = new Array<number>(DENSITY_BARS).fill(0);
-
-    for (const { at } of entries.filter((entry) => entry.at >= from && entry.at <= to)) {
-      const bar = Math.floor(((at - from) / (to - from + 1)) * DENSITY_BARS);
-      density[bar] = (density[bar] ?? 0) + 1;
-    }
-
-    return {
-      from,
-      to,
-      density,
-      unverified,
-      gaps: this.#gaps(),
-      unreadable: this.#replay.unreadable,
-    };
+    // A failure is reported to whoever seeks or exports.
+    material.catch(() => {});
   }
 
   /** Going forward plays only the entries in between. Going back starts again, on a new board. */
-  seek(at: number): void {
-    if (at < this.#replay.at) this.#replay = new Replay(this.#recording, this.#sources);
+  async seek(at: number): Promise<void> {
+    const { recording, sources } = await this.#material;
+    this.at = at;
+
+    if (at >= this.span.to) {
+      this.board = this.#end;
+      return;
+    }
+
+    if (this.#replay === null || at < this.#replay.at)
+      this.#replay = new Replay(recording, sources);
+
     this.#replay.advanceTo(at);
+    this.board = this.#replay.board;
   }
 
-  excerpt(from: number, to: number): Promise<Recording> {
-    return excerptOf(this.#recording, this.#sources, from, to);
+  async excerpt(from: number, to: number): Promise<Recording> {
+    const { recording, sources } = await this.#material;
+    return excerptOf(recording, sources, from, to);
+  }
+}
+
+type Bounds = Pick<ReplaySpan, 'from' | 'to'>;
+
+function densityOf(times: number[], { from, to }: Bounds): number[] {
+  const density = new Array<number>(DENSITY_BARS).fill(0);
+
+  for (const at of times.filter((each) => each >= from && each <= to)) {
+    const bar = Math.floor(((at - from) / (to - from + 1)) * DENSITY_BARS);
+    density[bar] = (density[bar] ?? 0) + 1;
   }
 
-  #gaps(): ReplayGap[] {
-    const { from, to } = this.#recording;
+  return density;
+}
 
-    return this.board.links.all().flatMap(({ name, gaps }) =>
-      gaps
-        .map((gap) => ({
-          ...gap,
-          source: name,
-          from: Math.max(gap.from, from),
-          to: Math.min(gap.to, to),
-        }))
-        .filter((gap) => gap.from <= gap.to),
-    );
-  }
+function gapsOn(board: EngineBoard, { from, to }: Bounds): ReplayGap[] {
+  return board.links.all().flatMap(({ name, gaps }) =>
+    gaps
+      .map((gap) => ({
+        ...gap,
+        source: name,
+        from: Math.max(gap.from, from),
+        to: Math.min(gap.to, to),
+      }))
+      .filter((gap) => gap.from <= gap.to),
+  );
 }

@@ -176,6 +176,10 @@ export class Runner {
     return this.#journal.entries();
   }
 
+  entryTimes(): number[] {
+    return this.#journal.times();
+  }
+
   storage(): StorageStatus {
     return this.#journal.status();
   }

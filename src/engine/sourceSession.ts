@@ -30,6 +30,11 @@ export class SourceSession {
     return this.#runner;
   }
 
+  /** Resolves once the start, and each change of user so far, is done. */
+  get settled(): Promise<void> {
+    return this.#queue;
+  }
+
   async signIn(username: string, password: string): Promise<Outcome> {
     const outcome = await this.#authenticate(username, password);
     if (!outcome.ok) return outcome;

@@ -126,11 +126,13 @@ export class Tab {
     return this.#player && exportRecording(this.#player, from, to);
   }
 
-  seek(at: number): void {
-    if (!this.#player) return;
+  async seek(at: number): Promise<void> {
+    const player = this.#player;
 
-    this.#player.seek(at);
-    if (this.#feeds.past.board !== this.#player.board) this.#feeds.past.show(this.#player.board);
+    await player?.seek(at);
+    if (player === null || player !== this.#player) return;
+
+    if (this.#feeds.past.board !== player.board) this.#feeds.past.show(player.board);
     this.#feeds.past.clockMoved();
   }
 
@@ -152,7 +154,7 @@ export class Tab {
     this.#player = opened.player;
     this.#feeds.past.show(opened.player.board);
 
-    return { ok: true, span: opened.player.span() };
+    return { ok: true, span: opened.player.span };
   }
 
   #handle(): TabHandle {

@@ -39,7 +39,7 @@ describe('opening a recording', () => {
   it('counts the notes that were masked, and so cannot be verified', async () => {
     const withSecret = masked(queen.root('Use password=swordfish'));
 
-    expect((await openNote(note)).player.span().unverified).toBe(0);
-    expect((await openNote(withSecret)).player.span().unverified).toBe(1);
+    expect((await openNote(note)).player.span.unverified).toBe(0);
+    expect((await openNote(withSecret)).player.span.unverified).toBe(1);
   });
 });

@@ -1,44 +1,68 @@
 import { type Failure, failure } from '../model/action.ts';
 import type { SourceId } from '../model/item.ts';
+import type { Link } from '../model/link.ts';
 import type { InputEdit } from '../model/source.ts';
 import type { Engine } from './engine.ts';
 import { type Entry, editEntry } from './journal/entry.ts';
 import { MAX_RECORDING_BYTES, readRecording, writeRecording } from './journal/recording.ts';
-import { ReplayPlayer } from './replayPlayer.ts';
+import { LinkRecord } from './linkRecord.ts';
+import { Replay } from './replay.ts';
+import { materialOf, ReplayPlayer } from './replayPlayer.ts';
+import type { Runner } from './runner.ts';
+import { snapshotOf } from './snapshot.ts';
 
 /** Sources that start together write their first entries within this time of each other. */
 const SAME_START_MS = 10_000;
 
 export type OpenedPlayer = { ok: true; player: ReplayPlayer } | Failure;
 
+/** The journal ends at the present, so a snapshot of the live board stands in for replaying it all. */
 export async function openJournal(engine: Engine): Promise<OpenedPlayer> {
-  const { entries, unreadable } = await engine.entries();
-  const to = engine.now();
+  const runners = await engine.settledRunners();
+  const { storage } = engine.status();
+  if (storage.entries === 0) return failure('The journal is empty: nothing has happened yet.');
 
   // Before the oldest whole chunk there are only the entries that retention had to keep.
-  const from = Math.min(to, engine.status().storage.oldestAt ?? to);
-  if (entries.length === 0) return failure('The journal is empty: nothing has happened yet.');
+  const to = engine.now();
+  const from = Math.min(to, storage.oldestAt ?? to);
+  const starts = runners.flatMap((runner) => lateStart(runner, from));
+  const end = snapshotOf(engine.board);
 
-  const { config, sources } = engine;
-  const whole = {
-    from,
-    to,
-    config,
-    unreadable,
-    entries: [...lateStarts(engine, from), ...entries],
-  };
+  for (const runner of runners) end.links.put(pastLink(runner, starts, to));
 
-  return { ok: true, player: await ReplayPlayer.open(whole, sources) };
+  const material = engine.entries().then(({ entries, unreadable }) => {
+    const whole = { from, to, config: engine.config, unreadable, entries: [...starts, ...entries] };
+    return materialOf(whole, engine.sources);
+  });
+
+  const times = runners.flatMap((runner) => runner.entryTimes());
+  const outline = { from, to, end, times, unreadable: storage.unreadable, unverified: 0 };
+
+  return { ok: true, player: new ReplayPlayer(outline, material) };
 }
 
 /** Each journal has its own caps, so a busy source's may begin hours after a quiet one's. */
-function lateStarts(engine: Engine, from: number): Entry[] {
+function lateStart(runner: Runner, from: number): Entry[] {
   const reason = 'The journal holds only decisions from this time.';
+  const to = runner.storage().oldestAt ?? from;
 
-  return engine.sources.flatMap(({ id }) => {
-    const to = engine.session(id)?.runner.storage().oldestAt ?? from;
-    return to - from > SAME_START_MS ? [{ at: from, source: id, gap: { from, to, reason } }] : [];
-  });
+  return to - from > SAME_START_MS
+    ? [{ at: from, source: runner.id, gap: { from, to, reason } }]
+    : [];
+}
+
+/** A link as the journal knows it, without its problems, its offers and who is signed in. */
+function pastLink({ id, link }: Runner, starts: Entry[], at: number): Link {
+  const { name, state, since, gaps, heardAt } = link.row(at);
+  const past = new LinkRecord(id, name, since);
+
+  past.report({ state }, since);
+  past.heardAt = heardAt;
+
+  for (const gap of gaps) past.gap(gap);
+  for (const start of starts) if ('gap' in start && start.source === id) past.gap(start.gap);
+
+  return past.row(at);
 }
 
 export async function openRecording(engine: Engine, file: Blob): Promise<OpenedPlayer> {
@@ -64,10 +88,16 @@ export async function openRecording(engine: Engine, file: Blob): Promise<OpenedP
 
   const entries = needsRemasking ? await remasked(recording.entries, engine) : recording.entries;
 
-  return {
-    ok: true,
-    player: await ReplayPlayer.open({ ...recording, entries, unverified }, engine.sources),
-  };
+  const material = await materialOf({ ...recording, entries }, engine.sources);
+  const replay = new Replay(material.recording, material.sources);
+  const { from, to } = recording;
+
+  replay.advanceTo(to);
+
+  const times = entries.map(({ at }) => at);
+  const outline = { from, to, end: replay.board, times, unreadable: replay.unreadable, unverified };
+
+  return { ok: true, player: new ReplayPlayer(outline, Promise.resolve(material)) };
 }
 
 async function remasked(entries: Entry[], { sources }: Engine): Promise<Entry[]> {

@@ -20,7 +20,7 @@ let profiles = 0;
 async function openProfile() {
   const name = `profile-${++profiles}`;
   const chunks = new ChunkStore(name);
-  await chunks.read('');
+  await chunks.read('', () => null);
 
   const database = await openDB(name);
   for (const chunk of profile.chunks) await database.put('chunks', chunk);

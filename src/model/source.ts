@@ -1,9 +1,10 @@
-import * as v from 'valibot';
+import type * as v from 'valibot';
 import type { Action, Failure, Outcome } from './action.ts';
 import type { Board } from './board.ts';
 import type { Config } from './config.ts';
 import type { Arrival, Excerpter, Span } from './excerpt.ts';
 import type { Gap, Identity, LinkStatus } from './link.ts';
+import { quickParser } from './quickParser.ts';
 
 /** Folds a source's inputs into rows. It does no I/O, sets no timer and reads no clock. */
 export interface Reducer<Input> {
@@ -171,9 +172,11 @@ export function defineSource<Input, State extends Reducer<Input>>(
 
   /** An input that cannot be read is left out, since nothing can tell what it gives away. */
   async function excerpt(stored: Arrival[], span: Span): Promise<Arrival[]> {
+    const parse = quickParser(definition.inputSchema);
+
     const inputs = stored.flatMap((each) => {
-      const parsed = v.safeParse(definition.inputSchema, each.input);
-      return parsed.success ? { ...each, input: parsed.output } : [];
+      const input = parse(each.input);
+      return input === undefined ? [] : { ...each, input };
     });
 
     return definition.excerpt?.(inputs, span) ?? inputs.filter(({ at }) => at >= span.from);
@@ -187,20 +190,22 @@ export function seal<Input>(
   inputSchema: v.GenericSchema<unknown, Input>,
   reducer: Reducer<Input>,
 ): SealedReducer {
+  const parse = quickParser(inputSchema);
+
   return {
     replay(stored, arrivedAt) {
-      const parsed = v.safeParse(inputSchema, stored);
-      if (parsed.success) reducer.apply(parsed.output, arrivedAt);
+      const input = parse(stored);
+      if (input !== undefined) reducer.apply(input, arrivedAt);
 
-      return parsed.success;
+      return input !== undefined;
     },
 
     publish: (now) => reducer.publish(now),
     bookmark: () => reducer.bookmark?.() ?? [],
 
     mustKeep(stored) {
-      const parsed = v.safeParse(inputSchema, stored);
-      return !parsed.success || reducer.mustKeep(parsed.output);
+      const input = parse(stored);
+      return input === undefined || reducer.mustKeep(input);
     },
   };
 }

@@ -10,6 +10,8 @@ export interface Frame {
   headers: Header[];
   /** A decoded body shares memory with the socket message. Copy it to keep it for long. */
   body: Uint8Array;
+  /** The body, where it came as text and so need not be decoded. */
+  text?: string;
 }
 
 /** Stands in the place of a frame that could not be read. It never quotes the frame. */
@@ -53,14 +55,14 @@ export function headerOf({ headers }: Pick<Frame, 'headers'>, name: string): str
 }
 
 /** The body as UTF-8 text, without a leading byte order mark. */
-export function textOf({ body }: Frame): string {
-  return bodyDecoder.decode(body);
+export function textOf(frame: Frame): string {
+  return frame.text ?? bodyDecoder.decode(frame.body);
 }
 
 /** The same, or undefined if the body is not UTF-8. */
-export function exactTextOf({ body }: Frame): string | undefined {
+export function exactTextOf(frame: Frame): string | undefined {
   try {
-    return strictDecoder.decode(body);
+    return frame.text ?? strictDecoder.decode(frame.body);
   } catch {
     return undefined;
   }

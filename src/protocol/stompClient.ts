@@ -8,6 +8,7 @@ import {
   StompDecoder,
   textOf,
 } from './stomp.ts';
+import { readTextFrame } from './stompText.ts';
 
 /** The part of a WebSocket that a browser's and the `ws` package's have in common. */
 export interface Socket {
@@ -138,7 +139,12 @@ export class StompClient {
     this.#silentBeats = 0;
     if (this.isOpen) this.#listener.heard?.();
 
-    for (const frame of this.#frames.push(message)) {
+    // A character takes three bytes at most, so a message this short is within the limit.
+    const isShortText =
+      typeof message === 'string' && message.length * 3 < MAX_SOCKET_MESSAGE_BYTES;
+    const whole = isShortText && this.#frames.isBetweenFrames ? readTextFrame(message) : undefined;
+
+    for (const frame of whole ? [whole] : this.#frames.push(message)) {
       if (this.#state === 'over') return;
 
       if ('error' in frame || frame.command === 'MESSAGE') this.#listener.message(frame);

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { Engine } from '../../../src/engine/engine.ts';
-import { type Chunk, type ChunkDraft, ChunkStore } from '../../../src/engine/storage/chunks.ts';
+import { type ChunkDraft, ChunkStore } from '../../../src/engine/storage/chunks.ts';
 import { defineSource, type Network } from '../../../src/model/source.ts';
 import { configSchema } from '../../../src/sources/config.ts';
 import { swarmd } from '../../../src/sources/swarmd/config.ts';
@@ -68,7 +68,7 @@ export function startDaemonEngine(
 class NoJournal extends ChunkStore {
   #lastId = 0;
 
-  override async read(): Promise<{ chunks: Chunk[]; unknownFormat: number }> {
+  override async read(): Promise<{ chunks: never[]; unknownFormat: number }> {
     return { chunks: [], unknownFormat: 0 };
   }
 

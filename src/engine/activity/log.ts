@@ -25,8 +25,8 @@ export interface LogListener {
 export class ActivityLog {
   /** The time of each source's oldest event. */
   readonly oldest = new Map<SourceId, number>();
-  readonly #timeline = new Timeline();
-  readonly #byKey = new Map<string, Held>();
+  #timeline = new Timeline();
+  #byKey = new Map<string, Held>();
   readonly #listeners = new Set<LogListener>();
   readonly #onEvicted: (source: SourceId) => void;
   readonly #caps: LogCaps;
@@ -71,6 +71,15 @@ export class ActivityLog {
 
     for (const listener of this.#listeners) listener.added(held);
     if (this.#exceeds(1)) this.#trim();
+  }
+
+  /** For a log that is only read from now on. The two share their events. */
+  copyFrom(other: ActivityLog): void {
+    this.#timeline = new Timeline([...other.items]);
+    this.#byKey = new Map(other.#byKey);
+    this.#serial = other.#serial;
+
+    for (const [source, at] of other.oldest) this.oldest.set(source, at);
   }
 
   forget(source: SourceId): void {

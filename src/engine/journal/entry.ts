@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { quickParser } from '../../model/quickParser.ts';
 import type { InputEdit } from '../../model/source.ts';
 import { SOURCE_IDS } from '../../sources/config.ts';
 
@@ -13,14 +14,22 @@ const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
 
 const stamp = { at: time, source: v.picklist(SOURCE_IDS) };
 
-/** Something that a source took in, a gap that it reported, or a change in its link. */
-export const entrySchema = v.union([
-  v.object({ ...stamp, input: v.nonOptional(v.unknown()), partial: v.optional(v.boolean()) }),
+/** `partial`: in a recording, what is left of an event from before its span. */
+const inputEntrySchema = v.object({
+  ...stamp,
+  input: v.nonOptional(v.unknown()),
+  partial: v.optional(v.boolean()),
+});
+
+const linkEntrySchema = v.union([
   v.object({ ...stamp, gap: v.object({ from: time, to: time, reason: v.string() }) }),
   v.object({ ...stamp, link: v.picklist(['connecting', 'live', 'stalled', 'down', 'sign-in']) }),
 ]);
 
-export type Entry = v.InferOutput<typeof entrySchema>;
+const parseInputEntry = quickParser(inputEntrySchema);
+
+/** Something that a source took in, a gap that it reported, or a change in its link. */
+export type Entry = v.InferOutput<typeof inputEntrySchema | typeof linkEntrySchema>;
 
 export interface ReadEntries {
   entries: Entry[];
@@ -34,7 +43,8 @@ export function writeEntry(entry: Entry): string {
 
 export function readEntry(line: string): Entry | null {
   try {
-    return v.parse(entrySchema, JSON.parse(line));
+    const value: unknown = JSON.parse(line);
+    return parseInputEntry(value) ?? v.parse(linkEntrySchema, value);
   } catch {
     return null;
   }

@@ -18,8 +18,6 @@ export interface Recording {
   entries: Entry[];
   /** How many entries could not be read, here or in what this was made from. */
   unreadable: number;
-  /** How many signed entries of an opened file could not be checked. It is not stored. */
-  unverified?: number;
 }
 
 export type ReadRecording =

@@ -34,12 +34,29 @@ export class ChunkStore {
     this.#name = name;
   }
 
-  /** Chunks written by a later release are left alone, and counted. */
-  async read(journal: string): Promise<{ chunks: Chunk[]; unknownFormat: number }> {
-    const stored = await (await this.#database()).getAllFromIndex('chunks', 'journal', journal);
-    const chunks = stored.filter((chunk) => v.is(chunkSchema, chunk));
+  /**
+   * Chunks written by a later release are left alone, and counted. `convert` is given each chunk as
+   * it arrives, so that its work overlaps with the browser's reading of the next.
+   */
+  async read<Result>(
+    journal: string,
+    convert: (chunk: Chunk) => Result,
+  ): Promise<{ chunks: Result[]; unknownFormat: number }> {
+    const { store, done } = (await this.#database()).transaction('chunks');
 
-    return { chunks, unknownFormat: stored.length - chunks.length };
+    async function readOne(id: number): Promise<Result[]> {
+      const stored = await store.get(id);
+      return v.is(chunkSchema, stored) ? [convert(stored)] : [];
+    }
+
+    async function readAll(): Promise<Result[][]> {
+      return Promise.all((await store.index('journal').getAllKeys(journal)).map(readOne));
+    }
+
+    const [read] = await Promise.all([readAll(), done]);
+    const chunks = read.flat();
+
+    return { chunks, unknownFormat: read.length - chunks.length };
   }
 
   /** Adds chunks, or replaces those with their ids: all of them or none. Returns the ids. */

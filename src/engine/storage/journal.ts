@@ -75,9 +75,20 @@ export class Journal {
    * What an earlier release stored goes through `remask` first, and is stored again so.
    */
   async restore(take: (entries: Entry[]) => number, remask?: InputEdit): Promise<void> {
+    const remasked: Chunk[] = [];
+
+    function parse(stored: Chunk): ReadEntries & { info: ChunkInfo } {
+      const isOld = remask !== undefined && stored.masking === undefined;
+      const chunk = isOld ? { ...stored, text: editLines(stored.text, remask) } : stored;
+      if (isOld) remasked.push(chunk);
+
+      const read = readEntries(chunk.text.split('\n'));
+      return { ...read, info: describeChunk(chunk, read.entries) };
+    }
+
     await this.#enqueue(async () => {
       const { chunks, unknownFormat } = await this.#store
-        .read(this.#name)
+        .read(this.#name, parse)
         .catch((error: unknown) => {
           this.#restored = false;
           throw error;
@@ -86,17 +97,10 @@ export class Journal {
       this.#deletionsAtStart = this.#store.deletions;
       this.#unreadable = unknownFormat;
 
-      const remasked: Chunk[] = [];
-
-      for (const stored of chunks) {
-        const isOld = remask !== undefined && stored.masking === undefined;
-        const chunk = isOld ? { ...stored, text: editLines(stored.text, remask) } : stored;
-        if (isOld) remasked.push(chunk);
-
-        const { entries, unreadable } = readEntries(chunk.text.split('\n'));
-
+      // In one go, so that no tab is shown a half-restored board.
+      for (const { entries, unreadable, info } of chunks) {
         this.#unreadable += unreadable + take(entries);
-        this.#stored.push(describeChunk(chunk, entries));
+        this.#stored.push(info);
       }
 
       // Last, so that a store that takes no writes can still be read.
@@ -126,6 +130,7 @@ export class Journal {
     chunk.lines.push(line);
     chunk.saved = false;
     chunk.info.entries += 1;
+    chunk.info.times.push(entry.at);
     chunk.info.characters += line.length + (chunk.lines.length > 1 ? 1 : 0);
     chunk.info.to = Math.max(chunk.info.to, entry.at);
   }
@@ -169,16 +174,29 @@ export class Journal {
 
   /** Every entry, those that could not yet be stored included. */
   async entries(): Promise<ReadEntries> {
-    const stored = await this.#enqueue(() => this.#store.read(this.#name));
+    const parse = ({ id, text }: Chunk): ReadEntries & { id: number } => ({
+      id,
+      ...readEntries(text.split('\n')),
+    });
+
+    const stored = await this.#enqueue(() => this.#store.read(this.#name, parse));
     const open = new Set(this.#open.map((chunk) => chunk.id));
 
-    const lines = (stored?.chunks ?? [])
-      .filter((chunk) => !open.has(chunk.id))
-      .flatMap((chunk) => chunk.text.split('\n'))
-      .concat(this.#open.flatMap((chunk) => chunk.lines));
+    const chunks = [
+      ...(stored?.chunks ?? []).filter((chunk) => !open.has(chunk.id)),
+      ...this.#open.map((chunk) => readEntries(chunk.lines)),
+    ];
 
-    const { entries, unreadable } = readEntries(lines);
-    return { entries, unreadable: unreadable + (stored?.unknownFormat ?? 0) };
+    return {
+      entries: chunks.flatMap((chunk) => chunk.entries),
+      unreadable: chunks.reduce((sum, chunk) => sum + chunk.unreadable, stored?.unknownFormat ?? 0),
+    };
+  }
+
+  times(): number[] {
+    return [...this.#stored, ...this.#open.map((chunk) => chunk.info)].flatMap(
+      ({ times }) => times,
+    );
   }
 
   async erase(): Promise<void> {
@@ -219,7 +237,7 @@ export class Journal {
       this.#dropBuffered(source);
     }
 
-    const info = { sifted: false, entries: 0, characters: 0, from: at, to: at };
+    const info = { sifted: false, entries: 0, characters: 0, from: at, to: at, times: [] };
     const chunk: OpenChunk = { id: undefined, lines: [], info, saved: false };
     this.#open.push(chunk);
 
@@ -243,6 +261,7 @@ export class Journal {
     chunk.info = {
       from,
       to,
+      times: [from],
       sifted: true,
       entries: lines.length,
       characters: lines.join('\n').length,

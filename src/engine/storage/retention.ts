@@ -14,6 +14,8 @@ export interface ChunkInfo extends JournalCaps {
   sifted: boolean;
   from: number;
   to: number;
+  /** The time of each entry, from which time travel draws how busy each moment was. */
+  times: number[];
 }
 
 export function describeChunk(
@@ -27,6 +29,7 @@ export function describeChunk(
     characters: text.length,
     from: entries[0]?.at ?? 0,
     to: entries.reduce((latest, entry) => Math.max(latest, entry.at), 0),
+    times: entries.map(({ at }) => at),
   };
 }
 

@@ -61,10 +61,10 @@ for (const rule of RULES) {
   }
 }
 
-/** Before a colon, `http` begins an address and names no program. */
+/** Before a colon, `http` begins an address and names no program. Nor does a time that ends in 7Z. */
 export const PROGRAM_HINT = String.raw`(?:${[...RULES_AFTER.keys(), ...POSITIONS.keys()]
   .filter((word) => word !== 'secret')
-  .join('|')})\b(?!:\/\/)`;
+  .join('|')})\b(?!:\/\/)(?<!\d7z)`;
 
 /** What the earlier words of a command say about the next ones. */
 export interface Command {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Gap } from '../../../model/link.ts';
+import { quickParser } from '../../../model/quickParser.ts';
 import { parseJson } from '../../../protocol/json.ts';
 import { type Frame, type FrameError, type Header, textOf } from '../../../protocol/stomp.ts';
 import { DEFAULT_TTL_MS } from '../decode/request.ts';
@@ -23,6 +24,8 @@ const SAVE_POSITION_AFTER_MS = 250;
 
 const RECENT_START =
   'The server began listening under five minutes ago. A request from before then may be missing.';
+
+const parseInput = quickParser(inputSchema);
 
 /** Reads the server's log, from where this browser left off. */
 export class LogFeed implements Feed {
@@ -213,14 +216,13 @@ function takeEntry(context: BusContext, { seq, at, entry }: NumberedEntry): Inpu
   if (entry.refused !== undefined) context.refuse(entry.refused);
   if (entry.input === undefined) return undefined;
 
-  const parsed = v.safeParse(inputSchema, entry.input);
+  const input = parseInput(entry.input);
 
-  if (!parsed.success) {
+  if (input === undefined) {
     context.refuse('bad-log-message');
     return undefined;
   }
 
-  const input = parsed.output;
   if (input.kind === 'event' || input.kind === 'unreadable') input.seq = seq;
 
   context.emit(input, at);
