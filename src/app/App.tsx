@@ -1,10 +1,9 @@
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useLocation } from 'wouter';
 import { DemoBanner } from '../features/connect/index.ts';
-import { TravelBar } from '../features/travel/index.ts';
+import { TravelBarIfOpen } from '../features/travel/index.ts';
 import { useConfig } from '../store/config.ts';
 import { useOverlay } from '../store/overlays.ts';
-import { useTravel } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { AlarmBanner } from './attention/AlarmBanner.tsx';
 import { Attention } from './attention/Attention.tsx';
@@ -67,17 +66,5 @@ export function App(): ReactNode {
         </ErrorBoundary>
       )}
     </>
-  );
-}
-
-function TravelBarIfOpen(): ReactNode {
-  const travel = useTravel();
-  if (!travel) return null;
-
-  // Keyed, or playback would run on through the last span's times when another is opened.
-  return (
-    <Suspense key={`${travel.recording} ${travel.span.from} ${travel.span.to}`}>
-      <TravelBar travel={travel} />
-    </Suspense>
   );
 }

@@ -1,3 +1,1 @@
-import { lazy } from 'react';
-
-export const TravelBar = lazy(() => import('./TravelBar.tsx'));
+export { TravelBarIfOpen } from './TravelBarIfOpen.tsx';
