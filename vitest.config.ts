@@ -16,6 +16,8 @@ const DEFAULTS = {
 const ISOLATED = [
   // The page's stores are module state.
   'src/store/**/*.test.ts',
+  // It replaces `RegExp.prototype.exec`.
+  'src/protocol/mask/mask.test.ts',
   // By far the longest. Started last, it would leave the other cores idle.
   'server/smallHeap.test.ts',
 ];

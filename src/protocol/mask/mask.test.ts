@@ -118,6 +118,19 @@ describe('an operator that a shell would act on', () => {
 });
 
 describe('the work', () => {
+  // A pattern that backtracked in quadratic time would need many minutes for these.
+  it.each([
+    ...['eyJ', 'eyJaaaaaaaa.', '-eyJ', 'token', 'token=', 'token="', '--token ', '/secret:a', '-'],
+    ...['://a:', 'sk-', 'A\n', '\\', ' ', '\n', '`', 'a', '0', 'mysql -p/a,', '--secret,a-', "''"],
+  ])('ends for a quarter of a mebibyte of %j', (unit) => {
+    const run = unit.repeat(2 ** 18 / unit.length);
+
+    for (const lead of ['-----BEGIN PRIVATE KEY-----\n', 'password="', 'token=']) {
+      expect(maskText(`${lead}${run}"\n;end`)).toMatch(/;end$/);
+    }
+    expect(maskJson([{ token: run }, run, 'end']).at(-1)).toBe('end');
+  });
+
   /** The characters that patterns pass over. Backtracking within one match is not counted. */
   function steps(text) {
     const { exec } = RegExp.prototype;
@@ -141,6 +154,7 @@ describe('the work', () => {
     return count;
   }
 
+  // Last, because every pattern in the process is slower once `exec` has been replaced.
   it('grows in step with the text', () => {
     const unit = fc.array(words, { minLength: 1, maxLength: 4 }).map((parts) => parts.join(''));
 
@@ -150,19 +164,6 @@ describe('the work', () => {
       }),
       { seed: 27, numRuns: 100 },
     );
-  });
-
-  // A pattern that backtracked in quadratic time would need many minutes for these.
-  it.each([
-    ...['eyJ', 'eyJaaaaaaaa.', '-eyJ', 'token', 'token=', 'token="', '--token ', '/secret:a', '-'],
-    ...['://a:', 'sk-', 'A\n', '\\', ' ', '\n', '`', 'a', '0', 'mysql -p/a,', '--secret,a-', "''"],
-  ])('ends for a quarter of a mebibyte of %j', (unit) => {
-    const run = unit.repeat(2 ** 18 / unit.length);
-
-    for (const lead of ['-----BEGIN PRIVATE KEY-----\n', 'password="', 'token=']) {
-      expect(maskText(`${lead}${run}"\n;end`)).toMatch(/;end$/);
-    }
-    expect(maskJson([{ token: run }, run, 'end']).at(-1)).toBe('end');
   });
 });
 
