@@ -38,7 +38,9 @@ test('a waiting asker gets a receipt for exactly what it sent', async () => {
     approvers: ['owner'],
     digest: contentDigest(WITH_SECRET, 'pepper-and-salt'),
   });
-  expect((await record()).delivery.state).toBe('accepted');
+  await expect
+    .poll(async () => (await record()).delivery.state, { timeout: 20_000 })
+    .toBe('accepted');
 });
 
 test('a secret is masked, can be revealed while open, and never reaches the disk', async () => {

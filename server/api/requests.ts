@@ -120,8 +120,8 @@ export class AgentRequests {
       return record;
     }
 
-    // The answer is stored, so its asker gets it even if this note cannot be written.
-    await this.#store
+    // The answer is stored, so its asker does not wait for this note, which may not be written at all.
+    void this.#store
       .update(id, (current) =>
         current.delivery?.answerId === delivery.answerId
           ? withDelivery(current, 'accepted')

@@ -73,12 +73,17 @@ describe('tabs', () => {
 
     emit('asked', 'a');
     await quick.shows('live').toEqual({ a: 'pending' });
-    emit('decided', 'a');
-    await quick.shows('live').toEqual({ a: 'approved' });
+    expect(slow.updates, 'a request does not wait for a frame').toHaveLength(before + 1);
+
+    emit('asked', 'b');
+    await quick.shows('live').toEqual({ a: 'pending', b: 'pending' });
+    emit('decided', 'b');
+    await quick.shows('live').toEqual({ a: 'pending', b: 'approved' });
+    expect(slow.updates).toHaveLength(before + 1);
     thaw();
 
-    await slow.shows('live').toEqual({ a: 'approved' });
-    expect(slow.updates).toHaveLength(before + 1);
+    await slow.shows('live').toEqual({ a: 'pending', b: 'approved' });
+    expect(slow.updates).toHaveLength(before + 2);
   });
 
   it('count as attended only while visible, focused and in the present', async () => {

@@ -101,6 +101,11 @@ export class Feed {
     }
   }
 
+  hasChanged(name: TableName): boolean {
+    const watch = this.#tables.get(name);
+    return watch !== undefined && watch.changed?.size !== 0;
+  }
+
   /** What has changed since the last call, or null if nothing has. */
   take(now: number): Update | null {
     const update: Update = { tables: {}, windows: new Map() };

@@ -27,7 +27,7 @@ export class Tab {
   readonly #leave: () => void;
   #player: ReplayPlayer | null = null;
   #attendedUntil = 0;
-  #sending = false;
+  #underWay = 0;
   #statusChanged = true;
 
   constructor(engine: Engine, listener: TabListener) {
@@ -174,9 +174,12 @@ export class Tab {
     };
   }
 
-  /** One delivery is under way at a time. What changes meanwhile goes in the next. */
+  /**
+   * One delivery is under way at a time, and what changes meanwhile goes in the next. A change to a
+   * request may make a second, so that in a busy swarm it need not wait a frame for its turn.
+   */
   async #send(): Promise<void> {
-    if (this.#sending) return;
+    if (this.#underWay >= (this.#feeds.live.hasChanged('decisions') ? 2 : 1)) return;
 
     const deliveries = VIEW_MODES.flatMap((mode) => {
       const now = mode === 'past' && this.#player ? this.#player.at : this.#engine.now();
@@ -190,9 +193,9 @@ export class Tab {
 
     if (deliveries.length === 0) return;
 
-    this.#sending = true;
+    this.#underWay += 1;
     await Promise.allSettled(deliveries);
-    this.#sending = false;
+    this.#underWay -= 1;
 
     this.#sender.request();
     this.#sender.hurry();
