@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { endGroup, freePorts, untilListening } from './programs.ts';
 
 /** Debian's /usr/sbin wrapper would switch user and use the system's own folders. */
-export const RABBITMQ = '/usr/lib/rabbitmq/bin/rabbitmq-server';
+export const RABBITMQ = process.env.SWARMDECK_RABBITMQ ?? '/usr/lib/rabbitmq/bin/rabbitmq-server';
 
 /** RabbitMQ reads a backslash in CONNECT as an escape, so the passcode has one. */
 export const RABBIT_ACCOUNT = { login: 'approver', passcode: 'only\\for-this-test' };
