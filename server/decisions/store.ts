@@ -35,6 +35,9 @@ type Select = SelectQueryBuilder<Tables, 'requests', object>;
 /** A record may hold a megabyte, so only this many are in memory at once. */
 const BATCH = 20;
 
+/** More than a page of history, since each query may have to sort thousands of matches. */
+const FOUND_AT_ONCE = 60;
+
 const originalSchema = v.pipe(v.string(), v.parseJson(), cardSchema);
 
 /** This server's requests. The database holds them all, and the process none. */
@@ -140,19 +143,27 @@ export class RequestStore {
     const all = candidates ? this.#scan().where('version', 'in', candidates) : this.#scan();
 
     for (let { before } = query; ; ) {
-      const rows = await matching(all, { ...query, before })
-        .select(['record', 'sorted_at', 'version'])
+      const found = await matching(all, { ...query, before })
+        .select(['id', 'sorted_at', 'version'])
         .orderBy('sorted_at', 'desc')
         .orderBy('version', 'desc')
-        .limit(BATCH)
+        .limit(FOUND_AT_ONCE)
         .execute();
 
-      for (const row of rows) {
-        before = { sortedAt: row.sorted_at, version: row.version };
-        yield { record: this.#current(row), position: before };
+      for (let start = 0; start < found.length; start += BATCH) {
+        const batch = found.slice(start, start + BATCH);
+        const ids = batch.map(({ id }) => id);
+        const rows = await this.#select().select(['id', 'record']).where('id', 'in', ids).execute();
+
+        for (const { id, sorted_at: sortedAt, version } of batch) {
+          const row = rows.find((each) => each.id === id);
+
+          before = { sortedAt, version };
+          if (row) yield { record: this.#current(row), position: before };
+        }
       }
 
-      if (rows.length < BATCH) return;
+      if (found.length < FOUND_AT_ONCE) return;
     }
   }
 
