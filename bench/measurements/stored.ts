@@ -18,7 +18,7 @@ const HISTORY_SEARCHES = ['billing', 'zone-317', 'build 17 storefront', 'to', 'n
 /** The same for events. The oldest event's id is searched for too. */
 const LOG_SEARCHES = [
   ...['storefront', 'task.failed', 'worker-7 git.commit', sized('job-31742', 'job-31')],
-  ...[sized('004d5a3', '000013b'), 'committed', 'to', 'no-such-word'],
+  ...[sized('004d5a3', '000013b'), 'committed', 'to', 'oom', 'no-such-word'],
 ];
 
 /** Each occurs all through the log and no event has both, so no index entry rules anything out. */
@@ -87,7 +87,7 @@ async function searchLog(deck: Deck, searches: string[]): Promise<number[]> {
     const { ms, found } = await timeLogSearch(deck, words);
 
     times.push(ms);
-    assert.equal(found === 0, words === 'no-such-word', words);
+    assert.equal(found === 0, ['oom', 'no-such-word'].includes(words), words);
   }
 
   return times;

@@ -9,7 +9,10 @@ import type { Kind } from '../../db/database.ts';
 
 const LONGEST_RUN = 5;
 
-/** Both are powers of two, so that a filter can be folded in half. */
+/** A short word has few runs to test, so each of these sets up to three bits, and not one. */
+const SHORT_RUN = 3;
+
+/** Both are powers of two, so that a filter can be folded in half. An index has 17 bits. */
 const MAX_BYTES = 2 ** 17;
 const MIN_BYTES = 2 ** 8;
 
@@ -17,12 +20,9 @@ const MIN_BYTES = 2 ** 8;
 const MAX_SHARE_SET = 0.4;
 
 /** More would rule out next to nothing more. */
-const MAX_BITS_TESTED = 48;
+const MAX_RUNS_TESTED = 48;
 
 const BYTES = Array.from({ length: 256 }, (_, byte) => byte);
-const BYTES_WITH_BIT = BYTES.slice(0, 8).map((bit) =>
-  Buffer.from(BYTES.filter((byte) => byte & (1 << bit))),
-);
 
 export class TextFilter {
   readonly #bytes = new Uint8Array(MAX_BYTES);
@@ -30,9 +30,8 @@ export class TextFilter {
   add(text: string): void {
     const bytes = this.#bytes;
 
-    eachRun(text, (hash) => {
-      const index = (hash >>> 3) & (MAX_BYTES - 1);
-      bytes[index] = (bytes[index] ?? 0) | (1 << (hash & 7));
+    eachRun(text, (index, mask) => {
+      bytes[index] = (bytes[index] ?? 0) | mask;
     });
   }
 
@@ -53,24 +52,26 @@ export class TextFilter {
 
 /** Conditions that the column `bits` meets if its texts hold all of these words. */
 export function mayHoldAll(words: string[], kind: Kind): RawBuilder<boolean>[] {
-  const runs: { hash: number; length: number }[] = [];
+  const runs: { index: number; mask: number; length: number }[] = [];
 
-  for (const word of words) eachRun(word, (hash, length) => runs.push({ hash, length }));
+  for (const word of words)
+    eachRun(word, (index, mask, length) => runs.push({ index, mask, length }));
 
   // The longest are the rarest, and the database stops at the first that fails.
-  const hashes = new Set(runs.sort((a, b) => b.length - a.length).map(({ hash }) => hash));
+  runs.sort((first, second) => second.length - first.length);
 
-  return [...hashes].slice(0, MAX_BITS_TESTED).map((hash) => {
-    const byte = sql`substr(bits, (cast(${hash >>> 3} as integer) % length(bits)) + 1, 1)`;
+  return runs.slice(0, MAX_RUNS_TESTED).map(({ index, mask }) => {
+    const byte = sql`substr(bits, (cast(${index} as integer) % length(bits)) + 1, 1)`;
+    const passing = Buffer.from(BYTES.filter((each) => (each & mask) === mask));
 
     return kind === 'postgres'
-      ? sql`get_bit(${byte}, cast(${hash & 7} as integer)) = 1`
-      : sql`instr(${BYTES_WITH_BIT[hash & 7]}, ${byte}) > 0`;
+      ? sql`position(${byte} in cast(${passing} as bytea)) > 0`
+      : sql`instr(${passing}, ${byte}) > 0`;
   });
 }
 
 /** Upper case, because a letter's lower case can depend on its neighbours. The hash is FNV-1a. */
-function eachRun(text: string, visit: (hash: number, length: number) => void): void {
+function eachRun(text: string, visit: (index: number, mask: number, length: number) => void): void {
   const upper = text.toUpperCase();
 
   for (let start = 0; start < upper.length; start += 1) {
@@ -79,9 +80,19 @@ function eachRun(text: string, visit: (hash: number, length: number) => void): v
 
     for (let next = start + 1; next < end; next += 1) {
       hash = Math.imul(hash ^ upper.charCodeAt(next), 0x01000193);
-      visit(Math.imul(hash, 0x9e3779b1) >>> 12, next - start + 1);
+
+      const length = next - start + 1;
+      const mixed = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1);
+      const more = length <= SHORT_RUN ? bitAt(mixed, 6) | bitAt(mixed, 9) : 0;
+
+      visit(mixed >>> 15, bitAt(mixed, 12) | more, length);
     }
   }
+}
+
+/** One of a byte's bits, chosen by three bits of a hash. */
+function bitAt(hash: number, shift: number): number {
+  return 1 << ((hash >>> shift) & 7);
 }
 
 function folded(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
