@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { hasRunningServer } from '../server/agents/localServer.ts';
 import { ApiError } from '../server/apiError.ts';
 import type { Database } from '../server/db/database.ts';
 import { DATABASE_FILE } from '../server/db/sqlite.ts';
@@ -66,6 +67,15 @@ export async function administer(
 ): Promise<void> {
   const { json } = command.optsWithGlobals<Flags>();
   const options = given ?? (await adminOptions(command));
+
+  // A backup of the folder would be stale, and a person removed there would keep their access.
+  if (options.database === undefined && (await hasRunningServer(options.dataDir, 'postgres'))) {
+    throw new UserError(
+      `The server on ${options.dataDir} keeps its data in PostgreSQL, and not in that folder. Give this command the server's --database or --config, and its SWARMDECK_SECRET.`,
+      1,
+    );
+  }
+
   const { database, secret } = await openStorage(options, process.env);
 
   try {

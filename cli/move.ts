@@ -20,7 +20,7 @@ export async function runMove(args: string[]): Promise<number> {
   if (!options.database) throw new UserError('Say where to with --database postgres://…');
   checkHasData(dataDir);
 
-  if (await hasRunningServer(dataDir)) {
+  if (await hasRunningServer(dataDir, 'sqlite')) {
     throw new UserError(
       `Stop the server on ${dataDir} first, or what it stores next is left behind.`,
       1,

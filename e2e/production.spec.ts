@@ -287,4 +287,11 @@ test('a backup restores, moves to PostgreSQL, and is backed up and restored from
   expect(existsSync(join(home.path, 'tuesday/secret'))).toBe(false);
   expect((await run('move', '--data-dir', 'tuesday', ...second)).status).toBe(0);
   await expectAllAt(...second);
+
+  // The folder that was moved is kept, and must not be taken for the server's data.
+  await serve('--data-dir', 'monday', ...first);
+  expect(await run('backup', 'wednesday', '--data-dir', 'monday')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('keeps its data in PostgreSQL'),
+  });
 });

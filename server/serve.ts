@@ -165,7 +165,7 @@ async function start(options: Options, deps: ServerDeps, parts: Parts): Promise<
   const local = { url: localUrl, token: tokens.localToken };
 
   if (backends.demo && backends.bus?.isSimulated) parts.add(await backends.demo.playBus(local));
-  else parts.add(await announceLocally(options.dataDir, local, log));
+  else parts.add(await announceLocally(options.dataDir, local, store.deps.database.kind, log));
 
   const linkWith = async (kind: AccessKey, key?: string): Promise<string | undefined> =>
     key && (await isKeyOn(store.deps.database.sql, kind)) ? `${consoleUrl}?key=${key}` : undefined;
