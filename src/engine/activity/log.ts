@@ -136,8 +136,12 @@ export class ActivityLog {
   #sweep(): void {
     this.#timeline.sweep();
 
-    this.oldest.clear();
-    for (const { event } of this.items) this.#noteAge(event);
+    for (const source of this.oldest.keys()) {
+      const first = this.items.find(({ event }) => event.source === source);
+
+      if (first) this.oldest.set(source, first.event.at);
+      else this.oldest.delete(source);
+    }
 
     for (const listener of this.#listeners) listener.dropped();
   }
