@@ -1,4 +1,5 @@
 import { looksLikeName } from './looks.ts';
+import { FILLER } from './marks.ts';
 import type { Script } from './shell.ts';
 import { type Span, textAt } from './span.ts';
 
@@ -35,7 +36,7 @@ export function* privateKeyLines({ text }: Script): Generator<Span> {
 
       if (!/[a-z]{3}/.test(line) || !looksLikeName(line)) yield { start, end };
 
-      isAfterFullLine = line.length >= FULL_LINE || line.startsWith('\uE000');
+      isAfterFullLine = line.length >= FULL_LINE || line.startsWith(FILLER);
       begins.lastIndex = end;
     }
   }
