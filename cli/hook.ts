@@ -54,7 +54,7 @@ async function answerTool(tool: Tool, flags: { wait: number; asksOnly?: true }):
   }
 
   const decision = await askPermission(await text(process.stdin), {
-    cover: { tool, asksOnly: flags.asksOnly ?? false },
+    header: { tool, asksOnly: flags.asksOnly ?? false },
     waitMs: flags.wait * 1000,
     home: homedir(),
     program: COMMAND_FILE,

@@ -23,9 +23,9 @@ async function observe(): Promise<void> {
   if (typeof sessionId !== 'string' || (tool !== 'claude' && tool !== 'codex')) return;
 
   const folder = sessionFolder(homedir(), sessionId);
-  const cover = { tool, asksOnly: flag === '--asks-only' } as const;
+  const header = { tool, asksOnly: flag === '--asks-only' } as const;
 
-  await handOver(folder, cover, input, join(import.meta.dirname, 'swarmdeck.js'));
+  await handOver(folder, header, input, join(import.meta.dirname, 'swarmdeck.js'));
 
   // A CI job may end with its session, and take the sender with it.
   while (hook === 'SessionEnd' && existsSync(lockFile(folder))) {

@@ -17,7 +17,7 @@ export const TOOLS = ['claude', 'codex'] as const;
 export type Tool = (typeof TOOLS)[number];
 
 /** What a hook says of the input that it hands over. It is the message's first line. */
-export interface Cover {
+export interface Header {
   tool: Tool;
   asksOnly: boolean;
   /** From the asking hook: the request that it makes, and later how that ended. */
@@ -64,13 +64,13 @@ export function writeWhole(file: string, content: string): void {
 /** `program` is the `swarmdeck` command's file, which is started if no sender listens. */
 export async function handOver(
   folder: string,
-  cover: Cover,
+  header: Header,
   input: string,
   program: string,
 ): Promise<void> {
   const at = Date.now();
   const ticket = `${at}-${String(process.hrtime.bigint()).padStart(20, '0')}`;
-  const message = `${JSON.stringify({ ...cover, at, ticket })}\n${input}`;
+  const message = `${JSON.stringify({ ...header, at, ticket })}\n${input}`;
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, ticket + TICKET_SUFFIX), '');

@@ -9,10 +9,10 @@ import { editedFiles } from './editedFiles.ts';
 import { eventOf, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES } from './events.ts';
 import { advance, stateSchema } from './state.ts';
 
-const entry = (hook, input = {}, cover = {}) => ({
+const entry = (hook, input = {}, header = {}) => ({
   tool: 'claude',
   at: 0,
-  ...cover,
+  ...header,
   input: { session_id: 's', hook_event_name: hook, ...input },
 });
 

@@ -30,7 +30,7 @@ const inputSchema = v.object({
 
 export type HookInput = v.InferOutput<typeof inputSchema>;
 
-const coverSchema = v.object({
+const headerSchema = v.object({
   tool: v.picklist(TOOLS),
   asksOnly: v.boolean(),
   at: v.number(),
@@ -39,7 +39,7 @@ const coverSchema = v.object({
   decision: v.optional(v.picklist(['allow', 'deny', 'terminal'])),
 });
 
-export type Entry = v.InferOutput<typeof coverSchema> & { input: HookInput };
+export type Entry = v.InferOutput<typeof headerSchema> & { input: HookInput };
 
 /** As the Swarm daemon names them. */
 export const AGENT_NAMES: Record<Tool, string> = { claude: 'claude-code', codex: 'codex' };
@@ -51,8 +51,8 @@ export function readInput(json: string): HookInput {
 /** A message from `handOver`. Undefined if it does not hold a hook's input. */
 export function readEntry(content: string): Entry | undefined {
   const end = content.indexOf('\n');
-  const cover = v.safeParse(coverSchema, parseJson(content.slice(0, end)));
+  const header = v.safeParse(headerSchema, parseJson(content.slice(0, end)));
   const input = v.safeParse(inputSchema, parseJson(content.slice(end)));
 
-  return cover.success && input.success ? { ...cover.output, input: input.output } : undefined;
+  return header.success && input.success ? { ...header.output, input: input.output } : undefined;
 }

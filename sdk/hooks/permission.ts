@@ -9,12 +9,12 @@ import { ask } from '../ask.ts';
 import { claimRun } from '../run.ts';
 import type { Answer, ServerOptions } from '../types.ts';
 import { editedFiles, realPath } from './editedFiles.ts';
-import { askFile, type Cover, handOver, sessionFolder } from './handOver.ts';
+import { askFile, type Header, handOver, sessionFolder } from './handOver.ts';
 import { AGENT_NAMES, type HookInput, readInput } from './input.ts';
 import { mainArgument, masked } from './summary.ts';
 
 export interface PermissionOptions {
-  cover: Cover;
+  header: Header;
   waitMs: number;
   home: string;
   /** The `swarmdeck` command's file. */
@@ -60,10 +60,10 @@ export async function askPermission(
   const requestId = randomUUID();
   const folder = sessionFolder(options.home, input.session_id);
   const file = askFile(folder, requestId);
-  const cover = { ...options.cover, requestId };
+  const header = { ...options.header, requestId };
   let decision: Decision | undefined;
 
-  await handOver(folder, cover, json, options.program);
+  await handOver(folder, header, json, options.program);
 
   try {
     const request = requestOf(input, await contextIn(file), options);
@@ -71,7 +71,7 @@ export async function askPermission(
 
     return decision;
   } finally {
-    const ended = { ...cover, decision: decision?.behavior ?? 'terminal' } as const;
+    const ended = { ...header, decision: decision?.behavior ?? 'terminal' } as const;
     if (existsSync(file)) await handOver(folder, ended, json, options.program);
   }
 }
@@ -96,7 +96,7 @@ function requestOf(input: HookInput, context: AskContext, options: PermissionOpt
     data,
     ttlMs: options.waitMs,
     facts: {
-      agent: AGENT_NAMES[options.cover.tool],
+      agent: AGENT_NAMES[options.header.tool],
       tool,
       host: hostname(),
       folder: folder && (realPath(folder) ?? folder),

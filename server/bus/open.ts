@@ -11,9 +11,9 @@ import { BuiltInBus } from './builtIn/builtInBus.ts';
 import type { EventBus } from './eventBus.ts';
 import { EventLog } from './log/log.ts';
 import { DEFAULT_RETENTION, dropOriginals, prune } from './log/retention.ts';
-import { SearchIndexer, SUMMARIZE_EVERY_MS } from './log/searchIndexer.ts';
 import { RENEW_EVERY_MS } from './outside/listener.ts';
 import { OutsideBus } from './outside/outsideBus.ts';
+import { SearchIndexer, SUMMARIZE_EVERY_MS } from './search/indexer.ts';
 
 export interface BusParts {
   options: Options;

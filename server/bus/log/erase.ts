@@ -2,8 +2,8 @@ import { eventKey } from '../../../src/decisions/busEvents.ts';
 import { list, parseJson, text } from '../../../src/protocol/json.ts';
 import type { Write } from '../../db/database.ts';
 import { indexable } from '../../db/text.ts';
+import { dropSummaries } from '../search/stretch.ts';
 import { isInLog } from './entry.ts';
-import { dropSummaries } from './searchStretch.ts';
 
 const EVENT_KEY_PREFIX = eventKey('').replace(/\[.*/, '');
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Database, Sql } from '../../db/database.ts';
+import { dropSummaries } from '../search/stretch.ts';
 import { isInLog } from './entry.ts';
-import { dropSummaries } from './searchStretch.ts';
 
 const UNIT_MS = { m: 60_000, h: 3_600_000, d: 86_400_000 };
 const AGE_RULE = 'Expected a number of days, or a span such as "12h" or "30d"';

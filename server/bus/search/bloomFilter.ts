@@ -24,7 +24,7 @@ const MAX_RUNS_TESTED = 48;
 
 const BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 
-export class TextFilter {
+export class BloomFilter {
   readonly #bytes = new Uint8Array(MAX_BYTES);
 
   add(text: string): void {

@@ -7,7 +7,7 @@ import { ApiError } from '../../apiError.ts';
 import type { StoreDeps } from '../../decisions/scope.ts';
 import { parseInput, wholeNumber } from '../../parseInput.ts';
 import { type EventBus, includesTopic } from '../eventBus.ts';
-import { storedEvent } from './entry.ts';
+import { storedEvent } from '../log/entry.ts';
 import { searchLog } from './search.ts';
 
 const words = v.optional(v.pipe(v.string(), v.maxLength(1000, 'Use at most 1000 characters')));

@@ -5,11 +5,11 @@ import type { Activity, ActivityFilter } from '../../../src/model/activity.ts';
 import type { Guardrails } from '../../../src/model/config.ts';
 import { activityAlone } from '../../../src/sources/graymatter/activity.ts';
 import type { Database } from '../../db/database.ts';
-import { storedEvent } from './entry.ts';
-import type { Topics } from './reader.ts';
-import { mayHoldAll } from './searchFilter.ts';
-import { endOfFullStretch, type Stretch, searchableIn } from './searchStretch.ts';
-import { plainWordsIn, wordsNeededBy } from './searchText.ts';
+import { storedEvent } from '../log/entry.ts';
+import type { Topics } from '../log/reader.ts';
+import { mayHoldAll } from './bloomFilter.ts';
+import { endOfFullStretch, type Stretch, searchableIn } from './stretch.ts';
+import { plainWordsIn, wordsNeededBy } from './text.ts';
 
 export interface LogSearch {
   database: Database;

@@ -4,11 +4,11 @@ import type { Guardrails } from '../../../src/model/config.ts';
 import { activityAlone } from '../../../src/sources/graymatter/activity.ts';
 import type { Database, Sql } from '../../db/database.ts';
 import type { Tables } from '../../db/tables.ts';
-import { storedEvent } from './entry.ts';
-import type { EventLog } from './log.ts';
-import { TextFilter } from './searchFilter.ts';
-import { endOfFullStretch, type Stretch, searchableIn } from './searchStretch.ts';
-import { plainWordsIn, rowTextOf } from './searchText.ts';
+import { storedEvent } from '../log/entry.ts';
+import type { EventLog } from '../log/log.ts';
+import { BloomFilter } from './bloomFilter.ts';
+import { endOfFullStretch, type Stretch, searchableIn } from './stretch.ts';
+import { plainWordsIn, rowTextOf } from './text.ts';
 
 type Summary = Tables['event_summaries'];
 
@@ -105,7 +105,7 @@ export class SearchIndexer {
   }
 
   async #summarize(rows: { entry: string | null }[], stretch: Stretch): Promise<Summary> {
-    const filter = new TextFilter();
+    const filter = new BloomFilter();
     const unspelled = new Set<string>();
     let [earliest, latest] = [Number.MAX_SAFE_INTEGER, 0];
 
