@@ -29,7 +29,7 @@ const MIGRATIONS: ((schema: SchemaModule, sql: Sql, kind: Kind) => Promise<void>
   createPush,
   (_schema, sql, kind) => createSearchIndex(sql, kind),
   createDeploysAndReaders,
-  createEventSummaries,
+  (schema, sql, kind) => createEventSummaries(schema, sql, kind === 'postgres'),
 ];
 
 /** Brings the database up to date in one transaction, so that servers may start together. */

@@ -1,5 +1,4 @@
-import { type SchemaModule, sql } from 'kysely';
-import type { Kind, Sql } from '../database.ts';
+import { type QueryExecutorProvider, type SchemaModule, sql } from 'kysely';
 
 export interface SearchTables {
   /** What a stretch of the log may hold, so that a search can pass over most of it. */
@@ -19,8 +18,8 @@ export interface SearchTables {
 
 export async function createEventSummaries(
   schema: SchemaModule,
-  database: Sql,
-  kind: Kind,
+  database: QueryExecutorProvider,
+  isPostgres: boolean,
 ): Promise<void> {
   await schema
     .createTable('event_summaries')
@@ -30,12 +29,12 @@ export async function createEventSummaries(
     .addColumn('earliest', 'bigint', (column) => column.notNull())
     .addColumn('latest', 'bigint', (column) => column.notNull())
     .addColumn('unspelled', 'text', (column) => column.notNull())
-    .addColumn('bits', kind === 'postgres' ? 'bytea' : 'blob', (column) => column.notNull())
+    .addColumn('bits', isPostgres ? 'bytea' : 'blob', (column) => column.notNull())
     .addPrimaryKeyConstraint('event_summaries_key', ['log', 'first_seq', 'last_seq'])
     .execute();
 
   // Left uncompressed, so that one byte can be read without the others.
-  if (kind === 'postgres') {
+  if (isPostgres) {
     await sql`alter table event_summaries alter bits set storage external`.execute(database);
   }
 }
