@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MAX_AGENTS } from './agents/roster.ts';
-import { MAX_SETTLED } from './decisions/decisionIndex.ts';
+import { MAX_SETTLED } from './decisions/approvalIndex.ts';
 import { MAX_IDS_SEEN, MAX_STEPS_IN_ALL, MAX_TASKS } from './tasks/timelines.ts';
 import { denial, deploy, event } from './testing/events.ts';
 import { NOON, reducing } from './testing/reducing.ts';

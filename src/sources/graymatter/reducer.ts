@@ -11,7 +11,7 @@ import { agentRow } from './agents/agentRow.ts';
 import { Directory } from './agents/directory.ts';
 import { Roster } from './agents/roster.ts';
 import { clockFaultOf } from './clock.ts';
-import { DecisionIndex } from './decisions/decisionIndex.ts';
+import { ApprovalIndex } from './decisions/approvalIndex.ts';
 import type { OpenRequests, OwnRequests } from './decisions/pageRequests.ts';
 import { bearsOnRequests } from './decisions/requestInput.ts';
 import { HookedSessions } from './hookedSessions.ts';
@@ -26,7 +26,7 @@ export class BusReducer implements Reducer<Input> {
   readonly roster: Roster;
   readonly directory: Directory;
   readonly timelines: Timelines;
-  readonly decisions: DecisionIndex;
+  readonly approvals: ApprovalIndex;
   readonly requests: OwnRequests;
   readonly hooked: HookedSessions;
   position: LogPosition | undefined;
@@ -52,7 +52,7 @@ export class BusReducer implements Reducer<Input> {
     this.#agents = new Projection(board.agents, (id, now) => agentRow(this, id, now));
     this.#tasks = new Projection(board.tasks, (id, now) => this.taskOf(id, now));
     this.#decisions = new Projection(board.decisions, (id, now) =>
-      noteIfOpen(this.#openDecisions, id, this.decisions.decisionOf(id, now)),
+      noteIfOpen(this.#openDecisions, id, this.approvals.decisionOf(id, now)),
     );
     this.#requests = new Projection(board.decisions, (id, now) =>
       noteIfOpen(this.#openRequests, id, this.requests.decisionOf(id, now)),
@@ -79,7 +79,7 @@ export class BusReducer implements Reducer<Input> {
     });
 
     const fleet = { roster: this.roster, directory: this.directory };
-    this.decisions = new DecisionIndex({ ...fleet, guardrails: config.guardrails });
+    this.approvals = new ApprovalIndex({ ...fleet, guardrails: config.guardrails });
 
     this.requests = openRequests(config, fleet, {
       touched: (id) => this.#requests.touch(id),
@@ -101,10 +101,10 @@ export class BusReducer implements Reducer<Input> {
       case 'directory':
         return this.#refile(this.directory.replace(input));
       case 'approval':
-        return this.#reconsider(input.id, this.decisions.noteApproval(input, arrivedAt));
+        return this.#reconsider(input.id, this.approvals.noteApproval(input, arrivedAt));
       case 'attempt':
         if (!input.event)
-          return this.#reconsider(input.decision, this.decisions.noteAttempt(input));
+          return this.#reconsider(input.decision, this.approvals.noteAttempt(input));
 
         this.requests.take(input, arrivedAt);
         return true;
@@ -133,7 +133,7 @@ export class BusReducer implements Reducer<Input> {
   }
 
   publish(now: number): void {
-    const dropped = this.decisions.trimApprovals();
+    const dropped = this.approvals.trimApprovals();
     if (dropped.length > 0) this.#board.evicted('graymatter', 'settled decisions', dropped.length);
 
     for (const id of dropped) this.#decisions.touch(id);
@@ -156,9 +156,9 @@ export class BusReducer implements Reducer<Input> {
       case 'alarm-acknowledged':
         return this.requests.restsOn(input);
       case 'approval':
-        return this.decisions.holds(input.id);
+        return this.approvals.holds(input.id);
       case 'attempt':
-        return input.event ? this.requests.restsOn(input) : this.decisions.holds(input.decision);
+        return input.event ? this.requests.restsOn(input) : this.approvals.holds(input.decision);
       // These are journalled only when they change, so a replay could not recover a dropped one.
       case 'guardrails':
         return true;

@@ -1,7 +1,7 @@
 import type { ErasedRequest, InputEdit, StoredInputs } from '../../model/source.ts';
 import { fields, text } from '../../protocol/json.ts';
-import { maskJson } from '../../protocol/mask/index.ts';
 import { OldDigests } from '../kit/oldDigests.ts';
+import { maskedOrNull } from './maskedOrNull.ts';
 
 export const stored: StoredInputs = { remasker, without };
 
@@ -27,15 +27,6 @@ function remasker(): InputEdit {
       answer: { ...answer, revision: digests.replace(text(answer.revision) ?? '') },
     };
   };
-}
-
-/** One that is nested too deep to be masked cannot be kept. */
-function maskedOrNull(input: unknown): unknown {
-  try {
-    return maskJson(input);
-  } catch {
-    return null;
-  }
 }
 
 /** An event keeps its number, by which the stream resumes, and loses what it said. */

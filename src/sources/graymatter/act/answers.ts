@@ -6,7 +6,7 @@ import { keyOf } from '../../../model/item.ts';
 import { newId } from '../../../protocol/digest.ts';
 import { maskText } from '../../../protocol/mask/index.ts';
 import { AnswerTracker } from '../../kit/answerTracker.ts';
-import type { DecisionIndex } from '../decisions/decisionIndex.ts';
+import type { ApprovalIndex } from '../decisions/approvalIndex.ts';
 import type { OwnRequests } from '../decisions/pageRequests.ts';
 import { readApproval } from '../decode/approval.ts';
 import { decodeFrame } from '../decode/frame.ts';
@@ -26,13 +26,13 @@ const BUS_KEY = decisionKeyOf({ origin: 'bus', id: '' });
 /** Sends answers and records each step. The reducer works out the state that is shown. */
 export class Answers {
   readonly #link: BusLink;
-  readonly #decisions: DecisionIndex;
+  readonly #approvals: ApprovalIndex;
   readonly #requests: OwnRequests;
   readonly #tracker = new AnswerTracker();
 
   constructor(link: BusLink) {
     this.#link = link;
-    this.#decisions = link.context.reducer.decisions;
+    this.#approvals = link.context.reducer.approvals;
     this.#requests = link.context.reducer.requests;
   }
 
@@ -101,7 +101,7 @@ export class Answers {
     const onBus =
       key.startsWith(BUS_KEY) && this.#requests.decisionOf(key.slice(BUS_KEY.length), now);
 
-    return (onBus || this.#decisions.decisionOf(id, now))?.row;
+    return (onBus || this.#approvals.decisionOf(id, now))?.row;
   }
 
   #decisionFor({ decision, event }: AnswerRecord): Decision | undefined {
@@ -110,7 +110,7 @@ export class Answers {
   }
 
   #lastAttemptAt({ origin, id, requestId }: Decision): AnswerRecord | undefined {
-    return origin === 'bus' ? this.#requests.attempt(requestId) : this.#decisions.attempt(id);
+    return origin === 'bus' ? this.#requests.attempt(requestId) : this.#approvals.attempt(id);
   }
 
   /** Returns a sentence if the answer cannot be put into a message. */
@@ -182,7 +182,7 @@ export class Answers {
 
     // The digest of what was shown: the server refuses it if the action has changed since.
     const body = {
-      actionDigest: this.#decisions.approval(id)?.actionDigest,
+      actionDigest: this.#approvals.approval(id)?.actionDigest,
       comment: attempt.reason,
     };
     const reply = await rest.post(`${approvalPath(id)}/${encodeURIComponent(verb)}`, body);

@@ -12,7 +12,7 @@ import type { Decision } from '../../../model/decision.ts';
 import type { Projected } from '../../../model/projection.ts';
 import { type Fleet, withAskerFromFleet } from '../agents/agentRow.ts';
 import type { AnswerRecord } from '../input.ts';
-import { MAX_SETTLED } from './decisionIndex.ts';
+import { MAX_SETTLED } from './approvalIndex.ts';
 import { RequestFold } from './requestFold.ts';
 import { causeOf, compareEntries, type Entry, idOf, type RequestInput } from './requestInput.ts';
 

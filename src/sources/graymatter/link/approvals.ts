@@ -26,12 +26,12 @@ export class ServerApprovals {
   }
 
   async poll(): Promise<void> {
-    const { decisions } = this.#deps.context.reducer;
+    const { approvals } = this.#deps.context.reducer;
     const listed = this.#listable ? await this.#list() : [];
-    const unsure = new Set(decisions.pendingApprovals().map(({ id }) => id));
+    const unsure = new Set(approvals.pendingApprovals().map(({ id }) => id));
 
     for (const approval of listed.filter((it) => stateOf(it) === 'pending')) {
-      const held = decisions.approval(approval.id);
+      const held = approvals.approval(approval.id);
       const isCurrent = held?.ask !== undefined && held.actionDigest === approval.actionDigest;
 
       if (isCurrent && held.status !== 'gone') unsure.delete(approval.id);
@@ -53,7 +53,7 @@ export class ServerApprovals {
     const reply = await rest.get(approvalPath(id));
 
     if (!reply.ok) {
-      const held = context.reducer.decisions.approval(id);
+      const held = context.reducer.approvals.approval(id);
       if (reply.status === 404 && held !== undefined) context.emit({ ...held, status: 'gone' });
 
       return reply;

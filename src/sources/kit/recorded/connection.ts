@@ -7,9 +7,9 @@ import { type Action, failure, messageOf, type Outcome } from '../../../model/ac
 import type { RecordFeed } from '../../../model/link.ts';
 import type { Connection, SourceContext } from '../../../model/source.ts';
 import { callFor, subjectOf } from './actions.ts';
-import { Feed } from './feed.ts';
 import type { Input } from './inputs.ts';
 import { Lookups } from './lookups.ts';
+import { RecordStream } from './recordStream.ts';
 import type { RecordReducer } from './records.ts';
 import type { MergedRows } from './rows.ts';
 
@@ -27,7 +27,7 @@ export interface RecordConnectionDeps {
 export class RecordConnection implements Connection {
   readonly #deps: RecordConnectionDeps;
   readonly #api: RequestApi;
-  readonly #feed: Feed;
+  readonly #stream: RecordStream;
   readonly #lookups: Lookups;
   #catchingUp: Promise<void> = Promise.resolve();
 
@@ -38,7 +38,7 @@ export class RecordConnection implements Connection {
     this.#api = new RequestApi(context, source === 'graymatter' ? context.credential : null);
     this.#lookups = new Lookups(rows, context.config, (threads) => this.#lookUpSoon(threads));
 
-    this.#feed = new Feed(this.#api, {
+    this.#stream = new RecordStream(this.#api, {
       route: () => `v1/request-updates?source=${source}&since=${context.reducer.newestVersion}`,
       update: (update) => this.#take(update),
       down: (reason) => {
@@ -70,11 +70,11 @@ export class RecordConnection implements Connection {
 
   wake(): void {
     this.#report('connecting');
-    this.#feed.connect();
+    this.#stream.connect();
   }
 
   close(): void {
-    this.#feed.close();
+    this.#stream.close();
     this.#lookups.close();
   }
 
@@ -89,13 +89,13 @@ export class RecordConnection implements Connection {
 
     reducer.doubtAll();
     this.#report(isOutdated ? 'outdated' : 'connecting');
-    if (isOutdated) this.#feed.pause();
+    if (isOutdated) this.#stream.pause();
   }
 
-  /** Asks about whatever the page holds that the feed has not vouched for. */
+  /** Asks about whatever the page holds that the stream has not vouched for. */
   async #catchUp(withheld: string | null): Promise<void> {
     const { reducer, emit } = this.#deps.context;
-    const { signal } = this.#feed;
+    const { signal } = this.#stream;
     const doubted = reducer.unconfirmed().map(({ thread }) => thread);
 
     await this.#lookUp([...doubted, ...this.#lookups.threads()]);
@@ -111,18 +111,18 @@ export class RecordConnection implements Connection {
 
   async #lookUpSoon(threads: string[]): Promise<void> {
     await this.#catchingUp;
-    if (!this.#feed.signal.aborted) await this.#lookUp(threads);
+    if (!this.#stream.signal.aborted) await this.#lookUp(threads);
   }
 
   async #lookUp(threads: string[]): Promise<void> {
-    const { signal } = this.#feed;
+    const { signal } = this.#stream;
 
     try {
       for await (const { items, at } of this.#api.inThreads([...new Set(threads)], signal)) {
         for (const { record } of items) this.#hold(record, at);
       }
     } catch (error) {
-      if (!signal.aborted) this.#feed.fail(error);
+      if (!signal.aborted) this.#stream.fail(error);
     }
   }
 

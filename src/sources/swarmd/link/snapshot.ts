@@ -1,6 +1,5 @@
 import * as v from 'valibot';
 import { stringifyJson } from '../../../protocol/json.ts';
-import { maskJson } from '../../../protocol/mask/index.ts';
 import {
   sequenceNumber,
   text,
@@ -10,6 +9,7 @@ import {
   timeOrNull,
 } from '../../../sessions/fields.ts';
 import { type Ask, reviewSchema } from '../inputs.ts';
+import { maskedOrNull } from '../maskedOrNull.ts';
 import { type DaemonClient, jsonOf, parseUnmasked, route } from '../rest/client.ts';
 import {
   claimSchema,
@@ -203,15 +203,6 @@ export function parseSnapshot(stateBody: unknown, runsBody: unknown): Snapshot {
     features: (['questions', 'permissions'] as const).filter((key) => state[key] !== undefined),
     unreadable,
   };
-}
-
-/** Null for a row that is nested too deeply to mask. */
-function maskedOrNull(row: unknown): unknown {
-  try {
-    return maskJson(row);
-  } catch {
-    return null;
-  }
 }
 
 /** A number too long for a double would not survive the journal, so it is kept as text too. */

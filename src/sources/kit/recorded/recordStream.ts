@@ -11,7 +11,7 @@ const PAUSE_MS = 5000;
 
 const messageSchema = v.pipe(v.string(), v.parseJson(), updateSchema);
 
-export interface FeedListener {
+export interface StreamListener {
   /** The path and query to follow, asked for at each connection. */
   route(): string;
   update(update: Update): void;
@@ -19,13 +19,13 @@ export interface FeedListener {
 }
 
 /** Follows the server's stream of records, and connects again whenever it ends. */
-export class Feed {
+export class RecordStream {
   readonly #api: RequestApi;
-  readonly #listener: FeedListener;
+  readonly #listener: StreamListener;
   readonly #retry = new RetryLoop(() => this.connect());
   #connection = new AbortController();
 
-  constructor(api: RequestApi, listener: FeedListener) {
+  constructor(api: RequestApi, listener: StreamListener) {
     this.#api = api;
     this.#listener = listener;
   }

@@ -9,7 +9,7 @@ import { approvalDecision, type HeldApproval, stateOf } from './approvalDecision
 export const MAX_SETTLED = 5_000;
 
 /** The approvals that ValkyrAI holds, and what was done about them from this console. */
-export class DecisionIndex {
+export class ApprovalIndex {
   readonly #approvals = new Map<string, HeldApproval>();
   readonly #attempts = new Map<string, AnswerRecord>();
   readonly #context: ApprovalContext;
