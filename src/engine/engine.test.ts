@@ -51,6 +51,25 @@ describe('answering', () => {
   });
 });
 
+it('counts old events as a backlog, unless they are the history that a source begins with', async () => {
+  const { engine, emit, uplinks } = await startRig();
+  const [runner] = await engine.settledRunners();
+
+  function isBehindAfterOldEvents(status) {
+    uplinks[0].report(status);
+    for (let count = 0; count < 300; count++)
+      emit('noise', crypto.randomUUID(), Date.now() - 60_000);
+
+    uplinks[0].report({ state: 'live', catchingUp: false });
+    runner.publishLinkStats();
+    return engine.board.links.get('graymatter').behind;
+  }
+
+  expect(isBehindAfterOldEvents({ state: 'connecting' })).toBe(false);
+  expect(isBehindAfterOldEvents({ catchingUp: true })).toBe(false);
+  expect(isBehindAfterOldEvents({})).toBe(true);
+});
+
 describe('tabs', () => {
   it('share one connection, and one of them raises each notice', async () => {
     const { engine, emit, uplinks } = await startRig();

@@ -4,6 +4,7 @@ import {
   CONNECTING,
   type Gap,
   type Identity,
+  isCurrent,
   type Link,
   type LinkStatus,
   type RefusedFrames,
@@ -38,6 +39,10 @@ export class LinkRecord {
 
   get state(): LinkStatus['state'] {
     return this.#status.state;
+  }
+
+  get isCurrent(): boolean {
+    return isCurrent(this.#status);
   }
 
   report(change: Partial<LinkStatus>, now: number): void {

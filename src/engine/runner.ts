@@ -245,7 +245,9 @@ export class Runner {
     if (this.#stopped) return;
 
     const { board, network, now } = this.#deps;
-    if (this.#connection && network.config.now === undefined) this.#lag.saw(now() - event.at);
+
+    // What is read before the link is current is history, and its age is no backlog.
+    if (this.link.isCurrent && network.config.now === undefined) this.#lag.saw(now() - event.at);
 
     board.activity.add(event);
   }

@@ -109,7 +109,7 @@ export const CONNECTING: LinkStatus = {
 };
 
 /** Whether what the source shows can be taken as true now. */
-export function isCurrent(link: Link | undefined): boolean {
+export function isCurrent(link: Pick<Link, 'state' | 'catchingUp'> | undefined): boolean {
   return link?.state === 'live' && !link.catchingUp;
 }
 
