@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { fields, list } from '../../src/protocol/json.ts';
 import { withBrowser } from '../support/browser.ts';
 import { type Deck, withDeck } from '../support/deck.ts';
-import { type Measurement, median, responseFigure } from '../support/figures.ts';
+import { type Figure, type Measurement, median, responseFigure } from '../support/figures.ts';
 import { fill } from '../support/fill.ts';
 import { sized } from '../support/sizes.ts';
 
@@ -24,7 +24,13 @@ const LOG_SEARCHES = [
 /** Each occurs all through the log and no event has both, so no index entry rules anything out. */
 const WORST_LOG_SEARCH = 'task.failed git.commit';
 
-const FIRST_SCREEN = 'body:has([data-link][data-state="live"]) [data-open-decisions="1"]';
+const OPEN_REQUEST = '[data-open-decisions="1"]';
+const ALL_LIVE = `body:has([data-link][data-state="live"]) ${OPEN_REQUEST}`;
+
+interface FirstScreen {
+  requestMs: number;
+  liveMs: number;
+}
 
 /** A new browser's first screen, and searching, with a million events and 100,000 decisions stored. */
 export const stored: Measurement = async ({ onPostgres }) => {
@@ -35,9 +41,8 @@ export const stored: Measurement = async ({ onPostgres }) => {
     const full = await timeFirstScreen(deck);
 
     return [
-      { name: 'First screen: an empty server', value: empty, unit: 'ms' },
-      { name: 'First screen: a full one', value: full, unit: 'ms' },
-      { name: 'First screen: full over empty', value: full / empty, unit: '×', atMost: 1.5 },
+      ...compare('The open request', full.requestMs, empty.requestMs),
+      ...compare('The whole first screen', full.liveMs, empty.liveMs),
       responseFigure('Searching every decision, at the route', await searchHistory(deck)),
       responseFigure(
         'Searching every event, at the route',
@@ -52,18 +57,34 @@ export const stored: Measurement = async ({ onPostgres }) => {
   });
 };
 
-async function timeFirstScreen(deck: Deck): Promise<number> {
-  const times: number[] = [];
+function compare(name: string, full: number, empty: number): Figure[] {
+  return [
+    { name: `${name}: an empty server`, value: empty, unit: 'ms' },
+    { name: `${name}: a full one`, value: full, unit: 'ms' },
+    { name: `${name}: full over empty`, value: full / empty, unit: '×', atMost: 1.5 },
+  ];
+}
+
+async function timeFirstScreen(deck: Deck): Promise<FirstScreen> {
+  const times: [request: number, live: number][] = [];
   await deck.asAgent('v1/requests', { title: 'Rotate the certificates' });
 
   while (times.length < BROWSERS) {
     await withBrowser(async ({ page }) => {
       await page.goto(deck.link, { waitUntil: 'commit' });
-      times.push(await page.evaluate((selector) => probes.shown(selector), FIRST_SCREEN));
+      times.push(
+        await page.evaluate(
+          ([request, live]) => Promise.all([probes.shown(request), probes.shown(live)]),
+          [OPEN_REQUEST, ALL_LIVE] as const,
+        ),
+      );
     });
   }
 
-  return median(times);
+  return {
+    requestMs: median(times.map(([request]) => request)),
+    liveMs: median(times.map(([, live]) => live)),
+  };
 }
 
 async function searchHistory(deck: Deck): Promise<number[]> {
