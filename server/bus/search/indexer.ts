@@ -1,4 +1,4 @@
-import { setImmediate as otherWork } from 'node:timers/promises';
+import { setImmediate as otherWork, setTimeout as sleep } from 'node:timers/promises';
 import { sql as raw } from 'kysely';
 import type { Guardrails } from '../../../src/model/config.ts';
 import { activityAlone } from '../../../src/sources/graymatter/activity.ts';
@@ -20,6 +20,9 @@ const FLOOD_PER_SECOND = 2000;
 /** So that a vote or an event waits for about a millisecond at most. */
 const EVENTS_BETWEEN_PAUSES = 25;
 
+/** A burst of indexing would hold up the events that arrive during it. This pace still outruns them. */
+const PAUSE_WHILE_BUSY_MS = 8;
+
 /**
  * Summarizes the log, behind its writers. A search reads whatever has no summary, so a late one
  * costs only time. Several servers may do this at once.
@@ -29,6 +32,7 @@ export class SearchIndexer {
   readonly #log: EventLog;
   readonly #guardrails: Guardrails;
   #lastLook: { head: number; at: number };
+  #headAtPause = 0;
   #isClosed = false;
 
   constructor(database: Database, log: EventLog, guardrails: Guardrails) {
@@ -73,6 +77,14 @@ export class SearchIndexer {
     return isFlood || this.#isClosed;
   }
 
+  #pause(): Promise<void> {
+    const { head } = this.#log.tail;
+    const isBusy = head !== this.#headAtPause;
+
+    this.#headAtPause = head;
+    return isBusy ? sleep(PAUSE_WHILE_BUSY_MS) : otherWork();
+  }
+
   /** False if meanwhile another server has summarized it, or some of it was erased or deleted. */
   async #store(stretch: Stretch): Promise<boolean> {
     const log = this.#log.id;
@@ -110,7 +122,7 @@ export class SearchIndexer {
     let [earliest, latest] = [Number.MAX_SAFE_INTEGER, 0];
 
     for (const [index, row] of rows.entries()) {
-      if (index % EVENTS_BETWEEN_PAUSES === 0) await otherWork();
+      if (index % EVENTS_BETWEEN_PAUSES === 0) await this.#pause();
 
       const event = storedEvent(row);
       if (event === undefined) continue;
