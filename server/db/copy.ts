@@ -40,6 +40,10 @@ export function copyDatabase(
       counts[table] += rows.length;
     });
 
+    // Its planner would otherwise take the tables for empty until it next looked by itself.
+    if (to.kind === 'postgres')
+      await sql`analyze ${sql.join(Object.keys(counts).map(sql.table))}`.execute(write.sql);
+
     for (const [name, value] of Object.entries(facts)) await writeFact(write.sql, name, value);
     return counts;
   });

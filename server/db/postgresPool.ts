@@ -8,6 +8,9 @@ const CONNECT_WITHIN_MS = 15_000;
 /** A connection that is silent for this long has been lost with no word, as in a failover. */
 const SILENCE_MS = 60_000;
 
+/** Our queries are short, and compiling one or starting workers for it takes longer than running it. */
+const PLAIN_PLANS = 'set jit = off; set max_parallel_workers_per_gather = 0';
+
 const UNREACHABLE = 'the database cannot be reached';
 
 /** By the start of the SQLSTATE. Any other refusal of a statement is our own fault. */
@@ -52,7 +55,11 @@ export function connectionSettings(url: string): pg.ClientConfig {
 
 /** Connections that take what SQLite takes, and fail with a `StorageFault` where that is the cause. */
 export function createPool(url: string, size: number): PostgresPool {
-  const pool = new pg.Pool({ ...connectionSettings(url), max: size });
+  const pool = new pg.Pool({
+    ...connectionSettings(url),
+    max: size,
+    onConnect: (client) => client.query(PLAIN_PLANS),
+  });
 
   // A lost connection fails its query too, and the pool replaces it.
   pool.on('error', () => {});

@@ -132,7 +132,7 @@ export class LogReader {
 
   async rowsAt(seqs: number[]): Promise<Row[]> {
     if (seqs.length === 0) return [];
-    return this.#on('all').selectAll().where('seq', 'in', seqs).orderBy('seq').execute();
+    return this.#at(seqs).selectAll().orderBy('seq').execute();
   }
 
   /** In order. Reading a row costs by the column, so these are much quicker than whole ones. */
@@ -140,12 +140,19 @@ export class LogReader {
     const sizes = await select.select(['seq', 'bytes']).execute();
 
     for (const seqs of inPages(sizes.sort((first, second) => first.seq - second.seq))) {
-      yield await this.#on('all')
+      yield await this.#at(seqs)
         .select(['seq', 'at', 'topic', 'audience', 'entry'])
-        .where('seq', 'in', seqs)
         .orderBy('seq')
         .execute();
     }
+  }
+
+  /** Without the range, a PostgreSQL that has no statistics yet goes through the whole log. */
+  #at(seqs: number[]): Select {
+    return this.#on('all')
+      .where('seq', '>=', Math.min(...seqs))
+      .where('seq', '<=', Math.max(...seqs))
+      .where('seq', 'in', seqs);
   }
 
   #on(topics: Topics): Select {
