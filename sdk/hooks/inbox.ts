@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -11,14 +11,16 @@ const ARRIVES_WITHIN_MS = 3000;
 /** The inputs that one session's hooks hand over. They are unmasked, so they stay in memory. */
 export class Inbox {
   readonly #folder: string;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, { entry: Entry; message: string }>();
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
   /** A listener from before is left open, so that it still takes those who have reached it. */
-  listen(): void {
+  listenIfNobodyDoes(): void {
+    if (existsSync(enterSocketFolder(this.#folder))) return;
+
     const server = createServer((socket) => {
       text(socket).then(
         (message) => this.add(message),
@@ -26,7 +28,6 @@ export class Inbox {
       );
     });
 
-    this.turnAway();
     server.on('error', () => {}).listen(enterSocketFolder(this.#folder));
     server.unref();
   }
@@ -38,7 +39,12 @@ export class Inbox {
 
   add(message: string): void {
     const entry = readEntry(message);
-    if (entry) this.#entries.set(entry.ticket, entry);
+    if (entry) this.#entries.set(entry.ticket, { entry, message });
+  }
+
+  /** The messages that have not been taken. */
+  left(): string[] {
+    return [...this.#entries.values()].map(({ message }) => message);
   }
 
   isEmpty(): boolean {
@@ -48,7 +54,7 @@ export class Inbox {
   /** The inputs in the order of their hooks, with undefined for one that never came. */
   *take(): Generator<Entry | undefined> {
     for (const ticket of this.#tickets()) {
-      const entry = this.#entries.get(ticket);
+      const entry = this.#entries.get(ticket)?.entry;
       const ageMs = Math.abs(Date.now() - Number.parseInt(ticket, 10));
       if (entry === undefined && ageMs < ARRIVES_WITHIN_MS) return;
 

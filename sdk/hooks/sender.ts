@@ -32,7 +32,8 @@ export async function send(folder: string, server: ServerOptions, message: strin
   }
 
   void tidyOtherSessions(folder, server);
-  await new Sender(folder, server).run(message);
+  for (const left of await new Sender(folder, server).run(message))
+    await send(folder, server, left);
 }
 
 function isAnothers(folder: string): boolean {
@@ -62,10 +63,12 @@ class Sender {
     this.#outbox = new Outbox(folder, server);
   }
 
-  async run(firstMessage: string): Promise<void> {
+  /** If another sender wins the lock, resolves with the messages that must go to that one. */
+  async run(firstMessage: string): Promise<string[]> {
     this.#inbox.add(firstMessage);
 
     while (this.#holdLock()) {
+      this.#inbox.listenIfNobodyDoes();
       for (const entry of this.#inbox.take()) this.#take(entry);
 
       // Not awaited: a slow server must not keep a waiting hook from learning that its call ran.
@@ -74,8 +77,12 @@ class Sender {
       }
 
       if (!this.#isDone()) await sleep(LOOK_EVERY_MS);
-      else if (this.#leave()) return;
+      else if (this.#leave()) return [];
     }
+
+    // The socket may be ours. The winner makes a new one.
+    this.#inbox.turnAway();
+    return this.#inbox.left();
   }
 
   /** Two hooks at once may each start a sender. The one that the lock names goes on. */
@@ -84,7 +91,9 @@ class Sender {
     if (Date.now() - this.#lockedAt < RENEW_LOCK_EVERY_MS) return true;
 
     writeWhole(lockFile(this.#folder), String(process.pid));
-    if (this.#lockedAt === 0) this.#inbox.listen();
+
+    // A sender that was killed has left its socket behind.
+    if (this.#lockedAt === 0) this.#inbox.turnAway();
     this.#lockedAt = Date.now();
 
     return true;
