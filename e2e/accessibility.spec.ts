@@ -135,11 +135,13 @@ test('reduced motion, forced colours and 200 % zoom are honoured', async ({ page
     await show('task');
 
     const ink = await page.locator('h1').evaluate((title) => getComputedStyle(title).color);
-    const lines = await page
-      .locator('.react-flow__edge path[stroke="currentColor"]')
-      .evaluateAll((paths) => paths.map((path) => getComputedStyle(path).stroke));
+    const colours = () =>
+      page
+        .locator('.react-flow__edge path[stroke="currentColor"]')
+        .evaluateAll((paths) => [...new Set(paths.map((path) => getComputedStyle(path).stroke))]);
 
-    expect(new Set(lines)).toEqual(new Set([ink]));
+    // Lines are drawn only once their nodes have been measured.
+    await expect.poll(colours).toEqual([ink]);
 
     for (const control of [page.getByRole('link', { name: 'Fleet' }), page.getByText('Close')]) {
       await expect(control).toHaveCSS('border-top-width', '2px');
