@@ -51,6 +51,10 @@ export function refuseUpgrade(socket: Duplex, { status, error }: HttpError): voi
   socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
 }
 
+/** A WebSocket's close codes. */
+export const POLICY_VIOLATION = 1008;
+export const SERVER_FAULT = 1011;
+
 /** A close frame has room for 123 bytes of text. */
 export function closeReason(sentence: string): string {
   return sentence.replace(/[^ -~]/g, '?').slice(0, 123);

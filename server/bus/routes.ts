@@ -1,11 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import * as v from 'valibot';
 import { asPerson } from '../access/caller.ts';
-import { ApiError } from '../apiError.ts';
 import { parseInput, wholeNumber } from '../parseInput.ts';
 import { addSessionRoutes } from '../sessions/routes.ts';
 import { type EventBus, includesTopic } from './eventBus.ts';
-import { numberedJson, storedEvent } from './log/entry.ts';
+import { numberedJson } from './log/entry.ts';
+import { readableEvent } from './readableEvent.ts';
 
 const MAX_PAGE = 1000;
 
@@ -35,16 +35,7 @@ export function addLogRoutes(app: FastifyInstance, base: string, bus: EventBus):
   });
 
   app.get<{ Params: { id: string } }>(`${base}v1/events/:id`, async ({ caller, params }, reply) => {
-    const topics = await bus.topicsFor(asPerson(caller));
-    const row = await reader.byId(params.id);
-    const event = row && includesTopic(topics, row.topic) ? storedEvent(row) : undefined;
-
-    if (!row || !event) {
-      throw new ApiError(
-        404,
-        'This server does not hold that event, or your sign-in may not read it.',
-      );
-    }
+    const { row, event } = await readableEvent(bus, asPerson(caller), params.id);
 
     return reply
       .type('application/json')

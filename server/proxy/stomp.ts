@@ -6,7 +6,13 @@ import { encodeFrame, MAX_SOCKET_MESSAGE_BYTES } from '../../src/protocol/stomp.
 import { isReadOnly } from '../access/caller.ts';
 import { READ_ONLY } from '../access/httpError.ts';
 import { type AccessPolicy, checkAccess, queryWithoutKey } from '../access/policy.ts';
-import { closeReason, refuseUpgrade, type SocketRoute } from '../socketRoutes.ts';
+import {
+  closeReason,
+  POLICY_VIOLATION,
+  refuseUpgrade,
+  SERVER_FAULT,
+  type SocketRoute,
+} from '../socketRoutes.ts';
 import type { Bus, BusConnection } from './bus.ts';
 import { onlyListens } from './listenOnly.ts';
 
@@ -14,9 +20,6 @@ const STOMP_PROTOCOLS = ['v12.stomp', 'v11.stomp', 'v10.stomp'];
 
 /** Past this much unsent data we stop reading the other side, so a slow page costs us no memory. */
 const HIGH_WATER_BYTES = 1024 * 1024;
-
-const POLICY_VIOLATION = 1008;
-const SERVER_FAULT = 1011;
 
 /** Connects those who pass the access check to the bus itself. */
 export function stompProxy(policy: AccessPolicy, bus: Bus): SocketRoute {

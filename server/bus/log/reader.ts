@@ -138,8 +138,9 @@ export class LogReader {
   /** In order. Reading a row costs by the column, so these are much quicker than whole ones. */
   async *#inBrief(select: Select): AsyncGenerator<BriefRow[]> {
     const sizes = await select.select(['seq', 'bytes']).execute();
+    sizes.sort((first, second) => first.seq - second.seq);
 
-    for (const seqs of inPages(sizes.sort((first, second) => first.seq - second.seq))) {
+    for (const seqs of inPages(sizes, PAGE)) {
       yield await this.#at(seqs)
         .select(['seq', 'at', 'topic', 'audience', 'entry'])
         .orderBy('seq')
@@ -167,30 +168,23 @@ async function within(select: Select, limit: Limit): Promise<{ seqs: number[]; i
     .select(['seq', 'bytes'])
     .limit(limit.rows + 1)
     .execute();
-  const seqs: number[] = [];
-  let total = 0;
-
-  for (const { seq, bytes } of sizes) {
-    if (seqs.length === limit.rows || total >= limit.bytes) break;
-
-    seqs.push(seq);
-    total += bytes;
-  }
+  const [seqs = []] = inPages(sizes, limit);
 
   return { seqs, isAll: seqs.length === sizes.length };
 }
 
-function* inPages(sizes: { seq: number; bytes: number }[]): Generator<number[]> {
+function* inPages(sizes: { seq: number; bytes: number }[], limit: Limit): Generator<number[]> {
   let seqs: number[] = [];
   let total = 0;
 
   for (const { seq, bytes } of sizes) {
+    if (seqs.length === limit.rows || total >= limit.bytes) {
+      yield seqs;
+      [seqs, total] = [[], 0];
+    }
+
     seqs.push(seq);
     total += bytes;
-    if (seqs.length < PAGE.rows && total < PAGE.bytes) continue;
-
-    yield seqs;
-    [seqs, total] = [[], 0];
   }
 
   if (seqs.length > 0) yield seqs;

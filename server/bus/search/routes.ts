@@ -3,11 +3,10 @@ import * as v from 'valibot';
 import type { Activity, ActivityPage } from '../../../src/model/activity.ts';
 import { activityAlone } from '../../../src/sources/graymatter/activity.ts';
 import { asPerson } from '../../access/caller.ts';
-import { ApiError } from '../../apiError.ts';
 import type { StoreDeps } from '../../decisions/scope.ts';
 import { parseInput, wholeNumber } from '../../parseInput.ts';
-import { type EventBus, includesTopic } from '../eventBus.ts';
-import { storedEvent } from '../log/entry.ts';
+import type { EventBus } from '../eventBus.ts';
+import { readableEvent } from '../readableEvent.ts';
 import { searchLog } from './search.ts';
 
 const words = v.optional(v.pipe(v.string(), v.maxLength(1000, 'Use at most 1000 characters')));
@@ -62,15 +61,8 @@ export function addSearchRoutes(
   app.get<{ Params: { id: string } }>(
     `${base}v1/activity/:id`,
     async ({ caller, params }): Promise<Activity> => {
-      const topics = await bus.topicsFor(asPerson(caller));
-      const row = await reader.byId(params.id);
-      const event = row && includesTopic(topics, row.topic) ? storedEvent(row) : undefined;
-
-      if (event) return activityAlone(event, guardrails);
-      throw new ApiError(
-        404,
-        'This server does not hold that event, or your sign-in may not read it.',
-      );
+      const { event } = await readableEvent(bus, asPerson(caller), params.id);
+      return activityAlone(event, guardrails);
     },
   );
 }

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { encodeFrame, type Header, type StompVersion } from '../../../src/protocol/stomp.ts';
-import { closeReason } from '../../socketRoutes.ts';
+import { closeReason, POLICY_VIOLATION, SERVER_FAULT } from '../../socketRoutes.ts';
 import type { Outlet } from '../log/follow.ts';
 
 const HIGH_WATER_BYTES = 1024 * 1024;
@@ -10,9 +10,6 @@ const HIGH_WATER_BYTES = 1024 * 1024;
 const STALLED_MS = 30_000;
 
 const CLOSE_WITHIN_MS = 2000;
-
-const POLICY_VIOLATION = 1008;
-const SERVER_FAULT = 1011;
 
 const encoder = new TextEncoder();
 
