@@ -51,14 +51,14 @@ export class Inbox {
     return this.#tickets().length === 0;
   }
 
-  /** The inputs in the order of their hooks, with undefined for one that never came. */
-  *take(): Generator<Entry | undefined> {
+  /** The inputs in the order of their hooks, with only the ticket for one that never came. */
+  *take(): Generator<Entry | string> {
     for (const ticket of this.#tickets()) {
       const entry = this.#entries.get(ticket)?.entry;
       const ageMs = Math.abs(Date.now() - Number.parseInt(ticket, 10));
       if (entry === undefined && ageMs < ARRIVES_WITHIN_MS) return;
 
-      yield entry;
+      yield entry ?? ticket;
 
       this.#entries.delete(ticket);
       rmSync(join(this.#folder, ticket + TICKET_SUFFIX), { force: true });

@@ -5,7 +5,7 @@ import { agentServer } from '../../server/agents/testing/agentServer.ts';
 import { scratchFolder } from '../../server/testing/scratch.ts';
 import { Api } from '../api.ts';
 import { eventOf } from './events.ts';
-import { MAX_WAITING_EVENTS, Outbox } from './outbox.ts';
+import { MAX_WAITING_EVENTS, Outbox, serverKey } from './outbox.ts';
 import { stateSchema } from './state.ts';
 
 function prompt(words) {
@@ -20,17 +20,21 @@ async function drain(outbox, api) {
 test('waiting events outlast their sender, and a gap counts those past the limit', async () => {
   const folder = scratchFolder();
   const server = { url: 'http://team.test', token: 'one' };
-  const outbox = new Outbox(folder, server);
+  const outbox = new Outbox(folder, serverKey(server));
 
   for (let number = 1; number <= MAX_WAITING_EVENTS + 3; number++) {
     outbox.add(String(number).padStart(9, '0'), prompt(`Step ${number}`));
     outbox.trim();
   }
 
-  expect(new Outbox(folder, { ...server, url: 'http://other.test' }).isEmpty()).toBe(true);
+  expect(new Outbox(folder, serverKey({ ...server, url: 'http://other.test' })).isEmpty()).toBe(
+    true,
+  );
 
   const sent = [];
-  await drain(new Outbox(folder, server), { call: async ({ body }) => sent.push(...body) });
+  await drain(new Outbox(folder, serverKey(server)), {
+    call: async ({ body }) => sent.push(...body),
+  });
 
   expect(sent).toHaveLength(MAX_WAITING_EVENTS);
   expect(sent.slice(0, 2).map(({ payload }) => payload.data.summary)).toEqual([
@@ -43,7 +47,7 @@ test('waiting events outlast their sender, and a gap counts those past the limit
 test('events that the server refuses leave a gap in the session', async () => {
   const deck = await agentServer();
   const server = { url: deck.localUrl, token: (await deck.addAgent('laptop')).token };
-  const outbox = new Outbox(scratchFolder(), server);
+  const outbox = new Outbox(scratchFolder(), serverKey(server));
 
   outbox.add('1', { ...prompt('One'), version: '9' });
   outbox.add('2', prompt('Two'));

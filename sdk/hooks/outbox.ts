@@ -8,24 +8,28 @@ import { hasCode } from '../error.ts';
 import type { ServerOptions } from '../types.ts';
 import { gapBeside, lostIn } from './events.ts';
 import { writeWhole } from './handOver.ts';
+import type { SessionState } from './state.ts';
 
 /** For each session. An event is under 20 kB, and most are under 2 kB. */
 export const MAX_WAITING_EVENTS = 5000;
 
 const EVENTS_PER_CALL = 25;
 
-/** One session's masked events, each in a file until the server has it. */
+/** Stands for the server and the token, so that no event goes to another than its own. */
+export function serverKey({ env, url, token, dataDir }: ServerOptions): string {
+  const server = [url ?? env?.SWARMDECK_URL, token ?? env?.SWARMDECK_TOKEN, dataDir];
+  return digestOf(server).slice(0, 12);
+}
+
+/** One session's masked events for one server, each in a file until that server has it. */
 export class Outbox {
   readonly #folder: string;
-  /** It stands for the server and the token, so that no event goes to another than its own. */
   readonly #suffix: string;
   #files: string[];
 
-  constructor(folder: string, { env, url, token, dataDir }: ServerOptions) {
-    const server = [url ?? env?.SWARMDECK_URL, token ?? env?.SWARMDECK_TOKEN, dataDir];
-
+  constructor(folder: string, key: string) {
     this.#folder = folder;
-    this.#suffix = `.${digestOf(server).slice(0, 12)}.event`;
+    this.#suffix = `.${key}.event`;
     this.#files = readdirSync(folder)
       .filter((name) => name.endsWith(this.#suffix))
       .map((name) => join(folder, name))
@@ -44,9 +48,20 @@ export class Outbox {
     this.#files.push(file);
   }
 
+  /** Counts a session's lost inputs in a gap. False if it has none, or has had no event yet. */
+  addGap(state: SessionState): boolean {
+    const [ticket] = state.lost;
+    if (ticket === undefined || state.blankGap === undefined) return false;
+
+    this.add(ticket, gapBeside(state.blankGap.event, state.lost.length));
+    state.lost = [];
+
+    return true;
+  }
+
   /** Past the limit, a gap takes the place of the oldest events. */
-  trim(): void {
-    const excess = this.#files.length - MAX_WAITING_EVENTS;
+  trim(limit = MAX_WAITING_EVENTS): void {
+    const excess = this.#files.length - limit;
     if (excess > 0) this.#replaceWithGap(this.#files.slice(0, excess + 1));
   }
 
@@ -77,6 +92,20 @@ export class Outbox {
     for (const file of files) rmSync(file, { force: true });
     this.#files = this.#files.filter((file) => !files.includes(file));
   }
+}
+
+/** Empties a session's folder, but for one file for each server: its only event, or a gap. */
+export function keepOnlyGaps(folder: string): void {
+  const keys = new Set<string>();
+
+  for (const name of readdirSync(folder)) {
+    const [, key] = /\.(\w+)\.event$/.exec(name) ?? [];
+
+    if (key === undefined) rmSync(join(folder, name), { force: true });
+    else keys.add(key);
+  }
+
+  for (const key of keys) new Outbox(folder, key).trim(1);
 }
 
 function readEvent(file: string): Fields | undefined {

@@ -1,8 +1,7 @@
-import { readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
-import { parseJson } from '../../src/protocol/json.ts';
 import { Api } from '../api.ts';
 import { hasCode } from '../error.ts';
 import type { ServerOptions } from '../types.ts';
@@ -10,9 +9,10 @@ import { eventOf, gapBeside } from './events.ts';
 import { askFile, lockFile, runningSender, tellSender, writeWhole } from './handOver.ts';
 import { Inbox } from './inbox.ts';
 import type { Entry } from './input.ts';
-import { Outbox } from './outbox.ts';
+import { Outbox, serverKey } from './outbox.ts';
 import { branchOf, repositoryOf } from './repository.ts';
-import { advance, type SessionState, stateSchema } from './state.ts';
+import { advance, readState, type SessionState, saveState, stateFile } from './state.ts';
+import { removeIfEmpty, tidyOtherSessions } from './tidy.ts';
 
 const LOOK_EVERY_MS = 50;
 const RENEW_LOCK_EVERY_MS = 5000;
@@ -20,9 +20,6 @@ const RETRY_AFTER_MS = 1000;
 
 /** Longer than most pauses within a turn. The next hook starts another sender. */
 const EXIT_WHEN_IDLE_MS = 60_000;
-
-/** A session that was killed, or that ended while its server was away, leaves its folder behind. */
-const KEEP_FOLDERS_MS = 3 * 24 * 3_600_000;
 
 /** Gives a hook's message to the session's sender, or becomes that sender if there is none. */
 export async function send(folder: string, server: ServerOptions, message: string): Promise<void> {
@@ -43,7 +40,6 @@ function isAnothers(folder: string): boolean {
 /** Masks and sends what the hooks of one session hand over, until it ends or goes quiet. */
 class Sender {
   readonly #folder: string;
-  readonly #stateFile: string;
   readonly #server: ServerOptions;
   readonly #state: SessionState;
   readonly #inbox: Inbox;
@@ -56,11 +52,10 @@ class Sender {
 
   constructor(folder: string, server: ServerOptions) {
     this.#folder = folder;
-    this.#stateFile = join(folder, 'state.json');
     this.#server = server;
-    this.#state = readState(this.#stateFile);
+    this.#state = readState(folder);
     this.#inbox = new Inbox(folder);
-    this.#outbox = new Outbox(folder, server);
+    this.#outbox = new Outbox(folder, serverKey(server));
   }
 
   /** If another sender wins the lock, resolves with the messages that must go to that one. */
@@ -70,6 +65,9 @@ class Sender {
     while (this.#holdLock()) {
       this.#inbox.listenIfNobodyDoes();
       for (const entry of this.#inbox.take()) this.#take(entry);
+
+      // No later event may ever come to carry the gap.
+      if (this.#outbox.addGap(this.#state)) this.#save();
 
       // Not awaited: a slow server must not keep a waiting hook from learning that its call ran.
       if (this.#hasWork() && !this.#isSending && Date.now() - this.#failedAt > RETRY_AFTER_MS) {
@@ -99,9 +97,9 @@ class Sender {
     return true;
   }
 
-  #take(entry: Entry | undefined): void {
-    if (entry === undefined) {
-      this.#state.lost++;
+  #take(entry: Entry | string): void {
+    if (typeof entry === 'string') {
+      this.#state.lost.push(entry);
     } else if (!isLateDecision(entry, this.#state)) {
       this.#heardAt = Date.now();
       this.#hasEnded = entry.input.hook_event_name === 'SessionEnd';
@@ -137,13 +135,12 @@ class Sender {
   }
 
   #queue(entry: Entry): void {
-    const { lost } = this.#state;
     const event = entry.asksOnly ? undefined : eventOf(entry, this.#state);
     if (event === undefined) return;
 
-    if (lost > 0) this.#outbox.add(`${entry.ticket}-0`, gapBeside(event, lost));
-    this.#outbox.add(`${entry.ticket}-1`, event);
-    this.#state.lost = 0;
+    this.#state.blankGap = { event: gapBeside(event, 0), server: serverKey(this.#server) };
+    this.#outbox.addGap(this.#state);
+    this.#outbox.add(entry.ticket, event);
   }
 
   #hasWork(): boolean {
@@ -167,7 +164,7 @@ class Sender {
     if (!this.#inbox.isEmpty()) return false;
 
     if (this.#hasEnded) {
-      rmSync(this.#stateFile, { force: true });
+      rmSync(stateFile(this.#folder), { force: true });
       removeIfEmpty(this.#folder);
     }
 
@@ -203,46 +200,11 @@ class Sender {
   }
 
   #save(): void {
-    writeWhole(this.#stateFile, JSON.stringify(this.#state));
+    saveState(this.#folder, this.#state);
   }
 }
 
 /** Its call is over, so the session must not look as if it were at work again. */
 function isLateDecision({ decision, requestId }: Entry, { calls }: SessionState): boolean {
   return decision !== undefined && !calls.some((call) => call.requestId === requestId);
-}
-
-function readState(file: string): SessionState {
-  try {
-    return v.parse(stateSchema, parseJson(readFileSync(file, 'utf8')));
-  } catch {
-    return v.parse(stateSchema, {});
-  }
-}
-
-/** Sends the events that sessions with no sender still hold, and removes old folders. */
-async function tidyOtherSessions(own: string, server: ServerOptions): Promise<void> {
-  for (const name of readdirSync(dirname(own)).filter((each) => each.startsWith('session-'))) {
-    const folder = join(dirname(own), name);
-    if (folder === own || runningSender(folder) !== undefined) continue;
-
-    const changedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    await sendLeftEvents(folder, server).catch(() => {});
-
-    if (Date.now() - changedAt > KEEP_FOLDERS_MS) rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-async function sendLeftEvents(folder: string, server: ServerOptions): Promise<void> {
-  const outbox = new Outbox(folder, server);
-  if (outbox.isEmpty()) return;
-
-  const api = await Api.open(server);
-  while (!outbox.isEmpty()) await outbox.sendNext(api);
-
-  removeIfEmpty(folder);
-}
-
-function removeIfEmpty(folder: string): void {
-  if (readdirSync(folder).length === 0) rmdirSync(folder);
 }

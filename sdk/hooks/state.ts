@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as v from 'valibot';
 import { fingerprintOf } from '../../src/protocol/digest.ts';
-import { clip, fields, stringifyJson, text } from '../../src/protocol/json.ts';
+import { clip, fields, parseJson, stringifyJson, text } from '../../src/protocol/json.ts';
 import { maskText } from '../../src/protocol/mask/index.ts';
 import { withoutRemark } from '../../src/protocol/permission.ts';
 import { pathOf } from '../ask.ts';
+import { writeWhole } from './handOver.ts';
 import type { Entry, HookInput } from './input.ts';
 import { firstLine, masked } from './summary.ts';
 
@@ -33,8 +36,10 @@ export const stateSchema = v.object({
   project: optionalText,
   branch: optionalText,
   hasAsked: v.optional(v.boolean(), false),
-  /** How many inputs never arrived, since the last event. */
-  lost: v.optional(v.number(), 0),
+  /** The tickets of inputs that never arrived, and that no gap counts yet. */
+  lost: v.optional(v.array(v.string()), () => []),
+  /** An empty gap beside the last event, and the key of the server that it would go to. */
+  blankGap: v.optional(v.object({ event: v.record(v.string(), v.unknown()), server: v.string() })),
   /** The calls that have no result yet. */
   calls: v.optional(v.array(callSchema), () => []),
   /** What the server has yet to be told about requests, oldest first. */
@@ -54,6 +59,22 @@ const MAX_REPORTS = 1000;
 const OWN_PROMPT = '<task-notification>';
 
 const NO_EXIT_STATUS = 'Codex does not say whether the command succeeded.';
+
+export function stateFile(folder: string): string {
+  return join(folder, 'state.json');
+}
+
+export function readState(folder: string): SessionState {
+  try {
+    return v.parse(stateSchema, parseJson(readFileSync(stateFile(folder), 'utf8')));
+  } catch {
+    return v.parse(stateSchema, {});
+  }
+}
+
+export function saveState(folder: string, state: SessionState): void {
+  writeWhole(stateFile(folder), JSON.stringify(state));
+}
 
 export function advance(state: SessionState, entry: Entry): void {
   const { input } = entry;

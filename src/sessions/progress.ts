@@ -23,10 +23,13 @@ export function progressAfter(before: Progress | null, event: SessionEvent, at: 
   const stopped = Number(event.type === 'subagent.stopped');
   const isNewCall = event.type === 'tool.requested' && textOf(event, 'replaces') === null;
 
+  // A gap may come days later, and is no sign of life.
+  const last = event.type === 'session.gap' ? (before ?? { at, state: 'idle' as const }) : null;
+
   return {
     seq: event.seq,
-    at,
-    state: stateAfter(event),
+    at: last?.at ?? at,
+    state: last?.state ?? stateAfter(event),
     doing: textOf(event, 'summary'),
     folder: textOf(event, 'cwd') ?? before?.folder ?? null,
     toolCalls: (before?.toolCalls ?? 0) + Number(isNewCall),

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { expect, it } from 'vitest';
-import { eventOf } from '../../../sdk/hooks/events.ts';
+import { eventOf, gapBeside } from '../../../sdk/hooks/events.ts';
 import { readInput } from '../../../sdk/hooks/input.ts';
 import { advance, stateSchema } from '../../../sdk/hooks/state.ts';
 import { sessionEventOf } from '../../sessions/hookEvent.ts';
@@ -41,6 +41,26 @@ function hooked(lines: string[], tool = 'claude') {
 
 const line = (hook, more = {}) =>
   JSON.stringify({ session_id: 's', hook_event_name: hook, ...more });
+
+it.each([
+  ['SessionEnd', 'ended'],
+  ['PreToolUse', 'idle'],
+])('a gap that comes long after %s leaves the session %s', (hook, state) => {
+  const page = hooked([line(hook)]);
+  const entry = { tool: 'claude', at: NOON + IDLE_AFTER_MS, input: readInput(line(hook)) };
+  const gap = gapBeside(eventOf(entry, v.parse(stateSchema, {})), 1);
+
+  page.at(IDLE_AFTER_MS / 1000);
+  page.apply({
+    ...decodeFrame(JSON.stringify(gap), NOON + IDLE_AFTER_MS),
+    seq: 2,
+    hooked: { token: 'laptop', owner: 'alice' },
+  });
+
+  expect([...page.look().sessions.all()]).toMatchObject([
+    { state, doing: expect.stringContaining('Gap') },
+  ]);
+});
 
 it('a quiet session reads idle, and shows once if the daemon reports it too', () => {
   const page = hooked([line('UserPromptSubmit', { prompt: 'Fix it' }), line('Stop')]);
