@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { hasRunningServer } from '../server/agents/localServer.ts';
 import { ApiError } from '../server/apiError.ts';
 import type { Database } from '../server/db/database.ts';
+import { refuseIfPostgres } from '../server/db/postgresMark.ts';
 import { DATABASE_FILE } from '../server/db/sqlite.ts';
 import { openStorage } from '../server/db/storage.ts';
 import type { ServerSecret } from '../server/secret.ts';
@@ -68,14 +68,6 @@ export async function administer(
   const { json } = command.optsWithGlobals<Flags>();
   const options = given ?? (await adminOptions(command));
 
-  // A backup of the folder would be stale, and a person removed there would keep their access.
-  if (options.database === undefined && (await hasRunningServer(options.dataDir, 'postgres'))) {
-    throw new UserError(
-      `The server on ${options.dataDir} keeps its data in PostgreSQL, and not in that folder. Give this command the server's --database or --config, and its SWARMDECK_SECRET.`,
-      1,
-    );
-  }
-
   const { database, secret } = await openStorage(options, process.env);
 
   try {
@@ -95,6 +87,8 @@ export async function administer(
 
 /** Opening a folder would make a new database there, and a mistyped name would pass unnoticed. */
 export function checkHasData(dataDir: string): void {
+  refuseIfPostgres(dataDir);
+
   if (existsSync(join(dataDir, DATABASE_FILE))) return;
   throw new UserError(`There is no ${DATABASE_FILE} in ${dataDir}. Check --data-dir.`, 1);
 }

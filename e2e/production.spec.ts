@@ -277,7 +277,6 @@ test('a backup restores, moves to PostgreSQL, and is backed up and restored from
   await expectAllAt('--data-dir', 'monday');
 
   expect((await run('move', '--data-dir', 'monday', ...first)).status).toBe(0);
-  expect((await run('move', '--data-dir', 'monday', ...first)).stderr).toContain('used already');
 
   Object.assign(home.env, {
     SWARMDECK_SECRET: readFileSync(join(home.path, 'monday/secret'), 'utf8'),
@@ -285,13 +284,24 @@ test('a backup restores, moves to PostgreSQL, and is backed up and restored from
 
   expect((await run('backup', 'tuesday', ...first)).status).toBe(0);
   expect(existsSync(join(home.path, 'tuesday/secret'))).toBe(false);
+  expect((await run('move', '--data-dir', 'tuesday', ...first)).stderr).toContain('used already');
   expect((await run('move', '--data-dir', 'tuesday', ...second)).status).toBe(0);
   await expectAllAt(...second);
 
-  // The folder that was moved is kept, and must not be taken for the server's data.
-  await serve('--data-dir', 'monday', ...first);
-  expect(await run('backup', 'wednesday', '--data-dir', 'monday')).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('keeps its data in PostgreSQL'),
-  });
+  // A folder that was moved, or that a server on PostgreSQL ran on, is never taken for the data.
+  await (await serve('--data-dir', 'second-machine', ...first)).stop('SIGTERM');
+
+  for (const args of [
+    ['agents', 'remove', 'shipper', '--data-dir', 'monday'],
+    ['--bus', '--port', '0', '--data-dir', 'monday'],
+    ['people', 'list', '--data-dir', 'second-machine'],
+  ]) {
+    expect(await run(...args)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('keeps its data in PostgreSQL'),
+    });
+  }
+
+  // A backup is left as it was, and can be restored again.
+  await expectAllAt('--data-dir', 'tuesday');
 });

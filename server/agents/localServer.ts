@@ -2,6 +2,7 @@ import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LOCAL_SERVERS_FOLDER } from '../../src/protocol/agentToken.ts';
 import type { Database } from '../db/database.ts';
+import { markAsPostgres } from '../db/postgresMark.ts';
 import { errorCode, errorMessage } from '../userError.ts';
 
 /** Leaves this server's address and local token in the data folder, until it is closed. */
@@ -13,10 +14,11 @@ export async function announceLocally(
 ): Promise<{ close(): Promise<void> }> {
   const { pid } = process;
   const folder = join(dataDir, LOCAL_SERVERS_FOLDER);
-  const file = join(folder, `${pid}-${new URL(server.url).port}-${databaseKind}.json`);
+  const file = join(folder, `${pid}-${new URL(server.url).port}.json`);
 
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
+    if (databaseKind === 'postgres') markAsPostgres(dataDir);
 
     for (const name of await readdir(folder)) {
       if (hasEnded(Number.parseInt(name, 10))) await rm(join(folder, name), { force: true });
@@ -30,15 +32,10 @@ export async function announceLocally(
   return { close: () => rm(file, { force: true }).catch(() => {}) };
 }
 
-/** Whether a server on this machine is using the data folder, with that kind of database. */
-export async function hasRunningServer(
-  dataDir: string,
-  databaseKind: Database['kind'],
-): Promise<boolean> {
+/** Whether a server on this machine is using the data folder. */
+export async function hasRunningServer(dataDir: string): Promise<boolean> {
   const names = await readdir(join(dataDir, LOCAL_SERVERS_FOLDER)).catch(() => []);
-  return names.some(
-    (name) => name.endsWith(`-${databaseKind}.json`) && !hasEnded(Number.parseInt(name, 10)),
-  );
+  return names.some((name) => name.endsWith('.json') && !hasEnded(Number.parseInt(name, 10)));
 }
 
 function hasEnded(pid: number): boolean {

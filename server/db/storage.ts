@@ -7,6 +7,7 @@ import { loadSecret, SECRET_FILE, ServerSecret } from '../secret.ts';
 import { UserError } from '../userError.ts';
 import type { Database } from './database.ts';
 import { readFact, writeFact } from './facts.ts';
+import { refuseIfPostgres } from './postgresMark.ts';
 import { openSqlite } from './sqlite.ts';
 
 /** Where a server keeps its data: in PostgreSQL if `database` is given, and else in the folder. */
@@ -35,6 +36,8 @@ export async function openDatabase({ dataDir, database }: Place): Promise<Databa
 
 /** Opens the database, with the secret that it was made with. */
 export async function openStorage(place: Place, env: Environment): Promise<Storage> {
+  if (place.database === undefined) refuseIfPostgres(place.dataDir);
+
   const database = await openDatabase(place);
 
   try {
