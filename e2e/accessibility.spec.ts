@@ -1,8 +1,8 @@
 import type { Locator } from '@playwright/test';
 import { expect, expectAccessible } from './support/index.ts';
 import { keyboardFaults } from './support/keyboard.ts';
-import { press } from './support/proofs.ts';
-import { PHONE, SCREENS, test } from './support/tour.ts';
+import { PHONE, press } from './support/page.ts';
+import { SCREENS, test } from './support/tour.ts';
 
 const TEXT = 'Mend the basket';
 

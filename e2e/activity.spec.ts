@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { test as base, expect, expectAccessible } from './support/index.ts';
+import { downloaded } from './support/page.ts';
 
 const test = base.extend<{ bus: Awaited<ReturnType<typeof startGrayMatter>> }>({
   bus: async ({ page, serve, keep }, use) => {
@@ -72,9 +72,7 @@ test('filters live in the address, and the export holds what matches', async ({ 
   await expect(page.getByLabel('Search events')).toHaveValue('50%25 &');
   await listed(page).toEqual(['discount']);
 
-  const saving = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Export' }).click();
-  const lines = (await readFile(await (await saving).path(), 'utf8')).trim().split('\n');
+  const lines = (await downloaded(page, 'Export')).trim().split('\n');
   expect(lines.map((line) => JSON.parse(line).id)).toEqual(['discount']);
 
   await page.getByRole('button', { name: 'Clear' }).click();

@@ -12,8 +12,9 @@ import {
   TOOLS_FOLDER,
   trustCodexHooks,
 } from './support/codingAgents.ts';
-import { buttonOf, deny } from './support/decisions.ts';
+import { deny } from './support/decisions.ts';
 import { expect, test } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 import { needProgram } from './support/programs.ts';
 
 needProgram('Claude Code and Codex', TOOLS_FOLDER);

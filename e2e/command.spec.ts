@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
-import { ownerAt } from './agents/support.ts';
+import { ownerAt } from './support/api.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 

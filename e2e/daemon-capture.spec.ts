@@ -1,6 +1,7 @@
 import { serveCapture } from '../src/sources/swarmd/testing/capture.ts';
 import { fixtureJson, fixturePath, hasFixtures } from '../src/testing/fixtureFiles.ts';
 import { expect, test } from './support/index.ts';
+import { openView } from './support/page.ts';
 
 // Each worker loads the file again, and once is enough.
 if (!hasFixtures && !process.env.TEST_WORKER_INDEX) {
@@ -58,7 +59,7 @@ test("what a real daemon's capture holds can be read off the page", async ({
   expect(running).toEqual(expected.toolCallsStillOpenSeqs);
   expect(refused).toEqual(expected.toolCallsNeverCompleted.map(({ seq }) => seq));
 
-  await page.getByRole('link', { name: 'Workspace' }).click();
+  await openView(page, 'Workspace');
   await expect(page.locator('[data-spend="total"]')).toHaveText(
     `Total: ${dollars(expected.pricedCostUsd)}`,
   );

@@ -1,5 +1,5 @@
-import { cardOf, expectLive, test } from './support/decisions.ts';
-import { expect } from './support/index.ts';
+import { cardOf, test } from './support/decisions.ts';
+import { expect, expectLink } from './support/index.ts';
 
 /** Puts a tab in the background, and records the notifications that it raises. */
 function hideAndRecord() {
@@ -51,7 +51,7 @@ test('hidden tabs all show the count, and raise one notification and one sound b
   for (const tab of tabs) {
     await tab.addInitScript(hideAndRecord);
     await tab.goto(deck.at('activity'));
-    await expectLive(tab, 'swarmd');
+    await expectLink(tab, 'swarmd');
   }
 
   const raised = async () => (await Promise.all(tabs.map((tab) => tab.evaluate('raised')))).flat();

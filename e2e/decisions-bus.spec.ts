@@ -1,6 +1,7 @@
 import { events, RELEASE_OWNER, startDaemon, startGrayMatter } from '../mock-server/index.ts';
-import { buttonOf, cardOf, deny, expectLive, test } from './support/decisions.ts';
-import { expect, expectAccessible } from './support/index.ts';
+import { cardOf, deny, test } from './support/decisions.ts';
+import { expect, expectAccessible, expectLink } from './support/index.ts';
+import { buttonOf, openView } from './support/page.ts';
 
 const isAnswer = ({ message }) => /\.(approved|denied)$/.test(message.type);
 
@@ -10,7 +11,7 @@ test('an approver approves a deploy and denies an ask', async ({ page, serve, ke
   const deck = await serve({ graymatter: bus.url, swarmd: daemon.url });
 
   await page.goto(deck.at('decisions'));
-  await expectLive(page, 'graymatter');
+  await expectLink(page, 'graymatter');
 
   const request = bus.publish(events.deployRequest());
   const ask = daemon.askRunPermission({ command: 'git push --force origin main' });
@@ -205,7 +206,7 @@ test('work that starts despite a denial raises an alarm on every view until it i
   bus.publish(events.denial(request));
   await expect(card).toContainText('claimed by release-owner');
 
-  await page.getByRole('link', { name: 'Activity', exact: true }).click();
+  await openView(page, 'Activity');
   bus.publish(events.followUp(request, 'deploy.qa-started'));
 
   await expect(page).toHaveTitle(/Alarm/);

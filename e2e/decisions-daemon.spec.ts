@@ -1,5 +1,6 @@
-import { buttonOf, cardOf, deny, downloaded, holdVotes, test } from './support/decisions.ts';
+import { cardOf, deny, holdVotes, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, downloaded } from './support/page.ts';
 
 test('a double click in one tab and a click in another send one answer', async ({
   page,

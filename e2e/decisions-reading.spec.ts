@@ -1,6 +1,7 @@
 import { fixtureJson, hasFixtures } from '../src/testing/fixtureFiles.ts';
-import { buttonOf, cardOf, test } from './support/decisions.ts';
+import { cardOf, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 const PHONE = { width: 390, height: 844 };
 

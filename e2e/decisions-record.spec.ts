@@ -1,17 +1,7 @@
 import { events, RELEASE_OWNER } from '../mock-server/index.ts';
-import {
-  buttonOf,
-  cardOf,
-  deny,
-  expectLive,
-  holdVotes,
-  signIn,
-  test,
-} from './support/decisions.ts';
-import { expect, expectAccessible } from './support/index.ts';
-
-const storedIn = async (page) =>
-  JSON.stringify(await page.context().storageState({ indexedDB: true }));
+import { cardOf, deny, holdVotes, signIn, test } from './support/decisions.ts';
+import { expect, expectAccessible, expectLink } from './support/index.ts';
+import { buttonOf, openView, storedIn } from './support/page.ts';
 
 test('a denial that comes after the deploy has run changes nothing, and its sender is told', async ({
   page,
@@ -128,7 +118,7 @@ test('what is erased, in a browser or on the server, stays erased', async ({
 
   for (const tab of [page, other]) {
     await tab.goto(deck.at('decisions'));
-    await expectLive(tab, 'swarmd');
+    await expectLink(tab, 'swarmd');
   }
 
   const ask = daemon.askRunPermission({ command: 'make forgettable' });
@@ -136,7 +126,7 @@ test('what is erased, in a browser or on the server, stays erased', async ({
   await expect.poll(() => storedIn(other)).toContain('regrettable');
   await expect(cardOf(page, ask)).toHaveAttribute('data-delivery', 'accepted');
 
-  await page.getByRole('link', { name: 'Settings' }).click();
+  await openView(page, 'Settings');
   await buttonOf(page, 'Erase').click();
   await expect(page.getByRole('dialog')).toContainText('The server keeps its own record');
   await buttonOf(page.getByRole('dialog'), 'Erase').click();

@@ -1,5 +1,6 @@
-import { buttonOf, cardOf, deny, test } from './support/decisions.ts';
+import { cardOf, deny, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 test('requests that come and go during a press move nothing and receive nothing', async ({
   page,

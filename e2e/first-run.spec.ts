@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { SWARMDECK, startAsker } from './agents/support.ts';
-import { launch, scratchHome } from './support/command.ts';
-import { buttonOf, deny } from './support/decisions.ts';
+import { launch, SWARMDECK, scratchHome, startProgram } from './support/command.ts';
+import { cardFor, deny } from './support/decisions.ts';
 import { expect, expectAccessible, expectLink, test } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 test('the demo gives way to a real ask, and both outcomes reach the history', async ({
   page,
@@ -28,31 +28,29 @@ test('the demo gives way to a real ask, and both outcomes reach the history', as
 
   const run = (text: string) =>
     keep(
-      startAsker(['sh', '-c', `exec node "$0"${text.replace(/^swarmdeck/, '')}`, SWARMDECK], {
+      startProgram(['sh', '-c', `exec node "$0"${text.replace(/^swarmdeck/, '')}`, SWARMDECK], {
         cwd: home.path,
         env,
       }),
     );
 
-  const cardOf = async (asker) => page.locator(`[data-request="${await asker.id()}"]`);
-
   const approved = await run(line);
-  await expect(await cardOf(approved)).toContainText('Ship 4.15', { timeout: 30_000 });
+  await expect(await cardFor(page, approved)).toContainText('Ship 4.15', { timeout: 30_000 });
   await expect(page.locator('[data-demo]')).toHaveCount(0);
 
-  await buttonOf(await cardOf(approved), 'Approve').click();
+  await buttonOf(await cardFor(page, approved), 'Approve').click();
   expect(await approved.ended).toMatchObject({ status: 0, stdout: 'Shipped\n' });
 
   const denied = await run(line.replace('4.15', '4.16'));
-  await deny(await cardOf(denied), 'Not today');
+  await deny(await cardFor(page, denied), 'Not today');
   expect(await denied.ended).toMatchObject({ status: 77, stdout: '' });
 
   expect(await server.stop('SIGINT')).toMatchObject({ status: 0, stderr: '' });
   const again = await keep(launch(args, home));
   await page.goto((await again.ready()).replace('?', 'decisions?'));
 
-  await expect(await cardOf(approved)).toHaveAttribute('data-state', 'approved');
-  await expect(await cardOf(denied)).toHaveAttribute('data-state', 'denied');
+  await expect(await cardFor(page, approved)).toHaveAttribute('data-state', 'approved');
+  await expect(await cardFor(page, denied)).toHaveAttribute('data-state', 'denied');
   await expect(page.locator('[data-request]')).toHaveCount(2);
   await expect(page.locator('[data-demo]')).toHaveCount(0);
 });

@@ -1,6 +1,7 @@
 import { events, startDaemon } from '../mock-server/index.ts';
 import { test } from './support/bus.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { LAPTOP, openView, PHONE } from './support/page.ts';
 
 const rowOf = (page, id) => page.locator(`[data-agent="${id}"]`);
 const detailOf = (page) => page.getByRole('region', { name: 'Agent' });
@@ -78,7 +79,7 @@ test('a command that is under way cannot be cancelled, and is sent once', async 
 
   await expect(dialog.getByRole('button')).toHaveText(['Close', 'Send']);
   await dialog.getByRole('button', { name: 'Close' }).click();
-  await page.getByRole('navigation').getByRole('link', { name: 'Tasks' }).click();
+  await openView(page, 'Tasks');
 
   release();
   await expect(page.locator('[data-notice]')).toContainText('Your command to worker-01 was sent.');
@@ -158,10 +159,10 @@ test('an agent that waits for a person says so in the list and the topology', as
   await expect(inList).toHaveAttribute('href', route);
   await expect(rowOf(page, 'bystander-01')).toHaveCount(0);
 
-  await page.setViewportSize({ width: 360, height: 640 });
+  await page.setViewportSize(PHONE);
   await expect.poll(async () => (await inList.boundingBox())?.height).toBeGreaterThanOrEqual(44);
   await rowOf(page, 'codex-01').getByRole('link').first().click({ trial: true });
-  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.setViewportSize(LAPTOP);
 
   await page.getByRole('button', { name: 'Topology' }).click();
   bus.setGraph({
@@ -325,7 +326,7 @@ test('a read-only console on a phone lists agents, and offers no action', async 
   bus,
   visit,
 }) => {
-  await page.setViewportSize({ width: 360, height: 640 });
+  await page.setViewportSize(PHONE);
   await visit('fleet', { readOnly: true });
 
   bus.publish(events.registered(events.agent('scout', { displayName: 'scout'.repeat(30) })));

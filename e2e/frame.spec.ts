@@ -1,5 +1,5 @@
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
-import { expect, expectAccessible, test } from './support/index.ts';
+import { expect, expectAccessible, expectLink, test } from './support/index.ts';
 
 test('each figure on the overview leads to the list behind it', async ({ page, serve, keep }) => {
   const bus = await keep(startGrayMatter());
@@ -111,7 +111,7 @@ test('a view that fails leaves the frame and the count', async ({ page, serve, k
   await page.goto((await serve({ swarmd: daemon.url })).at('activity'));
 
   await expect(page.getByText('This view could not be shown')).toBeVisible();
-  await expect(page.locator('[data-link="swarmd"]')).toHaveAttribute('data-state', 'live');
+  await expectLink(page, 'swarmd');
 
   await page.getByRole('link', { name: /Decisions\s*, open: 1/ }).click();
   await expect(page.locator('[data-decision]')).toContainText('git push --force');

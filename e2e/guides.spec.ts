@@ -2,10 +2,11 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeBlocksOf } from '../docs/testing/markdown.ts';
 import { ROOT } from '../scripts/lib/run.js';
-import { startAsker, test } from './agents/support.ts';
-import { scratchHome } from './support/command.ts';
-import { buttonOf, deny } from './support/decisions.ts';
+import { test } from './agents/support.ts';
+import { scratchHome, startProgram } from './support/command.ts';
+import { cardFor, deny } from './support/decisions.ts';
 import { expect } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 test('"Approve your first deploy", as written', async ({ page, keep }) => {
   test.slow();
@@ -19,7 +20,7 @@ test('"Approve your first deploy", as written', async ({ page, keep }) => {
 
   /** Each line gets a process group, as in a terminal, so that npm's children end with it. */
   async function type(line: string) {
-    const shell = startAsker(['sh', '-c', line], { cwd: ROOT, env, detached: true });
+    const shell = startProgram(['sh', '-c', line], { cwd: ROOT, env, detached: true });
     let hasEnded = false;
 
     shell.ended.then(() => {
@@ -31,14 +32,14 @@ test('"Approve your first deploy", as written', async ({ page, keep }) => {
   }
 
   async function openCard(asker) {
-    await page.goto((await asker.printed('stderr', /(http\S+\/decisions\/\S+)\n/))[1]);
-    return page.locator(`[data-request="${await asker.id()}"]`);
+    await page.goto(await asker.printed('stderr', /(http\S+\/decisions\/\S+)\n/));
+    return cardFor(page, asker);
   }
 
   // The port is the one change, since the default one may be in use.
   const server = await type(`${start} -- --port 0`);
 
-  await page.goto((await server.printed('stdout', /Swarmdeck ready at (\S+)\n/))[1]);
+  await page.goto(await server.ready());
   await expect(page.locator('[data-demo]')).toBeVisible();
 
   const approved = await type(askToApprove);

@@ -6,8 +6,9 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Machine, newMachine } from './support/codingAgents.ts';
-import { buttonOf, deny } from './support/decisions.ts';
+import { deny } from './support/decisions.ts';
 import { expect, expectAccessible, type TestServer, test } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 const PASSWORD = 'hunter2-very-secret';

@@ -4,8 +4,9 @@ import { treePlan } from '../src/chio/mint/plans.ts';
 import { ARABIC, LONG } from './support/awkward.ts';
 import { expect } from './support/index.ts';
 import { layoutFaults } from './support/layout.ts';
-import { mint, onDisk, pickFiles, press } from './support/proofs.ts';
-import { LAPTOP, PHONE, SCREENS, test } from './support/tour.ts';
+import { LAPTOP, PHONE, press } from './support/page.ts';
+import { mint, onDisk, pickFiles } from './support/proofs.ts';
+import { SCREENS, test } from './support/tour.ts';
 
 const SIZES = [
   LAPTOP,

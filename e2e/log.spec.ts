@@ -1,5 +1,7 @@
 import { events } from '../mock-server/index.ts';
+import { agentAt, ownerAt } from './support/api.ts';
 import { expect, expectLink, test } from './support/index.ts';
+import { openView } from './support/page.ts';
 
 test('on the built-in bus a new browser has the fleet, and finds old events by a link or a search', async ({
   page,
@@ -8,16 +10,8 @@ test('on the built-in bus a new browser has the fleet, and finds old events by a
   test.slow();
 
   const deck = await serve({ bus: true });
-  const added = await fetch(deck.at('v1/agent-tokens'), {
-    method: 'POST',
-    body: '{"name":"scout"}',
-  });
-  const headers = { authorization: `Bearer ${(await added.json()).token}` };
-
-  const post = async (route: string, body: unknown) =>
-    (
-      await fetch(deck.localUrl + route, { method: 'POST', headers, body: JSON.stringify(body) })
-    ).json();
+  const { token } = await ownerAt(deck.url).call('v1/agent-tokens', { name: 'scout' });
+  const post = agentAt(deck.localUrl, token);
 
   const scout = events.agent('scout');
   const notice = (text: string) => events.event('audit.notice', scout, { data: { text } });
@@ -51,11 +45,11 @@ test('on the built-in bus a new browser has the fleet, and finds old events by a
   await page.getByRole('button', { name: 'Load older' }).click();
   await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '5003');
 
-  await page.goto(deck.at('fleet'));
+  await openView(page, 'Fleet');
   await expectLink(page, 'graymatter');
   await expect(page.locator('[data-agent="scout-01"]')).toContainText('Needs Agent');
 
-  const { id } = await post('v1/Agent', { name: 'scout' });
+  const { id } = JSON.parse((await post('v1/Agent', { name: 'scout' })).text);
   await post('v1/events', events.registered({ ...scout, agentRecordId: id }));
   await expect(page.locator('[data-agent="scout-01"]')).not.toContainText(/Needs Agent|Unlinked/);
 });

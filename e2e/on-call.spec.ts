@@ -1,8 +1,9 @@
 import type { Page } from '@playwright/test';
-import { ownerAt } from './agents/support.ts';
-import { buttonOf, cardOf } from './support/decisions.ts';
+import { agentAt, ownerAt } from './support/api.ts';
+import { cardOf } from './support/decisions.ts';
 import { expect, expectAccessible, type TestServer, test } from './support/index.ts';
 import { layoutFaults } from './support/layout.ts';
+import { buttonOf } from './support/page.ts';
 
 const MINUTE_MS = 60_000;
 const REPOSITORY = 'git@github.com:acme/shop.git';
@@ -16,13 +17,8 @@ async function agentOf(deck: TestServer) {
   const { token } = await ownerAt(deck.url).call('v1/agent-tokens', { name: 'shipper' });
 
   async function post(route: string, body: object) {
-    const response = await fetch(deck.localUrl + route, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${token}` },
-      body: JSON.stringify(body),
-    });
-
-    expect(response.ok, await response.text()).toBe(true);
+    const { status, text } = await agentAt(deck.localUrl, token)(route, body);
+    expect(status, text).toBeLessThan(300);
   }
 
   return {

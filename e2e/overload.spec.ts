@@ -1,6 +1,7 @@
 import { events } from '../mock-server/index.ts';
-import { buttonOf, cardOf, test } from './support/decisions.ts';
+import { cardOf, test } from './support/decisions.ts';
 import { expect } from './support/index.ts';
+import { buttonOf, openView } from './support/page.ts';
 
 test('a console that is behind says so, can still decide, and loses no request', async ({
   page,
@@ -50,6 +51,6 @@ test('a console that is behind says so, can still decide, and loses no request',
   await expect(page.locator('[data-open-decisions]')).toHaveAttribute('data-open-decisions', '11');
 
   // The one more is the denial.
-  await page.getByRole('navigation').getByRole('link', { name: 'Activity' }).click();
+  await openView(page, 'Activity');
   await expect(page.locator('[data-total]')).toHaveAttribute('data-total', String(sent + 1));
 });

@@ -3,8 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT } from '../scripts/lib/run.js';
-import { ownerAt, startAsker } from './agents/support.ts';
-import { launch, scratchHome } from './support/command.ts';
+import { ownerAt } from './support/api.ts';
+import { launch, scratchHome, startProgram } from './support/command.ts';
 import { expect, expectLink, test } from './support/index.ts';
 
 const npm = (cwd: string, ...args: string[]) => promisify(execFile)('npm', args, { cwd });
@@ -69,7 +69,7 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
     await expectLink(page, source);
 
   async function approved(...command: string[]) {
-    const asker = await keep(startAsker([process.execPath, ...command], home));
+    const asker = await keep(startProgram([process.execPath, ...command], home));
     await owner.vote(await asker.id());
 
     return asker.ended;
@@ -88,7 +88,7 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
       const input = { session_id: 'packed', cwd: home.path, hook_event_name: event, ...more };
       const line = `echo "$0" | ${hooks[event][0].hooks[0].command}`;
 
-      return startAsker(['sh', '-c', line, JSON.stringify(input)], home).ended;
+      return startProgram(['sh', '-c', line, JSON.stringify(input)], home).ended;
     }
 
     await fire('SessionStart');

@@ -5,7 +5,7 @@ import { Client } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
 import { events } from '../mock-server/index.ts';
 import { databaseAt, POSTGRES, startPostgres } from '../server/testing/postgres.ts';
-import { ownerAt, SWARMDECK, startAsker } from './agents/support.ts';
+import { agentAt, ownerAt } from './support/api.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 import { NGINX, startNginx } from './support/nginx.ts';
@@ -25,16 +25,6 @@ async function untilAnswered<Reply extends { status: number }>(call: () => Promi
 
     await sleep(50);
   }
-}
-
-function agentAt(url: string, token: string) {
-  return async (route: string, body: object) => {
-    const init = { method: 'POST', headers: { authorization: `Bearer ${token}` } };
-    const response = await fetch(new URL(route, url), { ...init, body: JSON.stringify(body) });
-
-    await response.text();
-    return { status: response.status };
-  };
 }
 
 /** A subscriber that comes back by itself, and goes on from the last message that it got. */
@@ -107,19 +97,9 @@ test('two servers lose and double nothing while each is killed and PostgreSQL cr
   const headers = { cookie: signedIn.headers.getSetCookie()[0].split(';')[0] };
   expect((await fetch(`http://127.0.0.1:${ports[1]}/config.json`, { headers })).status).toBe(200);
 
-  const ask = [
-    process.execPath,
-    SWARMDECK,
-    'ask',
-    '--id',
-    'deploy',
-    '--',
-    'sh',
-    '-c',
-    'echo once >> ran',
-  ];
+  const ask = ['ask', '--id', 'deploy', '--', 'sh', '-c', 'echo once >> ran'];
   const env = { ...home.env, SWARMDECK_URL: url, SWARMDECK_TOKEN: token };
-  const asker = await keep(startAsker(ask, { cwd: home.path, env }));
+  const asker = await keep(launch(ask, { cwd: home.path, env }));
   await asker.id();
 
   const subscriber = await keep(follow(url, token));
@@ -265,7 +245,7 @@ test('a backup restores, moves to PostgreSQL, and is backed up and restored from
         title: 'Migrate open',
         command,
       }),
-    ).toEqual({ status: 200 });
+    ).toMatchObject({ status: 200 });
 
     await server.stop('SIGTERM');
   }

@@ -1,8 +1,9 @@
 import { events, RELEASE_OWNER, startGrayMatter } from '../mock-server/index.ts';
 import { sampleKeys } from '../src/chio/mint/index.ts';
-import { buttonOf, cardOf, expectLive, signIn, test } from './support/decisions.ts';
-import { expect, expectAccessible } from './support/index.ts';
-import { drop, mint, onDisk, pickFiles, press, TRUSTING, verdictOf } from './support/proofs.ts';
+import { cardOf, signIn, test } from './support/decisions.ts';
+import { expect, expectAccessible, expectLink } from './support/index.ts';
+import { buttonOf, openView, press } from './support/page.ts';
+import { drop, mint, onDisk, pickFiles, TRUSTING, verdictOf } from './support/proofs.ts';
 
 const REQUIRING = { ...TRUSTING, guardrails: { requireProof: true } };
 const YEAR_MS = 365 * 24 * 3_600_000;
@@ -112,14 +113,14 @@ test('on a plain-HTTP origin it starts, verifies and decides, and says that it i
   const page = await openInsecure('decisions', { graymatter: bus.url, ...REQUIRING });
 
   await signIn(page, RELEASE_OWNER);
-  await expectLive(page, 'graymatter');
+  await expectLink(page, 'graymatter');
 
   const request = bus.publish(deployNaming(await mint()));
   await typeTarget(cardOf(page, request));
   await buttonOf(cardOf(page, request), 'Approve').click();
   await bus.sent.waitFor(isAnswerTo(request));
 
-  await page.getByRole('link', { name: 'Proofs' }).click();
+  await openView(page, 'Proofs');
   await press(page, 'Load a sample');
   await expect(verdictOf(page, 'verified')).toContainText('This origin is insecure');
 

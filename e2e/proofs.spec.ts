@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { treePlan } from '../src/chio/mint/index.ts';
 import { tar, under, zip, zstd } from '../src/chio/testing/archives.ts';
 import { forge, KEYS, STRANGER } from '../src/chio/testing/forge.ts';
-import { downloaded } from './support/decisions.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
+import { downloaded, press, sidewaysOverflow } from './support/page.ts';
 import {
   BUNDLE_SIGNER,
   drop,
@@ -12,7 +12,6 @@ import {
   onDisk,
   pickFiles,
   pickFolder,
-  press,
   ROOT,
   TRUSTING,
   verdictOf,
@@ -189,9 +188,7 @@ test('altered, expired, sample-signed and incomplete bundles each read different
     'route-test.json was saved again after signing: its line ends were changed',
   );
   await expect(page.getByRole('figure', { name: 'Task graph' })).toContainText('task-deploy');
-  expect(await page.locator('#view').evaluate((view) => view.scrollWidth - view.clientWidth)).toBe(
-    0,
-  );
+  expect(await sidewaysOverflow(page)).toBe(0);
 
   await press(page, 'Samples');
   await press(page, 'Load a sample');

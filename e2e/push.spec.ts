@@ -1,7 +1,7 @@
 import { startPushService } from '../server/push/testing/pushService.ts';
 import { launch, scratchHome } from './support/command.ts';
-import { buttonOf } from './support/decisions.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
+import { buttonOf } from './support/page.ts';
 
 test('a push opens its card, and what was decided there verifies in the Proofs view', async ({
   page,

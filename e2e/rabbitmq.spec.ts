@@ -1,7 +1,7 @@
-import type { Page } from '@playwright/test';
 import { Client } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
 import { events } from '../mock-server/index.ts';
+import { cardOf, signIn } from './support/decisions.ts';
 import { expect, expectLink, type TestServer, test } from './support/index.ts';
 import { needProgram } from './support/programs.ts';
 import {
@@ -15,6 +15,8 @@ import {
 needProgram('RabbitMQ', RABBITMQ);
 
 const COMMANDS = '/topic/agent-commands';
+
+const APPROVER = { username: RABBIT_ACCOUNT.login, password: RABBIT_ACCOUNT.passcode };
 
 const SETTINGS = {
   brokerHost: RABBIT_HOST,
@@ -70,15 +72,6 @@ async function read(deck: TestServer, route: string, { login, passcode } = RABBI
 
   return (await fetch(deck.at(route), { headers })).json();
 }
-
-async function signIn(page: Page, password: string) {
-  await page.getByLabel('User name').fill(RABBIT_ACCOUNT.login);
-  await page.getByLabel('Password').fill(password);
-  await page.getByRole('button', { name: 'Sign in' }).click();
-}
-
-const cardOf = (page: Page, { correlationId }) =>
-  page.locator(`[data-decision="${correlationId}"]`).first();
 
 test('through RabbitMQ nothing is lost while the server is down, and a person signs in and approves', async ({
   page,
@@ -161,11 +154,11 @@ test('through RabbitMQ nothing is lost while the server is down, and a person si
   await page.goto(deck.at('decisions'));
   await expectLink(page, 'graymatter', 'sign-in');
 
-  await signIn(page, 'not-the-password');
+  await signIn(page, { ...APPROVER, password: 'not-the-password' });
   await expect(page.getByRole('form', { name: /Sign in/ }).getByRole('alert')).toBeVisible();
   await expect(card).toHaveCount(0);
 
-  await signIn(page, RABBIT_ACCOUNT.passcode);
+  await signIn(page, APPROVER);
   await card.getByLabel('Type the target').fill('shop.acme.example');
   await card.getByRole('button', { name: 'Approve' }).click();
   await expect(card).toHaveAttribute('data-state', 'approved');
@@ -187,7 +180,7 @@ test('through RabbitMQ nothing is lost while the server is down, and a person si
     const alone = await openBrowser();
 
     await alone.goto((await serve({ ...SETTINGS, broker: node.url, watch: false })).at('settings'));
-    await signIn(alone, RABBIT_ACCOUNT.passcode);
+    await signIn(alone, APPROVER);
     await expectLink(alone, 'graymatter');
 
     // Had the first dropped the link, the second would be lost with it.
@@ -211,7 +204,7 @@ if (process.env.SWARMDECK_CLUSTER) {
     const agent = await keep(connectAgent(survivor.url));
 
     await page.goto(deck.at('decisions'));
-    await signIn(page, RABBIT_ACCOUNT.passcode);
+    await signIn(page, APPROVER);
     await expectLink(page, 'graymatter');
 
     const before = agent.publish(COMMANDS, events.deployRequest());

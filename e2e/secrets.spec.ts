@@ -5,8 +5,9 @@ import { text as readText } from 'node:stream/consumers';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { startRelay } from '../mock-server/nostr/index.ts';
 import { author } from '../src/sources/didactyl/testing/notes.ts';
-import { buttonOf, cardOf, deny, downloaded, expectLive, test } from './support/decisions.ts';
-import { expect } from './support/index.ts';
+import { cardOf, deny, test } from './support/decisions.ts';
+import { expect, expectLink } from './support/index.ts';
+import { buttonOf, downloaded, openView, storedIn } from './support/page.ts';
 
 const TOKEN = 'ghp_PLANTED0123456789abcdef';
 
@@ -70,7 +71,7 @@ test('a secret planted on every source, and revealed once, is masked wherever th
   await unfocused.goto(deck.at('activity'));
   await page.bringToFront();
   await page.goto(deck.at('decisions'));
-  await expectLive(unfocused, 'graymatter');
+  await expectLink(unfocused, 'graymatter');
 
   const command = `curl -H "Authorization: Bearer ${TOKEN}" https://api.example`;
   const at = Math.floor(Date.now() / 1000);
@@ -106,19 +107,18 @@ test('a secret planted on every source, and revealed once, is masked wherever th
   await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
   await expect.poll(() => webhook.bodies).toHaveLength(4);
 
-  const navigation = page.getByRole('navigation');
   const outlets: Record<string, string> = { decisions: await page.content() };
 
   outlets.history = await downloaded(page, 'Export JSON');
   outlets.spreadsheet = await downloaded(page, 'Export CSV');
 
-  await navigation.getByRole('link', { name: 'Activity' }).click();
+  await openView(page, 'Activity');
   await page.locator('[data-activity]', { hasText: 'Use' }).last().click();
   await expect(page.getByRole('region', { name: 'Event' })).toBeVisible();
   outlets.activity = await page.content();
   outlets.events = await downloaded(page, 'Export');
 
-  await navigation.getByRole('link', { name: 'Settings' }).click();
+  await openView(page, 'Settings');
   await expect(page.locator('[data-source-card="graymatter"]')).toContainText(/1 × .*JSON/i);
   expect(await page.content()).not.toContain('PLANTED');
 
@@ -127,7 +127,7 @@ test('a secret planted on every source, and revealed once, is masked wherever th
   outlets.recording = await downloaded(page, 'Save');
 
   outlets.notifications = JSON.stringify(await unfocused.evaluate('raised'));
-  outlets.storage = JSON.stringify(await context.storageState({ indexedDB: true }));
+  outlets.storage = await storedIn(page);
 
   outlets.webhooks = webhook.bodies.join('\n');
   outlets.dataFolder = readdirSync(deck.dataDir, { recursive: true, withFileTypes: true })

@@ -1,6 +1,7 @@
 import { startGrayMatter } from '../mock-server/index.ts';
-import { button, PHONE, sidewaysOverflow, test } from './support/daemon.ts';
+import { test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, PHONE, sidewaysOverflow } from './support/page.ts';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 
@@ -57,7 +58,7 @@ test('a session shows its calls with their results, its subagents, and what was 
   );
   await expect(page.locator('[data-call][data-state="refused"]')).toContainText('destructive_git');
 
-  await button(page, 'Show all of it').click();
+  await buttonOf(page, 'Show all of it').click();
   await expect(page.getByText('Find out why, and fix it.')).toBeVisible();
 
   const tests = page.locator('[data-call]', { hasText: 'npm test' });
@@ -141,15 +142,15 @@ test('a run is started, sent input and stopped, and each refusal gives its reaso
   const session = page.locator('[data-session]');
   await page.goto(deck.at('sessions'));
 
-  await button(page, 'Start a run').click();
+  await buttonOf(page, 'Start a run').click();
   await dialog.getByLabel('Task').fill('TAKEN-1');
   await dialog.getByLabel('Prompt').fill('Tidy the imports');
-  await button(dialog, 'Start').click();
+  await buttonOf(dialog, 'Start').click();
   await expect(dialog.getByRole('alert')).toContainText('held by other-agent');
   await expectAccessible(page);
 
   await dialog.getByLabel('Task').fill('FREE-2');
-  await button(dialog, 'Start').click();
+  await buttonOf(dialog, 'Start').click();
   await expect(page.getByRole('heading', { name: 'run: FREE-2' })).toBeVisible();
 
   const input = page.getByLabel('Input for the run');
@@ -159,22 +160,22 @@ test('a run is started, sent input and stopped, and each refusal gives its reaso
     times: 1,
   });
   await input.fill('Now the tests');
-  await button(page, 'Send').click();
+  await buttonOf(page, 'Send').click();
   await expect(session.getByRole('alert')).toHaveText('stdin not available');
   await expect(input).toHaveValue('Now the tests');
 
-  await button(page, 'Send').click();
+  await buttonOf(page, 'Send').click();
   await expect(page.getByText('Done: Now the tests')).toBeVisible();
   await expect(input).toHaveValue('');
 
   daemon.failRoute(/^DELETE/, { status: 404, body: { error: 'no live run' }, times: 1 });
-  await button(page, 'Stop run').click();
+  await buttonOf(page, 'Stop run').click();
   await expect(dialog).toContainText('ends the agent that is working on FREE-2');
-  await button(dialog, 'Stop run').click();
+  await buttonOf(dialog, 'Stop run').click();
   await expect(dialog.getByRole('alert')).toHaveText('no live run');
   await expect(session).not.toHaveAttribute('data-state', 'ended');
 
-  await button(dialog, 'Stop run').click();
+  await buttonOf(dialog, 'Stop run').click();
   await expect(session).toHaveAttribute('data-state', 'ended');
   await expect(input).toBeHidden();
 });
@@ -189,10 +190,10 @@ test('a terminal session can be messaged', async ({ page, withDaemon }) => {
     times: 1,
   });
   await page.getByLabel('Message for the session').fill('Leave the lockfile alone');
-  await button(page, 'Send').click();
+  await buttonOf(page, 'Send').click();
   await expect(page.getByText('unknown recipient')).toBeVisible();
 
-  await button(page, 'Send').click();
+  await buttonOf(page, 'Send').click();
   await expect(page.getByText('Held until the session next acts')).toBeVisible();
 });
 

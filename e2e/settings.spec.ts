@@ -1,5 +1,7 @@
 import { events, RELEASE_OWNER, startGrayMatter } from '../mock-server/index.ts';
-import { expect, expectAccessible, test } from './support/index.ts';
+import { signIn } from './support/decisions.ts';
+import { expect, expectAccessible, expectLink, test } from './support/index.ts';
+import { openView, storedIn } from './support/page.ts';
 
 test('a source names its refused frames, its refused topic and its outage', async ({
   page,
@@ -11,7 +13,7 @@ test('a source names its refused frames, its refused topic and its outage', asyn
 
   const card = page.locator('[data-source-card="graymatter"]');
   await expect(card).toContainText('/topic/git-activity');
-  await expect(page.locator('[data-link="graymatter"]')).toHaveAttribute('data-state', 'live');
+  await expectLink(page, 'graymatter');
 
   bus.publish('{"torn": ', '/topic/agents');
   bus.publish('{"torn": ', '/topic/agents');
@@ -20,7 +22,7 @@ test('a source names its refused frames, its refused topic and its outage', asyn
   await expectAccessible(page);
 
   await bus.stop();
-  await expect(page.locator('[data-link="graymatter"]')).toHaveAttribute('data-state', 'down');
+  await expectLink(page, 'graymatter', 'down');
   await expect(card).toContainText('Cannot reach');
 
   await bus.start();
@@ -44,42 +46,35 @@ test('a sign-in is asked for when refused, lasts the tab, and takes its journal 
 }) => {
   const bus = await keep(startGrayMatter({ requireSignIn: true }));
   const deck = await serve({ graymatter: bus.url });
-  const link = page.locator('[data-link="graymatter"]');
-
-  async function signIn(password: string) {
-    await page.getByLabel('User name').fill(RELEASE_OWNER.username);
-    await page.getByLabel('Password').fill(password);
-    await page.getByRole('button', { name: 'Sign in' }).click();
-  }
 
   await page.goto(deck.at('activity'));
-  await expect(link).toHaveAttribute('data-state', 'sign-in');
+  await expectLink(page, 'graymatter', 'sign-in');
 
-  await signIn('wrong');
+  await signIn(page, { ...RELEASE_OWNER, password: 'wrong' });
   await expect(page.getByRole('form').getByRole('alert')).toBeVisible();
   await expectAccessible(page);
 
-  await signIn(RELEASE_OWNER.password);
-  await expect(link).toHaveAttribute('data-state', 'live');
+  await signIn(page, RELEASE_OWNER);
+  await expectLink(page, 'graymatter');
   await bus.subscribed();
   bus.publish(events.deployRequest({ eventId: 'private' }));
   await expect(page.locator('[data-activity="private"]')).toBeVisible();
 
   await page.reload();
-  await expect(link).toHaveAttribute('data-state', 'live');
+  await expectLink(page, 'graymatter');
   await expect(page.locator('[data-activity="private"]')).toBeVisible();
 
-  const kept = JSON.stringify(await page.context().storageState({ indexedDB: true }));
+  const kept = await storedIn(page);
   expect(kept).toContain('private');
   expect(kept).not.toMatch(/eyJ/);
 
-  await page.getByRole('link', { name: 'Settings' }).click();
+  await openView(page, 'Settings');
   await expect(page.getByText('You may approve production.')).toBeVisible();
   await page.getByRole('button', { name: 'Sign out', exact: true }).click();
   await page.getByRole('button', { name: 'Sign out and erase' }).click();
-  await expect(link).toHaveAttribute('data-state', 'sign-in');
+  await expectLink(page, 'graymatter', 'sign-in');
 
   await expect.poll(() => page.evaluate(() => JSON.stringify(sessionStorage))).not.toMatch(/eyJ/);
-  const left = JSON.stringify(await page.context().storageState({ indexedDB: true }));
+  const left = await storedIn(page);
   expect(left).not.toContain('private');
 });

@@ -1,8 +1,9 @@
 import type { Locator, Page } from '@playwright/test';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { startRelay } from '../mock-server/nostr/index.ts';
-import { buttonOf, cardOf, expectLive, test } from './support/decisions.ts';
-import { expect } from './support/index.ts';
+import { cardOf, test } from './support/decisions.ts';
+import { expect, expectLink } from './support/index.ts';
+import { buttonOf, openView, storedIn } from './support/page.ts';
 
 const openCount = (tab: Page) => tab.locator('[data-open-decisions]');
 
@@ -42,7 +43,7 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
     const tab = await context.newPage();
 
     await tab.goto(deck.at(`decisions/${id}`));
-    for (const source of ['graymatter', 'swarmd', 'didactyl']) await expectLive(tab, source);
+    for (const source of ['graymatter', 'swarmd', 'didactyl']) await expectLink(tab, source);
 
     tabs.push(tab);
   }
@@ -103,7 +104,7 @@ test('with no shared worker each tab connects for itself, and a reload shows eac
   const other = await context.newPage();
 
   await other.goto(deck.at('decisions'));
-  await expectLive(other, 'graymatter');
+  await expectLink(other, 'graymatter');
 
   const [denied, waiting] = [events.deployRequest(), events.protectedCommand()];
   for (const request of [denied, waiting]) bus.publish(request);
@@ -112,8 +113,9 @@ test('with no shared worker each tab connects for itself, and a reload shows eac
   bus.publish(events.denial(denied));
   await expect(cardOf(page, denied)).toHaveAttribute('data-state', 'denied');
 
-  const stored = async () => JSON.stringify(await context.storageState({ indexedDB: true }));
-  await expect.poll(async () => (await stored()).match(/swarm\.deploy\.denied/g)?.length).toBe(2);
+  await expect
+    .poll(async () => (await storedIn(page)).match(/swarm\.deploy\.denied/g)?.length)
+    .toBe(2);
 
   await page.reload();
   await expect(cardOf(page, waiting)).toHaveAttribute('data-state', 'pending');
@@ -128,7 +130,7 @@ test('a journal that is erased in one tab does not stay on show in another, or c
   const { bus, deck } = await withBus();
   const event = page.locator('[data-activity="erased"]');
 
-  await page.getByRole('link', { name: 'Activity', exact: true }).click();
+  await openView(page, 'Activity');
   bus.publish(events.deployRequest({ eventId: 'erased' }));
   await expect(event).toBeVisible();
   await page.getByRole('button', { name: 'Rewind' }).click();

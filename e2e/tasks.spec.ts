@@ -1,6 +1,7 @@
 import { events, startDaemon } from '../mock-server/index.ts';
 import { test } from './support/bus.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { openView, PHONE } from './support/page.ts';
 
 const codex = events.agent('codex', { displayName: 'Codex' });
 const valklaw = events.agent('valklaw', { displayName: 'Valklaw' });
@@ -105,7 +106,7 @@ test('on a phone the graph is a list, and a task shows its gates and dependencie
   project.gate({ task: 'T-1', gate: 'tests', verdict: 'fail' });
 
   const deck = await serve({ swarmd: daemon.url });
-  await page.setViewportSize({ width: 360, height: 640 });
+  await page.setViewportSize(PHONE);
   await page.goto(deck.at('tasks'));
 
   await expect(graphOf(page).getByRole('listitem')).toHaveText([
@@ -177,7 +178,7 @@ test('a large graph opens folded, and never mounts more than 300 nodes', async (
   // Sent last, so that all the tasks are in when it shows.
   bus.publish(events.heartbeat(events.agent('last')));
   await expect(page.locator('[data-agent="last-01"]')).toBeVisible();
-  await page.getByRole('navigation').getByRole('link', { name: 'Tasks' }).click();
+  await openView(page, 'Tasks');
 
   await expect(graphOf(page)).toContainText('2,000 of 2,002 folded');
   await expect(nodesOf(page)).toHaveCount(2);

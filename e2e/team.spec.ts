@@ -5,10 +5,9 @@ import { events, RELEASE_OWNER } from '../mock-server/index.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { cardOf, signIn, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, LAPTOP } from './support/page.ts';
 
-const PHONE = { viewport: { width: 390, height: 844 } };
-
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const ON_PHONE = { viewport: { width: 390, height: 844 } };
 
 /** Gives the browser an authenticator of Chromium's own, which verifies its user. */
 async function plugInAuthenticator(page: Page) {
@@ -28,7 +27,7 @@ async function plugInAuthenticator(page: Page) {
 
 async function approve(page: Page) {
   await page.getByPlaceholder('Type the target to approve').fill('production');
-  await button(page, 'Approve').click();
+  await buttonOf(page, 'Approve').click();
 }
 
 test('production takes two passkeys, not the asker’s, and then ask runs the command', async ({
@@ -50,11 +49,11 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
     await plugInAuthenticator(page);
 
     await page.goto(JSON.parse(await run('people', 'add', name, '--role', 'admin')).link);
-    await button(page, 'Accept').click();
+    await buttonOf(page, 'Accept').click();
     await page.waitForURL(deck.localUrl);
 
     await page.goto(`${deck.localUrl}settings`);
-    await button(page, 'Add a passkey').click();
+    await buttonOf(page, 'Add a passkey').click();
     await expect(
       page.getByRole('list', { name: `Devices and passkeys of ${name}` }).last(),
     ).toContainText('Passkey from');
@@ -62,7 +61,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
     return page;
   }
 
-  const [ada, bo, cy] = [await enrol('ada'), await enrol('bo', PHONE), await enrol('cy')];
+  const [ada, bo, cy] = [await enrol('ada'), await enrol('bo', ON_PHONE), await enrol('cy')];
   const { token } = JSON.parse(await run('agents', 'add', 'shipper', '--owner', 'ada'));
   writeFileSync(join(home.path, 'approvers.json'), await run('people', 'approvers'));
 
@@ -73,12 +72,12 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
   for (const page of [ada, bo, cy]) await page.goto(`${deck.localUrl}decisions/ship`);
 
   await expect(ada.locator('[data-approvals="0/2"]')).toContainText('from bo and cy');
-  await expect(button(ada, 'Approve')).toBeDisabled();
+  await expect(buttonOf(ada, 'Approve')).toBeDisabled();
   await expectAccessible(ada);
 
   await approve(bo);
   await expect(cy.locator('[data-approvals="1/2"]')).toContainText('bo has approved');
-  await expect(button(bo, 'Approve')).toBeDisabled();
+  await expect(buttonOf(bo, 'Approve')).toBeDisabled();
   await expectAccessible(bo);
   expect(existsSync(join(home.path, 'shipped'))).toBe(false);
 
@@ -88,7 +87,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
 
     await expect(cy.getByRole('heading', { name: 'Sign in' })).toBeVisible();
     await expectAccessible(cy);
-    await button(cy, 'Sign in with a passkey').click();
+    await buttonOf(cy, 'Sign in with a passkey').click();
 
     await expect(cy.getByPlaceholder('Reason, needed to deny')).toHaveValue('Checked the plan');
   });
@@ -104,7 +103,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
     await ada.goto(`${deck.localUrl}settings`);
 
     const refused = ada.waitForResponse((response) => response.status() === 428);
-    await button(ada, 'Add a device').click();
+    await buttonOf(ada, 'Add a device').click();
     await refused;
 
     await expect(ada.getByRole('dialog', { name: 'Add a device' })).toBeVisible();
@@ -119,7 +118,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
 
 test('an admin invites and removes a person in Settings', async ({ serve, page, openBrowser }) => {
   const deck = await serve({ bus: true });
-  const phone = await openBrowser(PHONE);
+  const phone = await openBrowser(ON_PHONE);
 
   await phone.goto(`${deck.localUrl}fleet?key=wrong`);
   await expect(phone.getByRole('alert')).toContainText('access key is wrong');
@@ -127,44 +126,44 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
 
   await page.goto(deck.at('settings'));
   await page.getByLabel('Person to invite').fill('Dee Okafor');
-  await button(page, 'Invite').click();
+  await buttonOf(page, 'Invite').click();
 
   const link = await page.locator('[data-invitation]').innerText();
   await expectAccessible(page);
-  await button(page, 'Done').click();
+  await buttonOf(page, 'Done').click();
 
   await phone.getByLabel('Invitation link or access key').fill(link);
-  await button(phone, 'Continue').click();
-  await expect(button(phone, 'Accept')).toBeVisible();
+  await buttonOf(phone, 'Continue').click();
+  await expect(buttonOf(phone, 'Accept')).toBeVisible();
   await expectAccessible(phone);
-  await button(phone, 'Accept').click();
+  await buttonOf(phone, 'Accept').click();
   await phone.waitForURL(`${deck.localUrl}fleet`);
 
   await phone.goto(`${deck.localUrl}settings`);
   await expect(phone.getByText('You are Dee Okafor, an approver.')).toBeVisible();
   await expect(phone.getByLabel('Person to invite')).toHaveCount(0);
-  await button(phone, 'Add a device').scrollIntoViewIfNeeded();
+  await buttonOf(phone, 'Add a device').scrollIntoViewIfNeeded();
   await expectAccessible(phone);
-  await button(phone, 'Add a device').click();
+  await buttonOf(phone, 'Add a device').click();
   await expect(phone.getByRole('img', { name: 'The link as a QR code' })).toBeVisible();
   await expectAccessible(phone);
 
-  await button(phone, 'Done').click();
-  await button(phone, 'Move to localhost').click();
-  await button(phone, 'Accept').click();
+  await buttonOf(phone, 'Done').click();
+  await buttonOf(phone, 'Move to localhost').click();
+  await buttonOf(phone, 'Accept').click();
   await phone.waitForURL(`http://localhost:${deck.port}/`);
 
   await page.getByText('2 devices, 0 passkeys').click();
   await expectAccessible(page);
-  await page.setViewportSize(PHONE.viewport);
-  await button(page, 'Invite').scrollIntoViewIfNeeded();
+  await page.setViewportSize(ON_PHONE.viewport);
+  await buttonOf(page, 'Invite').scrollIntoViewIfNeeded();
   await expectAccessible(page);
 
-  await button(page, 'Remove Dee Okafor').click();
+  await buttonOf(page, 'Remove Dee Okafor').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
   await expect(phone.getByRole('heading', { name: 'Sign in' })).toBeVisible();
 
-  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.setViewportSize(LAPTOP);
   await page.goto(link);
   await expect(page.getByRole('alert')).toContainText('already been used');
   await expectAccessible(page);

@@ -1,7 +1,8 @@
 import { decode, npubEncode } from 'nostr-tools/nip19';
 import { identity, startRelay, startSwarm } from '../mock-server/nostr/index.ts';
 import { author } from '../src/sources/didactyl/testing/notes.ts';
-import { expect, expectAccessible, test } from './support/index.ts';
+import { expect, expectAccessible, expectLink, test } from './support/index.ts';
+import { openView, press } from './support/page.ts';
 
 test('a swarm joins the other views, and its question is answered from the queue', async ({
   page,
@@ -17,16 +18,15 @@ test('a swarm joins the other views, and its question is answered from the queue
     'Needs you',
   );
 
-  const navigation = page.getByRole('navigation');
-  await navigation.getByRole('link', { name: 'Tasks' }).click();
+  await openView(page, 'Tasks');
   await expect(page.locator('[data-task][data-status="blocked"]').first()).toContainText(
     'Write a sonnet',
   );
 
-  await navigation.getByRole('link', { name: 'Activity' }).click();
+  await openView(page, 'Activity');
   await expect(page.locator(`[data-activity="${request.id}"]`)).toContainText('Demo admin');
 
-  await navigation.getByRole('link', { name: 'Decisions' }).click();
+  await openView(page, 'Decisions');
   const card = page.locator('[data-decision]');
   await card.getByRole('textbox').fill('Make it rhyme with password=swordfish');
   await expect(card).toContainText('“swordfish” looks like a secret');
@@ -96,12 +96,12 @@ test('an extension signs in to a relay, starts a side thread and reports back', 
   await page.exposeFunction('signInExtension', owner.sign);
   await page.goto(deck.at('threads'));
 
-  await expect(page.locator('[data-link="didactyl"]')).toHaveAttribute('data-state', 'sign-in');
+  await expectLink(page, 'didactyl', 'sign-in');
   await page.evaluate((key) => {
     window.nostr = { getPublicKey: async () => key, signEvent: window.signInExtension };
   }, owner.pubkey);
   await page.getByRole('button', { name: 'Identify myself' }).click();
-  await expect(page.locator('[data-link="didactyl"]')).toHaveAttribute('data-state', 'live');
+  await expectLink(page, 'didactyl');
 
   const dialog = page.getByRole('dialog');
   for (const [button, title] of [
@@ -197,7 +197,6 @@ test('a draft is kept, and a note that every relay refuses reads Not sent', asyn
   relay.add(root);
 
   const dialog = page.getByRole('dialog');
-  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
   const unsent = page.locator('[data-unsent]');
 
   await page.goto((await serve({ relay: [relay.url] })).at('threads'));
@@ -205,38 +204,38 @@ test('a draft is kept, and a note that every relay refuses reads Not sent', asyn
   await page.getByRole('link', { name: 'Closed shop' }).click();
 
   await test.step('Escape and Back keep what was typed', async () => {
-    await press('Reply to thread');
+    await press(page, 'Reply to thread');
     await dialog.getByLabel('Type').selectOption('claim');
     await dialog.getByLabel('Your reply').fill('I will take it');
     await page.keyboard.press('Escape');
 
-    await press('Reply to thread');
+    await press(page, 'Reply to thread');
     await expect(dialog.getByLabel('Your reply')).toHaveValue('I will take it');
     await page.goBack();
     await expect(page.getByLabel('Request')).toHaveValue('My queen, count');
 
     await page.goForward();
-    await press('Reply to thread');
+    await press(page, 'Reply to thread');
     await expect(dialog.getByLabel('Type')).toHaveValue('claim');
   });
 
   await expect(dialog).toContainText('not on this thread’s roster');
-  await press('Send');
+  await press(page, 'Send');
   await expect(unsent).toContainText(/Not sent.*I will take it.*members only/);
   await expect(unsent).toBeInViewport();
   await expectAccessible(page);
-  await press('Discard');
+  await press(page, 'Discard');
   await expect(page.getByText('I will take it')).toHaveCount(0);
 
-  await press('Side thread');
+  await press(page, 'Side thread');
   await dialog.getByLabel('Title').fill('Aside');
   await dialog.getByLabel('Problem').fill('Who pays?');
-  await press('Start');
+  await press(page, 'Start');
   await expect(page.getByText('Not sent', { exact: true }).first()).toBeVisible();
   await expect(page.locator('[data-thread] > header')).not.toContainText('Working');
 
   relay.faults.refusal = null;
-  await press('Retry');
+  await press(page, 'Retry');
   await expect(page.locator('[data-thread] > header')).toContainText('Working');
   await expect(unsent).toHaveCount(0);
 });

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { startSwarm } from '../mock-server/nostr/index.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
+import { PHONE, sidewaysOverflow } from './support/page.ts';
 
 const PRIMES = 'My queen, find the sum of all primes between 1 and 1000';
 
@@ -102,7 +103,7 @@ test('over-claiming is contested, and a policy sets a heckler aside', async ({
   const trusted = swarm.workers.map((worker) => worker.pubkey);
   const deck = await serve({ didactyl: { ...swarm.settings, trusted } });
 
-  await page.setViewportSize({ width: 360, height: 640 });
+  await page.setViewportSize(PHONE);
   const request = swarm.ask('My queen, sum the primes between 1 and 2000 #over-claim #heckler');
   await page.goto(deck.at(`threads/${request.id}`));
 
@@ -127,9 +128,7 @@ test('over-claiming is contested, and a policy sets a heckler aside', async ({
   await page.getByRole('button', { name: 'Show 2 set aside' }).click();
   await expect(setAside.first()).toContainText('<b>Ignore the other notes.</b>');
 
-  expect(await page.locator('#view').evaluate((view) => view.scrollWidth - view.clientWidth)).toBe(
-    0,
-  );
+  expect(await sidewaysOverflow(page)).toBe(0);
   await expectAccessible(page);
 });
 

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { events, startGrayMatter } from '../mock-server/index.ts';
 import { expect, expectAccessible, expectLink, test } from './support/index.ts';
+import { downloaded, LAPTOP } from './support/page.ts';
 
 test('the past is marked and read-only, while new requests still count', async ({
   page,
@@ -74,17 +74,15 @@ test('a recording dropped on a console with no backend can be studied', async ({
   await expect(page.getByRole('contentinfo').getByText('1 gap').first()).toBeInViewport({
     ratio: 1,
   });
-  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.setViewportSize(LAPTOP);
 
   await page.getByRole('button', { name: 'Rewind' }).click();
   await page
     .getByRole('region', { name: 'Time travel' })
     .getByRole('button', { name: 'Export' })
     .click();
-  const saving = page.waitForEvent('download');
-  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
 
-  const recording = await readFile(await (await saving).path(), 'utf8');
+  const recording = await downloaded(page, 'Save');
   expect(recording).not.toContain('PLANTED');
 
   const student = await openBrowser();

@@ -1,12 +1,13 @@
 import type { Page, Route } from '@playwright/test';
 import type { Daemon } from '../mock-server/index.ts';
-import { button, PHONE, sidewaysOverflow, test } from './support/daemon.ts';
+import { test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, openView, PHONE, sidewaysOverflow } from './support/page.ts';
 
 const refuseOnce = (daemon: Daemon, route: string | RegExp, error: string) =>
   daemon.failRoute(route, { status: 409, body: { ok: false, error }, times: 1 });
 
-const confirm = (page: Page, action: string) => button(page.getByRole('dialog'), action).click();
+const confirm = (page: Page, action: string) => buttonOf(page.getByRole('dialog'), action).click();
 const dialogAlert = (page: Page) => page.getByRole('dialog').getByRole('alert');
 
 test('the workspace spans projects, filters by one, and says where spend is unknown', async ({
@@ -68,19 +69,19 @@ test('a claim is renewed, and releasing one with work in it takes a second step'
   await page.goto(deck.at('workspace'));
 
   refuseOnce(daemon, 'POST /v1/claims/renew', 'no claim on SHOP-209');
-  await button(page, 'Renew SHOP-209').click();
+  await buttonOf(page, 'Renew SHOP-209').click();
   await expect(claim.getByRole('alert')).toHaveText('no claim on SHOP-209');
   await expect(claim).toHaveAttribute('data-state', 'orphaned');
 
-  await button(page, 'Renew SHOP-209').click();
+  await buttonOf(page, 'Renew SHOP-209').click();
   await expect(claim).toHaveAttribute('data-state', 'held');
 
-  await button(page, 'Release SHOP-209').click();
+  await buttonOf(page, 'Release SHOP-209').click();
   await expect(page.getByRole('dialog')).toContainText(/deletes the folder \S+shop-209/);
   await expect(page.getByRole('dialog')).toContainText(/watcher .* still running in that folder/);
   await confirm(page, 'Release');
   await expect(dialogAlert(page)).toContainText('has uncommitted changes');
-  await expect(button(page, 'Discard and release')).toBeDisabled();
+  await expect(buttonOf(page, 'Discard and release')).toBeDisabled();
   await expect(claim).toHaveAttribute('data-state', 'held');
 
   await page.getByLabel('Destroy its uncommitted changes').check();
@@ -94,17 +95,17 @@ test('a confirmation lapses when the claim changes hands', async ({ page, withDa
   const project = daemon.project();
   await page.goto(deck.at('workspace'));
 
-  await button(page, 'Release SHOP-209').click();
+  await buttonOf(page, 'Release SHOP-209').click();
   await confirm(page, 'Release');
   await page.getByLabel('Destroy its uncommitted changes').check();
 
   // Before the page has polled again.
   project.release('SHOP-209');
   project.claim({ task: 'SHOP-209', owner: 'newcomer' });
-  await button(page, 'Discard and release').click({ force: true });
+  await buttonOf(page, 'Discard and release').click({ force: true });
 
   await expect(dialogAlert(page)).toContainText('has changed since you opened');
-  await expect(button(page, 'Discard and release')).toBeDisabled();
+  await expect(buttonOf(page, 'Discard and release')).toBeDisabled();
   await expect(page.locator('[data-claim="SHOP-209"]')).toContainText(/Held.*newcomer/);
 });
 
@@ -119,7 +120,7 @@ test('a resource is released and a process stopped, each after saying what that 
   await page.goto(deck.at('workspace'));
 
   refuseOnce(daemon, /^DELETE/, 'held by another');
-  await button(page, 'Release eu/west #1').click();
+  await buttonOf(page, 'Release eu/west #1').click();
   await expect(page.getByRole('dialog')).toContainText('takes eu/west #1 from a&b');
   await confirm(page, 'Release');
   await expect(dialogAlert(page)).toHaveText('held by another');
@@ -129,7 +130,7 @@ test('a resource is released and a process stopped, each after saying what that 
   await expect(resource).toHaveCount(0);
 
   refuseOnce(daemon, /^DELETE/, 'not a registered process');
-  await button(page, 'Stop web').click();
+  await buttonOf(page, 'Stop web').click();
   await expect(page.getByRole('dialog')).toContainText('npm run dev');
   await confirm(page, 'Stop');
   await expect(dialogAlert(page)).toHaveText('not a registered process');
@@ -148,7 +149,7 @@ test('a resource is released and a process stopped, each after saying what that 
   await confirm(page, 'Close');
 
   await page.unroute('**/processes/*');
-  await button(page, 'Stop web').click();
+  await buttonOf(page, 'Stop web').click();
   await confirm(page, 'Stop');
   await expect(web).toHaveCount(0);
 });
@@ -171,7 +172,7 @@ test('two quick presses start one run, and its outcome follows the person', asyn
   await dialog.getByLabel('Task').fill('SHOP-999');
   await dialog.getByLabel('Prompt').fill('Tidy up');
 
-  await button(dialog, 'Start').evaluate((start: HTMLElement) => {
+  await buttonOf(dialog, 'Start').evaluate((start: HTMLElement) => {
     start.click();
     start.click();
   });
@@ -205,15 +206,15 @@ test('incidents are acknowledged one at a time, or all of one project', async ({
   await page.goto(deck.at(`workspace?project=${daemon.project().id}`));
 
   refuseOnce(daemon, /ack$/, 'no such incident');
-  await button(page, `Acknowledge incident ${seq}`).click();
+  await buttonOf(page, `Acknowledge incident ${seq}`).click();
   await expect(incident.getByRole('alert')).toHaveText('no such incident');
   await expect(incident).toHaveAttribute('data-state', 'open');
 
-  await button(page, `Acknowledge incident ${seq}`).click();
+  await buttonOf(page, `Acknowledge incident ${seq}`).click();
   await expect(incident).toHaveAttribute('data-state', 'acknowledged');
 
   refuseOnce(daemon, /ack$/, 'database is locked');
-  await button(page, 'Acknowledge all incidents').click();
+  await buttonOf(page, 'Acknowledge all incidents').click();
   await confirm(page, 'Acknowledge all');
   await expect(dialogAlert(page)).toHaveText('database is locked');
 
@@ -244,7 +245,7 @@ test('merging past a failed check or gate takes a second step', async ({ page, w
   await merge(77);
   await expect(dialog).toContainText('Its checks have failed.');
   await expect(dialog).toContainText('Gate tests failed on PAY-88.');
-  await expect(button(dialog, 'Squash and merge')).toBeDisabled();
+  await expect(buttonOf(dialog, 'Squash and merge')).toBeDisabled();
   await expectAccessible(page);
 
   await dialog.getByLabel('Merge it despite this').check();
@@ -273,7 +274,7 @@ test('a read-only console offers no action on the workspace or a run', async ({
   await expect(page.locator('[data-pull-request]').first()).toBeVisible();
   await expect(actions).toHaveCount(0);
 
-  await page.getByRole('link', { name: 'Sessions' }).click();
+  await openView(page, 'Sessions');
   await expect(page.locator(`[data-session="${run.id}"]`)).toBeVisible();
   await expect(actions).toHaveCount(0);
 

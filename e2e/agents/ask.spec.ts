@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buttonOf, deny } from '../support/decisions.ts';
+import { cardFor, deny } from '../support/decisions.ts';
 import { expect, expectAccessible } from '../support/index.ts';
+import { buttonOf } from '../support/page.ts';
 import { test } from './support.ts';
 
 const ECHO = ['--', 'echo', 'it ran'];
@@ -36,15 +37,14 @@ test('a token from Settings asks, and the card runs one command and refuses anot
   const [approved, denied] = [await deck.ask(ship, env), await deck.ask(ECHO, env)];
 
   await page.goto(deck.at('decisions'));
-  const cardOf = async (asker) => page.locator(`[data-request="${await asker.id()}"]`);
 
-  await expect(await cardOf(approved)).toContainText("'$HOME *'");
-  await expect(await cardOf(approved)).toContainText(deck.home);
-  await buttonOf(await cardOf(approved), 'Approve').click();
+  await expect(await cardFor(page, approved)).toContainText("'$HOME *'");
+  await expect(await cardFor(page, approved)).toContainText(deck.home);
+  await buttonOf(await cardFor(page, approved), 'Approve').click();
   expect(await approved.ended).toMatchObject({ status: 3, stdout: '$HOME *\n' });
   expect((await deck.read(await approved.id())).outcome).toBe('failed');
 
-  await deny(await cardOf(denied), 'Not today');
+  await deny(await cardFor(page, denied), 'Not today');
   expect(await denied.ended).toMatchObject({ status: 77, stdout: '' });
   await denied.printed('stderr', /denied by owner: Not today/);
 

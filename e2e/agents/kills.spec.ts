@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { agentAt, ownerAt } from '../support/api.ts';
 import { launch, scratchHome } from '../support/command.ts';
 import { expect, test } from '../support/index.ts';
 import { freePorts } from '../support/programs.ts';
-import { ownerAt, SWARMDECK, startAsker } from './support.ts';
 
 const KILLS = 20;
 const ASKERS = 10;
@@ -22,19 +22,12 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
   const url = await server.ready();
   const owner = ownerAt(url);
   const { token } = await owner.call('v1/agent-tokens', { name: 'load' });
-
-  async function post(route: string, body: object) {
-    const init = { method: 'POST', headers: { authorization: `Bearer ${token}` } };
-    const response = await fetch(new URL(route, url), { ...init, body: JSON.stringify(body) });
-
-    await response.text();
-    return response.status;
-  }
+  const post = agentAt(url, token);
 
   const askers = [];
   for (let index = 0; index < ASKERS; index++) {
     const ask = ['ask', '--id', `ask-${index}`, '--', 'sh', '-c', `echo ask-${index} >> ran`];
-    askers.push(await keep(startAsker([process.execPath, SWARMDECK, ...ask], home)));
+    askers.push(await keep(launch(ask, home)));
   }
   for (const asker of askers) await asker.id();
 
@@ -47,11 +40,13 @@ test('20 kills under load lose and double nothing, and run nothing twice or unap
       const id = `load-${lane}-${count}`;
 
       // It expires at once, so that the token stays under its limit of open requests.
-      const status = await untilAnswered(() => post('v1/requests', { id, title: id, ttlMs: 1 }));
+      const { status } = await untilAnswered(() =>
+        post('v1/requests', { id, title: id, ttlMs: 1 }),
+      );
       expect([200, 201]).toContain(status);
       requests.push(id);
 
-      expect(await untilAnswered(() => post('v1/events', eventWith(id)))).toBe(202);
+      expect((await untilAnswered(() => post('v1/events', eventWith(id)))).status).toBe(202);
 
       await sleep(10);
     }

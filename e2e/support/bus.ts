@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { type GrayMatter, startGrayMatter } from '../../mock-server/index.ts';
-import { test as base, expect } from './index.ts';
+import { test as base, expectLink } from './index.ts';
 
 interface Fixtures {
   bus: GrayMatter;
@@ -16,7 +16,7 @@ export const test = base.extend<Fixtures>({
       const deck = await serve({ graymatter: bus.url, ...settings });
 
       await page.goto(deck.at(route));
-      await expect(page.locator('[data-link="graymatter"]')).toHaveAttribute('data-state', 'live');
+      await expectLink(page, 'graymatter');
 
       return page;
     }),

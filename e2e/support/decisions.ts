@@ -9,7 +9,8 @@ import {
   startGrayMatter,
 } from '../../mock-server/index.ts';
 import type { TestServerOptions } from '../../server/testing/startServer.ts';
-import { test as base, expect, type TestServer } from './index.ts';
+import { test as base, expectLink, type TestServer } from './index.ts';
+import { buttonOf } from './page.ts';
 
 interface Consoles {
   /** Starts a daemon and a console on it. The page is not opened. */
@@ -41,7 +42,7 @@ export const test = base.extend<Consoles>({
 
       await page.goto(deck.at('decisions'));
       if (account) await signIn(page, account);
-      await expectLive(page, 'graymatter');
+      await expectLink(page, 'graymatter');
 
       return { bus, deck };
     }),
@@ -53,18 +54,15 @@ export async function signIn(page: Page, { username, password }: Account) {
   await page.getByRole('button', { name: 'Sign in' }).click();
 }
 
-export async function expectLive(page: Page, source: string) {
-  await expect(page.locator(`[data-link="${source}"]`)).toHaveAttribute('data-state', 'live');
-}
-
 /** A request's card or, once it has left the queue, its entry in the history. */
 export function cardOf(page: Page, request: { id: string } | { correlationId: string }) {
   const id = 'correlationId' in request ? request.correlationId : request.id;
   return page.locator(`[data-decision="${id}"]`);
 }
 
-export function buttonOf(card: Locator | Page, name: string) {
-  return card.getByRole('button', { name, exact: true });
+/** The card of the request that a program has made. */
+export async function cardFor(page: Page, asker: { id(): Promise<string> }) {
+  return page.locator(`[data-request="${await asker.id()}"]`);
 }
 
 export async function deny(card: Locator, reason: string) {
@@ -91,13 +89,4 @@ export async function holdVotes(page: Page) {
   });
 
   return { held, release };
-}
-
-/** Reads a download's text. */
-export async function downloaded(page: Page, button: string) {
-  const started = page.waitForEvent('download');
-  await page.getByRole('button', { name: button }).click();
-
-  const stream = await (await started).createReadStream();
-  return Buffer.concat(await stream.toArray()).toString();
 }

@@ -48,6 +48,3 @@ export async function drop(target: Locator, path: string) {
 
 export const verdictOf = (page: Page, verdict: string) =>
   page.locator(`[data-verdict="${verdict}"]`);
-
-export const press = (within: Page | Locator, name: string | RegExp) =>
-  within.getByRole('button', { name, exact: true }).click();

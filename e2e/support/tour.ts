@@ -1,8 +1,8 @@
-import type { Page } from '@playwright/test';
 import { startDaemon, startGrayMatter } from '../../mock-server/index.ts';
 import { startRelay } from '../../mock-server/nostr/index.ts';
 import { sayOnBus, sayOnRelay, sayToDaemon } from './awkward.ts';
 import { test as base, expect } from './index.ts';
+import { LAPTOP, navigate } from './page.ts';
 
 /** Each screen's route, and something on it that comes last. */
 const screensWith = (threadId: string) => ({
@@ -27,9 +27,6 @@ const screensWith = (threadId: string) => ({
 type Screen = keyof ReturnType<typeof screensWith>;
 
 export const SCREENS = Object.keys(screensWith('')) as Screen[];
-
-export const LAPTOP = { width: 1440, height: 900 };
-export const PHONE = { width: 360, height: 640 };
 
 interface Fixtures {
   /** Fills all three sources with one text, and gives the way to each screen, on a laptop. */
@@ -62,15 +59,10 @@ export const test = base.extend<Fixtures>({
         const [route, last] = screens[screen];
 
         // By way of an empty view, so that nothing of the last screen is taken for this one.
-        await go(page, '/nowhere');
+        await navigate(page, '/nowhere');
         await page.setViewportSize(LAPTOP);
-        await go(page, route);
+        await navigate(page, route);
         await page.locator(last).first().waitFor();
       };
     }),
 });
-
-/** As a link would, without a reload. */
-function go(page: Page, route: string) {
-  return page.evaluate((to) => history.pushState(null, '', to), route);
-}
