@@ -43,6 +43,11 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
     return () => scroller?.removeEventListener('scroll', listener);
   }, [scroller]);
 
+  /** A press takes the focus from the list, which would turn Resume into Pause before its click. */
+  function keepHolding(): void {
+    if (frozen) hold('paused', true);
+  }
+
   function toggle(): void {
     if (frozen) {
       resume();
@@ -66,7 +71,7 @@ export function EventList({ filter, selectedKey }: EventListProps): ReactNode {
             <span className="text-attention"> · paused, {formatCount(window.newer)} newer</span>
           )}
         </span>
-        <Button small onClick={toggle} className="w-24">
+        <Button small onPointerDown={keepHolding} onClick={toggle} className="w-24">
           {frozen ? 'Resume' : 'Pause'}
         </Button>
       </div>
