@@ -1,59 +1,10 @@
 import type { Locator } from '@playwright/test';
 import { expect, expectAccessible } from './support/index.ts';
 import { keyboardFaults } from './support/keyboard.ts';
-import { PHONE, press } from './support/page.ts';
+import { openView, PHONE, press } from './support/page.ts';
 import { SCREENS, test } from './support/tour.ts';
 
 const TEXT = 'Mend the basket';
-
-// Each view's own spec has axe scan it. These are the screens that none of those scans.
-test('axe finds nothing on the overview, the ways into a proof, or a phone’s menus', async ({
-  page,
-  tour,
-}) => {
-  const show = await tour(TEXT);
-  await expectAccessible(page);
-
-  await show('overview');
-  await expectAccessible(page);
-
-  await show('proofs');
-  await expectAccessible(page);
-  await press(page, /at once/);
-  await expect(page.getByRole('table', { name: 'Verdicts' })).toBeVisible();
-  await expectAccessible(page);
-
-  await press(page, 'Sample: revoked-task');
-  await press(page, 'revocation-epoch.json');
-  await expect(page.getByRole('dialog')).toContainText('swarm task is revoked');
-  await expectAccessible(page);
-
-  await show('decisions');
-  await page.setViewportSize(PHONE);
-  await press(page, 'More');
-  await expectAccessible(page);
-  await press(page, 'List all');
-  await expectAccessible(page);
-});
-
-test('Tab reaches every control, in sight and with a ring', async ({ page, tour }) => {
-  const show = await tour(TEXT);
-
-  // The two lists are walked beside their details.
-  for (const screen of SCREENS.filter((each) => each !== 'fleet' && each !== 'tasks')) {
-    await show(screen);
-    expect(await keyboardFaults(page), screen).toEqual([]);
-  }
-
-  await show('decisions');
-  await page.setViewportSize(PHONE);
-  expect(await keyboardFaults(page), 'under a phone’s pinned buttons').toEqual([]);
-
-  await show('tasks');
-  await page.getByRole('button', { name: 'Skip the graph' }).press('Enter');
-  await page.keyboard.press('Tab');
-  await expect(page.locator('[data-task] :focus')).toBeVisible();
-});
 
 /** What each card or label says, less the ages, which tick. */
 async function wordsOf(elements: Locator) {
@@ -78,23 +29,73 @@ async function expectListToMatch(graph: Locator) {
   for (const label of labels) await expect(graph.getByRole('list')).toContainText(`: ${label}`);
 }
 
-test('each graph has a list that says the same', async ({ page, tour }) => {
+test('a screen reader gets a list for each graph, and pages that axe passes', async ({
+  page,
+  tour,
+}) => {
+  const show = await tour(TEXT);
+  await expectAccessible(page);
+
+  // Each view's own spec has axe scan it. These are the screens that none of those scans.
+  await test.step('axe finds nothing on the overview, the ways into a proof, or a phone’s menus', async () => {
+    await show('overview');
+    await expectAccessible(page);
+
+    await show('proofs');
+    await expectAccessible(page);
+    await press(page, /at once/);
+    await expect(page.getByRole('table', { name: 'Verdicts' })).toBeVisible();
+    await expectAccessible(page);
+
+    await press(page, 'Sample: revoked-task');
+    await press(page, 'revocation-epoch.json');
+    await expect(page.getByRole('dialog')).toContainText('swarm task is revoked');
+    await expectAccessible(page);
+
+    await show('decisions');
+    await page.setViewportSize(PHONE);
+    await press(page, 'More');
+    await expectAccessible(page);
+    await press(page, 'List all');
+    await expectAccessible(page);
+  });
+
+  await test.step('each graph has a list that says the same', async () => {
+    for (const screen of ['topology', 'tasks', 'thread'] as const) {
+      await show(screen);
+      await expectListToMatch(page.getByRole('figure'));
+    }
+
+    await openView(page, 'Proofs');
+    await press(page, 'Samples');
+    await press(page, 'A task holds a scope it was not given');
+
+    const chain = page.getByRole('figure', { name: 'Witness chain' });
+    await expect(chain.getByRole('button', { name: 'Hop 2 of 2', pressed: true })).toBeVisible();
+    await expectListToMatch(chain);
+    await expect(chain.getByRole('listitem').last()).toContainText('Fails here');
+
+    await expectListToMatch(page.getByRole('figure', { name: 'Task graph' }));
+  });
+});
+
+test('Tab reaches every control, in sight and with a ring', async ({ page, tour }) => {
   const show = await tour(TEXT);
 
-  for (const screen of ['topology', 'tasks', 'thread'] as const) {
+  // The two lists are walked beside their details.
+  for (const screen of SCREENS.filter((each) => each !== 'fleet' && each !== 'tasks')) {
     await show(screen);
-    await expectListToMatch(page.getByRole('figure'));
+    expect(await keyboardFaults(page), screen).toEqual([]);
   }
 
-  await show('proofs');
-  await press(page, 'A task holds a scope it was not given');
+  await show('decisions');
+  await page.setViewportSize(PHONE);
+  expect(await keyboardFaults(page), 'under a phone’s pinned buttons').toEqual([]);
 
-  const chain = page.getByRole('figure', { name: 'Witness chain' });
-  await expect(chain.getByRole('button', { name: 'Hop 2 of 2', pressed: true })).toBeVisible();
-  await expectListToMatch(chain);
-  await expect(chain.getByRole('listitem').last()).toContainText('Fails here');
-
-  await expectListToMatch(page.getByRole('figure', { name: 'Task graph' }));
+  await show('tasks');
+  await page.getByRole('button', { name: 'Skip the graph' }).press('Enter');
+  await page.keyboard.press('Tab');
+  await expect(page.locator('[data-task] :focus')).toBeVisible();
 });
 
 test('reduced motion, forced colours and 200 % zoom are honoured', async ({ page, tour }) => {
@@ -109,6 +110,7 @@ test('reduced motion, forced colours and 200 % zoom are honoured', async ({ page
           .map((style) => style.animationName),
       );
 
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
     await show('decisions');
     expect(await moving()).toContain('arrive');
 

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { test as base, expect, expectAccessible } from './support/index.ts';
-import { downloaded } from './support/page.ts';
+import { buttonOf, downloaded, navigate, press } from './support/page.ts';
 
 const test = base.extend<{ bus: Awaited<ReturnType<typeof startGrayMatter>> }>({
   bus: async ({ page, serve, keep }, use) => {
@@ -52,10 +52,35 @@ test('the feed lists newest first, pauses, and opens an event as it came', async
 
   await page.goBack();
   await expect(detail).toBeHidden();
+
+  await test.step('a thousand arrivals do not move the row being read', async () => {
+    // Closing the event gave the focus back to its row, which holds the list still.
+    await press(page, 'Resume');
+    await expect(buttonOf(page, 'Pause')).toBeVisible();
+
+    const start = Date.now() - 120_000;
+    for (let index = 0; index < 300; index += 1)
+      bus.publish(notice(`e${index}`, { at: start + index }));
+    await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '303');
+
+    await page.locator('[data-activity="e295"]').hover();
+    await page.mouse.wheel(0, 3200);
+
+    const read = page.locator('[data-activity="e195"]');
+    await expect(read).toBeInViewport();
+    await read.hover();
+    const before = await read.boundingBox();
+
+    for (let index = 0; index < 1000; index += 1) bus.publish(notice(`later${index}`));
+    await expect(page.getByText('paused, 1,000 newer')).toBeVisible();
+
+    expect(await read.boundingBox()).toEqual(before);
+    expect(await page.locator('[data-activity]').count()).toBeLessThan(60);
+  });
 });
 
 test('filters live in the address, and the export holds what matches', async ({ page, bus }) => {
-  bus.publish(notice('plain', { at: Date.now() - 3000 }));
+  bus.publish(notice('plain', { at: Date.now() - 100_000 }));
   bus.publish(
     notice('discount', { at: Date.now() - 2000, data: { offer: '50%25 & more' } }, 'valor'),
   );
@@ -81,44 +106,22 @@ test('filters live in the address, and the export holds what matches', async ({ 
 
   await page.getByLabel('Search events').fill('nothing like this');
   await expect(page.getByText('No event in this browser matches')).toBeVisible();
-});
 
-test('dragging across the histogram chooses a time', async ({ page, bus }) => {
-  bus.publish(notice('old', { at: Date.now() - 100_000 }));
-  bus.publish(notice('new'));
-  await listed(page).toEqual(['new', 'old']);
+  await test.step('dragging across the histogram chooses a time', async () => {
+    await page.getByRole('button', { name: 'Clear' }).click();
+    await listed(page).toEqual(['broken', 'discount', 'plain']);
 
-  const chart = page.getByRole('img', { name: /Matching events over time/ });
-  const { x, y, width } = (await chart.boundingBox()) ?? { x: 0, y: 0, width: 0 };
+    const chart = page.getByRole('img', { name: /Matching events over time/ });
+    const { x, y, width } = await chart.boundingBox();
 
-  await page.mouse.move(x + 1, y + 10);
-  await page.mouse.down();
-  await page.mouse.move(x + width / 2, y + 10);
-  await page.mouse.up();
+    await page.mouse.move(x + 1, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y + 10);
+    await page.mouse.up();
 
-  await expect(page).toHaveURL(/from=.*&to=/);
-  await listed(page).toEqual(['old']);
-});
-
-test('a thousand arrivals do not move the row being read', async ({ page, bus }) => {
-  const start = Date.now() - 10_000;
-  for (let index = 0; index < 300; index += 1)
-    bus.publish(notice(`e${index}`, { at: start + index }));
-  await expect(page.locator('[data-total]')).toHaveAttribute('data-total', '300');
-
-  await page.locator('[data-activity="e295"]').hover();
-  await page.mouse.wheel(0, 3200);
-
-  const read = page.locator('[data-activity="e195"]');
-  await expect(read).toBeInViewport();
-  await read.hover();
-  const before = await read.boundingBox();
-
-  for (let index = 0; index < 1000; index += 1) bus.publish(notice(`later${index}`));
-  await expect(page.getByText('paused, 1,000 newer')).toBeVisible();
-
-  expect(await read.boundingBox()).toEqual(before);
-  expect(await page.locator('[data-activity]').count()).toBeLessThan(60);
+    await expect(page).toHaveURL(/from=.*&to=/);
+    await listed(page).toEqual(['plain']);
+  });
 });
 
 test('a link to an old daemon event fetches it, and a search says how far back it reached', async ({
@@ -141,6 +144,6 @@ test('a link to an old daemon event fetches it, and a search says how far back i
   await expect(page.locator('[data-activity]')).toHaveCount(0);
 
   // The same number, from a database that has since been replaced.
-  await page.goto(deck.at(`activity/swarmd:${first.seq}@1000`));
+  await navigate(page, `/activity/swarmd:${first.seq}@1000`);
   await expect(detail).toContainText('not hold that event');
 });

@@ -3,6 +3,7 @@ import { startGrayMatter } from '../mock-server/index.ts';
 import { startRelay } from '../mock-server/nostr/index.ts';
 import { fixtureJson, fixtureLines, hasFixtures } from '../src/testing/fixtureFiles.ts';
 import { expect, expectLink, test } from './support/index.ts';
+import { navigate, openView } from './support/page.ts';
 
 test.skip(!hasFixtures, 'the conformance fixtures are not beside this checkout');
 
@@ -46,14 +47,14 @@ test("the bus's frames can be read off the page", async ({ page, keep, serve }) 
   const agents = each(final.roster, (row) => ['graymatter', row.presence, row.directory]);
   await expectItems(page, ['agent', 'source', 'presence', 'directory'], agents);
 
-  await page.goto(deck.at('tasks'));
+  await openView(page, 'Tasks');
   await expectItems(
     page,
     ['task', 'status'],
     each(final.tasks, (row) => [row.status]),
   );
 
-  await page.goto(deck.at('decisions'));
+  await openView(page, 'Decisions');
   for (const [id, state] of each(final.approvals, (row) => [row.state])) {
     await expect(page.locator(`[data-decision="${id}"]`)).toHaveAttribute('data-state', state);
   }
@@ -99,7 +100,7 @@ test("the relay's threads can be read off the page", async ({ page, keep, serve 
   for (const [label, { rootStanding, notes, score }] of Object.entries(threads)) {
     const standings = notes.map(({ note, standing }) => [ids[note], standing]);
 
-    await page.goto(deck.at(`threads/${ids[label]}`));
+    await navigate(page, `/threads/${ids[label]}`);
     await expectItems(page, ['note', 'standing'], [[ids[label], rootStanding], ...standings]);
     await expectItems(page, ['criterion', 'result'], Object.entries(score ?? {}));
   }

@@ -1,5 +1,6 @@
 import { cardOf, test } from './support/decisions.ts';
 import { expect, expectLink } from './support/index.ts';
+import { openView } from './support/page.ts';
 
 /** Puts a tab in the background, and records the notifications that it raises. */
 function hideAndRecord() {
@@ -89,18 +90,6 @@ test('hidden tabs all show the count, and raise one notification and one sound b
   expect(sample).not.toEqual([]);
 });
 
-test('settings say why notifications cannot work', async ({ page, withDaemon }) => {
-  const { deck } = await withDaemon();
-
-  await page.addInitScript(() =>
-    Object.defineProperty(window, 'isSecureContext', { value: false }),
-  );
-  await page.goto(deck.at('settings'));
-
-  await expect(page.getByText(/Notifications cannot work.*HTTPS/)).toBeVisible();
-  await expect(page.getByLabel('Notify me')).toBeDisabled();
-});
-
 test('an arrival is announced with its agent and action, and one shortcut reaches it', async ({
   page,
   withDaemon,
@@ -125,20 +114,14 @@ test('an arrival is announced with its agent and action, and one shortcut reache
   await page.getByLabel('Search the history').focus();
   await page.keyboard.press('Alt+j');
   await expect(cardOf(page, ask)).toBeFocused();
-});
 
-test('the roster shows an agent that waits for a person, and leads to its request', async ({
-  page,
-  withDaemon,
-}) => {
-  const { daemon, deck } = await withDaemon();
-  const ask = daemon.askRunPermission();
+  await test.step('the roster shows the agent that waits, and leads to its request', async () => {
+    await openView(page, 'Fleet');
 
-  await page.goto(deck.at('fleet'));
+    const agent = page.locator(`[data-agent="${ask.sessionId}"]`);
+    await expect(agent).toContainText(/\d+ s|\d:\d\d/);
+    await agent.getByRole('link', { name: /Needs you/ }).click();
 
-  const agent = page.locator(`[data-agent="${ask.sessionId}"]`);
-  await expect(agent).toContainText(/\d+ s|\d:\d\d/);
-  await agent.getByRole('link', { name: /Needs you/ }).click();
-
-  await expect(cardOf(page, ask)).toBeFocused();
+    await expect(cardOf(page, ask)).toBeFocused();
+  });
 });

@@ -1,21 +1,46 @@
 import { events, RELEASE_OWNER, startDaemon, startGrayMatter } from '../mock-server/index.ts';
-import { cardOf, deny, test } from './support/decisions.ts';
-import { expect, expectAccessible, expectLink } from './support/index.ts';
-import { buttonOf, openView } from './support/page.ts';
+import { cardOf, deny, signIn, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, openView, press } from './support/page.ts';
 
 const isAnswer = ({ message }) => /\.(approved|denied)$/.test(message.type);
 
-test('an approver approves a deploy and denies an ask', async ({ page, serve, keep }) => {
+test('waiting requests survive a reload and reach a later browser, and an approver answers them', async ({
+  page,
+  serve,
+  keep,
+  openBrowser,
+}) => {
   const bus = await keep(startGrayMatter());
   const daemon = await keep(startDaemon({ version: '0.5' }));
   const deck = await serve({ graymatter: bus.url, swarmd: daemon.url });
 
-  await page.goto(deck.at('decisions'));
-  await expectLink(page, 'graymatter');
+  // No page is open yet, so this waits for the server's own listener.
+  await bus.subscribed();
 
   const request = bus.publish(events.deployRequest());
   const ask = daemon.askRunPermission({ command: 'git push --force origin main' });
+  const requests = [request, bus.publish(events.protectedCommand()), ask];
   const deploy = cardOf(page, request);
+
+  async function expectAllWaiting(tab) {
+    for (const waiting of requests) {
+      await expect(buttonOf(cardOf(tab, waiting), 'Approve')).toBeEnabled();
+    }
+
+    await expect(tab.locator('[data-decision]')).toHaveCount(3);
+  }
+
+  await page.goto(deck.at('decisions'));
+  await expectAllWaiting(page);
+
+  await page.reload();
+  await expectAllWaiting(page);
+
+  const late = await openBrowser();
+  await late.goto(deck.at('decisions'));
+  await expectAllWaiting(late);
+  await late.close();
 
   await expect(deploy).toContainText('./scripts/deploy.sh --env loki');
   await expect(deploy).toContainText('The smoke suite passes');
@@ -53,44 +78,6 @@ test('an approver approves a deploy and denies an ask', async ({ page, serve, ke
   await expect(cardOf(page, ask)).toHaveAttribute('data-state', 'denied');
 });
 
-test('waiting requests survive a reload, and reach a browser that opens later', async ({
-  page,
-  serve,
-  keep,
-  openBrowser,
-}) => {
-  const bus = await keep(startGrayMatter());
-  const daemon = await keep(startDaemon({ version: '0.5' }));
-  const deck = await serve({ graymatter: bus.url, swarmd: daemon.url });
-
-  // No page is open yet, so this waits for the server's own listener.
-  await bus.subscribed();
-
-  const requests = [
-    bus.publish(events.deployRequest()),
-    bus.publish(events.protectedCommand()),
-    daemon.askRunPermission(),
-  ];
-
-  async function expectAllWaiting(tab) {
-    for (const request of requests) {
-      await expect(buttonOf(cardOf(tab, request), 'Approve')).toBeEnabled();
-    }
-
-    await expect(tab.locator('[data-decision]')).toHaveCount(3);
-  }
-
-  await page.goto(deck.at('decisions'));
-  await expectAllWaiting(page);
-
-  await page.reload();
-  await expectAllWaiting(page);
-
-  const late = await openBrowser();
-  await late.goto(deck.at('decisions'));
-  await expectAllWaiting(late);
-});
-
 test('an answer that meets silence reads unconfirmed, and is retried as the same answer', async ({
   page,
   withBus,
@@ -121,7 +108,7 @@ test('production takes its target typed out, for each request of a thread', asyn
   page,
   withBus,
 }) => {
-  const { bus } = await withBus({ as: RELEASE_OWNER });
+  const { bus, deck } = await withBus({ as: RELEASE_OWNER });
   const request = bus.publish(events.deployRequest({ environment: 'production' }));
   const first = page.locator(`[data-request="${request.eventId}"]`);
 
@@ -155,14 +142,29 @@ test('production takes its target typed out, for each request of a thread', asyn
     security: { productionAllowed: true },
   });
   await expect(first).toHaveAttribute('data-state', 'pending');
+
+  await test.step('the open tab takes up stricter guardrails, and keeps what was typed', async () => {
+    await first.getByLabel('Reason').fill('Checked the plan');
+    await expect(buttonOf(first, 'Approve')).toBeEnabled();
+
+    await deck.restart(() => expect(buttonOf(first, 'Deny')).toBeDisabled(), {
+      guardrails: { releaseOwners: ['someone-else'] },
+    });
+
+    await expect(first).toContainText('Only a release owner can approve production: someone-else');
+    await expect(buttonOf(first, 'Approve')).toBeDisabled();
+    await expect(first.getByLabel('Reason')).toHaveValue('Checked the plan');
+    expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('Checked');
+  });
 });
 
-test('without a sign-in production can only be denied, as can a violation', async ({
+test('a violation, an expired request and, without a sign-in, production cannot be approved', async ({
   page,
   withBus,
 }) => {
   const { bus } = await withBus();
-  const production = cardOf(page, bus.publish(events.deployRequest({ environment: 'production' })));
+  const request = bus.publish(events.deployRequest({ environment: 'production' }));
+  const production = cardOf(page, request);
   const stray = cardOf(page, bus.publish(events.deployRequest({ data: { target: 'db.example' } })));
 
   await expect(production).toContainText('Sign in to approve production');
@@ -175,23 +177,28 @@ test('without a sign-in production can only be denied, as can a violation', asyn
   await stray.getByLabel('Your name').fill('on-call');
   await deny(stray, 'Not its host');
   await expect(stray).toHaveAttribute('data-state', 'denied');
-});
 
-test('a request that runs out says so, and one from a slow clock waits, with a doubt', async ({
-  page,
-  withBus,
-}) => {
-  const { bus } = await withBus();
-  const late = bus.publish(events.deployRequest({ at: Date.now() - 20.5 * 60_000 }));
+  await test.step('a request that runs out says so, and one from a slow clock waits, with a doubt', async () => {
+    const late = bus.publish(events.deployRequest({ at: Date.now() - 20.5 * 60_000 }));
 
-  await expect(cardOf(page, late).locator('[data-doubts]')).toContainText('clock');
-  await expect(cardOf(page, late)).toHaveAttribute('data-state', 'pending');
+    await expect(cardOf(page, late).locator('[data-doubts]')).toContainText('clock');
+    await expect(cardOf(page, late)).toHaveAttribute('data-state', 'pending');
 
-  const brief = cardOf(page, bus.publish(events.deployRequest({ ttlMs: 1_000 })));
+    const brief = cardOf(page, bus.publish(events.deployRequest({ ttlMs: 1_000 })));
 
-  await expect(brief).toHaveAttribute('data-state', 'expired');
-  await expect(brief).toContainText('Expired');
-  await expect(brief.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+    await expect(brief).toHaveAttribute('data-state', 'expired');
+    await expect(brief).toContainText('Expired');
+    await expect(brief.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+  });
+
+  await test.step('signing in returns to the request, with what was typed', async () => {
+    await production.getByLabel('Reason').fill('Checked the plan');
+    await production.getByRole('link', { name: 'Sign in under Settings' }).click();
+    await signIn(page, RELEASE_OWNER);
+
+    await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
+    await expect(production.getByLabel('Reason')).toHaveValue('Checked the plan');
+  });
 });
 
 test('work that starts despite a denial raises an alarm on every view until it is acknowledged', async ({
@@ -247,6 +254,20 @@ test('asks from deep in a swarm all reach the queue, and the past offers no butt
   await page.getByRole('button', { name: 'Rewind' }).click();
   await expect(cardOf(page, requests[2])).toContainText('You are viewing the past');
   await expect(page.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+
+  await test.step('scrolling reaches every request of a long queue', async () => {
+    await press(page, 'Return to live');
+
+    for (let count = requests.length; count < 52; count += 1)
+      bus.publish(events.protectedCommand());
+    await expect(page.getByRole('button', { name: '2 more' })).toBeAttached();
+
+    await page
+      .locator('article')
+      .last()
+      .evaluate((card) => card.scrollIntoView());
+    await expect(page.locator('article')).toHaveCount(52);
+  });
 });
 
 test('an approval that the server cannot list is opened by its id', async ({ page, withBus }) => {
@@ -268,17 +289,4 @@ test('an approval that the server cannot list is opened by its id', async ({ pag
   await buttonOf(cardOf(page, approval), 'Approve').click();
   await expect(cardOf(page, approval)).toHaveAttribute('data-state', 'approved');
   expect(bus.approvals.resolutions.all()).toMatchObject([{ id: approval.id, status: 'APPROVED' }]);
-});
-
-test('scrolling reaches every request', async ({ page, withBus }) => {
-  const { bus } = await withBus();
-
-  for (let count = 0; count < 52; count += 1) bus.publish(events.protectedCommand());
-  await expect(page.getByRole('button', { name: '2 more' })).toBeAttached();
-
-  await page
-    .locator('article')
-    .last()
-    .evaluate((card) => card.scrollIntoView());
-  await expect(page.locator('article')).toHaveCount(52);
 });

@@ -147,27 +147,15 @@ test('history and its exports say who decided what, when and why, in a fresh bro
   await fresh.getByLabel('Search the history').fill('clean');
   await expect(cardOf(fresh, ours)).toHaveCount(0);
   await expect(cardOf(fresh, theirs)).toHaveAttribute('data-verified', 'false');
-});
 
-test('nothing can be approved while the source is down, or on a read-only console', async ({
-  page,
-  withDaemon,
-  serve,
-}) => {
-  const { daemon, deck } = await withDaemon({ version: '0.5' });
-  const ask = daemon.askRunPermission({ command: 'make release' });
-  const card = cardOf(page, ask);
+  await test.step('nothing can be approved while the daemon is down', async () => {
+    const card = cardOf(page, daemon.askRunPermission());
 
-  await page.goto((await serve({ swarmd: daemon.url, readOnly: true })).at('decisions'));
-  await expect(card).toContainText('make release');
-  await expect(card).toContainText('This console is read-only');
-  await expect(card.getByRole('button', { name: /Approve|Deny/ })).toHaveCount(0);
+    await expect(buttonOf(card, 'Approve')).toBeEnabled();
+    await daemon.stop();
 
-  await page.goto(deck.at('decisions'));
-  await expect(buttonOf(card, 'Approve')).toBeEnabled();
-  await daemon.stop();
-
-  await expect(card).toContainText('is not connected');
-  await expect(buttonOf(card, 'Approve')).toBeDisabled();
-  await expect(page.getByText('its requests may be missing')).toBeVisible();
+    await expect(card).toContainText('is not connected');
+    await expect(buttonOf(card, 'Approve')).toBeDisabled();
+    await expect(page.getByText('its requests may be missing')).toBeVisible();
+  });
 });

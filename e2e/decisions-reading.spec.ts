@@ -3,35 +3,6 @@ import { cardOf, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
 import { buttonOf } from './support/page.ts';
 
-const PHONE = { width: 390, height: 844 };
-
-test('on a phone, the bar counts the lines that have not been on screen and leads to them', async ({
-  page,
-  withDaemon,
-}) => {
-  const { daemon, deck } = await withDaemon();
-  const steps = Array.from({ length: 70 }, (_, step) => `echo step ${step}`);
-  const ask = daemon.askRunPermission({ command: [...steps, 'git reset --hard'].join('\n') });
-
-  await page.setViewportSize(PHONE);
-  await page.goto(deck.at('decisions'));
-
-  const unseen = cardOf(page, ask).getByRole('button', { name: /more lines? to read/ });
-  const count = () => unseen.evaluateAll(([button]) => Number(button?.dataset.unseen ?? 0));
-
-  await expect(unseen).toBeInViewport();
-  await expect(buttonOf(cardOf(page, ask), 'Approve')).toBeInViewport();
-
-  // Jumping to the end does not count as reading the middle.
-  await cardOf(page, ask).evaluate((card) => card.scrollIntoView({ block: 'end' }));
-  await expect(unseen).toBeInViewport();
-
-  for (let left = await count(); left > 0; left = await count()) {
-    await unseen.click();
-    await expect.poll(count).toBeLessThan(left);
-  }
-});
-
 test('a card shows line ends, look-alikes, links, patches and masks', async ({
   page,
   withDaemon,
@@ -56,6 +27,36 @@ test('a card shows line ends, look-alikes, links, patches and masks', async ({
   await expect(card.locator('a[target="_blank"] b')).toHaveText(['ci.example.com', 'evil.example']);
   await expect(card.locator('[data-pinned]')).toContainText('2 masked values');
   await expectAccessible(page);
+
+  await test.step('a long command is whole, invisible characters are escaped, and a clipped one takes two steps', async () => {
+    const command = `echo ${'x'.repeat(10_000)} && rm -r build`;
+
+    const long = cardOf(page, daemon.askRunPermission({ command }));
+    const disguised = cardOf(
+      page,
+      daemon.askRunPermission({ command: 'ls\u200B \u202Eabc\u001B' }),
+    );
+    const clipped = cardOf(
+      page,
+      daemon.askRunPermission({ input: { truncated: true, preview: 'curl https://exa' } }),
+    );
+
+    await expect(long.locator('pre')).toHaveText(command);
+    const overflow = await long
+      .locator('pre')
+      .evaluate((pre) => [pre.scrollWidth - pre.clientWidth, pre.scrollHeight - pre.clientHeight]);
+    expect(overflow).toEqual([0, 0]);
+
+    await expect(disguised.locator('pre')).toHaveText('ls\\u200B \\u202Eabc\\u001B');
+    await expect(disguised).toContainText('invisible characters');
+
+    await expect(clipped).toContainText('Clipped');
+    await expect(buttonOf(clipped, 'Deny')).toBeEnabled();
+    await expect(buttonOf(clipped, 'Approve')).toBeDisabled();
+    await clipped.getByLabel('I have read the whole request').check();
+    await buttonOf(clipped, 'Approve').click();
+    await expect(clipped).toHaveAttribute('data-state', 'approved');
+  });
 });
 
 test.describe('reported inputs', () => {

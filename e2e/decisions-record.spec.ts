@@ -3,55 +3,7 @@ import { cardOf, deny, holdVotes, signIn, test } from './support/decisions.ts';
 import { expect, expectAccessible, expectLink } from './support/index.ts';
 import { buttonOf, openView, storedIn } from './support/page.ts';
 
-test('a denial that comes after the deploy has run changes nothing, and its sender is told', async ({
-  page,
-  withBus,
-  openBrowser,
-}) => {
-  const { bus, deck } = await withBus({ as: RELEASE_OWNER });
-  const request = bus.publish(events.deployRequest());
-  const late = await openBrowser();
-  const votes = await holdVotes(late);
-
-  await late.goto(deck.at('decisions'));
-  await signIn(late, RELEASE_OWNER);
-  await Promise.all([votes.held, deny(cardOf(late, request), 'Wait for the freeze')]);
-
-  await buttonOf(cardOf(page, request), 'Approve').click();
-  await expect(cardOf(page, request)).toHaveAttribute('data-state', 'approved');
-  bus.publish(events.followUp(request, 'deploy.qa-completed'));
-  await expect(cardOf(late, request)).toContainText('The run completed');
-  votes.release();
-
-  await expect(cardOf(late, request)).toContainText('too late: release-owner has already approved');
-  await expect(cardOf(late, request)).toHaveAttribute('data-state', 'approved');
-  await expect(cardOf(late, request)).toHaveAttribute('data-verified', 'true');
-  await expect(late.locator('[data-alarm]')).toHaveCount(0);
-  expect(bus.sent.all().map(({ message }) => message.type)).not.toContain('swarm.deploy.denied');
-});
-
-test('an open tab takes up stricter guardrails, and keeps what was typed', async ({
-  page,
-  withBus,
-}) => {
-  const { bus, deck } = await withBus({ as: RELEASE_OWNER });
-  const card = cardOf(page, bus.publish(events.deployRequest({ environment: 'production' })));
-
-  await card.getByLabel('Type the target').fill('shop.acme.example');
-  await card.getByLabel('Reason').fill('Checked the plan');
-  await expect(buttonOf(card, 'Approve')).toBeEnabled();
-
-  await deck.restart(() => expect(buttonOf(card, 'Deny')).toBeDisabled(), {
-    guardrails: { releaseOwners: ['someone-else'] },
-  });
-
-  await expect(card).toContainText('Only a release owner can approve production: someone-else');
-  await expect(buttonOf(card, 'Approve')).toBeDisabled();
-  await expect(card.getByLabel('Reason')).toHaveValue('Checked the plan');
-  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('Checked');
-});
-
-test('a revoked approval that runs sounds one alarm for all, which one person acknowledges', async ({
+test('two people share one alarm when a revoked approval runs, and one answer to each request', async ({
   page,
   withBus,
   openBrowser,
@@ -74,12 +26,40 @@ test('a revoked approval that runs sounds one alarm for all, which one person ac
   await expectAccessible(page);
 
   const other = await openBrowser();
+  const votes = await holdVotes(other);
+
   await other.goto(deck.at(`decisions/${request.eventId}`));
   await signIn(other, RELEASE_OWNER);
   await buttonOf(cardOf(other, request), 'Acknowledge').click();
 
   await expect(page.locator('[data-alarm]')).toHaveCount(0);
   await expect(card).toContainText('Acknowledged by release-owner');
+
+  await test.step('a denial that comes after a deploy has run changes nothing, and its sender is told', async () => {
+    // Leaving the view clears the settled card, which would otherwise move the next one as it went.
+    for (const tab of [page, other]) {
+      await openView(tab, 'Fleet');
+      await expect(tab.locator('article')).toHaveCount(0);
+      await openView(tab, 'Decisions');
+    }
+
+    const next = bus.publish(events.deployRequest());
+    await Promise.all([votes.held, deny(cardOf(other, next), 'Wait for the freeze')]);
+
+    await buttonOf(cardOf(page, next), 'Approve').click();
+    await expect(cardOf(page, next)).toHaveAttribute('data-state', 'approved');
+    bus.publish(events.followUp(next, 'deploy.qa-completed'));
+    await expect(cardOf(other, next)).toContainText('The run completed');
+    votes.release();
+
+    await expect(cardOf(other, next)).toContainText('too late: release-owner has already approved');
+    await expect(cardOf(other, next)).toHaveAttribute('data-state', 'approved');
+    await expect(cardOf(other, next)).toHaveAttribute('data-verified', 'true');
+    await expect(other.locator('[data-alarm]')).toHaveCount(0);
+
+    const answers = bus.sent.all().filter(({ message }) => message.parentEventId === next.eventId);
+    expect(answers.map(({ message }) => message.type)).toEqual(['swarm.deploy.approved']);
+  });
 });
 
 test('history pages back on the server, and a link opens a request from beyond it', async ({

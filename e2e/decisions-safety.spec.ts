@@ -1,6 +1,6 @@
 import { cardOf, deny, test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
-import { buttonOf } from './support/page.ts';
+import { buttonOf, PHONE } from './support/page.ts';
 
 test('requests that come and go during a press move nothing and receive nothing', async ({
   page,
@@ -139,41 +139,8 @@ test('keys move and decide, but stray typing and a held key do not', async ({
   expect(daemon.answers.all()).toHaveLength(3);
 });
 
-test('a long command is shown whole, invisible characters as escapes, and a clipped one takes two steps', async ({
-  page,
-  withDaemon,
-}) => {
-  const { daemon, deck } = await withDaemon();
-  const command = `echo ${'x'.repeat(10_000)} && rm -r build`;
-
-  const long = cardOf(page, daemon.askRunPermission({ command }));
-  const disguised = cardOf(page, daemon.askRunPermission({ command: 'ls\u200B \u202Eabc\u001B' }));
-  const clipped = cardOf(
-    page,
-    daemon.askRunPermission({ input: { truncated: true, preview: 'curl https://exa' } }),
-  );
-
-  await page.goto(deck.at('decisions'));
-
-  await expect(long.locator('pre')).toHaveText(command);
-  const overflow = await long
-    .locator('pre')
-    .evaluate((pre) => [pre.scrollWidth - pre.clientWidth, pre.scrollHeight - pre.clientHeight]);
-  expect(overflow).toEqual([0, 0]);
-
-  await expect(disguised.locator('pre')).toHaveText('ls\\u200B \\u202Eabc\\u001B');
-  await expect(disguised).toContainText('invisible characters');
-
-  await expect(clipped).toContainText('Clipped');
-  await expect(buttonOf(clipped, 'Deny')).toBeEnabled();
-  await expect(buttonOf(clipped, 'Approve')).toBeDisabled();
-  await clipped.getByLabel('I have read the whole request').check();
-  await buttonOf(clipped, 'Approve').click();
-  await expect(clipped).toHaveAttribute('data-state', 'approved');
-});
-
 test.describe('on a phone', () => {
-  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+  test.use({ viewport: PHONE, hasTouch: true, isMobile: true });
 
   test('a hundred-line command has one scroll area and its buttons in reach', async ({
     page,
@@ -205,6 +172,22 @@ test.describe('on a phone', () => {
 
     expect(scrolling).toEqual([{ down: true, across: false }]);
     await expectAccessible(page);
+
+    await test.step('the bar counts the lines that have not been on screen, and leads to them', async () => {
+      const unseen = card.getByRole('button', { name: /more lines? to read/ });
+      const count = () => unseen.evaluateAll(([button]) => Number(button?.dataset.unseen ?? 0));
+
+      await expect(unseen).toBeInViewport();
+
+      // Jumping to the end does not count as reading the middle.
+      await card.evaluate((card) => card.scrollIntoView({ block: 'end' }));
+      await expect(unseen).toBeInViewport();
+
+      for (let left = await count(); left > 0; left = await count()) {
+        await unseen.click();
+        await expect.poll(count).toBeLessThan(left);
+      }
+    });
 
     await buttonOf(card, 'Approve').tap();
     await expect(card).toHaveAttribute('data-state', 'approved');

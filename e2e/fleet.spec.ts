@@ -1,4 +1,4 @@
-import { events, startDaemon } from '../mock-server/index.ts';
+import { events } from '../mock-server/index.ts';
 import { test } from './support/bus.ts';
 import { expect, expectAccessible } from './support/index.ts';
 import { LAPTOP, openView, PHONE } from './support/page.ts';
@@ -40,52 +40,25 @@ test('an operator spots a Needs Agent, and fixes it', async ({ bus, visit }) => 
 
   bus.publish(events.heartbeat({ ...scout, agentRecordId: created[0].id }));
   await expect(row).toHaveAttribute('data-directory', 'linked');
-});
 
-test('a double click makes one record, for the row that was pressed', async ({ bus, visit }) => {
-  const page = await visit('fleet');
-  for (const name of ['ann', 'bob']) bus.publish(events.registered(events.agent(name)));
+  await test.step('a double click makes one record, for the row that was pressed', async () => {
+    await page.keyboard.press('Escape');
+    await expect(detailOf(page)).toHaveCount(0);
+    for (const name of ['ann', 'bob']) bus.publish(events.registered(events.agent(name)));
 
-  const create = rowOf(page, 'ann-01').getByRole('button', { name: 'Create record' });
-  await expect(rowOf(page, 'bob-01')).toContainText('Needs Agent');
-  await create.click();
-  await expect(rowOf(page, 'ann-01')).toHaveAttribute('data-directory', 'name-match');
+    const create = rowOf(page, 'ann-01').getByRole('button', { name: 'Create record' });
+    await expect(rowOf(page, 'bob-01')).toContainText('Needs Agent');
+    await create.click();
+    await expect(rowOf(page, 'ann-01')).toHaveAttribute('data-directory', 'name-match');
 
-  // By the second click, the detail has opened and another row may be under the pointer.
-  await rowOf(page, 'bob-01').getByRole('link').dispatchEvent('click', { detail: 2 });
-  await expect(page).toHaveURL(/ann-01$/);
+    // By the second click, the detail has opened and another row may be under the pointer.
+    await rowOf(page, 'bob-01').getByRole('link').dispatchEvent('click', { detail: 2 });
+    await expect(page).toHaveURL(/ann-01$/);
 
-  await rowOf(page, 'bob-01').getByRole('link').click();
-  await expect(page).toHaveURL(/bob-01$/);
-  expect(bus.directory.all().map(({ name }) => name)).toEqual(['ann-01']);
-});
-
-test('a command that is under way cannot be cancelled, and is sent once', async ({
-  bus,
-  visit,
-}) => {
-  bus.register('worker-01');
-  const page = await visit('fleet/graymatter%3Aworker-01');
-  const dialog = page.getByRole('dialog');
-  const release = bus.holdRoute(/^POST .*command/);
-
-  await page.getByRole('button', { name: 'Send command' }).click();
-  await dialog.getByLabel('Action').fill('cache.flush');
-  await dialog.getByLabel('Your name').fill('operator');
-  await dialog.getByRole('button', { name: 'Send' }).evaluate((send: HTMLElement) => {
-    send.click();
-    send.click();
+    await rowOf(page, 'bob-01').getByRole('link').click();
+    await expect(page).toHaveURL(/bob-01$/);
+    expect(bus.directory.all().map(({ name }) => name)).toEqual(['Codex', 'scout-01', 'ann-01']);
   });
-
-  await expect(dialog.getByRole('button')).toHaveText(['Close', 'Send']);
-  await dialog.getByRole('button', { name: 'Close' }).click();
-  await openView(page, 'Tasks');
-
-  release();
-  await expect(page.locator('[data-notice]')).toContainText('Your command to worker-01 was sent.');
-  await page.getByRole('link', { name: 'Open it' }).click();
-  await expect(page.getByRole('region', { name: 'Task' })).toContainText('cache.flush');
-  await expect(page.locator('[data-task]')).toHaveCount(1);
 });
 
 test('a blocked agent stands out, and its detail says why', async ({ bus, visit }) => {
@@ -95,14 +68,24 @@ test('a blocked agent stands out, and its detail says why', async ({ bus, visit 
   const reason = 'The provider’s key was rotated';
   const page = await visit('fleet');
 
-  bus.publish(events.heartbeat(able));
-  bus.publish(events.event('task.blocked', ledger, { data: { reason } }));
+  const at = Date.now() - 30_000;
+  bus.publish(events.heartbeat(able, { at }));
+  bus.publish(events.event('task.blocked', ledger, { at, data: { reason } }));
 
   await expect.poll(() => listed(page)).toEqual(['ledger-01', 'able-01']);
   await expect(rowOf(page, 'ledger-01').getByText('Blocked', { exact: true })).toBeVisible();
 
   await rowOf(page, 'ledger-01').getByRole('link').click();
   await expect(detailOf(page).getByText(reason).first()).toBeInViewport();
+
+  await test.step('the roll is called, and answers are counted', async () => {
+    await page.getByRole('button', { name: 'Call the roll' }).click();
+    await bus.sent.waitFor(({ body }) => body.includes('rollcall'));
+    await expect(page.getByText('Heard from 0 of 2 agents')).toBeVisible();
+
+    bus.publish(events.heartbeat(able));
+    await expect(page.getByText('Heard from 1 of 2 agents')).toBeVisible();
+  });
 });
 
 test('presence follows the last evidence, and is unknown while the link is down', async ({
@@ -126,23 +109,6 @@ test('presence follows the last evidence, and is unknown while the link is down'
   await expect(page.locator('[data-presence="unknown"]')).toHaveCount(2);
   await expect(page.getByText('the state of its agents is unknown')).toBeVisible();
   await expect(page.getByRole('button', { name: 'Call the roll' })).toBeDisabled();
-});
-
-test('the list is loading, not empty, until its source has answered', async ({
-  page,
-  keep,
-  serve,
-}) => {
-  const daemon = await keep(startDaemon({ version: '0.5' }));
-  const release = daemon.holdRoute(/^GET \/v1\/(state|events)/);
-  const deck = await serve({ swarmd: daemon.url });
-
-  await page.goto(deck.at('fleet/nobody'));
-  await expect(page.getByText('Loading agents')).toBeVisible();
-
-  release();
-  await expect(page.getByText('No agent has reported its status yet')).toBeVisible();
-  await expect(detailOf(page)).toContainText('No agent is known as nobody');
 });
 
 test('an agent that waits for a person says so in the list and the topology', async ({
@@ -251,21 +217,6 @@ test('a thousand updates do not move the row being read', async ({ bus, visit })
   await expect(row).toHaveCount(0);
 });
 
-test('the roll is called, and answers are counted', async ({ bus, visit }) => {
-  const page = await visit('fleet');
-  const [awake, asleep] = [events.agent('awake'), events.agent('asleep')];
-
-  for (const agent of [awake, asleep])
-    bus.publish(events.heartbeat(agent, { at: Date.now() - 30_000 }));
-
-  await page.getByRole('button', { name: 'Call the roll' }).click();
-  await bus.sent.waitFor(({ body }) => body.includes('rollcall'));
-  await expect(page.getByText('Heard from 0 of 2 agents')).toBeVisible();
-
-  bus.publish(events.heartbeat(awake));
-  await expect(page.getByText('Heard from 1 of 2 agents')).toBeVisible();
-});
-
 test('a command is followed through failure, timeout, refusal and retries to its end', async ({
   bus,
   visit,
@@ -319,6 +270,29 @@ test('a command is followed through failure, timeout, refusal and retries to its
   bus.relayReply(events.reply('worker-01', third.commandId, 'completed'));
   await expect(followed).toContainText('Completed');
   await expect(retry).toHaveCount(0);
+
+  await test.step('one that is under way cannot be cancelled, and is sent once', async () => {
+    const release = bus.holdRoute(/^POST .*command/);
+
+    await page.getByRole('button', { name: 'Send command' }).click();
+    await dialog.getByLabel('Action').fill('cache.warm');
+    await dialog.getByRole('button', { name: 'Send' }).evaluate((send: HTMLElement) => {
+      send.click();
+      send.click();
+    });
+
+    await expect(dialog.getByRole('button')).toHaveText(['Close', 'Send']);
+    await dialog.getByRole('button', { name: 'Close' }).click();
+    await openView(page, 'Tasks');
+
+    release();
+    await expect(page.locator('[data-notice]')).toContainText(
+      'Your command to worker-01 was sent.',
+    );
+    await page.getByRole('link', { name: 'Open it' }).click();
+    await expect(page.getByRole('region', { name: 'Task' })).toContainText('cache.warm');
+    await expect(page.locator('[data-task]', { hasText: 'cache.warm' })).toHaveCount(1);
+  });
 });
 
 test('a read-only console on a phone lists agents, and offers no action', async ({

@@ -1,5 +1,6 @@
 import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import { expect, expectAccessible, expectLink, test } from './support/index.ts';
+import { openView } from './support/page.ts';
 
 test('each figure on the overview leads to the list behind it', async ({ page, serve, keep }) => {
   const bus = await keep(startGrayMatter());
@@ -30,19 +31,19 @@ test('each figure on the overview leads to the list behind it', async ({ page, s
   await expect(page.getByRole('link', { name: /^Events, last/ })).toContainText('rate unknown');
 });
 
-test('with nothing connected, the overview says how to connect', async ({ page, serve }) => {
+test('an empty config.json says how to connect, and a wrong one names its fault', async ({
+  page,
+  serve,
+}) => {
   await page.route('**/config.json', (route) => route.fulfill({ json: {} }));
-  await page.goto((await serve({ demo: true })).at(''));
+  await page.goto((await serve({ bus: true })).at(''));
 
   await expect(page.getByText('swarmdeck --demo')).toBeVisible();
   await expectAccessible(page);
-});
 
-test('a wrong config.json is named, not a blank page', async ({ page, serve }) => {
   const wrong = { guardrails: { requireProof: 'yes' } };
   await page.route('**/config.json', (route) => route.fulfill({ json: wrong }));
-  await page.goto((await serve({ demo: true })).at(''));
-
+  await page.reload();
   await expect(page.getByRole('alert')).toContainText('guardrails.requireProof');
 });
 
@@ -86,23 +87,6 @@ test('the keyboard reaches any view, agent or session', async ({ page, serve, ke
   await expect(page.getByRole('dialog', { name: 'Start a run' })).toBeVisible();
 });
 
-test('a part that fails leaves the rest of its view', async ({ page, serve, keep }) => {
-  const daemon = await keep(startDaemon({ version: '0.5' }));
-  daemon.askRunPermission({ command: 'git push --force' });
-
-  // The rows of the fleet and the feed ask for the hour as they are drawn.
-  await page.addInitScript(() => {
-    Date.prototype.getHours = () => {
-      throw new Error('No clock');
-    };
-  });
-  await page.goto((await serve({ swarmd: daemon.url })).at(''));
-
-  await expect(page.getByText('This part could not be shown: No clock').first()).toBeVisible();
-  await expect(page.locator('li[data-decision]').getByRole('link')).toBeVisible();
-  await expect(page.locator('[data-open-decisions="1"]')).toBeVisible();
-});
-
 test('a view that fails leaves the frame and the count', async ({ page, serve, keep }) => {
   const daemon = await keep(startDaemon({ version: '0.5' }));
   daemon.askRunPermission({ command: 'git push --force' });
@@ -115,4 +99,18 @@ test('a view that fails leaves the frame and the count', async ({ page, serve, k
 
   await page.getByRole('link', { name: /Decisions\s*, open: 1/ }).click();
   await expect(page.locator('[data-decision]')).toContainText('git push --force');
+
+  await test.step('a part that fails leaves the rest of its view', async () => {
+    // The rows of the fleet and the feed ask for the hour as they are drawn.
+    await page.evaluate(() => {
+      Date.prototype.getHours = () => {
+        throw new Error('No clock');
+      };
+    });
+    await openView(page, 'Overview');
+
+    await expect(page.getByText('This part could not be shown: No clock').first()).toBeVisible();
+    await expect(page.locator('li[data-decision]').getByRole('link')).toBeVisible();
+    await expect(page.locator('[data-open-decisions="1"]')).toBeVisible();
+  });
 });

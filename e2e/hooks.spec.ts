@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { type Machine, newMachine } from './support/codingAgents.ts';
 import { deny } from './support/decisions.ts';
 import { expect, expectAccessible, type TestServer, test } from './support/index.ts';
-import { buttonOf } from './support/page.ts';
+import { buttonOf, openView } from './support/page.ts';
 
 const SILENT = { status: 0, stdout: '', stderr: '' };
 const PASSWORD = 'hunter2-very-secret';
@@ -132,7 +132,7 @@ test('two machines show side by side, and keep to their own requests', async ({
   await expect(page.locator(`[data-session="${alice.id}"]`)).toContainText(/needs you/i);
   await expect(page.locator(`[data-session="${bob.id}"]`)).toContainText(`bob on ${hostname()}`);
 
-  await page.goto(deck.at('fleet'));
+  await openView(page, 'Fleet');
   await expect(page.locator(`[data-agent="${alice.id}"]`)).toContainText(`alice on ${hostname()}`);
   await expect(page.locator('[data-agent]')).toHaveCount(2);
 
@@ -152,7 +152,7 @@ test('two machines show side by side, and keep to their own requests', async ({
     await asBob('GET', `v1/sessions/${alice.id}/events`),
   ]).toEqual([404, 404, 404, 403, 403]);
 
-  await page.goto(deck.at('decisions'));
+  await openView(page, 'Decisions');
   const card = page.locator('article[data-request][data-state="pending"]');
 
   await card.getByLabel('this exact call').check();

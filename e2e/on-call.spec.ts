@@ -3,7 +3,7 @@ import { agentAt, ownerAt } from './support/api.ts';
 import { cardOf } from './support/decisions.ts';
 import { expect, expectAccessible, type TestServer, test } from './support/index.ts';
 import { layoutFaults } from './support/layout.ts';
-import { buttonOf } from './support/page.ts';
+import { buttonOf, openView } from './support/page.ts';
 
 const MINUTE_MS = 60_000;
 const REPOSITORY = 'git@github.com:acme/shop.git';
@@ -44,8 +44,16 @@ function expectOrder(page: Page, selector: string, ids: string[]) {
 }
 
 async function expectSound(page: Page) {
-  expect(await layoutFaults(page)).toEqual([]);
+  await expect.poll(() => layoutFaults(page)).toEqual([]);
   await expectAccessible(page);
+}
+
+/** It ends on the laptop. */
+async function expectSoundAtEachSize(page: Page) {
+  for (const { viewport } of SIZES.toReversed()) {
+    await page.setViewportSize(viewport);
+    await expectSound(page);
+  }
 }
 
 for (const { name, viewport, rows } of SIZES) {
@@ -100,72 +108,66 @@ for (const { name, viewport, rows } of SIZES) {
       const denied = items.filter(({ reason }) => reason === 'QA is frozen').map(({ id }) => id);
       expect(denied.sort()).toEqual(qa.filter((id) => id !== 'qa-2'));
     });
-
-    test('deploys, what a card would replace, who else reads it, and trends', async ({
-      page,
-      serve,
-      openBrowser,
-    }) => {
-      const deck = await serve({ bus: true });
-      const { ask, report } = await agentOf(deck);
-      const owner = ownerAt(deck.url);
-
-      for (const [id, commit, status] of [
-        ['old', 'aaaaaaa1', 'completed'],
-        ['current', 'bbbbbbb2', 'completed'],
-        ['broken', 'ccccccc3', 'failed'],
-      ]) {
-        await ask(id, 'qa', 60, commit);
-        await owner.vote(id);
-        await report(id, 'started');
-        await report(id, status);
-      }
-
-      await page.goto(deck.at('deploys'));
-      await expect(page.locator('[data-environment="qa"] [data-deploy]')).toHaveText([
-        /Ship current.*Completed.*Approved by owner.*bbbbbbb2/,
-        /Ship broken.*Failed/,
-        /Ship old.*Completed/,
-      ]);
-      await expect(page.getByText('knows only the deploys that it saw')).toBeVisible();
-      await expect(page.locator('nav a', { hasText: /Workspace|Threads/ })).toHaveCount(0);
-      await expectSound(page);
-
-      if (rows === 8) {
-        await buttonOf(page, 'No known gaps').focus();
-        await expect(page.getByRole('tooltip')).toContainText('may have missed events');
-        await page.keyboard.press('Escape');
-        await expect(page.getByRole('tooltip')).toBeHidden();
-      }
-
-      await ask('next', 'qa', 60, 'ddddddd4');
-      await page.goto(deck.at('decisions'));
-
-      const card = cardOf(page, { id: 'next' });
-      await expect(card).toContainText(/Would replace bbbbbbb2.*A later deploy/);
-      await expect(card.getByRole('link', { name: 'Compare' })).toHaveAttribute(
-        'href',
-        'https://github.com/acme/shop/compare/bbbbbbb2...ddddddd4',
-      );
-
-      const { link } = await owner.call('v1/people', { name: 'ana', role: 'approver' });
-      const ana = await openBrowser();
-      await ana.request.post(`${deck.localUrl}v1/invitation/acceptance`, {
-        data: { secret: new URL(link).hash.slice(1) },
-      });
-      await ana.goto(`${deck.localUrl}decisions`);
-      await expect(card).toContainText('ana also has this open', { timeout: 30_000 });
-
-      await buttonOf(page, 'Show charts').click();
-      const chart = page.getByRole('figure', { name: 'Requests a day' });
-      await chart.getByText('Show as a table').click();
-      await expect(chart.getByRole('row').last().getByRole('cell')).toHaveText([
-        '3',
-        '0',
-        '0',
-        '0',
-      ]);
-      await expectSound(page);
-    });
   });
 }
+
+test('deploys, what a card would replace, who else reads it, and trends', async ({
+  page,
+  serve,
+  openBrowser,
+}) => {
+  const deck = await serve({ bus: true });
+  const { ask, report } = await agentOf(deck);
+  const owner = ownerAt(deck.url);
+
+  for (const [id, commit, status] of [
+    ['old', 'aaaaaaa1', 'completed'],
+    ['current', 'bbbbbbb2', 'completed'],
+    ['broken', 'ccccccc3', 'failed'],
+  ]) {
+    await ask(id, 'qa', 60, commit);
+    await owner.vote(id);
+    await report(id, 'started');
+    await report(id, status);
+  }
+
+  await page.goto(deck.at('deploys'));
+  await expect(page.locator('[data-environment="qa"] [data-deploy]')).toHaveText([
+    /Ship current.*Completed.*Approved by owner.*bbbbbbb2/,
+    /Ship broken.*Failed/,
+    /Ship old.*Completed/,
+  ]);
+  await expect(page.getByText('knows only the deploys that it saw')).toBeVisible();
+  await expect(page.locator('nav a', { hasText: /Workspace|Threads/ })).toHaveCount(0);
+  await expectSoundAtEachSize(page);
+
+  await buttonOf(page, 'No known gaps').focus();
+  await expect(page.getByRole('tooltip')).toContainText('may have missed events');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('tooltip')).toBeHidden();
+
+  await ask('next', 'qa', 60, 'ddddddd4');
+  await openView(page, 'Decisions');
+
+  const card = cardOf(page, { id: 'next' });
+  await expect(card).toContainText(/Would replace bbbbbbb2.*A later deploy/);
+  await expect(card.getByRole('link', { name: 'Compare' })).toHaveAttribute(
+    'href',
+    'https://github.com/acme/shop/compare/bbbbbbb2...ddddddd4',
+  );
+
+  const { link } = await owner.call('v1/people', { name: 'ana', role: 'approver' });
+  const ana = await openBrowser();
+  await ana.request.post(`${deck.localUrl}v1/invitation/acceptance`, {
+    data: { secret: new URL(link).hash.slice(1) },
+  });
+  await ana.goto(`${deck.localUrl}decisions`);
+  await expect(card).toContainText('ana also has this open', { timeout: 30_000 });
+
+  await page.setViewportSize(SIZES[1].viewport);
+  await buttonOf(page, 'Show charts').click();
+  const chart = page.getByRole('figure', { name: 'Requests a day' });
+  await chart.getByText('Show as a table').click();
+  await expect(chart.getByRole('row').last().getByRole('cell')).toHaveText(['3', '0', '0', '0']);
+  await expectSoundAtEachSize(page);
+});

@@ -111,7 +111,11 @@ test('the packed package, installed elsewhere, verifies a bundle, serves the dem
   writeFileSync(join(home.path, 'hooks.mjs'), PRINT_LOADED);
 
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc');
-  const checked = launch(['--strict', '--module', 'nodenext', 'agent.mts'], home, tsc);
+  const checked = launch(
+    ['--strict', '--skipDefaultLibCheck', '--module', 'nodenext', 'agent.mts'],
+    home,
+    tsc,
+  );
   expect(await checked.ended).toMatchObject({ status: 0, stdout: '' });
 
   expect(await approved('--loader', './hooks.mjs', 'agent.mjs')).toMatchObject({

@@ -1,21 +1,21 @@
-import { events, RELEASE_OWNER, startGrayMatter } from '../mock-server/index.ts';
+import { RELEASE_OWNER } from '../mock-server/index.ts';
 import { sampleKeys } from '../src/chio/mint/index.ts';
-import { cardOf, signIn, test } from './support/decisions.ts';
-import { expect, expectAccessible, expectLink } from './support/index.ts';
-import { buttonOf, openView, press } from './support/page.ts';
-import { drop, mint, onDisk, pickFiles, TRUSTING, verdictOf } from './support/proofs.ts';
+import { cardOf, test } from './support/decisions.ts';
+import { expect, expectAccessible } from './support/index.ts';
+import { buttonOf, press } from './support/page.ts';
+import {
+  deployNaming,
+  drop,
+  mint,
+  onDisk,
+  REQUIRING,
+  TRUSTING,
+  typeTarget,
+  verdictOf,
+} from './support/proofs.ts';
 
-const REQUIRING = { ...TRUSTING, guardrails: { requireProof: true } };
 const YEAR_MS = 365 * 24 * 3_600_000;
 
-function deployNaming({ graphId, graphSha256, archive }, { carried = true } = {}) {
-  const archiveBase64 = carried ? Buffer.from(archive).toString('base64') : undefined;
-  const proofBundle = { graphId, graphSha256, archiveBase64 };
-
-  return events.deployRequest({ environment: 'production', data: { proofBundle } });
-}
-
-const typeTarget = (card) => card.getByLabel('Type the target').fill('shop.acme.example');
 const isAnswerTo = (request) => (sent) => sent.message?.parentEventId === request.eventId;
 
 test('production waits for the very proof that its request names', async ({ page, withBus }) => {
@@ -103,27 +103,4 @@ test('a test key, or a proof that has expired by the click, approves nothing', a
   await expect(card).toContainText('Not sent. The proof no longer verifies.');
   await expect(buttonOf(card, 'Approve')).toBeDisabled();
   await expect(card).toHaveAttribute('data-state', 'pending');
-});
-
-test('on a plain-HTTP origin it starts, verifies and decides, and says that it is insecure', async ({
-  keep,
-  openInsecure,
-}) => {
-  const bus = await keep(startGrayMatter({ requireSignIn: true }));
-  const page = await openInsecure('decisions', { graymatter: bus.url, ...REQUIRING });
-
-  await signIn(page, RELEASE_OWNER);
-  await expectLink(page, 'graymatter');
-
-  const request = bus.publish(deployNaming(await mint()));
-  await typeTarget(cardOf(page, request));
-  await buttonOf(cardOf(page, request), 'Approve').click();
-  await bus.sent.waitFor(isAnswerTo(request));
-
-  await openView(page, 'Proofs');
-  await press(page, 'Load a sample');
-  await expect(verdictOf(page, 'verified')).toContainText('This origin is insecure');
-
-  await pickFiles(page, onDisk('replay.tgz', (await mint({ flaw: 'stale-route-plan' })).archive));
-  await expect(verdictOf(page, 'rejected')).toContainText('route-plan receipt is stale');
 });

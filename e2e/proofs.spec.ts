@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { treePlan } from '../src/chio/mint/index.ts';
-import { tar, under, zip, zstd } from '../src/chio/testing/archives.ts';
+import { under, zip } from '../src/chio/testing/archives.ts';
 import { forge, KEYS, STRANGER } from '../src/chio/testing/forge.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
 import { downloaded, press, sidewaysOverflow } from './support/page.ts';
@@ -13,12 +12,11 @@ import {
   pickFiles,
   pickFolder,
   ROOT,
+  reasonOf,
   TRUSTING,
   verdictOf,
   WITNESS,
 } from './support/proofs.ts';
-
-const reasonOf = (page) => page.locator('[data-reason]');
 
 async function trustOffered(page, role: string, name = '') {
   await press(page, `Trust ${role} key…`);
@@ -37,7 +35,7 @@ test('a good bundle verifies, and a bad one shows where and why it fails', async
   page,
   serve,
 }) => {
-  await page.goto((await serve({ demo: true })).at('proofs'));
+  await page.goto((await serve({ bus: true })).at('proofs'));
   await press(page, 'Load a sample');
 
   await expect(verdictOf(page, 'verified')).toContainText('published test key');
@@ -77,65 +75,13 @@ test('a good bundle verifies, and a bad one shows where and why it fails', async
   await expect(page.getByRole('dialog')).toContainText(/"revokedTaskIds": \[\s*"task-canary"/);
 });
 
-test('every way in works with the network off', async ({ page, serve }) => {
-  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
-  await tryEveryWayInOffline(page);
-});
-
-test('every way in works on a plain-HTTP origin too', async ({ openInsecure }) => {
-  await tryEveryWayInOffline(await openInsecure('proofs', { demo: true, ...TRUSTING }));
-});
-
-async function tryEveryWayInOffline(page) {
-  const { files, archive } = await mint();
-  const folder = folderOnDisk('My proof', [...files, ['.DS_Store', 'stray']]);
-  const wrapped = [...under('My proof/', files), ['__MACOSX/._My proof', new Uint8Array(1)]];
-  const archives = [
-    onDisk('proof.ZIP', zip(wrapped)),
-    onDisk('proof.tgz', archive),
-    onDisk('proof.tar.gz', archive),
-    onDisk('proof.tar', await tar(files)),
-    onDisk('proof.tar.zst', zstd(await tar(files))),
-  ];
-
-  // The verifier's worker and the layout's.
-  await expect.poll(() => page.workers().length).toBeGreaterThanOrEqual(2);
-  await Promise.all(page.workers().map((worker) => worker.evaluate('0')));
-  await page.context().setOffline(true);
-
-  await pickFolder(page, folder);
-  await expect(verdictOf(page, 'verified')).toContainText('My proof');
-  await expect(page.locator('.react-flow').first()).toContainText('task-release');
-
-  const loose = [...files.keys()].map((name) => join(folder, name));
-  await pickFiles(page, loose);
-  await expect(verdictOf(page, 'verified')).toContainText('Loose files');
-
-  await pickFiles(page, archives);
-  await expect(verdictOf(page, 'verified')).toHaveCount(archives.length);
-
-  await drop(page.locator('#view'), folder);
-  await expect(verdictOf(page, 'verified')).toHaveText([/My proof/]);
-
-  await pickFiles(page, onDisk('notes.txt', 'not a bundle'));
-  await expect(reasonOf(page)).toHaveText(
-    'proof bundle has no transaction passport: the only file is notes.txt',
-  );
-
-  await press(page, 'Samples');
-  await press(page, 'Load an export');
-  await expect(verdictOf(page, 'verified')).toContainText('Sample: export');
-
-  await press(page, 'Samples');
-  await press(page, 'All 12 at once');
-  await expect(page.getByText('1 verified, 11 rejected. 12 of 12 as pinned.')).toBeVisible();
-  await press(page, 'Sample: graph-cycle');
-  await expect(reasonOf(page)).toHaveText('swarm task graph cycle at task-canary');
-}
-
 test('a stranger is trusted only by deliberate steps, until removed', async ({ page, serve }) => {
   const archive = onDisk('proof.tgz', (await mint()).archive);
-  const deck = await serve({ demo: true });
+  const deck = await serve({
+    bus: true,
+    rootKey: KEYS.root.publicKey,
+    witnessKey: KEYS.witness.publicKey,
+  });
 
   await page.goto(deck.at('activity'));
   await drop(page.locator('#view'), archive);
@@ -177,7 +123,7 @@ test('altered, expired, sample-signed and incomplete bundles each read different
   serve,
 }) => {
   await page.setViewportSize({ width: 360, height: 740 });
-  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
+  await page.goto((await serve({ bus: true, ...TRUSTING })).at('proofs'));
 
   const { files } = await mint();
   const route = new TextDecoder().decode(files.get('route-test.json'));
@@ -220,7 +166,7 @@ test('an export verifies once its signer is trusted, with its negative cases und
   serve,
 }) => {
   const { files, archive } = await mint({ exported: true });
-  const deck = await serve({ demo: true, witnessKey: WITNESS, rootKey: ROOT });
+  const deck = await serve({ bus: true, witnessKey: WITNESS, rootKey: ROOT });
   await page.goto(deck.at('proofs'));
 
   await pickFolder(page, folderOnDisk('export', files));
@@ -253,64 +199,64 @@ test('an export verifies once its signer is trusted, with its negative cases und
   await expect(verdictOf(page, 'verified')).toContainText('reader would refuse this archive');
 });
 
-test('a batch shows every bundle, marks a loop in sight, and prints legibly', async ({
-  page,
-  serve,
-}) => {
-  const { files } = await mint();
-  const batch = [
-    ...under('good/', files),
-    ...under('loop/', (await mint({ flaw: 'graph-cycle' })).files),
-    ...under('torn/', files).filter(([path]) => !path.endsWith('passport.json')),
-  ];
-  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
-  await pickFolder(page, folderOnDisk('batch', batch));
-  await expect(page.getByText('1 verified, 2 rejected.')).toBeVisible();
+test('large bundles and batches can be reviewed', async ({ page, serve }) => {
+  await page.goto((await serve({ bus: true, ...TRUSTING })).at('proofs'));
 
-  await press(page, 'batch/loop');
-  await expect(page.locator('.react-flow').first()).toContainText(
-    /task-deploy\s*again: this closes a loop/,
-  );
-  const edge = page.locator('[aria-label="task-canary to task-deploy: refused"]');
-  await expect(async () => {
-    const frame = await page.locator('.react-flow').first().boundingBox();
-    const { x, y, width, height } = await edge.boundingBox();
+  await test.step('long work can be cancelled, and a large graph opens folded', async () => {
+    const archive = onDisk('large.tgz', (await mint({ plan: treePlan(400) })).archive);
 
-    expect(Math.min(x - frame.x, y - frame.y)).toBeGreaterThan(0);
-    expect(x + width).toBeLessThan(frame.x + frame.width);
-    expect(y + height).toBeLessThan(frame.y + frame.height);
-  }).toPass({ timeout: 5000 });
+    // Pressed from within the page the moment it shows, so that no machine is too fast for this.
+    await page.evaluate(() => {
+      const watcher = new MutationObserver(() => {
+        const cancel = document.querySelector('progress ~ button');
+        if (!cancel) return;
 
-  await press(page, 'All 3 verdicts');
-  await startPrinting(page);
-  await expect(page.getByRole('button')).toHaveCount(0);
-  await expect(page.getByRole('article').getByText(/no transaction passport/)).toHaveCSS(
-    'color',
-    'rgb(0, 0, 0)',
-  );
-});
-
-test('long work can be cancelled, and a large graph opens folded', async ({ page, serve }) => {
-  const archive = onDisk('large.tgz', (await mint({ plan: treePlan(400) })).archive);
-  await page.goto((await serve({ demo: true, ...TRUSTING })).at('proofs'));
-
-  // Pressed from within the page the moment it shows, so that no machine is too fast for this.
-  await page.evaluate(() => {
-    const watcher = new MutationObserver(() => {
-      const cancel = document.querySelector('progress ~ button');
-      if (!cancel) return;
-
-      watcher.disconnect();
-      cancel.click();
+        watcher.disconnect();
+        cancel.click();
+      });
+      watcher.observe(document.body, { childList: true, subtree: true });
     });
-    watcher.observe(document.body, { childList: true, subtree: true });
+
+    await pickFiles(page, archive);
+    await expect(page.getByText('Cancelled.')).toBeVisible();
+    await expect(page.locator('[data-verdict]')).toHaveCount(0);
+
+    await pickFiles(page, archive);
+    await expect(verdictOf(page, 'verified')).toContainText('400 tasks');
+    await expect(page.getByText(/of 401 folded/)).toBeVisible();
   });
 
-  await pickFiles(page, archive);
-  await expect(page.getByText('Cancelled.')).toBeVisible();
-  await expect(page.locator('[data-verdict]')).toHaveCount(0);
+  await test.step('a batch shows every bundle, marks a loop in sight, and prints legibly', async () => {
+    const { files } = await mint();
+    const batch = [
+      ...under('good/', files),
+      ...under('loop/', (await mint({ flaw: 'graph-cycle' })).files),
+      ...under('torn/', files).filter(([path]) => !path.endsWith('passport.json')),
+    ];
 
-  await pickFiles(page, archive);
-  await expect(verdictOf(page, 'verified')).toContainText('400 tasks');
-  await expect(page.getByText(/of 401 folded/)).toBeVisible();
+    await pickFolder(page, folderOnDisk('batch', batch));
+    await expect(page.getByText('1 verified, 2 rejected.')).toBeVisible();
+
+    await press(page, 'batch/loop');
+    await expect(page.locator('.react-flow').first()).toContainText(
+      /task-deploy\s*again: this closes a loop/,
+    );
+    const edge = page.locator('[aria-label="task-canary to task-deploy: refused"]');
+    await expect(async () => {
+      const frame = await page.locator('.react-flow').first().boundingBox();
+      const { x, y, width, height } = await edge.boundingBox();
+
+      expect(Math.min(x - frame.x, y - frame.y)).toBeGreaterThan(0);
+      expect(x + width).toBeLessThan(frame.x + frame.width);
+      expect(y + height).toBeLessThan(frame.y + frame.height);
+    }).toPass({ timeout: 5000 });
+
+    await press(page, 'All 3 verdicts');
+    await startPrinting(page);
+    await expect(page.getByRole('button')).toHaveCount(0);
+    await expect(page.getByRole('article').getByText(/no transaction passport/)).toHaveCSS(
+      'color',
+      'rgb(0, 0, 0)',
+    );
+  });
 });

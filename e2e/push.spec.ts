@@ -1,7 +1,7 @@
 import { startPushService } from '../server/push/testing/pushService.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, expectAccessible, test } from './support/index.ts';
-import { buttonOf } from './support/page.ts';
+import { buttonOf, openView } from './support/page.ts';
 
 test('a push opens its card, and what was decided there verifies in the Proofs view', async ({
   page,
@@ -83,7 +83,7 @@ test('a push opens its card, and what was decided there verifies in the Proofs v
     await expect(page.locator(`[data-verdict="${verdict}"]`)).toContainText(words);
   }
 
-  await page.goto(deck.at('proofs'));
+  await openView(page, 'Proofs');
   await drop(trail, 'verified', 'This server');
   await drop(trail.replace('Ship 4.15', 'Ship 4.16'), 'rejected', 'Entry 2 was changed');
   await drop(`${receipt}\r\n`, 'verified', 'approved by owner');

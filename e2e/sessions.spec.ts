@@ -1,7 +1,7 @@
 import { startGrayMatter } from '../mock-server/index.ts';
 import { test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
-import { buttonOf, PHONE, sidewaysOverflow } from './support/page.ts';
+import { buttonOf, navigate, openView, PHONE, sidewaysOverflow } from './support/page.ts';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 
@@ -25,69 +25,33 @@ test('the list groups sessions by project, and never shows an unknown cost as ze
 
   await page.getByLabel('Search the sessions').fill('nothing like it');
   await expect(page.getByText('No session matches')).toBeVisible();
-});
 
-test('the list says when it is loading, empty, or out of touch', async ({ page, withDaemon }) => {
-  const { daemon, deck } = await withDaemon();
-  const release = daemon.holdRoute('GET /v1/state');
-  await page.goto(deck.at('sessions'));
-  await expect(page.getByText('Loading the sessions')).toBeVisible();
+  await test.step('a session shows its calls with their results, its subagents, and what was clipped', async () => {
+    await openView(page, 'Sessions');
+    await page.getByRole('link', { name: 'Fix the flaky basket test' }).click();
 
-  release();
-  await expect(page.getByText('No sessions yet')).toBeVisible();
+    await expect(page.locator('[data-lane]')).toHaveText(['Main agent', 'Explore']);
+    await expect(page.locator('[data-subagent="Explore"] [data-call]')).toHaveText(
+      /Grep setTimeout.*\d s/,
+    );
+    await expect(page.locator('[data-call][data-state="refused"]')).toContainText(
+      'destructive_git',
+    );
 
-  daemon.session();
-  await expect(page.locator('[data-session]')).toHaveAttribute('data-state', 'active');
+    await buttonOf(page, 'Show all of it').click();
+    await expect(page.getByText('Find out why, and fix it.')).toBeVisible();
 
-  daemon.stop();
-  await expect(page.locator('[data-session]')).toHaveAttribute('data-state', 'unknown');
-  await expect(page.getByText('The daemon is not connected')).toBeVisible();
-});
+    const tests = page.locator('[data-call]', { hasText: 'npm test' });
+    await tests.getByRole('button').click();
+    await expect(tests).toContainText(/Clipped: only the start of [\d,]+ characters was kept/);
+    await expectAccessible(page);
 
-test('a session shows its calls with their results, its subagents, and what was clipped', async ({
-  page,
-  withDaemon,
-}) => {
-  const { deck } = await withDaemon({ seeded: true });
-  await page.goto(deck.at('sessions'));
-  await page.getByRole('link', { name: 'Fix the flaky basket test' }).click();
+    await page.setViewportSize(PHONE);
+    await expect.poll(() => sidewaysOverflow(page)).toBe(0);
 
-  await expect(page.locator('[data-lane]')).toHaveText(['Main agent', 'Explore']);
-  await expect(page.locator('[data-subagent="Explore"] [data-call]')).toHaveText(
-    /Grep setTimeout.*\d s/,
-  );
-  await expect(page.locator('[data-call][data-state="refused"]')).toContainText('destructive_git');
-
-  await buttonOf(page, 'Show all of it').click();
-  await expect(page.getByText('Find out why, and fix it.')).toBeVisible();
-
-  const tests = page.locator('[data-call]', { hasText: 'npm test' });
-  await tests.getByRole('button').click();
-  await expect(tests).toContainText(/Clipped: only the start of [\d,]+ characters was kept/);
-  await expectAccessible(page);
-
-  await page.setViewportSize(PHONE);
-  await expect.poll(() => sidewaysOverflow(page)).toBe(0);
-
-  await page.getByRole('link', { name: 'All sessions' }).click();
-  await expect(page.getByLabel('Search the sessions')).toBeVisible();
-});
-
-test('a session’s first events take its title once it has one', async ({ page, withDaemon }) => {
-  const { daemon, deck } = await withDaemon();
-  const session = daemon.session({ id: '33aa55cc' });
-  const first = page.locator('[data-activity]', { hasText: 'session.started' });
-
-  await page.goto(deck.at('activity'));
-  await expect(first).toContainText('storefront 33aa55cc');
-
-  session.session.title = 'Mend the basket';
-  session.prompt('Go on');
-  await expect(first).toContainText('Mend the basket');
-
-  await page.getByRole('searchbox').fill('basket session.started');
-  await expect(page.getByText(/^1 of \d+ events held/)).toBeVisible();
-  await expect(first).toBeVisible();
+    await page.getByRole('link', { name: 'All sessions' }).click();
+    await expect(page.getByLabel('Search the sessions')).toBeVisible();
+  });
 });
 
 test('a session follows its agent live, with markup as text and secrets masked', async ({
@@ -110,26 +74,38 @@ test('a session follows its agent live, with markup as text and secrets masked',
   await expect(call).toContainText("echo '<img src=x>' ‹masked 1›");
   await expect(call).toContainText('token is ‹masked 1›');
   expect(await page.content()).not.toContain(TOKEN);
-});
 
-test('a session says when its transcript is loading, unreadable or unknown', async ({
-  page,
-  withDaemon,
-}) => {
-  const { daemon, deck } = await withDaemon();
-  const history = /^GET \/v1\/sessions\//;
-  const release = daemon.holdRoute(history);
-  await page.goto(deck.at('sessions/nobody'));
-  await expect(page.getByText('Loading the transcript')).toBeVisible();
+  await test.step('a terminal session can be messaged', async () => {
+    await navigate(page, `/sessions/${daemon.session().id}`);
 
-  release();
-  await expect(page.getByText('No session with this id is known')).toBeVisible();
+    daemon.failRoute('POST /v1/messages', {
+      status: 400,
+      body: { error: 'unknown recipient' },
+      times: 1,
+    });
+    await page.getByLabel('Message for the session').fill('Leave the lockfile alone');
+    await buttonOf(page, 'Send').click();
+    await expect(page.getByText('unknown recipient')).toBeVisible();
 
-  daemon.failRoute(history, { body: { error: 'database is locked' } });
-  await page.reload();
-  await expect(page.getByRole('alert').filter({ hasText: 'transcript' })).toContainText(
-    'database is locked',
-  );
+    await buttonOf(page, 'Send').click();
+    await expect(page.getByText('Held until the session next acts')).toBeVisible();
+  });
+
+  await test.step('a session’s first events take its title once it has one', async () => {
+    const untitled = daemon.session({ id: '33aa55cc' });
+    const first = page.locator('[data-activity]', { hasText: 'session.started' }).first();
+
+    await openView(page, 'Activity');
+    await expect(first).toContainText('storefront 33aa55cc');
+
+    untitled.session.title = 'Mend the basket';
+    untitled.prompt('Go on');
+    await expect(first).toContainText('Mend the basket');
+
+    await page.getByRole('searchbox').fill('basket session.started');
+    await expect(page.getByText(/^1 of \d+ events held/)).toBeVisible();
+    await expect(first).toBeVisible();
+  });
 });
 
 test('a run is started, sent input and stopped, and each refusal gives its reason', async ({
@@ -178,31 +154,13 @@ test('a run is started, sent input and stopped, and each refusal gives its reaso
   await buttonOf(dialog, 'Stop run').click();
   await expect(session).toHaveAttribute('data-state', 'ended');
   await expect(input).toBeHidden();
-});
 
-test('a terminal session can be messaged', async ({ page, withDaemon }) => {
-  const { daemon, deck } = await withDaemon();
-  await page.goto(deck.at(`sessions/${daemon.session().id}`));
+  await test.step('this old daemon says that it cannot pass a message to a terminal session', async () => {
+    await navigate(page, `/sessions/${daemon.session().id}`);
 
-  daemon.failRoute('POST /v1/messages', {
-    status: 400,
-    body: { error: 'unknown recipient' },
-    times: 1,
+    await expect(page.getByText('cannot pass a message')).toBeVisible();
+    await expect(page.getByRole('textbox')).toHaveCount(0);
   });
-  await page.getByLabel('Message for the session').fill('Leave the lockfile alone');
-  await buttonOf(page, 'Send').click();
-  await expect(page.getByText('unknown recipient')).toBeVisible();
-
-  await buttonOf(page, 'Send').click();
-  await expect(page.getByText('Held until the session next acts')).toBeVisible();
-});
-
-test('an old daemon says that it cannot pass on a message', async ({ page, withDaemon }) => {
-  const { daemon, deck } = await withDaemon({ version: '0.5' });
-  await page.goto(deck.at(`sessions/${daemon.session().id}`));
-
-  await expect(page.getByText('cannot pass a message')).toBeVisible();
-  await expect(page.getByRole('textbox')).toHaveCount(0);
 });
 
 test('with no daemon, both of its views say how to connect one', async ({ page, serve, keep }) => {

@@ -1,7 +1,7 @@
 import { events, startDaemon } from '../mock-server/index.ts';
 import { test } from './support/bus.ts';
 import { expect, expectAccessible } from './support/index.ts';
-import { openView, PHONE } from './support/page.ts';
+import { navigate, openView, PHONE } from './support/page.ts';
 
 const codex = events.agent('codex', { displayName: 'Codex' });
 const valklaw = events.agent('valklaw', { displayName: 'Valklaw' });
@@ -88,6 +88,41 @@ test('every task is on the board once, and opens from the graph with its timelin
   await expect(page).toHaveURL(/\/tasks\?status=under-way$/);
   await expect(page.locator('[data-task]')).toHaveText([/release/]);
 
+  await test.step('a task that waits for a person leads to the request from the graph', async () => {
+    await navigate(page, '/tasks?needs=you');
+    const request = bus.publish(
+      events.deployRequest({ at: Date.now() - 120_000, ttlMs: 3_600_000 }),
+    );
+
+    await expect(page.locator('[data-task]')).toHaveText([/Needs you/]);
+    await graphOf(page).getByRole('link', { name: 'Needs you 2 min' }).click();
+    await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
+  });
+
+  await test.step('a workflow’s own topic is followed on request', async () => {
+    await openView(page, 'Tasks');
+
+    const dialog = page.getByRole('dialog');
+    const topic = '/topic/workflow/nightly';
+
+    await page.getByRole('button', { name: 'Workflows' }).click();
+    await dialog.getByLabel('Workflow id').fill('every/*');
+    await dialog.getByRole('button', { name: 'Follow', exact: true }).click();
+    await expect(dialog.getByRole('alert')).toBeVisible();
+
+    await dialog.getByLabel('Workflow id').fill(' nightly ');
+    await dialog.getByRole('button', { name: 'Follow', exact: true }).click();
+    await bus.subscribed(topic);
+    await dialog.getByRole('button', { name: 'Done' }).click();
+
+    bus.publish(ask('reindex', { workspace: { workflowId: 'nightly' } }), topic);
+    await cardOf(page, 'reindex').click();
+    await detailOf(page).getByRole('button', { name: 'Stop following' }).click();
+
+    await expect.poll(() => bus.subscribers(topic)).toBe(0);
+    await expect(detailOf(page).getByRole('button', { name: 'Follow', exact: true })).toBeVisible();
+  });
+
   await bus.stop();
   await expect(page.getByText('its tasks may be out of date')).toBeVisible();
 });
@@ -122,20 +157,6 @@ test('on a phone the graph is a list, and a task shows its gates and dependencie
   await graphOf(page).getByRole('button', { name: 'T-1 Schema', exact: true }).press('Enter');
   await expect(detailOf(page)).toContainText(/tests\s*Failed\s*review\s*Not run/);
   await expect(detailOf(page)).toContainText(/Unblocks\s*T-2 Checkout/);
-});
-
-test('a task that waits for a person leads to the request from the graph', async ({
-  bus,
-  visit,
-}) => {
-  const page = await visit('tasks?needs=you');
-
-  bus.publish(ask('routine'));
-  const request = bus.publish(events.deployRequest({ at: Date.now() - 120_000, ttlMs: 3_600_000 }));
-
-  await expect(page.locator('[data-task]')).toHaveText([/Needs you/]);
-  await graphOf(page).getByRole('link', { name: 'Needs you 2 min' }).click();
-  await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
 });
 
 test('a thousand updates move no node, no viewport and no card being read', async ({
@@ -211,29 +232,6 @@ test('a graph whose layout cannot be loaded says so, and shows its list', async 
   await expect(graphOf(page).getByRole('listitem')).toHaveText([/Codex/, /release/]);
 });
 
-test('a workflow’s own topic is followed on request', async ({ bus, visit }) => {
-  const page = await visit('tasks');
-  const dialog = page.getByRole('dialog');
-  const topic = '/topic/workflow/nightly';
-
-  await page.getByRole('button', { name: 'Workflows' }).click();
-  await dialog.getByLabel('Workflow id').fill('every/*');
-  await dialog.getByRole('button', { name: 'Follow', exact: true }).click();
-  await expect(dialog.getByRole('alert')).toBeVisible();
-
-  await dialog.getByLabel('Workflow id').fill(' nightly ');
-  await dialog.getByRole('button', { name: 'Follow', exact: true }).click();
-  await bus.subscribed(topic);
-  await dialog.getByRole('button', { name: 'Done' }).click();
-
-  bus.publish(ask('reindex', { workspace: { workflowId: 'nightly' } }), topic);
-  await cardOf(page, 'reindex').click();
-  await detailOf(page).getByRole('button', { name: 'Stop following' }).click();
-
-  await expect.poll(() => bus.subscribers(topic)).toBe(0);
-  await expect(detailOf(page).getByRole('button', { name: 'Follow', exact: true })).toBeVisible();
-});
-
 for (const [width, height] of [
   [1440, 900],
   [390, 844],
@@ -264,7 +262,7 @@ for (const [width, height] of [
 
     bus.publish(events.heartbeat(events.agent('a-last')));
     await expect(page.locator('[data-agent="a-last-01"]')).toBeVisible();
-    await page.goto(new URL('tasks?show=graph', page.url()).href);
+    await navigate(page, '/tasks?show=graph');
 
     await expect(page.getByRole('button', { name: 'Show 30 finished' })).toBeVisible();
     await expect(page.locator('[data-task]')).toHaveCount(0);

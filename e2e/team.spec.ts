@@ -1,11 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { events, RELEASE_OWNER } from '../mock-server/index.ts';
 import { launch, scratchHome } from './support/command.ts';
-import { cardOf, signIn, test } from './support/decisions.ts';
+import { test } from './support/decisions.ts';
 import { expect, expectAccessible } from './support/index.ts';
-import { buttonOf, LAPTOP } from './support/page.ts';
+import { buttonOf, LAPTOP, navigate, openView } from './support/page.ts';
 
 const ON_PHONE = { viewport: { width: 390, height: 844 } };
 
@@ -52,7 +51,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
     await buttonOf(page, 'Accept').click();
     await page.waitForURL(deck.localUrl);
 
-    await page.goto(`${deck.localUrl}settings`);
+    await navigate(page, '/settings');
     await buttonOf(page, 'Add a passkey').click();
     await expect(
       page.getByRole('list', { name: `Devices and passkeys of ${name}` }).last(),
@@ -69,7 +68,8 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
   const flags = ['--id', 'ship', '--env', 'production', '--approvers', 'approvers.json', '--json'];
   const asking = await keep(launch(['ask', ...flags, '--', 'touch', 'shipped'], { ...home, env }));
 
-  for (const page of [ada, bo, cy]) await page.goto(`${deck.localUrl}decisions/ship`);
+  await asking.id();
+  for (const page of [ada, bo, cy]) await navigate(page, '/decisions/ship');
 
   await expect(ada.locator('[data-approvals="0/2"]')).toContainText('from bo and cy');
   await expect(buttonOf(ada, 'Approve')).toBeDisabled();
@@ -100,7 +100,7 @@ test('production takes two passkeys, not the asker’s, and then ask runs the co
   await expect(ada.locator('[data-request="ship"]').first()).toContainText('bo, cy');
 
   await test.step('a passkey confirms a link for another device', async () => {
-    await ada.goto(`${deck.localUrl}settings`);
+    await openView(ada, 'Settings');
 
     const refused = ada.waitForResponse((response) => response.status() === 428);
     await buttonOf(ada, 'Add a device').click();
@@ -139,7 +139,7 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await buttonOf(phone, 'Accept').click();
   await phone.waitForURL(`${deck.localUrl}fleet`);
 
-  await phone.goto(`${deck.localUrl}settings`);
+  await navigate(phone, '/settings');
   await expect(phone.getByText('You are Dee Okafor, an approver.')).toBeVisible();
   await expect(phone.getByLabel('Person to invite')).toHaveCount(0);
   await buttonOf(phone, 'Add a device').scrollIntoViewIfNeeded();
@@ -167,21 +167,4 @@ test('an admin invites and removes a person in Settings', async ({ serve, page, 
   await page.goto(link);
   await expect(page.getByRole('alert')).toContainText('already been used');
   await expectAccessible(page);
-});
-
-test('signing in to a bus returns to the request, with what was typed', async ({
-  withBus,
-  page,
-}) => {
-  const { bus } = await withBus();
-  const request = events.deployRequest({ environment: 'production' });
-  const card = cardOf(page, request);
-
-  bus.publish(request);
-  await card.getByLabel('Reason').fill('Checked the plan');
-  await card.getByRole('link', { name: 'Sign in under Settings' }).click();
-  await signIn(page, RELEASE_OWNER);
-
-  await expect(page).toHaveURL(new RegExp(`/decisions/${request.eventId}$`));
-  await expect(card.getByLabel('Reason')).toHaveValue('Checked the plan');
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cardFor, deny } from '../support/decisions.ts';
 import { expect, expectAccessible } from '../support/index.ts';
-import { buttonOf } from '../support/page.ts';
+import { buttonOf, openView } from '../support/page.ts';
 import { test } from './support.ts';
 
 const ECHO = ['--', 'echo', 'it ran'];
@@ -36,7 +36,7 @@ test('a token from Settings asks, and the card runs one command and refuses anot
   ];
   const [approved, denied] = [await deck.ask(ship, env), await deck.ask(ECHO, env)];
 
-  await page.goto(deck.at('decisions'));
+  await openView(page, 'Decisions');
 
   await expect(await cardFor(page, approved)).toContainText("'$HOME *'");
   await expect(await cardFor(page, approved)).toContainText(deck.home);
@@ -50,7 +50,7 @@ test('a token from Settings asks, and the card runs one command and refuses anot
 
   const cutOff = await deck.ask(ECHO, env);
   await cutOff.id();
-  await page.goto(deck.at('settings'));
+  await openView(page, 'Settings');
   await page.getByRole('button', { name: 'Remove shipper' }).click();
   await buttonOf(page.getByRole('dialog'), 'Remove').click();
 

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../scripts/lib/run.js';
 import { expect } from '../support/index.ts';
+import { openView } from '../support/page.ts';
 import { needProgram } from '../support/programs.ts';
 import { test } from './support.ts';
 
@@ -72,7 +73,7 @@ test('the Node worker', async ({ page, startDeck }) => {
   await deck.vote(await worker.id());
   await worker.printed('stdout', /Deployed 4.15/);
 
-  await page.goto(deck.at('tasks'));
+  await openView(page, 'Tasks');
   await expect(page.getByRole('main')).toContainText('Release 4.15');
 
   expect((await worker.stop('SIGTERM')).status).toBe(0);

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Locator, type Page, test } from '@playwright/test';
+import { events } from '../../mock-server/index.ts';
 import { freshKeys, type MintOptions, mintProof } from '../../src/chio/mint/index.ts';
 
 const keys = freshKeys();
@@ -11,6 +12,8 @@ export const BUNDLE_SIGNER = keys.bundle.publicKey;
 
 /** Server settings that trust what `mint` signs. */
 export const TRUSTING = { witnessKey: WITNESS, rootKey: ROOT, bundleKey: BUNDLE_SIGNER };
+
+export const REQUIRING = { ...TRUSTING, guardrails: { requireProof: true } };
 
 export const mint = (options: Partial<MintOptions> = {}) =>
   mintProof({ nowMs: Date.now(), keys, ...options });
@@ -48,3 +51,15 @@ export async function drop(target: Locator, path: string) {
 
 export const verdictOf = (page: Page, verdict: string) =>
   page.locator(`[data-verdict="${verdict}"]`);
+export const reasonOf = (page: Page) => page.locator('[data-reason]');
+
+/** A production deploy that names a proof, and carries it unless told not to. */
+export function deployNaming({ graphId, graphSha256, archive }, { carried = true } = {}) {
+  const archiveBase64 = carried ? Buffer.from(archive).toString('base64') : undefined;
+  const proofBundle = { graphId, graphSha256, archiveBase64 };
+
+  return events.deployRequest({ environment: 'production', data: { proofBundle } });
+}
+
+export const typeTarget = (card: Locator) =>
+  card.getByLabel('Type the target').fill('shop.acme.example');
