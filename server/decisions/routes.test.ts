@@ -19,7 +19,7 @@ async function start() {
     return server.sees(record.id, { state: 'denied' });
   }
 
-  /** What the feed sends up to `current`. */
+  /** What the stream sends up to `current`. */
   async function updates(query = '') {
     const response = await fetch(server.at(`v1/request-updates?source=swarmd&${query}`));
     let text = '';

@@ -17,7 +17,7 @@ import {
   onBus,
   onRelay,
   story,
-} from './testing/happenings.ts';
+} from './testing/randomStories.ts';
 import { exportRecording, openJournal, openRecording } from './travel.ts';
 
 const open = async (file) => (await openRecording({ sources: SOURCES }, file)).player;

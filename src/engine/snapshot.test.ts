@@ -8,7 +8,7 @@ import { materialOf } from './replayPlayer.ts';
 import { SOURCES } from './sources.ts';
 import { journalName } from './storage/maintenance.ts';
 import { askOnRelay, picture, startDeck } from './testing/deck.ts';
-import { config, END, entriesOf, story } from './testing/happenings.ts';
+import { config, END, entriesOf, story } from './testing/randomStories.ts';
 import { freshStore } from './testing/rig.ts';
 import { openJournal } from './travel.ts';
 

@@ -43,7 +43,7 @@ export interface RelayStatus {
 }
 
 /** The page's connection to the server's records of one source's requests. */
-export interface RecordFeed {
+export interface RecordStreamStatus {
   /** `outdated`: the server now has other settings, or another build, than this page. */
   state: 'connecting' | 'live' | 'down' | 'outdated';
   /** Why it is down or, if it is live, why some requests are kept from this person. */
@@ -69,7 +69,7 @@ export interface LinkStatus {
   facts: Fact[];
   relays?: RelayStatus[];
   /** Absent where no server keeps this source's requests. */
-  records?: RecordFeed;
+  records?: RecordStreamStatus;
 }
 
 export interface RefusedFrames {
@@ -117,7 +117,7 @@ export const PAGE_OUTDATED =
   'The server has new settings or a new version. Reload this page to go on.';
 
 /** Why the server's records cannot be taken as true now, or null if they can. */
-export function whyRecordsLag({ state, reason }: RecordFeed): string | null {
+export function whyRecordsLag({ state, reason }: RecordStreamStatus): string | null {
   const reasons = {
     live: null,
     connecting: 'Requests are still being loaded from the Swarmdeck server.',

@@ -11,7 +11,7 @@ import { type Client, type Subscription, sinceOf } from '../stomp/connection.ts'
 import type { Peer } from '../stomp/peer.ts';
 import { messageSender, type TopicReading, topicServer } from '../stomp/topicSubscription.ts';
 import type { BuiltInBus } from './builtInBus.ts';
-import type { Taker } from './deliveries.ts';
+import type { QueueConsumer } from './deliveries.ts';
 import {
   CONTROL_QUEUE,
   instanceOfQueue,
@@ -29,7 +29,7 @@ export class AgentClient implements Client {
   readonly #bus: BuiltInBus;
   readonly #reading: TopicReading;
   /** The subscriptions to queues, by the prefix of their messages' `ack` headers. */
-  readonly #queues = new Map<string, { taker: Taker; isCumulative: boolean }>();
+  readonly #queues = new Map<string, { consumer: QueueConsumer; isCumulative: boolean }>();
   #control: Subscription | undefined;
   #queuesSoFar = 0;
 
@@ -88,7 +88,7 @@ export class AgentClient implements Client {
 
     if (queue)
       await this.#bus.deliveries.acknowledge(
-        queue.taker,
+        queue.consumer,
         queue.isCumulative ? 0 : Number(seq),
         Number(seq),
       );
@@ -109,7 +109,7 @@ export class AgentClient implements Client {
     const isOwnAgent =
       agentId !== undefined && (await ownership.ownerOf(agentId)) === this.#agent.name;
 
-    const taker = {
+    const consumer = {
       instance,
       recipients: isOwnAgent ? [instance, agentId] : [instance],
       since: sinceOf(frame),
@@ -119,10 +119,10 @@ export class AgentClient implements Client {
     const prefix = `${++this.#queuesSoFar}-`;
     const send = messageSender(subscription, this.#reading, prefix);
 
-    this.#queues.set(prefix, { taker, isCumulative: mode === 'client' });
+    this.#queues.set(prefix, { consumer, isCumulative: mode === 'client' });
     signal.addEventListener('abort', () => this.#queues.delete(prefix));
 
-    return () => queues.serve(taker, { outlet: this.#reading.peer, signal, send });
+    return () => queues.serve(consumer, { outlet: this.#reading.peer, signal, send });
   }
 
   /** The real agent bridge waits for this before it takes work. */

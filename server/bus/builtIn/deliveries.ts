@@ -10,7 +10,7 @@ import { instanceOfQueue } from './destinations.ts';
 type Delivery = Tables['deliveries'];
 
 /** One subscription to one instance's queue. */
-export interface Taker {
+export interface QueueConsumer {
   instance: string;
   /** The instance, and the agent that it belongs to. */
   recipients: string[];
@@ -60,7 +60,7 @@ export class Deliveries {
         .updateTable('deliveries')
         .set({ settled: 1 })
         .where('event_id', '=', parent)
-        .where('taker', 'in', idsOf(sender))
+        .where('consumer', 'in', idsOf(sender))
         .where(isInLog(this.#log))
         .execute();
     }
@@ -80,19 +80,19 @@ export class Deliveries {
   }
 
   /** The numbers of the next messages for a subscription. No other instance will get them. */
-  async take(taker: Taker, after: number): Promise<number[]> {
-    if ((await this.#waiting(this.#database, taker, after)).length === 0) return [];
+  async take(consumer: QueueConsumer, after: number): Promise<number[]> {
+    if ((await this.#waiting(this.#database, consumer, after)).length === 0) return [];
 
     return this.#database.write(async (write) => {
-      const seqs = await this.#waiting(write, taker, after);
+      const seqs = await this.#waiting(write, consumer, after);
       if (seqs.length === 0) return seqs;
 
       await write.sql
         .updateTable('deliveries')
-        .set({ taker: taker.instance, ...(!taker.acknowledges && { settled: 1 }) })
+        .set({ consumer: consumer.instance, ...(!consumer.acknowledges && { settled: 1 }) })
         .where('seq', 'in', seqs)
         .where('log', '=', this.#log)
-        .where('recipient', 'in', taker.recipients)
+        .where('recipient', 'in', consumer.recipients)
         .execute();
 
       return seqs;
@@ -100,13 +100,13 @@ export class Deliveries {
   }
 
   /** Settles one message or, from `firstSeq`, all up to it. */
-  async acknowledge(taker: Taker, firstSeq: number, lastSeq: number): Promise<void> {
+  async acknowledge(consumer: QueueConsumer, firstSeq: number, lastSeq: number): Promise<void> {
     await this.#database.write(({ sql }) =>
       sql
         .updateTable('deliveries')
         .set({ settled: 1 })
-        .where('recipient', 'in', taker.recipients)
-        .where('taker', '=', taker.instance)
+        .where('recipient', 'in', consumer.recipients)
+        .where('consumer', '=', consumer.instance)
         .where('seq', '>=', firstSeq)
         .where('seq', '<=', lastSeq)
         .where(isInLog(this.#log))
@@ -132,8 +132,12 @@ export class Deliveries {
     );
   }
 
-  async #waiting({ sql }: Pick<Write, 'sql'>, taker: Taker, after: number): Promise<number[]> {
-    const { instance, recipients, since = Number.MAX_SAFE_INTEGER } = taker;
+  async #waiting(
+    { sql }: Pick<Write, 'sql'>,
+    consumer: QueueConsumer,
+    after: number,
+  ): Promise<number[]> {
+    const { instance, recipients, since = Number.MAX_SAFE_INTEGER } = consumer;
 
     const rows = await sql
       .selectFrom('deliveries')
@@ -143,7 +147,7 @@ export class Deliveries {
       .where('seq', '>', after)
       .where('expires_at', '>=', this.#now())
       .where(isInLog(this.#log))
-      .where((is) => is.or([is('taker', 'is', null), is('taker', '=', instance)]))
+      .where((is) => is.or([is('consumer', 'is', null), is('consumer', '=', instance)]))
       .where((is) => is.or([is('settled', '=', 0), is('seq', '>', since)]))
       .orderBy('seq')
       .limit(TAKEN_AT_ONCE)
@@ -169,7 +173,7 @@ function deliveriesOf({ log, seq, id, at, topic, incoming }: Added): Delivery[] 
     recipient,
     event_id: id,
     expires_at: Math.round(until),
-    taker: null,
+    consumer: null,
     settled: 0,
   }));
 }

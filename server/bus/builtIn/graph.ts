@@ -8,7 +8,7 @@ import { LogReader } from '../log/reader.ts';
 import { graphJson } from '../stomp/topicSubscription.ts';
 import { GRAPH_TOPIC } from './destinations.ts';
 
-interface Talk {
+interface Interaction {
   source: BusParty;
   target: BusParty;
   action: string;
@@ -22,7 +22,7 @@ export class SwarmGraph {
   readonly #database: Database;
   readonly #log: EventLog;
   readonly #now: () => number;
-  #unpublished = new Map<string, Talk>();
+  #unpublished = new Map<string, Interaction>();
 
   constructor(database: Database, log: EventLog, now: () => number) {
     this.#database = database;
@@ -54,14 +54,14 @@ export class SwarmGraph {
 
   /** Adds what this process has seen to the newest graph in the log, which all servers share. */
   async publish(): Promise<void> {
-    const talks = [...this.#unpublished.values()];
-    if (talks.length === 0) return;
+    const interactions = [...this.#unpublished.values()];
+    if (interactions.length === 0) return;
 
     this.#unpublished = new Map();
 
     await this.#database.write(async (write) => {
       const before = await this.current(write.sql);
-      const input = withTalks(before, talks);
+      const input = withInteractions(before, interactions);
       if (input === before) return;
 
       await this.#log.appendWithin(write, [
@@ -71,15 +71,15 @@ export class SwarmGraph {
   }
 }
 
-function withTalks(graph: GraphInput, talks: Talk[]): GraphInput {
+function withInteractions(graph: GraphInput, interactions: Interaction[]): GraphInput {
   const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
   const edges = new Map(graph.edges.map((edge) => [pairOf(edge.from, edge.to), edge]));
 
-  const isKnown = ({ source, target, action }: Talk): boolean =>
+  const isKnown = ({ source, target, action }: Interaction): boolean =>
     edges.get(pairOf(source.key, target.key))?.label === action;
-  if (talks.every(isKnown)) return graph;
+  if (interactions.every(isKnown)) return graph;
 
-  for (const { source, target, action } of talks) {
+  for (const { source, target, action } of interactions) {
     const pair = pairOf(source.key, target.key);
 
     edges.delete(pair);

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Stored } from '../log/entry.ts';
 import type { Outlet } from '../log/follow.ts';
 import type { EventLog } from '../log/log.ts';
-import type { Deliveries, Taker } from './deliveries.ts';
+import type { Deliveries, QueueConsumer } from './deliveries.ts';
 
 export interface QueueReading {
   outlet: Outlet;
@@ -27,8 +27,8 @@ export class Queues {
   }
 
   /** Sends what waits for an instance, and then what comes, until the signal. */
-  async serve(taker: Taker, { outlet, signal, send }: QueueReading): Promise<void> {
-    const names = taker.recipients.map(eventName);
+  async serve(consumer: QueueConsumer, { outlet, signal, send }: QueueReading): Promise<void> {
+    const names = consumer.recipients.map(eventName);
     let resume = (): void => {};
     let after = 0;
 
@@ -44,7 +44,7 @@ export class Queues {
           resume = resolve;
         });
 
-        const seqs = await this.#deliveries.take(taker, after);
+        const seqs = await this.#deliveries.take(consumer, after);
 
         send(await this.#log.reader.rowsAt(seqs));
         after = seqs.at(-1) ?? after;

@@ -23,7 +23,7 @@ export interface IntakeDeps {
 }
 
 /** A time of listening without a break. */
-export interface Spell {
+export interface ListeningPeriod {
   /** When we began to subscribe, and when that was confirmed. */
   begunAt: number;
   since: number;
@@ -38,7 +38,7 @@ export interface Spell {
 export class Intake {
   readonly status: LinkStatus = { ...CONNECTING };
   /** Set while every topic is subscribed and any backlog has been stored. */
-  spell: Spell | undefined;
+  period: ListeningPeriod | undefined;
   /** False before `start`, after `stop`, and once something could not be stored. */
   isStarted = false;
   readonly #deps: IntakeDeps;
@@ -62,7 +62,7 @@ export class Intake {
       explains: (said) => this.#isQueueRefusal(said),
       message: (frame, session) => void this.#store(frame, session),
       heard: () => {
-        if (this.spell) this.spell.heardAt = deps.now();
+        if (this.period) this.period.heardAt = deps.now();
       },
       up: () => void this.#catchUp(),
       down: (state) => this.#pause(state),
@@ -83,7 +83,7 @@ export class Intake {
   stop(): void {
     this.isStarted = false;
     this.#bus.close();
-    this.#endSpell();
+    this.#endPeriod();
   }
 
   #subscribeHeaders(connected: Frame): Header[] {
@@ -133,7 +133,7 @@ export class Intake {
 
     const overflowed = backlog?.wasFull ?? false;
 
-    this.spell = {
+    this.period = {
       begunAt: this.#begunAt,
       since,
       heardAt: now(),
@@ -146,7 +146,7 @@ export class Intake {
 
   async #store(frame: Frame | FrameError, session: StompClient): Promise<void> {
     const { log, now } = this.#deps;
-    const { spell } = this;
+    const { period } = this;
     const headers = 'error' in frame ? [] : frame.headers;
     const arrivedAt = now();
     const reading = readFrame(frame, arrivedAt);
@@ -162,7 +162,7 @@ export class Intake {
       if (reading.input ?? reading.refused)
         await log.append([{ ...reading, topic: topicOf(headers), at }]);
     } catch (error) {
-      if (error instanceof ApiError) return this.#giveUp(error.message, spell, arrivedAt);
+      if (error instanceof ApiError) return this.#giveUp(error.message, period, arrivedAt);
 
       // Leaving it unacknowledged would bring it back for ever.
       console.error(error);
@@ -173,8 +173,8 @@ export class Intake {
   }
 
   /** What was not acknowledged stays with a broker. On any other bus it becomes a gap. */
-  #giveUp(cause: string, spell: Spell | undefined, lostAt: number): void {
-    if (spell) spell.heardAt = Math.min(spell.heardAt, lostAt);
+  #giveUp(cause: string, period: ListeningPeriod | undefined, lostAt: number): void {
+    if (period) period.heardAt = Math.min(period.heardAt, lostAt);
 
     this.stop();
     this.#problems.problem('storage', {
@@ -185,13 +185,13 @@ export class Intake {
   }
 
   #pause(state: LinkState): void {
-    this.#endSpell();
+    this.#endPeriod();
     this.#report({ state });
   }
 
-  #endSpell(): void {
+  #endPeriod(): void {
     if (this.#backlog) this.#backlog.isOver = true;
-    this.spell = undefined;
+    this.period = undefined;
   }
 
   #report(change: Partial<LinkStatus>): void {

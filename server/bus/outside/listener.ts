@@ -8,7 +8,7 @@ import type { RequestStore } from '../../decisions/store.ts';
 import { errorMessage } from '../../userError.ts';
 import { doubtOpenRequests } from './doubts.ts';
 import { QUEUE_EXPIRES_MS } from './durableQueue.ts';
-import { Intake, type IntakeDeps, type Spell } from './intake.ts';
+import { Intake, type IntakeDeps, type ListeningPeriod } from './intake.ts';
 
 type Lease = Tables['listeners'];
 
@@ -25,8 +25,8 @@ export class BusListener {
   readonly #store: RequestStore;
   readonly #intake: Intake;
   readonly #changes = new EventEmitter().setMaxListeners(0);
-  /** The spell under which we last held the lease. */
-  #leased: Spell | undefined;
+  /** The period under which we last held the lease. */
+  #leased: ListeningPeriod | undefined;
   /** The other server's lease as we first saw it. If that grows, the server is alive. */
   #othersLease: number | undefined;
   #isStandingBy = false;
@@ -43,14 +43,14 @@ export class BusListener {
     this.#intake = new Intake({
       ...deps,
       changed: () => {
-        if (this.#intake.spell && this.#intake.spell !== this.#leased) void this.tick();
+        if (this.#intake.period && this.#intake.period !== this.#leased) void this.tick();
         this.#announce();
       },
     });
   }
 
   get status(): BusStatus {
-    const { spell, status } = this.#intake;
+    const { period, status } = this.#intake;
     const { blindSpots, facts } = status;
     const common = { blindSpots, facts, unbrokenSince: this.#unbrokenSince };
 
@@ -61,7 +61,7 @@ export class BusListener {
       return { ...common, state: 'down', problems: [{ cause, remedy }] };
     }
 
-    const isCovered = this.#isStandingBy || (spell !== undefined && spell === this.#leased);
+    const isCovered = this.#isStandingBy || (period !== undefined && period === this.#leased);
     const waiting = status.state === 'live' ? 'connecting' : status.state;
 
     return { ...common, state: isCovered ? 'live' : waiting, problems: status.problems };
@@ -115,13 +115,13 @@ export class BusListener {
 
   async #review(): Promise<void> {
     const lease = await this.#lease(this.#store.deps.database.sql);
-    const { spell, isStarted } = this.#intake;
+    const { period, isStarted } = this.#intake;
 
     if (lease === undefined || !this.#isAnothers(lease)) {
       this.#isStandingBy = false;
       this.#othersLease = undefined;
 
-      if (spell) await this.#hold(spell);
+      if (period) await this.#hold(period);
       else if (!isStarted) this.#intake.start();
       return;
     }
@@ -132,30 +132,30 @@ export class BusListener {
     // We connect even so, to learn whether the bus accepts this server's sign-in.
     if (!isStarted && !this.#isStandingBy) this.#intake.start();
 
-    if (spell && lease.lease_until > this.#othersLease) {
+    if (period && lease.lease_until > this.#othersLease) {
       this.#isStandingBy = true;
       this.#intake.stop();
     }
   }
 
-  async #hold(spell: Spell): Promise<void> {
+  async #hold(period: ListeningPeriod): Promise<void> {
     const { log } = this.#deps;
-    const isNew = spell !== this.#leased;
+    const isNew = period !== this.#leased;
 
     const taken = await this.#store.deps.database.write(async (write) => {
       const last = await this.#lease(write.sql);
       if (last && this.#isAnothers(last)) return undefined;
 
-      const gap = last && isNew ? this.#gapBefore(spell, last) : undefined;
+      const gap = last && isNew ? this.#gapBefore(period, last) : undefined;
       if (gap) await log.appendWithin(write, [{ body: '', topic: '', at: gap.to, gap }]);
 
       const lease: Lease = {
         log: log.id,
         server: this.#id,
         lease_until: Date.now() + LEASE_MS,
-        heard_at: spell.heardAt,
-        unbroken_since: last && !gap ? last.unbroken_since : spell.since,
-        durable: spell.isDurable ? 1 : 0,
+        heard_at: period.heardAt,
+        unbroken_since: last && !gap ? last.unbroken_since : period.since,
+        durable: period.isDurable ? 1 : 0,
       };
 
       await write.sql
@@ -168,19 +168,19 @@ export class BusListener {
     });
 
     if (taken === undefined) return;
-    if (taken.gap) await doubtOpenRequests(this.#store, spell.begunAt);
+    if (taken.gap) await doubtOpenRequests(this.#store, period.begunAt);
 
     this.#unbrokenSince = taken.lease.unbroken_since;
-    this.#leased = spell;
+    this.#leased = period;
   }
 
-  #gapBefore(spell: Spell, last: Lease): Gap | undefined {
+  #gapBefore(period: ListeningPeriod, last: Lease): Gap | undefined {
     const from = (last.server === this.#id ? this.#leased?.heardAt : undefined) ?? last.heard_at;
-    const to = spell.since;
-    const wasKept = last.durable === 1 && spell.isDurable && to - from < QUEUE_EXPIRES_MS;
+    const to = period.since;
+    const wasKept = last.durable === 1 && period.isDurable && to - from < QUEUE_EXPIRES_MS;
 
     // The last listener was still there when we began.
-    if (from > to || (wasKept && !spell.overflowed)) return undefined;
+    if (from > to || (wasKept && !period.overflowed)) return undefined;
 
     const reason = wasKept
       ? 'The server was not listening, and its queue on the broker filled up.'

@@ -9,7 +9,7 @@ const STEP_ROWS = 16;
 /** Why the list is holding still. */
 export type Hold = 'paused' | 'scrolled' | 'focused';
 
-export interface Feed {
+export interface ActivityFeed {
   window: ActivityWindow | null;
   frozen: boolean;
   hold: (reason: Hold, on: boolean) => void;
@@ -25,7 +25,7 @@ interface Freeze {
 }
 
 /** The window of matches that is in sight, frozen for as long as someone is reading it. */
-export function useFeed(filter: ActivityFilter): Feed {
+export function useFeed(filter: ActivityFilter): ActivityFeed {
   const replayAt = useTravel((travel) => travel?.at);
   const [range, setRange] = useState({ offset: 0, limit: 3 * STEP_ROWS });
   const [asked, setFreeze] = useState<Freeze | null>(null);

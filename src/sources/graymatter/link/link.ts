@@ -3,13 +3,13 @@ import { Poller } from '../../kit/poller.ts';
 import type { BusConfig } from '../config.ts';
 import { ServerApprovals } from './approvals.ts';
 import { type BusContext, settingsOf } from './context.ts';
-import { directFeed, takeReading } from './directFeed.ts';
-import type { Feed, FeedListener } from './feed.ts';
+import { directTransport, takeReading } from './directTransport.ts';
 import { readBody } from './frames.ts';
-import { LogFeed } from './logFeed.ts';
+import { LogTransport } from './logTransport.ts';
 import { LinkProblems } from './problems.ts';
 import { pollDirectory, pollGraph, pollRegistry, type RestDeps } from './registry.ts';
 import { Rest } from './rest.ts';
+import type { BusTransport, TransportListener } from './transport.ts';
 
 /** The pace of agents' own heartbeats. */
 const FLEET_POLL_MS = 30_000;
@@ -31,7 +31,7 @@ export class BusLink implements RestDeps {
   readonly context: BusContext;
   readonly rest: Rest;
   readonly problems: LinkProblems;
-  readonly bus: Feed;
+  readonly bus: BusTransport;
   readonly approvals: ServerApprovals;
   readonly directory = new Poller(FLEET_POLL_MS, () => pollDirectory(this), DIRECTORY_PAUSE_MS);
 
@@ -59,7 +59,7 @@ export class BusLink implements RestDeps {
       ],
     }[profile];
 
-    const listener: FeedListener = {
+    const listener: TransportListener = {
       up: () => void this.#catchUp(),
       down: (state) => this.#pause(state),
 
@@ -71,8 +71,8 @@ export class BusLink implements RestDeps {
 
     this.bus =
       log === undefined
-        ? directFeed(context, this.problems, listener)
-        : new LogFeed(context, log, this.problems, listener);
+        ? directTransport(context, this.problems, listener)
+        : new LogTransport(context, log, this.problems, listener);
 
     context.report({ offers: log ? [...OFFERS[profile], 'older-events'] : OFFERS[profile] });
     this.bus.connect();

@@ -4,7 +4,7 @@ import { RequestApi } from '../../../decisions/apiClient.ts';
 import { type RecordSource, sourceOf } from '../../../decisions/decision.ts';
 import type { RequestRecord } from '../../../decisions/record.ts';
 import { type Action, failure, messageOf, type Outcome } from '../../../model/action.ts';
-import type { RecordFeed } from '../../../model/link.ts';
+import type { RecordStreamStatus } from '../../../model/link.ts';
 import type { Connection, SourceContext } from '../../../model/source.ts';
 import { callFor, subjectOf } from './actions.ts';
 import type { Input } from './inputs.ts';
@@ -136,7 +136,7 @@ export class RecordConnection implements Connection {
     if (isNew && record.erased) onErased(record, held);
   }
 
-  #report(state: RecordFeed['state'], reason: string | null = null): void {
+  #report(state: RecordStreamStatus['state'], reason: string | null = null): void {
     this.#deps.context.report({ records: { state, reason } });
   }
 }

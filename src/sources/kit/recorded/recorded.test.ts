@@ -204,7 +204,7 @@ describe('the server’s records', () => {
   });
 });
 
-describe('the feed', () => {
+describe('the stream of records', () => {
   it('says when it is down, and then shows the source’s own rows', async () => {
     const page = start({ journal: [{ id: 'a' }] });
     await expect.poll(() => page.calls).toHaveLength(1);

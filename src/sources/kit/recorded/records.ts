@@ -25,7 +25,7 @@ export class RecordReducer implements Reducer<Input> {
   readonly #held = new Map<string, Held>();
   /** The ids of those that need nobody any more, oldest first. */
   readonly #settled = new Set<string>();
-  /** The ids of those that the server has sent since the feed last connected. */
+  /** The ids of those that the server has sent since the stream last connected. */
   readonly #confirmed = new Set<string>();
   #erasedUntil = 0;
 
@@ -90,7 +90,7 @@ export class RecordReducer implements Reducer<Input> {
     const before = this.#held.get(id);
     const row = rowOf(record, at, arrivedAt);
 
-    // The reply to a vote can overtake the feed. Across connections, versions may start again.
+    // The reply to a vote can overtake the stream. Across connections, versions may start again.
     if (before && this.#confirmed.has(id) && version < before.record.version) return false;
     if (!before && this.#wasErasedHere(row)) return false;
 

@@ -1,19 +1,19 @@
 import { Bus } from './bus.ts';
 import { type BusContext, settingsOf } from './context.ts';
-import type { Feed, FeedListener } from './feed.ts';
 import { type Reading, readFrame } from './frames.ts';
 import type { LinkProblems } from './problems.ts';
 import { socketUrls } from './session.ts';
 import { FIXED_TOPICS } from './subscriptions.ts';
+import type { BusTransport, TransportListener } from './transport.ts';
 
 const NO_SERVER = 'This page is served as static files. Serve it with swarmdeck to change that.';
 
 /** A page alone listens to the bus itself, and so misses what is published while it does not. */
-export function directFeed(
+export function directTransport(
   context: BusContext,
   problems: LinkProblems,
-  listener: FeedListener,
-): Feed {
+  listener: TransportListener,
+): BusTransport {
   const why = settingsOf(context).aloneBecause ?? NO_SERVER;
 
   /** When we last knew that we could hear the bus. Null before the first time. */

@@ -1,7 +1,7 @@
 import type { LinkState } from '../../../model/link.ts';
 
 /** Where a page's events come from: the bus itself, or the server's log of it. */
-export interface Feed {
+export interface BusTransport {
   readonly isUp: boolean;
   /** Opens a new connection at once, whatever the state of the last. */
   connect(): void;
@@ -12,7 +12,7 @@ export interface Feed {
   close(): void;
 }
 
-export interface FeedListener {
+export interface TransportListener {
   /** From now on, all that is published will come. */
   up(): void;
   down(state: LinkState): void;

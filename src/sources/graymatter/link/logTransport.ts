@@ -7,8 +7,7 @@ import { DEFAULT_TTL_MS } from '../decode/request.ts';
 import { type Input, inputSchema } from '../input.ts';
 import { Bus } from './bus.ts';
 import type { BusContext } from './context.ts';
-import { takeReading } from './directFeed.ts';
-import type { Feed, FeedListener } from './feed.ts';
+import { takeReading } from './directTransport.ts';
 import { readFrame } from './frames.ts';
 import {
   type BusStatus,
@@ -18,6 +17,7 @@ import {
 } from './logProtocol.ts';
 import { LinkProblems } from './problems.ts';
 import { socketUrl, socketUrls } from './session.ts';
+import type { BusTransport, TransportListener } from './transport.ts';
 
 /** An event that comes again after a reload is ignored, so the position may lag a little. */
 const SAVE_POSITION_AFTER_MS = 250;
@@ -28,10 +28,10 @@ const RECENT_START =
 const parseInput = quickParser(inputSchema);
 
 /** Reads the server's log, from where this browser left off. */
-export class LogFeed implements Feed {
+export class LogTransport implements BusTransport {
   readonly #context: BusContext;
   readonly #problems: LinkProblems;
-  readonly #listener: FeedListener;
+  readonly #listener: TransportListener;
   readonly #server: Bus;
   /** The server does not listen to a workflow's own topic, so the page does. */
   readonly #followed = new Map<string, Bus>();
@@ -44,7 +44,7 @@ export class LogFeed implements Feed {
     context: BusContext,
     address: string,
     problems: LinkProblems,
-    listener: FeedListener,
+    listener: TransportListener,
   ) {
     this.#context = context;
     this.#problems = problems;
