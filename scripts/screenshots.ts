@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
+import { openView } from '../e2e/support/page.ts';
 import { startDemo } from '../mock-server/index.ts';
 import { serve } from '../server/serve.ts';
 import { resolveOptions } from '../server/settings/options.ts';
@@ -59,10 +60,7 @@ async function showDeploys(page: Page): Promise<void> {
     await card.getByText('Approved by').waitFor();
   }
 
-  await page
-    .getByRole('navigation', { name: 'Views' })
-    .getByRole('link', { name: 'Deploys' })
-    .click();
+  await openView(page, 'Deploys');
   await page.locator('[data-deploy][data-status="completed"]').nth(1).waitFor({ timeout: 90_000 });
 }
 
@@ -78,7 +76,7 @@ async function take(
   await page.setViewportSize(viewport);
 
   // Following links keeps the engine running, as a reload would not.
-  await page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name: view }).click();
+  await openView(page, view);
   await prepare?.(page);
 
   await page.mouse.move(0, 0);

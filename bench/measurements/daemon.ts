@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { countEvents, goTo, openBarePage, openConsole } from '../support/console.ts';
+import { openView } from '../../e2e/support/page.ts';
+import { countEvents, openBarePage, openConsole } from '../support/console.ts';
 import { AGENTS, type Delays, EVENTS, figuresOf, RATE, timeEvents } from '../support/eventToDom.ts';
 import type { Measurement } from '../support/figures.ts';
 import { type Rig, withRig } from '../support/rig.ts';
@@ -29,7 +30,7 @@ export const daemon: Measurement = async ({ daemonUrl: swarmd = '' }) => {
       await openConsole(rig, '');
       const before = await countEvents(rig.page);
 
-      await goTo(rig.page, view);
+      await openView(rig.page, view);
       const delays = await time(rig, sessions);
 
       assert.equal((await countEvents(rig.page)) - before, EVENTS, 'Not every event arrived.');

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
+import { openView } from '../../e2e/support/page.ts';
 import type { Frames } from '../inBrowser/frames.ts';
-import { checkNothingDropped, flood, goTo, openConsole } from '../support/console.ts';
+import { checkNothingDropped, flood, openConsole } from '../support/console.ts';
 import type { Measurement } from '../support/figures.ts';
 import { timeAnswer } from '../support/input.ts';
 import { withRig } from '../support/rig.ts';
@@ -22,7 +23,9 @@ export const graph: Measurement = () =>
     await flood(rig, { kind: 'tree' }, TASKS + 1);
 
     const until = { selector: '.react-flow__node' };
-    const opening = await timeAnswer(page, { input: 'click', until }, () => goTo(page, 'Tasks'));
+    const opening = await timeAnswer(page, { input: 'click', until }, () =>
+      openView(page, 'Tasks'),
+    );
     await page.getByText(/of 10,00\d folded/).waitFor();
 
     const still = await pan(page);

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
+import { openView } from '../../e2e/support/page.ts';
 import type { Load } from '../feeder/traffic.ts';
 import type { Rig } from './rig.ts';
 
 /** Drives the console as a person would, through its documented routes and attributes. */
 
 /** The figures on a link, such as its evictions, are brought up to date once a second. */
-const TALLY_MS = 1200;
+const LINK_STATS_MS = 1200;
 
 export async function openConsole({ page, url }: Rig, route: string): Promise<void> {
   await page.goto(new URL(route, url).href);
@@ -23,10 +24,6 @@ export async function openConsole({ page, url }: Rig, route: string): Promise<vo
 export async function openBarePage(page: Page, address: URL): Promise<void> {
   await page.goto(address.href);
   await page.evaluate(() => document.body.replaceChildren());
-}
-
-export async function goTo(page: Page, view: string): Promise<void> {
-  await page.getByRole('navigation').getByRole('link', { name: view }).click();
 }
 
 /** Waits until so many requests are open. Every view shows that count. */
@@ -48,11 +45,11 @@ export async function flood(rig: Rig, load: Load, count: number): Promise<number
 
 /** How many events the console has taken in: those that it holds, and those that it evicted. */
 export async function countEvents(page: Page): Promise<number> {
-  await sleep(TALLY_MS);
-  await goTo(page, 'Activity');
+  await sleep(LINK_STATS_MS);
+  await openView(page, 'Activity');
   const held = await page.locator('[data-total]').getAttribute('data-total');
 
-  await goTo(page, 'Settings');
+  await openView(page, 'Settings');
   await page.getByText('Evicted', { exact: true }).first().waitFor();
   const evicted = /\bevents: ([\d,]+)/.exec(await page.getByRole('main').innerText())?.[1] ?? '0';
 

@@ -56,9 +56,10 @@ describe('swarmdeck connect', () => {
     const { hooks, ...others } = JSON.parse(connected.trim());
 
     expect(hooks.PermissionRequest[0].hooks[0].command).toMatch(/hook ask claude --wait 3600$/);
-    expect({ ...others, hooks }).toMatchObject(
-      content?.includes('audit') ? { model: 'x', hooks: { PreToolUse: [theirs, {}] } } : {},
-    );
+
+    const { hooks: hooksBefore, ...othersBefore } = JSON.parse(content?.trim() || '{}');
+    expect(others).toEqual(othersBefore);
+    expect(hooks.PreToolUse.slice(0, -1)).toEqual(hooksBefore?.PreToolUse ?? []);
 
     await connect();
     expect(read()).toBe(connected);

@@ -36,7 +36,7 @@ const ran = (id, fromTerminal) => ({
 });
 
 describe('what became of a request', () => {
-  test('a denied call that is tried again and runs is not laid to the denial', () => {
+  test('a denied call that is tried again and runs does not count against the denial', () => {
     const denied = [pre('1'), asks('a'), ends('a', 'deny')];
 
     expect(stateAfter(...denied, pre('2'), post('2')).reports).toEqual([]);

@@ -1,8 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readReceipt } from '../../src/protocol/receipt.ts';
 import {
   agent,
@@ -14,6 +13,7 @@ import {
 } from '../../src/sources/graymatter/testing/events.ts';
 import { NOON } from '../../src/sources/graymatter/testing/reducing.ts';
 import { ApiError } from '../apiError.ts';
+import { scratchFolder } from '../testing/scratch.ts';
 import { busStore, busStoreForTest, signedIn } from './testing/busStore.ts';
 
 const production = (seconds = 0, more = {}) =>
@@ -21,13 +21,6 @@ const production = (seconds = 0, more = {}) =>
 const started = (more, seconds = 0) => event('deploy.started', seconds, more);
 const causes = ({ alarms }) => alarms.map(({ cause }) => cause);
 const states = async (deck) => (await deck.all()).map(({ state }) => state);
-
-async function scratchFolder() {
-  const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-rules-'));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-
-  return folder;
-}
 
 async function asked(request = production(), options = {}) {
   const deck = await busStoreForTest(options);
@@ -163,7 +156,7 @@ describe('a ruling', () => {
   });
 
   it('outlasts new settings and a flood of void approvals', async () => {
-    const options = { dataDir: await scratchFolder(), guardrails: { releaseOwners: ['ada'] } };
+    const options = { dataDir: scratchFolder(), guardrails: { releaseOwners: ['ada'] } };
     const { deck, request, record, vote } = await asked(production(), options);
     const { ruling } = await vote('approve');
 
@@ -373,7 +366,7 @@ describe('whatever askers, voters and clocks do, through duplicates and restarts
   }
 
   it('a request has one ruling for good, and an approval covers one run', async () => {
-    const root = await scratchFolder();
+    const root = scratchFolder();
     const seen = { coveredRuns: 0, secondRuns: 0 };
 
     const property = fc.asyncProperty(steps, async (moves) => {

@@ -30,12 +30,12 @@ describe('answering', () => {
   });
 
   it('refuses an answer while the link is down, and does not send it later', async () => {
-    const { engine, emit, act, uplinks } = await startRig();
+    const { engine, emit, act, contexts } = await startRig();
     emit('asked', 'a');
 
-    uplinks[0].report({ state: 'down' });
+    contexts[0].report({ state: 'down' });
     const outcome = await engine.act('graymatter', approve('a'));
-    uplinks[0].report({ state: 'live' });
+    contexts[0].report({ state: 'live' });
     await engine.save();
 
     expect(outcome.ok).toBe(false);
@@ -52,15 +52,15 @@ describe('answering', () => {
 });
 
 it('counts old events as a backlog, unless they are the history that a source begins with', async () => {
-  const { engine, emit, uplinks } = await startRig();
+  const { engine, emit, contexts } = await startRig();
   const [runner] = await engine.settledRunners();
 
   function isBehindAfterOldEvents(status) {
-    uplinks[0].report(status);
+    contexts[0].report(status);
     for (let count = 0; count < 300; count++)
       emit('noise', crypto.randomUUID(), Date.now() - 60_000);
 
-    uplinks[0].report({ state: 'live', catchingUp: false });
+    contexts[0].report({ state: 'live', catchingUp: false });
     runner.publishLinkStats();
     return engine.board.links.get('graymatter').behind;
   }
@@ -72,13 +72,13 @@ it('counts old events as a backlog, unless they are the history that a source be
 
 describe('tabs', () => {
   it('share one connection, and one of them raises each notice', async () => {
-    const { engine, emit, uplinks } = await startRig();
+    const { engine, emit, contexts } = await startRig();
     const tabs = [openTab(engine), openTab(engine), openTab(engine)];
 
     emit('asked', 'a');
 
     for (const { shows } of tabs) await shows('live').toEqual({ a: 'pending' });
-    expect(uplinks).toHaveLength(1);
+    expect(contexts).toHaveLength(1);
     expect(tabs.map(({ tab }) => tab.claimNotice('a'))).toEqual([true, false, false]);
   });
 
@@ -138,14 +138,14 @@ describe('a reload', () => {
     first.emit('asked', 'a', 1000);
     first.emit('asked', 'b', 2000);
     first.emit('decided', 'b', 3000);
-    first.uplinks[0].gap({ from: 1, to: 2, reason: 'Cut.' });
+    first.contexts[0].gap({ from: 1, to: 2, reason: 'Cut.' });
     await first.engine.close();
 
     const second = await startRig({ chunks: first.chunks });
 
     expect(second.states()).toEqual({ a: 'pending', b: 'approved' });
     expect(second.engine.board.links.get('graymatter')?.gaps).toHaveLength(1);
-    expect(second.uplinks[0].restoredUntil).toBe(3000);
+    expect(second.contexts[0].restoredUntil).toBe(3000);
   });
 
   it('shows nothing of another backend, console or person', async () => {
@@ -186,15 +186,15 @@ describe('a reload', () => {
 
 describe('signing in', () => {
   it('keeps the request that was seen before, and changes nothing when refused', async () => {
-    const { engine, emit, states, uplinks } = await startRig();
+    const { engine, emit, states, contexts } = await startRig();
     const { tab } = openTab(engine);
     emit('asked', 'a');
 
     expect(await tab.signIn('graymatter', 'owner', 'wrong')).toMatchObject({ ok: false });
-    expect(uplinks).toHaveLength(1);
+    expect(contexts).toHaveLength(1);
 
     await tab.signIn('graymatter', 'owner', 'right');
-    expect(uplinks.at(-1)?.credential).toEqual(credentialOf('owner'));
+    expect(contexts.at(-1)?.credential).toEqual(credentialOf('owner'));
     expect(states()).toEqual({ a: 'pending' });
   });
 

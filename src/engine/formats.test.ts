@@ -6,9 +6,8 @@ import { isFinished } from '../model/task.ts';
 import { testConfig } from '../model/testing/harness.ts';
 import { Engine } from './engine.ts';
 import storedChunks from './samples/browser-journal-v1.json' with { type: 'json' };
-import { SOURCES } from './sources.ts';
 import { ChunkStore } from './storage/chunks.ts';
-import { person, queen, until, worker } from './testing/deck.ts';
+import { OFFLINE, person, queen, until, worker } from './testing/deck.ts';
 import { credentialOf } from './testing/rig.ts';
 import { exportRecording, openJournal, openRecording } from './travel.ts';
 
@@ -52,12 +51,7 @@ async function engineOn(chunks, config = SAMPLE_CONFIG) {
       credentials,
       retentionHours: 24,
     },
-    {
-      sources: SOURCES,
-      chunks: new ChunkStore(name),
-      fetch: () => Promise.reject(new TypeError('offline')),
-      openSocket: () => ({ readyState: 0, addEventListener() {}, close() {} }),
-    },
+    { ...OFFLINE, chunks: new ChunkStore(name) },
   );
 
   onTestFinished(() => engine.close());

@@ -4,7 +4,7 @@ import { shownPresence } from '../model/agent.ts';
 import { LagMeter } from './lagMeter.ts';
 import { LinkRecord } from './linkRecord.ts';
 
-describe("a link's tallies", () => {
+describe("a link's lists of refusals and gaps", () => {
   it('stay bounded without losing a refusal or uncovering a gap', () => {
     const record = new LinkRecord('swarmd', 'Daemon', 0);
 

@@ -7,7 +7,7 @@ import { Replay } from './replay.ts';
 import { materialOf } from './replayPlayer.ts';
 import { SOURCES } from './sources.ts';
 import { journalName } from './storage/maintenance.ts';
-import { askOnRelay, picture, startDeck } from './testing/deck.ts';
+import { askOnRelay, OFFLINE, picture, startDeck } from './testing/deck.ts';
 import { config, END, entriesOf, story } from './testing/randomStories.ts';
 import { freshStore } from './testing/rig.ts';
 import { openJournal } from './travel.ts';
@@ -27,15 +27,7 @@ async function offlineEngineOn(entries) {
     }),
   );
 
-  return new Engine(
-    { ...network, credentials: {}, retentionHours: 24 },
-    {
-      chunks,
-      sources: SOURCES,
-      fetch: () => Promise.reject(new TypeError('offline')),
-      openSocket: () => ({ readyState: 0, addEventListener() {}, close() {} }),
-    },
-  );
+  return new Engine({ ...network, credentials: {}, retentionHours: 24 }, { ...OFFLINE, chunks });
 }
 
 describe('the snapshot with which time travel opens', () => {

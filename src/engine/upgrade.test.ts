@@ -3,8 +3,8 @@ import { openDB } from 'idb';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { testConfig } from '../model/testing/harness.ts';
 import { Engine } from './engine.ts';
-import { SOURCES } from './sources.ts';
 import { ChunkStore } from './storage/chunks.ts';
+import { OFFLINE } from './testing/deck.ts';
 import { openTab } from './testing/rig.ts';
 
 /** The IndexedDB of a Chromium profile in which the first release was used, and what it showed. */
@@ -26,8 +26,6 @@ async function openProfile() {
   for (const chunk of profile.chunks) await database.put('chunks', chunk);
 
   const config = testConfig({ ...profile.config, now: profile.at });
-  const offline = () => Promise.reject(new Error('offline'));
-  const socket = { readyState: 0, addEventListener() {}, send() {}, close() {} };
   const engine = new Engine(
     {
       config,
@@ -35,7 +33,7 @@ async function openProfile() {
       credentials: profile.credentials,
       retentionHours: 24,
     },
-    { chunks, sources: SOURCES, fetch: offline, openSocket: () => socket },
+    { ...OFFLINE, chunks },
   );
   onTestFinished(() => engine.close());
 

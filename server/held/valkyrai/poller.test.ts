@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startGrayMatter } from '../../../mock-server/index.ts';
 import { testConfig } from '../../../src/model/testing/harness.ts';
-import { busStore } from '../../decisions/testing/busStore.ts';
+import { busStoreForTest } from '../../decisions/testing/busStore.ts';
 import { until } from '../../testing/requests.ts';
 import { keep } from '../../testing/scratch.ts';
 import { ApprovalClient } from './client.ts';
@@ -9,7 +9,7 @@ import { ApprovalPoller } from './poller.ts';
 
 it('keeps a slow server’s older reading from replacing another server’s newer one', async () => {
   const bus = await keep(startGrayMatter());
-  const { store, all } = await busStore();
+  const { store, all } = await busStoreForTest();
   const config = testConfig({ graymatter: {} });
   const { id } = bus.approvals.open({ instruction: 'the first' });
 

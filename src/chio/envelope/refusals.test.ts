@@ -402,7 +402,7 @@ describe('a file that was saved again', () => {
     expect(explain(refusal).meaning).toContain('route-test.json was saved again');
   });
 
-  it('gets no such excuse when a value changed as well', async () => {
+  it('is not said to be saved again when a value changed as well', async () => {
     const refusal = await refusalAfter((text) =>
       text.replaceAll('\n', '\r\n').replace('mcp', 'a2a'),
     );

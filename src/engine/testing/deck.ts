@@ -103,6 +103,13 @@ export async function openConsole({ onTestFinished }, server, earlier = {}) {
   };
 }
 
+/** What an engine needs to run the real sources and reach no backend. */
+export const OFFLINE = {
+  sources: SOURCES,
+  fetch: () => Promise.reject(new TypeError('offline')),
+  openSocket: () => ({ readyState: 0, addEventListener() {}, close() {} }),
+};
+
 /** Three stand-ins, our server, and one console that is current on them all. */
 export async function startDeck(test, settings = {}) {
   const backends = await startBackends(test);

@@ -34,7 +34,7 @@ export async function startRig({
   credentials = {},
   baseUrl = 'http://127.0.0.1:1/',
 }: RigOptions = {}) {
-  const uplinks: SourceContext<Input, unknown>[] = [];
+  const contexts: SourceContext<Input, unknown>[] = [];
   const act = vi.fn(async () => ({ ok: true as const }));
   const wake = vi.fn();
 
@@ -56,7 +56,7 @@ export async function startRig({
       mustKeep: (input: Input) => input.kind !== 'noise',
     }),
     connect(context) {
-      uplinks.push(context);
+      contexts.push(context);
       context.report({ state: 'live' });
       return { act, wake, close() {} };
     },
@@ -91,15 +91,15 @@ export async function startRig({
   );
 
   onTestFinished(() => engine.close());
-  await expect.poll(() => uplinks.length, { interval: 2 }).toBe(1);
+  await expect.poll(() => contexts.length, { interval: 2 }).toBe(1);
 
   return {
     engine,
     chunks,
     act,
     wake,
-    uplinks,
-    emit: (kind: Input['kind'], id: string, at?: number) => uplinks.at(-1)?.emit({ kind, id }, at),
+    contexts,
+    emit: (kind: Input['kind'], id: string, at?: number) => contexts.at(-1)?.emit({ kind, id }, at),
     states: () => statesOf(engine.board.decisions.all()),
   };
 }

@@ -62,7 +62,7 @@ describe('under a flood', () => {
     expect(total(({ steps, omittedSteps }) => steps.length + omittedSteps)).toBe(count);
   });
 
-  it('old settled decisions go, but not one that is open or whose alarm is unheard', () => {
+  it('old settled decisions go, but not one that is open or whose alarm is unacknowledged', () => {
     const bus = reducing({ live: true });
     const [open, defied, settled] = ['open', 'defied', 'settled'].map((correlationId) =>
       deploy(-200, { correlationId }),

@@ -20,12 +20,17 @@ it.each([
   ['76127', 'The sum is 76 127', true],
   ['76127', 'The sum is 76\u202f127, I think', true],
   ['76,127', 'The sum is 176,127', false],
+  ['76127', '176,127', false],
+  ['76127', '76,127.5', false],
+  ['76127', 'Total: 76,127.', true],
+  [' 76,127 ', '76127', true],
   ['127', 'The sum is 76 127', false],
   ['1234.5', 'It is 1,234.5', true],
   ['13 km', 'It is 113 km', false],
   ['13 km', 'It is 13  KM', true],
   ['1.2', 'Use 1.2.0', false],
   ['Reykjavik', 'Host it in reykjavik.', true],
+  ['many small minds', 'It reads:\nMany  SMALL\nminds', true],
 ])('judges the known answer %s against “%s” as %s', (known, text, expected) => {
   expect(containsAnswer(text, known)).toBe(expected);
 });

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { containsAnswer } from './answer.ts';
 import { SubtaskIndex } from './subtaskIndex.ts';
 import { isSame, plannedSubtasks, subtasksOf } from './subtasks.ts';
 
@@ -67,17 +66,5 @@ describe('the subtask index', () => {
       }),
       { seed: 6, numRuns: 1000 },
     );
-  });
-});
-
-describe('looking for the known answer', () => {
-  it.each([
-    ['Total: 76,127.', '76127', true],
-    ['76127', ' 76,127 ', true],
-    ['176,127', '76127', false],
-    ['76,127.5', '76127', false],
-    ['It reads:\nMany  SMALL\nminds', 'many small minds', true],
-  ])('in %j, %j gives %s', (text, answer, expected) => {
-    expect(containsAnswer(text, answer)).toBe(expected);
   });
 });

@@ -74,7 +74,7 @@ describe('an answer on the bus', () => {
     await deck.shows(id, { alarm: null, ...delivery('completed') });
   });
 
-  it('from someone not signed in bears their typed name, no roles and no leave for production', async () => {
+  it('from someone not signed in bears their typed name, no roles and no permission for production', async () => {
     const { deck, id, sent } = await asked({}, { account: null });
     await deck.answer(id, { name: ' on-call ' });
 

@@ -46,7 +46,7 @@ describe('a card', () => {
     expect(exhibits).toMatchObject([{ kind: 'command', text: 'rm -rf /' }]);
   });
 
-  it('shows every field that an approval vouches for, wherever the sender put it', () => {
+  it('shows every field that an approval covers, wherever the sender put it', () => {
     const request = deploy(0, {
       workspace: { environment: 'qa', commit: 'other-commit', cluster: 'eu-live' },
       capability: { name: 'deploy.qa', scope: 'all-regions' },
@@ -196,7 +196,12 @@ describe('an approval from elsewhere', () => {
   it.each([
     ['an agent', { source: agent('bystander') }, {}, /only a person/],
     ['no role', { security: { productionAllowed: true } }, {}, /lacks ROLE_ADMIN/],
-    ['no leave for production', { security: { rbac: ['ROLE_ADMIN'] } }, {}, /not allow production/],
+    [
+      'no permission for production',
+      { security: { rbac: ['ROLE_ADMIN'] } },
+      {},
+      /not allow production/,
+    ],
     ['no release owner', {}, { releaseOwners: ['chief'] }, /release owner/],
     ['an owner’s name in another case', {}, { releaseOwners: ['OWNER'] }, /release owner/],
   ])('with %s does not count, and the card says why', (_, more, guardrails, why) => {
@@ -338,7 +343,7 @@ describe('an alarm', () => {
     expect(decisionAfter(messages).alarm).toBeNull();
   });
 
-  it('stays acknowledged while the work goes on, and sounds again for a new wrong', () => {
+  it('stays acknowledged while the work goes on, and sounds again for a new breach', () => {
     const bus = reducing();
     bus.feed(live, started(1));
 
