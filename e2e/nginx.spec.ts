@@ -48,7 +48,14 @@ test('behind TLS and under a sub-path, a deep link opens with the key and stays 
 
   await expect(page.locator(`[data-decision="${correlationId}"]`).first()).toBeVisible();
   await expect(page.locator(`[data-decision="${id}"]`).first()).toBeVisible();
-  expect(readFileSync(join(nginx.folder, 'swarmdeck.log'), 'utf8')).not.toContain(deck.key);
+
+  await deck.restart(async () => {
+    expect((await page.goto(`${publicUrl}?key=${deck.key}`))?.status()).toBe(502);
+  });
+
+  for (const log of ['swarmdeck.log', 'swarmdeck-error.log']) {
+    expect(readFileSync(join(nginx.folder, log), 'utf8')).not.toContain(deck.key);
+  }
 });
 
 const statically = test.extend({
