@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { isOurCommand } from './handlers.ts';
 
 export const HOW_TO_TRUST =
-  'Start codex, enter /hooks, and trust them. Until then Codex skips them without a word.';
+  'Start codex, and trust them when it asks or under /hooks. Until then Codex skips them.';
 
 /** `unlisted`: Codex does not read the file. `unknown`: Codex could not be asked. */
 export type Trust = 'trusted' | 'untrusted' | 'unlisted' | 'unknown';
