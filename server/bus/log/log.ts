@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError } from '../../apiError.ts';
 import type { Write } from '../../db/database.ts';
 import type { RequestStore } from '../../decisions/store.ts';
-import type { Incoming } from './entry.ts';
+import { eventIn, type Incoming } from './entry.ts';
 import { eraseEventsOf } from './erase.ts';
 import { type Added, findLog, findOrCreateLog, insertEntries, type LogState } from './insert.ts';
 import { LogReader } from './reader.ts';
@@ -19,8 +19,11 @@ interface Waiting {
   reject(error: unknown): void;
 }
 
-/** Sizes are in characters of the frames. One commit takes no more, unless a single call has more. */
-const MAX_GROUP = { entries: 1000, size: 4 * 2 ** 20 };
+/**
+ * Sizes are in characters of the frames. One commit takes no more, unless a single call has more.
+ * A request takes a dozen statements of its own, and votes wait for the commit.
+ */
+const MAX_GROUP = { entries: 1000, requests: 25, size: 4 * 2 ** 20 };
 const MAX_WAITING_SIZE = 32 * 2 ** 20;
 
 /**
@@ -132,13 +135,15 @@ export class EventLog {
   }
 
   #nextGroup(): Waiting[] {
-    let [calls, entries, size] = [0, 0, 0];
+    let [calls, entries, requests, size] = [0, 0, 0, 0];
 
     for (const waiting of this.#waiting) {
       if (entries >= MAX_GROUP.entries || size >= MAX_GROUP.size) break;
+      if (requests >= MAX_GROUP.requests) break;
 
       calls += 1;
       entries += waiting.entries.length;
+      requests += waiting.entries.filter((entry) => eventIn(entry)?.request?.ask).length;
       size += waiting.size;
     }
 
