@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { JsonLog } from '../server/ops/jsonLog.ts';
 import { readConfigFile } from '../server/settings/configFile.ts';
 import { resolveOptions } from '../server/settings/options.ts';
@@ -8,6 +9,9 @@ export async function runServe(args: string[]): Promise<never> {
   const { flags, configFile } = parseFlags(args);
   const file = configFile === undefined ? {} : await readConfigFile(configFile);
   const options = resolveOptions(flags, file, process.env);
+
+  // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
 
   // Not `once`: under npm a Ctrl-C arrives twice, and the second must not cut the stop short.
   const stopped = new Promise((resolve) => {
