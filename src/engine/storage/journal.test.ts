@@ -42,6 +42,20 @@ describe('the journal', () => {
     expect(journal.status().problem).toContain('deleted the stored journal');
   });
 
+  it('writes a steady stream only a few times over', async () => {
+    const store = freshStore();
+    const journal = new Journal(store, 'j', isRequest);
+    const write = vi.spyOn(store, 'write');
+
+    for (let from = 0; from < 500; from += 25) {
+      fill(journal, from, from + 25, 'x'.repeat(900));
+      await journal.save();
+    }
+
+    const written = write.mock.calls.flat(2).reduce((sum, { text }) => sum + text.length, 0);
+    expect(written).toBeLessThan(3 * journal.status().characters);
+  });
+
   it('gives back what it was given, once and in order, however often it is saved', async () => {
     const store = freshStore();
     const journal = new Journal(store, 'j', isRequest);

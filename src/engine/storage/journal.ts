@@ -24,6 +24,9 @@ import {
 const CHUNK_ENTRIES = 500;
 const CHUNK_CHARACTERS = 500_000;
 
+/** A chunk is written whole each time, so one that is stored at this size takes no more. */
+const MAX_REWRITTEN_CHARACTERS = 50_000;
+
 /** Retention drops whole chunks, so a quiet source must not stretch one over days. */
 const CHUNK_SPAN_MS = 1_800_000;
 
@@ -336,6 +339,7 @@ export class Journal {
   }
 }
 
-function isFull({ info }: OpenChunk): boolean {
-  return info.entries >= CHUNK_ENTRIES || info.characters >= CHUNK_CHARACTERS;
+function isFull({ info, id }: OpenChunk): boolean {
+  const limit = id === undefined ? CHUNK_CHARACTERS : MAX_REWRITTEN_CHARACTERS;
+  return info.entries >= CHUNK_ENTRIES || info.characters >= limit;
 }
