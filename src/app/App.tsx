@@ -1,10 +1,11 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { DemoBanner } from '../features/connect/index.ts';
 import { TravelBarIfOpen } from '../features/travel/index.ts';
 import { useConfig } from '../store/config.ts';
 import { useOverlay } from '../store/overlays.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { lazy, Suspense } from '../ui/lazy.tsx';
 import { AlarmBanner } from './attention/AlarmBanner.tsx';
 import { Attention } from './attention/Attention.tsx';
 import { CurrentView } from './CurrentView.tsx';

@@ -1,7 +1,8 @@
-import { type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useViewMode } from '../store/travel.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { Suspense } from '../ui/lazy.tsx';
 import { Empty, Loading } from '../ui/states.tsx';
 import type { View } from './views.ts';
 

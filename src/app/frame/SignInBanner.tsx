@@ -1,7 +1,8 @@
-import { type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { SignInForm } from '../../features/settings/index.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { Bracket } from '../../ui/Bracket.tsx';
+import { Suspense } from '../../ui/lazy.tsx';
 import { Status } from '../../ui/Status.tsx';
 
 /** Asks for a sign-in, but only once a backend has refused us. */

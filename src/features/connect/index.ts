@@ -1,3 +1,3 @@
-import { lazy } from 'react';
+import { lazy } from '../../ui/lazy.tsx';
 
 export const DemoBanner = lazy(() => import('./DemoBanner.tsx'));

@@ -1,10 +1,11 @@
-import { type ReactNode, Suspense, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useReadOnly } from '../../store/config.ts';
 import { getConfig } from '../../store/connection.ts';
 import { useLoaded, useRows } from '../../store/rows.ts';
 import { useSettings } from '../../store/settings.ts';
 import { useViewMode } from '../../store/travel.ts';
 import { formatCount } from '../../ui/format.ts';
+import { Suspense } from '../../ui/lazy.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { Revealed } from '../../ui/Verbatim.tsx';

@@ -1,4 +1,4 @@
-import { lazy } from 'react';
+import { lazy } from '../../ui/lazy.tsx';
 
 export { RecentlyDecided } from './history/RecentlyDecided.tsx';
 export { canChime, chime } from './notifying/chime.ts';

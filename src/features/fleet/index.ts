@@ -1,4 +1,4 @@
-import { lazy } from 'react';
+import { lazy } from '../../ui/lazy.tsx';
 
 export { FleetSummary } from './FleetSummary.tsx';
 export { PRESENCES, PresenceStatus } from './states.tsx';

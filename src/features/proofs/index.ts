@@ -1,5 +1,5 @@
-import { lazy } from 'react';
 import type { Answer, Decision, ProofEvidence } from '../../model/decision.ts';
+import { lazy } from '../../ui/lazy.tsx';
 import { takeDrop } from './open/takeDrop.ts';
 
 export const ProofsView = lazy(async () => ({

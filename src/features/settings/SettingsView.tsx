@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { useConfig } from '../../store/config.ts';
 import { useLiveRows } from '../../store/rows.ts';
 import { changeSettings, useSettings } from '../../store/settings.ts';
 import { Check } from '../../ui/fields.tsx';
+import { lazy, Suspense } from '../../ui/lazy.tsx';
 import { Section } from '../../ui/Section.tsx';
 import { Caution } from '../../ui/states.tsx';
 import { NotificationSettings } from '../decisions/index.ts';

@@ -1,4 +1,4 @@
-import { lazy } from 'react';
+import { lazy } from '../../ui/lazy.tsx';
 
 export const SignInScreen = lazy(() => import('./SignInScreen.tsx'));
 

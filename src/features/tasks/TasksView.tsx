@@ -1,6 +1,7 @@
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useEffect, useMemo } from 'react';
 import { Link, useLocation } from 'wouter';
 import { formatCount, plural } from '../../ui/format.ts';
+import { preloadGraph } from '../../ui/graph/index.ts';
 import { Section } from '../../ui/Section.tsx';
 import { Split } from '../../ui/Split.tsx';
 import { Empty } from '../../ui/states.tsx';
@@ -53,6 +54,11 @@ function Tasks({ selectedKey }: { selectedKey: string | null }): ReactNode {
     : query.statuses;
 
   const only = params.get('show');
+
+  // The graph's code and its worker can load while the tasks are on their way.
+  useEffect(() => {
+    if (!phone && only !== 'board') preloadGraph();
+  }, [phone, only]);
 
   const graph = only !== 'board' && (
     <TaskGraph

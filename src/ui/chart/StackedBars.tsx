@@ -1,5 +1,6 @@
 import clsx from 'clsx';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
+import { lazy, Suspense } from '../lazy.tsx';
 import { FILL_COLOUR } from '../tone.ts';
 import { type ChartSeries, colourOf } from './series.ts';
 

@@ -1,6 +1,7 @@
-import { lazy, type ReactElement, Suspense, useCallback, useRef, useState } from 'react';
+import { type ReactElement, useCallback, useRef, useState } from 'react';
 import { ErrorBoundary } from '../ErrorBoundary.tsx';
 import { formatCount, plural } from '../format.ts';
+import { lazy, Suspense } from '../lazy.tsx';
 import { Loading } from '../states.tsx';
 import { useIsPhone } from '../useMedia.ts';
 import { GraphList } from './GraphList.tsx';

@@ -1,4 +1,4 @@
-/** Fetches the canvas and starts the layout worker, for a view that must go on working offline. */
+/** Fetches the canvas and starts the layout worker, ahead of need or of going offline. */
 export function preloadGraph(): void {
   // A failure shows when a graph is drawn, which is where it matters.
   load().catch(() => {});

@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { isClipped } from '../../../decisions/omissions.ts';
 import { isRestricted, policyOfDecision } from '../../../decisions/policy.ts';
@@ -6,6 +6,7 @@ import type { Decision } from '../../../model/decision.ts';
 import { useConfig } from '../../../store/config.ts';
 import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Check, TextArea, TextField } from '../../../ui/fields.tsx';
+import { Suspense } from '../../../ui/lazy.tsx';
 import { withQuery } from '../../../ui/url.ts';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { SecretWarning } from '../../threads/index.ts';

@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Decision } from '../../../model/decision.ts';
 import { taskRoute } from '../../../model/task.ts';
 import { Explained } from '../../../ui/Explained.tsx';
+import { lazy, Suspense } from '../../../ui/lazy.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';
 import { PassedChecks } from '../request/Checks.tsx';

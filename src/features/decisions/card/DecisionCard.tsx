@@ -1,11 +1,12 @@
 import clsx from 'clsx';
-import { memo, type ReactNode, Suspense, useEffect, useId, useRef, useState } from 'react';
+import { memo, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { type Decision, hasAlarm, type ProofEvidence } from '../../../model/decision.ts';
 import { keepsDeploys, useReadOnly } from '../../../store/config.ts';
 import { drafts } from '../../../store/drafts.ts';
 import { useViewMode } from '../../../store/travel.ts';
 import { bracket } from '../../../ui/Bracket.tsx';
 import { Button } from '../../../ui/Button.tsx';
+import { Suspense } from '../../../ui/lazy.tsx';
 import { toneOf } from '../../../ui/Status.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { Tag } from '../../../ui/Tag.tsx';

@@ -1,6 +1,7 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import type { Exhibit } from '../../../model/decision.ts';
 import { lineEndWarning } from '../../../ui/blankSpace.ts';
+import { lazy, Suspense } from '../../../ui/lazy.tsx';
 import { Caution } from '../../../ui/states.tsx';
 import { Revealed, Verbatim } from '../../../ui/Verbatim.tsx';
 import { ChangeList } from './ChangeList.tsx';

@@ -1,6 +1,7 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { TREND_DAYS } from '../../../decisions/trends.ts';
 import { Button } from '../../../ui/Button.tsx';
+import { lazy, Suspense } from '../../../ui/lazy.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Loading } from '../../../ui/states.tsx';
 import { changeQueryString, useQueryString } from '../../../ui/url.ts';

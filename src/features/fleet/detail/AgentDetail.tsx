@@ -1,10 +1,11 @@
-import { type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type Agent, shownPresence } from '../../../model/agent.ts';
 import { useLink, useLoaded, useRow } from '../../../store/rows.ts';
 import { Bracket } from '../../../ui/Bracket.tsx';
 import { pill } from '../../../ui/Button.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
+import { Suspense } from '../../../ui/lazy.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Caution, Empty, Loading } from '../../../ui/states.tsx';
 import { Revealed } from '../../../ui/Verbatim.tsx';

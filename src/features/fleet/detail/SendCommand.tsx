@@ -1,4 +1,4 @@
-import { type ReactNode, type SubmitEvent, Suspense, useId, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useId, useState } from 'react';
 import { Link } from 'wouter';
 import type { CommandDraft } from '../../../model/action.ts';
 import type { Agent } from '../../../model/agent.ts';
@@ -12,6 +12,7 @@ import { changeSettings, useSettings } from '../../../store/settings.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { Options, TextArea, TextField } from '../../../ui/fields.tsx';
+import { Suspense } from '../../../ui/lazy.tsx';
 import { Problem } from '../../../ui/states.tsx';
 import { FollowedCommand } from '../../tasks/index.ts';
 

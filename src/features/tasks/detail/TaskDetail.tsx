@@ -1,4 +1,4 @@
-import { type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { agentRoute } from '../../../model/agent.ts';
 import type { Party } from '../../../model/item.ts';
@@ -7,6 +7,7 @@ import { useLink, useLoaded, useRow } from '../../../store/rows.ts';
 import { pill } from '../../../ui/Button.tsx';
 import { Facts } from '../../../ui/Facts.tsx';
 import { formatDateTime } from '../../../ui/format.ts';
+import { Suspense } from '../../../ui/lazy.tsx';
 import { Section } from '../../../ui/Section.tsx';
 import { Status } from '../../../ui/Status.tsx';
 import { Empty, Loading } from '../../../ui/states.tsx';
