@@ -19,6 +19,7 @@ const STORED_WITHIN_MS = 1000;
 
 const ANY_HELD = '[data-total] [data-activity]';
 const ALL_HELD = `[data-total="${EVENTS}"] [data-activity]`;
+const LIVE = '[data-link][data-state="live"]';
 
 /** Some match most events, some few, and some only deep in a payload. Each differs from the last. */
 const SEARCHES = ['storefront', 'module 4711', 'heartbeat', 'no-such-word', 'TEST.RUN worker-7'];
@@ -40,7 +41,7 @@ export const history: Measurement = () =>
 
     const figures: Figure[] = [
       ...jumps,
-      { name: 'Reload with one event, for comparison', value: emptyMs, unit: 'ms' },
+      { name: 'Reload with one event, until live', value: emptyMs, unit: 'ms' },
       ...(await reload(rig, opening)),
       ...(await search(rig)),
       ...(await reloadUnderLoad(rig)),
@@ -75,6 +76,9 @@ async function travel({ page }: Rig): Promise<[openingMs: number, jumps: Figure[
   await jumpTo(end);
   await page.locator(ALL_HELD).first().waitFor();
 
+  await page.getByRole('button', { name: 'Return to live' }).click();
+  await page.locator(`body:not(:has([data-travel])) ${ALL_HELD}`).first().waitFor();
+
   return [
     opening,
     [
@@ -96,7 +100,7 @@ async function reloadEmpty(rig: Rig): Promise<number> {
   await leave(rig);
 
   await rig.page.goto(new URL('activity', rig.url).href, { waitUntil: 'commit' });
-  return rig.page.evaluate((selector) => probes.shown(selector), ANY_HELD);
+  return rig.page.evaluate((selector) => probes.shown(selector), LIVE);
 }
 
 async function reload(rig: Rig, openingMs: number): Promise<Figure[]> {
@@ -108,15 +112,14 @@ async function reload(rig: Rig, openingMs: number): Promise<Figure[]> {
 
   await page.goto(new URL('activity', url).href, { waitUntil: 'commit' });
   const ms = await page.evaluate((selector) => probes.shown(selector), ALL_HELD);
+  const liveMs = await page.evaluate((selector) => probes.shown(selector), LIVE);
 
   return [
     { name: 'Floor: reading the journal and JSON.parse', value: floor.ms, unit: 'ms' },
-    {
-      name: 'Reload, until all is held and the newest rows show',
-      value: ms,
-      unit: 'ms',
-    },
-    { name: 'Reload over the floor', value: ms / floor.ms, unit: '×', atMost: 1 },
+    { name: 'Reload, until the screen is back', value: ms, unit: 'ms' },
+    { name: 'That over the floor', value: ms / floor.ms, unit: '×', atMost: 1 },
+    { name: 'Reload, until all is replayed and live', value: liveMs, unit: 'ms' },
+    { name: 'That too over the floor', value: liveMs / floor.ms, unit: '×', atMost: 1 },
     { name: 'Opening time travel', value: openingMs, unit: 'ms' },
     {
       name: 'Opening time travel over the floor',

@@ -239,6 +239,7 @@ describe('a change of person', () => {
     const write = chunks.write.bind(chunks);
     let signingOut = Promise.resolve();
 
+    await engine.settledRunners();
     vi.spyOn(chunks, 'write').mockImplementationOnce((draft) => {
       signingOut = tab.signOut('graymatter');
       return write(draft);

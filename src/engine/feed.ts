@@ -2,14 +2,19 @@ import type { ActivityQuery } from '../model/activity.ts';
 import type { Rows, TableName, Tables } from '../model/board.ts';
 import { Search } from './activity/search.ts';
 import type { EngineBoard } from './board.ts';
+import { Pacer } from './pacer.ts';
 import type { Patch, Patches, Update } from './protocol.ts';
 
 /** Past this many changes beyond its size, a table is cheaper to send whole. */
 const SPARE_CHANGES = 1000;
 
+const PACED_EVERY_MS = 250;
+
 interface TableWatch {
   /** Null when the whole table must be sent. */
   changed: Set<string> | null;
+  isPaced: boolean;
+  isDue: boolean;
   unsubscribe: () => void;
 }
 
@@ -40,31 +45,23 @@ export class Feed {
 
   /** Moves every watch to another board. */
   show(board: EngineBoard): void {
-    const tables = [...this.#tables.keys()];
+    const tables = [...this.#tables];
     const queries = [...this.#queries];
 
     this.close();
     this.#board = board;
 
-    for (const name of tables) this.watch(name);
+    for (const [name, { isPaced }] of tables) this.watch(name, isPaced);
     for (const [id, { query }] of queries) this.query(id, query);
   }
 
-  watch(name: TableName): void {
-    this.unwatch(name);
+  /** Starts to send a table, or changes its pace. One that is paced goes four times a second. */
+  watch(name: TableName, isPaced: boolean): void {
+    const watch = this.#tables.get(name) ?? this.#follow(name);
 
-    const table = this.#board[name];
-    const watch: TableWatch = {
-      changed: null,
-      unsubscribe: table.subscribe((key) => {
-        const size = watch.changed?.add(key).size ?? 0;
-        if (size > table.size + SPARE_CHANGES) watch.changed = null;
-        this.#onChange();
-      }),
-    };
-
+    watch.isPaced = isPaced;
     this.#tables.set(name, watch);
-    this.#onChange();
+    this.#announce(watch);
   }
 
   unwatch(name: TableName): void {
@@ -106,18 +103,22 @@ export class Feed {
     return watch !== undefined && watch.changed?.size !== 0;
   }
 
-  /** What has changed since the last call, or null if nothing has. */
-  take(now: number): Update | null {
+  /**
+   * What has changed since the last call, or null if nothing has. Until the journals are restored
+   * that is only the links: an empty table would pass for the truth.
+   */
+  take(now: number, isRestored: boolean): Update | null {
     const update: Update = { tables: {}, windows: new Map() };
 
     for (const [name, watch] of this.#tables) {
-      if (watch.changed?.size === 0) continue;
+      if (!watch.isDue || watch.changed?.size === 0 || !(isRestored || name === 'links')) continue;
 
       addPatch(update.tables, this.#board, name, watch.changed);
       watch.changed = new Set();
+      watch.isDue = !watch.isPaced;
     }
 
-    for (const [id, watch] of this.#queries) {
+    for (const [id, watch] of isRestored ? this.#queries : []) {
       if (watch.changed) update.windows.set(id, watch.search.window(watch.query, now));
       watch.changed = false;
     }
@@ -128,6 +129,31 @@ export class Feed {
   close(): void {
     for (const name of this.#tables.keys()) this.unwatch(name);
     for (const id of this.#queries.keys()) this.unquery(id);
+  }
+
+  #follow(name: TableName): TableWatch {
+    const table = this.#board[name];
+    const pacer = new Pacer(PACED_EVERY_MS, () => this.#announce(watch));
+
+    const watch: TableWatch = {
+      changed: null,
+      isPaced: false,
+      isDue: true,
+      unsubscribe: table.subscribe((key) => {
+        const size = watch.changed?.add(key).size ?? 0;
+        if (size > table.size + SPARE_CHANGES) watch.changed = null;
+
+        if (watch.isDue) this.#onChange();
+        else pacer.request();
+      }),
+    };
+
+    return watch;
+  }
+
+  #announce(watch: TableWatch): void {
+    watch.isDue = true;
+    this.#onChange();
   }
 
   #search(query: ActivityQuery): ActivityWatch {
@@ -145,7 +171,7 @@ export class Feed {
 }
 
 function addPatch<Name extends TableName>(
-  patches: { [Each in Name]?: Patch<Rows[Each]> } & Patches,
+  patches: Patches<Name>,
   tables: Tables,
   name: Name,
   changed: Set<string> | null,
@@ -162,6 +188,5 @@ function addPatch<Name extends TableName>(
     else patch.removed.push(key);
   }
 
-  const slots: { [Each in Name]?: Patch<Rows[Each]> } = patches;
-  slots[name] = patch;
+  patches[name] = patch;
 }

@@ -26,7 +26,7 @@ export interface Patch<Row> {
   removed: string[];
 }
 
-export type Patches = { [Name in TableName]?: Patch<Rows[Name]> };
+export type Patches<Names extends TableName = TableName> = { [Name in Names]?: Patch<Rows[Name]> };
 
 export interface Update {
   tables: Patches;

@@ -29,6 +29,7 @@ export class Tab {
   #attendedUntil = 0;
   #underWay = 0;
   #statusChanged = true;
+  #isRestored = false;
 
   constructor(engine: Engine, listener: TabListener) {
     this.#engine = engine;
@@ -40,10 +41,15 @@ export class Tab {
     this.#feeds = { live: new Feed(engine.board, changed), past: new Feed(blank, changed) };
     this.#leave = engine.join(this.#handle());
     changed();
+
+    void engine.settledRunners().then(() => {
+      this.#isRestored = true;
+      changed();
+    });
   }
 
-  watch(mode: ViewMode, table: TableName): void {
-    this.#feeds[mode].watch(table);
+  watch(mode: ViewMode, table: TableName, isPaced = false): void {
+    this.#feeds[mode].watch(table, isPaced);
   }
 
   unwatch(mode: ViewMode, table: TableName): void {
@@ -183,7 +189,7 @@ export class Tab {
 
     const deliveries = VIEW_MODES.flatMap((mode) => {
       const now = mode === 'past' && this.#player ? this.#player.at : this.#engine.now();
-      const update = this.#feeds[mode].take(now);
+      const update = this.#feeds[mode].take(now, this.#isRestored);
 
       return update ? [this.#listener.update(mode, update)] : [];
     });

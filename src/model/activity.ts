@@ -69,7 +69,8 @@ export interface ActivityWindow {
   held: number;
   matching: number;
   newer: number;
-  serial: number;
+  /** Absent in a snapshot, which cannot be frozen. */
+  serial?: number;
   /** The time of the oldest event held of each source that was searched. */
   reach: [SourceId, number][];
   histogram: Histogram | null;

@@ -1,7 +1,8 @@
-import { useEffect, useId, useState } from 'react';
+import { useEffect, useEffectEvent, useId, useState } from 'react';
 import type { ActivityQuery, ActivityWindow } from '../model/activity.ts';
 import { engine } from './connection.ts';
 import { mirrors } from './mirror.ts';
+import { shownWindows, snapshotWindows } from './snapshot.ts';
 import { useViewMode } from './travel.ts';
 
 /**
@@ -11,8 +12,8 @@ import { useViewMode } from './travel.ts';
 export function useActivity(query: ActivityQuery): ActivityWindow | null {
   const id = useId();
   const mode = useViewMode();
-  const [window, setWindow] = useState<ActivityWindow | null>(null);
-  const stableQuery = useStable(query);
+  const key = JSON.stringify(query);
+  const [window, setWindow] = useState((mode === 'live' && snapshotWindows.get(key)) || null);
 
   useEffect(() => {
     mirrors[mode].windowListeners.set(id, setWindow);
@@ -23,18 +24,15 @@ export function useActivity(query: ActivityQuery): ActivityWindow | null {
     };
   }, [mode, id]);
 
+  const ask = useEffectEvent(() => void engine().query(mode, id, query));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another query is the reason to run
+  useEffect(() => ask(), [mode, key]);
+
   useEffect(() => {
-    void engine().query(mode, id, stableQuery);
-  }, [mode, id, stableQuery]);
+    if (mode === 'live' && window) shownWindows.set(key, window);
+    return () => void shownWindows.delete(key);
+  }, [mode, key, window]);
 
   return window;
-}
-
-/** The same object for as long as its JSON is the same. */
-function useStable<Value>(value: Value): Value {
-  const [steady, setSteady] = useState(value);
-  if (JSON.stringify(steady) === JSON.stringify(value)) return steady;
-
-  setSteady(value);
-  return value;
 }

@@ -22,25 +22,26 @@ function emptyTable<Row>(): TableState<Row> {
 /** The page's copy of one table. The engine sends it only while something here holds it. */
 export class TableMirror<Row extends Item> {
   readonly store: StoreApi<TableState<Row>> = createStore(emptyTable<Row>);
-  readonly #mode: ViewMode;
+  readonly mode: ViewMode;
   readonly #name: TableName;
   #holders = 0;
+  #unpacedHolders = 0;
   #lingering: ReturnType<typeof setTimeout> | null = null;
 
   constructor(mode: ViewMode, name: TableName) {
-    this.#mode = mode;
+    this.mode = mode;
     this.#name = name;
   }
 
-  hold(): () => void {
+  /** While every holder is paced, the engine need not wake the page for each change. */
+  hold(isPaced = false): () => void {
     if (this.#lingering !== null) clearTimeout(this.#lingering);
-    else if (this.#holders === 0) void engine().watch(this.#mode, this.#name);
 
     this.#lingering = null;
-    this.#holders += 1;
+    this.#count(1, isPaced);
 
     return () => {
-      this.#holders -= 1;
+      this.#count(-1, isPaced);
       if (this.#holders === 0) this.#lingering = setTimeout(() => this.#release(), LINGER_MS);
     };
   }
@@ -59,9 +60,19 @@ export class TableMirror<Row extends Item> {
     this.store.setState({ version: version + 1, loaded: true });
   }
 
+  #count(change: number, isPaced: boolean): void {
+    const wasNeeded = [this.#holders > 0, this.#unpacedHolders > 0].join();
+
+    this.#holders += change;
+    if (!isPaced) this.#unpacedHolders += change;
+
+    if (wasNeeded !== [this.#holders > 0, this.#unpacedHolders > 0].join())
+      void engine().watch(this.mode, this.#name, this.#unpacedHolders === 0);
+  }
+
   #release(): void {
     this.#lingering = null;
-    void engine().unwatch(this.#mode, this.#name);
+    void engine().unwatch(this.mode, this.#name);
     this.store.setState(emptyTable<Row>());
   }
 }

@@ -7,6 +7,9 @@ import type { Link } from '../model/link.ts';
 import { mirrors, type TableMirror } from './mirror.ts';
 import { useViewMode } from './travel.ts';
 
+/** Sorting 10,000 rows costs several frames, so a paced live table that long waits 1.5 s between renders. */
+const WAIT_MS_A_ROW = 0.15;
+
 export interface RowsOptions {
   /**
    * Render at most this often. A long list sorts and counts at this pace, while each of its
@@ -17,7 +20,7 @@ export interface RowsOptions {
 
 /** Every row of a table, in no particular order. The array is new only when something changed. */
 export function useRows<Name extends TableName>(name: Name, options?: RowsOptions): Rows[Name][] {
-  return useSnapshot(useMirror(useViewMode(), name), options?.everyMs ?? 0);
+  return useAllRows(useViewMode(), name, options);
 }
 
 /** As `useRows`, but ignores time travel. */
@@ -25,7 +28,7 @@ export function useLiveRows<Name extends TableName>(
   name: Name,
   options?: RowsOptions,
 ): Rows[Name][] {
-  return useSnapshot(useMirror('live', name), options?.everyMs ?? 0);
+  return useAllRows('live', name, options);
 }
 
 /** One row. Changes to other rows cause no render. */
@@ -33,13 +36,13 @@ export function useRow<Name extends TableName>(
   name: Name,
   key: string | null | undefined,
 ): Rows[Name] | undefined {
-  const { store } = useMirror(useViewMode(), name);
+  const { store } = useMirror(useViewMode(), name, key == null);
   return useStore(store, (table) => (key == null ? undefined : table.rows.get(key)));
 }
 
 /** False until the engine has sent the table: an empty list means nothing before that. */
 export function useLoaded(name: TableName): boolean {
-  const { store } = useMirror<TableName>(useViewMode(), name);
+  const { store } = useMirror<TableName>(useViewMode(), name, true);
   return useSyncExternalStore(store.subscribe, () => store.getState().loaded);
 }
 
@@ -48,27 +51,36 @@ export function useLink(source: SourceId): Link | undefined {
   return useRow('links', source);
 }
 
-function useMirror<Name extends TableName>(mode: ViewMode, name: Name): TableMirror<Rows[Name]> {
+function useMirror<Name extends TableName>(
+  mode: ViewMode,
+  name: Name,
+  isPaced: boolean,
+): TableMirror<Rows[Name]> {
   const mirror = mirrors[mode].tables[name];
-  useEffect(() => mirror.hold(), [mirror]);
+  useEffect(() => mirror.hold(isPaced), [mirror, isPaced]);
 
   return mirror;
 }
 
-function useSnapshot<Row extends Item>(mirror: TableMirror<Row>, everyMs: number): Row[] {
-  const { subscribe, read } = useMemo(() => pacedSnapshots(mirror, everyMs), [mirror, everyMs]);
+function useAllRows<Name extends TableName>(
+  mode: ViewMode,
+  name: Name,
+  { everyMs = 0 }: RowsOptions = {},
+): Rows[Name][] {
+  const mirror = useMirror(mode, name, everyMs > 0);
+  const { subscribe, read } = useMemo(() => pacedRows(mirror, everyMs), [mirror, everyMs]);
   return useSyncExternalStore(subscribe, read);
 }
 
-interface Snapshots<Row> {
+interface PacedRows<Row> {
   subscribe: (notify: () => void) => () => void;
   read: () => Row[];
 }
 
-function pacedSnapshots<Row extends Item>(
-  { store }: TableMirror<Row>,
+function pacedRows<Row extends Item>(
+  { store, mode }: TableMirror<Row>,
   everyMs: number,
-): Snapshots<Row> {
+): PacedRows<Row> {
   let taken = store.getState();
   let takenAt = -Infinity;
   let rows = [...taken.rows.values()];
@@ -87,7 +99,8 @@ function pacedSnapshots<Row extends Item>(
     }
 
     const unsubscribe = store.subscribe(() => {
-      const waitMs = takenAt + everyMs - performance.now();
+      const longerMs = everyMs > 0 && mode === 'live' ? rows.length * WAIT_MS_A_ROW : 0;
+      const waitMs = takenAt + Math.max(everyMs, longerMs) - performance.now();
 
       if (waitMs <= 0) take();
       else timer ??= setTimeout(take, waitMs);

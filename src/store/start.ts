@@ -3,17 +3,19 @@ import { connectEngine, type TabListener } from '../engine/client.ts';
 import type { Config } from '../model/config.ts';
 import { configSchema } from '../sources/config.ts';
 import { setConnection } from './connection.ts';
-import { loadCredentials, saveCredentials } from './credentials.ts';
+import { loadCredentials, saveCredentials, useCredentials } from './credentials.ts';
 import { restoreDrafts } from './drafts.ts';
 import { reportLifecycle } from './lifecycle.ts';
 import { applyUpdate } from './mirror.ts';
 import { useSettings } from './settings.ts';
 import { SignedOut } from './signedIn.ts';
+import { removeSnapshot, showSnapshot, storeSnapshot, takeSnapshot } from './snapshot.ts';
 import { useStorageStatus } from './storage.ts';
 import { noteGeneration, watchForReloadInThePast } from './travel.ts';
 
 /** Reads the configuration and joins the engine. Rejects with a message for a person. */
 export async function startStore(): Promise<void> {
+  const snapshot = takeSnapshot();
   const config = await loadConfig();
 
   const listener: TabListener = {
@@ -26,6 +28,7 @@ export async function startStore(): Promise<void> {
       saveCredentials(config, credentials);
       useStorageStatus.setState(storage);
       noteGeneration(generation);
+      removeSnapshot();
     },
   };
 
@@ -40,6 +43,11 @@ export async function startStore(): Promise<void> {
 
   restoreDrafts();
   setConnection({ engine, config });
+  if (snapshot) showSnapshot(snapshot, setup);
+  addEventListener('pagehide', () =>
+    storeSnapshot({ config, credentials: useCredentials.getState() }),
+  );
+
   reportLifecycle(engine);
   watchForReloadInThePast();
   useSettings.subscribe((settings) => void engine.setRetention(settings.retentionHours));

@@ -29,12 +29,12 @@ function wordFinder(word: string, titles: [string, string][]): (event: Activity)
   const titled = new Set(titles.filter(([, title]) => inText.test(title)).map(([key]) => key));
 
   return (event) =>
+    inJson.test(event.original) ||
     inText.test(event.summary) ||
     inText.test(event.actor.name) ||
     (titled.size > 0 && titled.has(event.actor.agentKey ?? '')) ||
     inText.test(event.type) ||
-    inText.test(event.project ?? '') ||
-    inJson.test(event.original);
+    inText.test(event.project ?? '');
 }
 
 function literally(text: string): RegExp {

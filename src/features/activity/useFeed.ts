@@ -43,7 +43,8 @@ export function useFeed(filter: ActivityFilter): ActivityFeed {
   }, []);
 
   function hold(reason: Hold, on: boolean): void {
-    if (window === null) return;
+    const serial = window?.serial;
+    if (serial === undefined) return;
 
     setFreeze((before) => {
       const current = before?.replayAt === replayAt ? before : null;
@@ -52,9 +53,7 @@ export function useFeed(filter: ActivityFilter): ActivityFeed {
       const others = current?.reasons.filter((each) => each !== reason) ?? [];
       const reasons = on ? [...others, reason] : others;
 
-      return reasons.length > 0
-        ? { serial: current?.serial ?? window.serial, replayAt, reasons }
-        : null;
+      return reasons.length > 0 ? { serial: current?.serial ?? serial, replayAt, reasons } : null;
     });
   }
 

@@ -16,7 +16,7 @@ export default function ThreadEvents(filter: { source: SourceId; thread: string 
   const [frozenAt, setFrozenAt] = useState<number>();
   const events = useActivity({ filter, offset: 0, limit: SHOWN_EVENTS, frozenAt });
 
-  if (events !== null && frozenAt === undefined) setFrozenAt(events.serial);
+  if (events?.serial !== undefined && frozenAt === undefined) setFrozenAt(events.serial);
 
   if (events === null) return <Loading />;
   if (events.matching === 0)

@@ -6,6 +6,7 @@ import { useWaits, type Waits } from '../../related/index.ts';
 import {
   orderByName,
   parseRosterQuery,
+  type RosterDeps,
   type RosterQuery,
   searchRoster,
   selectRoster,
@@ -24,7 +25,7 @@ export interface Roster {
 
 export function useRoster(params: URLSearchParams): Roster {
   const agents = useByName(useRows('agents', { everyMs: SORT_EVERY_MS }));
-  const links = useRows('links');
+  const links = useLinks();
   const waits = useWaits();
 
   const text = params.get('q') ?? '';
@@ -32,14 +33,22 @@ export function useRoster(params: URLSearchParams): Roster {
   const query = useMemo(() => parseRosterQuery(new URLSearchParams(filters)), [filters]);
 
   const listings = useMemo(
-    () =>
-      selectRoster(agents, query, { links: new Map(links.map((link) => [link.key, link])), waits }),
+    () => selectRoster(agents, query, { links, waits }),
     [agents, query, links, waits],
   );
 
   const matching = useMemo(() => searchRoster(listings, text), [listings, text]);
 
   return { agents, query, matching, waits };
+}
+
+/** A link's row changes every second, and what presence depends on hardly ever. */
+function useLinks(): RosterDeps['links'] {
+  const links = useRows('links');
+  const states = links.map(({ key, state, recentGapFrom }) => [key, state, recentGapFrom]).join();
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `states` stands for the links
+  return useMemo(() => new Map(links.map((link) => [link.key, link])), [states]);
 }
 
 function useByName(agents: Agent[]): Agent[] {
