@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium, QUIET_ARGUMENTS } from './scripts/lib/chromium.js';
+import { findChromium, findLightChromium, QUIET_ARGUMENTS } from './scripts/lib/chromium.js';
+
+/** Only the whole browser has notifications. */
+const NOTIFYING = /(decisions-attention|push)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: 'e2e',
@@ -19,6 +22,15 @@ export default defineConfig({
     locale: 'en-GB',
     timezoneId: 'UTC',
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findChromium(), args: QUIET_ARGUMENTS },
+    reducedMotion: 'reduce',
+    launchOptions: { executablePath: findLightChromium(), args: QUIET_ARGUMENTS },
   },
+  projects: [
+    { name: 'light', testIgnore: NOTIFYING },
+    {
+      name: 'whole',
+      testMatch: NOTIFYING,
+      use: { launchOptions: { executablePath: findChromium(), args: QUIET_ARGUMENTS } },
+    },
+  ],
 });

@@ -42,8 +42,6 @@ test('ten tabs hold one connection per source and can all decide, whichever of t
   for (const { id } of asks) {
     const tab = await context.newPage();
 
-    // Ten cards that pulse in each of ten tabs would only cost time.
-    await tab.emulateMedia({ reducedMotion: 'reduce' });
     await tab.goto(deck.at(`decisions/${id}`));
     for (const source of ['graymatter', 'swarmd', 'didactyl']) await expectLink(tab, source);
 

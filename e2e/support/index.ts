@@ -5,7 +5,7 @@ import {
   expect,
   type Page,
 } from '@playwright/test';
-import { findChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
+import { findLightChromium, QUIET_ARGUMENTS } from '../../scripts/lib/chromium.js';
 import {
   startServer,
   type TestServer,
@@ -30,7 +30,7 @@ interface Fixtures {
   openBrowser: (options?: BrowserContextOptions) => Promise<Page>;
   /** Starts the server, and opens a route of it on a plain-HTTP origin, which has no WebCrypto. */
   openInsecure: (route: string, options: TestServerOptions) => Promise<Page>;
-  /** Uncaught errors and breaches of the security policy. A test that expects one empties this. */
+  /** Uncaught errors and breaches of the security policy. */
   pageErrors: string[];
 }
 
@@ -76,7 +76,7 @@ export const test = base.extend<Fixtures>({
       // Any name but localhost makes an origin insecure. This one leads to our own server.
       const args = [...QUIET_ARGUMENTS, `--host-resolver-rules=MAP deck.test 127.0.0.1:${port}`];
       const browser = await keep(
-        playwright.chromium.launch({ executablePath: findChromium(), args }),
+        playwright.chromium.launch({ executablePath: findLightChromium(), args }),
       );
       const page = await browser.newPage();
       collectErrors(page.context(), pageErrors);

@@ -44,10 +44,26 @@ export function findChromium() {
   const chosen = process.env.SWARMDECK_CHROMIUM;
   if (chosen && !existsSync(chosen)) throw new Error(`SWARMDECK_CHROMIUM: no such file: ${chosen}`);
 
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const places = [...NAMES.flatMap(placesOnPath), chromium.executablePath()];
+  return chosen || places.find((path) => existsSync(path));
+}
 
-  return chosen || [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+/**
+ * Chromium without its windows and tabs, if that is on the PATH. A page costs far less there.
+ *
+ * @returns {string | undefined}
+ */
+export function findLightChromium() {
+  const places = process.env.SWARMDECK_CHROMIUM ? [] : placesOnPath('chromium-headless-shell');
+  return places.find((path) => existsSync(path)) ?? findChromium();
+}
+
+/**
+ * @param {string} name
+ * @returns {string[]}
+ */
+function placesOnPath(name) {
+  return process.env.PATH?.split(delimiter).map((folder) => join(folder, name)) ?? [];
 }
 
 /**
@@ -58,7 +74,8 @@ export function findChromium() {
  * @returns {void}
  */
 export function installChromiumIfNeeded() {
-  const apt = 'apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium';
+  const packages = 'chromium chromium-headless-shell';
+  const apt = `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${packages}`;
   const download = 'playwright install --no-shell chromium';
   const ways = process.getuid?.() === 0 ? [apt, download] : [download];
 
