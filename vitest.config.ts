@@ -22,7 +22,7 @@ const ISOLATED = [
   'server/smallHeap.test.ts',
 ];
 
-/** The storage tests, which run again on PostgreSQL. */
+/** The storage tests, which run again on PostgreSQL. A `*.postgres.test.ts` runs only there. */
 const ON_POSTGRES: TestProjectInlineConfiguration = {
   test: {
     ...DEFAULTS,
@@ -50,7 +50,7 @@ export default defineConfig({
           ...DEFAULTS,
           name: 'unit',
           include: ['{src,server,sdk,cli,mock-server,docs}/**/*.test.{ts,tsx}'],
-          exclude: ISOLATED,
+          exclude: [...ISOLATED, '**/*.postgres.test.ts'],
         },
       },
       { test: { ...DEFAULTS, name: 'isolated', include: ISOLATED, isolate: true } },

@@ -5,12 +5,13 @@ import { events, startDaemon, startGrayMatter } from '../mock-server/index.ts';
 import config from '../playwright.config.ts';
 import { ROOT } from '../scripts/lib/run.js';
 import { SECURITY_HEADERS, WORKER_POLICY } from '../server/access/headers.ts';
+import { freePorts } from '../server/testing/ports.ts';
 import { SWARMD_ROUTES } from '../src/sources/swarmd/server.ts';
 import { scratchHome } from './support/command.ts';
 import { cardOf, deny } from './support/decisions.ts';
 import { expect, expectLink, test } from './support/index.ts';
 import { NGINX, SITE_ACCOUNT, startNginx } from './support/nginx.ts';
-import { freePorts, needProgram } from './support/programs.ts';
+import { needProgram } from './support/programs.ts';
 
 needProgram('nginx', NGINX);
 

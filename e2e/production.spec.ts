@@ -4,12 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@stomp/stompjs';
 import { WebSocket } from 'ws';
 import { events } from '../mock-server/index.ts';
+import { freePorts } from '../server/testing/ports.ts';
 import { databaseAt, POSTGRES, startPostgres } from '../server/testing/postgres.ts';
 import { agentAt, ownerAt } from './support/api.ts';
 import { launch, scratchHome } from './support/command.ts';
 import { expect, test } from './support/index.ts';
 import { NGINX, startNginx } from './support/nginx.ts';
-import { freePorts, needProgram } from './support/programs.ts';
+import { needProgram } from './support/programs.ts';
 
 needProgram('PostgreSQL', POSTGRES);
 needProgram('nginx', NGINX);

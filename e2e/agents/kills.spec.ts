@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePorts } from '../../server/testing/ports.ts';
 import { agentAt, ownerAt } from '../support/api.ts';
 import { launch, scratchHome } from '../support/command.ts';
 import { expect, test } from '../support/index.ts';
-import { freePorts } from '../support/programs.ts';
 
 const KILLS = 20;
 const ASKERS = 10;

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from '@playwright/test';
 
@@ -13,17 +13,6 @@ export function needProgram(name: string, path: string) {
   // Each worker loads the file again, and once is enough.
   if (!process.env.TEST_WORKER_INDEX) console.warn(`Skipped the ${name} tests: no ${path}.`);
   test.skip(true, `${name} is not installed`);
-}
-
-/** Ports for programs that cannot be told to pick their own. */
-export async function freePorts(count: number) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-
-  return ports;
 }
 
 /** Waits until `child` accepts connections. If it ends first, fails with what it printed. */

@@ -2,7 +2,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { endGroup, freePorts, untilListening } from './programs.ts';
+import { freePorts } from '../../server/testing/ports.ts';
+import { endGroup, untilListening } from './programs.ts';
 
 /** Debian's /usr/sbin wrapper would switch user and use the system's own folders. */
 export const RABBITMQ = process.env.SWARMDECK_RABBITMQ ?? '/usr/lib/rabbitmq/bin/rabbitmq-server';

@@ -2,12 +2,12 @@ import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_pro
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { chown, mkdtemp, rm } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { freePorts } from './ports.ts';
 
 const VERSIONS = '/usr/lib/postgresql';
 const [newest = 'none'] = existsSync(VERSIONS) ? readdirSync(VERSIONS).sort().reverse() : [];
@@ -26,7 +26,7 @@ export async function startPostgres(settings: string[] = []) {
   const folder = await mkdtemp(join(tmpdir(), 'swarmdeck-postgres-'));
   const user = account();
   const options = { cwd: folder, env: {}, ...user };
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const url = `postgres://postgres@127.0.0.1:${port}/`;
   let child: ChildProcess;
 
@@ -99,14 +99,4 @@ export async function run(url: string, statement: string) {
   } finally {
     await client.end();
   }
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-
-  return port;
 }
