@@ -26,11 +26,11 @@ export default defineConfig({
     launchOptions: { executablePath: findLightChromium(), args: QUIET_ARGUMENTS },
   },
   projects: [
-    { name: 'light', testIgnore: NOTIFYING },
     {
       name: 'whole',
       testMatch: NOTIFYING,
       use: { launchOptions: { executablePath: findChromium(), args: QUIET_ARGUMENTS } },
     },
+    { name: 'light', testIgnore: NOTIFYING },
   ],
 });

@@ -56,7 +56,7 @@ export default defineConfig({
       { test: { ...DEFAULTS, name: 'isolated', include: ISOLATED, isolate: true } },
       ...(hasPostgres ? [ON_POSTGRES] : []),
     ],
-    // Many tests wait for a timer or the disk, so one more worker keeps the cores busy.
-    maxWorkers: availableParallelism() + 1,
+    // Many tests wait for a timer or the disk, so more workers than cores keep those busy.
+    maxWorkers: availableParallelism() + 2,
   },
 });
