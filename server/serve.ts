@@ -9,6 +9,7 @@ import { announceLocally } from './agents/localServer.ts';
 import { AgentTokens } from './agents/tokens.ts';
 import { httpBackend } from './api/backend.ts';
 import { AgentRequests } from './api/requests.ts';
+import { ApiError } from './apiError.ts';
 import { createApp } from './app.ts';
 import { openAudit } from './audit/open.ts';
 import { type Backends, chooseBackends, type Demo } from './backends.ts';
@@ -74,7 +75,7 @@ export async function serve(options: Options, deps: ServerDeps): Promise<Server>
     return await start(options, deps, parts);
   } catch (error) {
     await parts.close();
-    throw error;
+    throw error instanceof ApiError ? new UserError(`Cannot start. ${error.message}`, 1) : error;
   }
 }
 

@@ -12,7 +12,7 @@ export class Notices {
   readonly #unsent = new Set<string>();
   #client: pg.Client | undefined;
   #timer: NodeJS.Timeout | undefined;
-  #isSending = false;
+  #isBusy = false;
 
   constructor(url: string) {
     this.#url = url;
@@ -21,8 +21,8 @@ export class Notices {
   listen(onChange: (tables?: string[]) => void): void {
     const check = (): void => {
       // A query now and then also shows that the connection still stands.
-      if (this.#client) this.#client.query(`listen ${CHANNEL}`).catch(() => {});
-      else this.#connect(onChange).catch(() => {});
+      if (!this.#isBusy)
+        this.#waitFor(this.#client?.query(`listen ${CHANNEL}`) ?? this.#connect(onChange));
     };
 
     check();
@@ -36,24 +36,28 @@ export class Notices {
   /** Whatever is changed while one notice is on its way shares the next. */
   send(tables: Iterable<string>): void {
     for (const table of tables) this.#unsent.add(table);
-    if (this.#isSending || this.#unsent.size === 0 || !this.#client) return;
+    if (this.#isBusy || this.#unsent.size === 0 || !this.#client) return;
 
     const names = [...this.#unsent].join(' ');
     this.#unsent.clear();
-    this.#isSending = true;
-
-    this.#client
-      .query('select pg_notify($1, $2)', [CHANNEL, names])
-      .catch(() => {})
-      .finally(() => {
-        this.#isSending = false;
-        this.send([]);
-      });
+    this.#waitFor(this.#client.query('select pg_notify($1, $2)', [CHANNEL, names]));
   }
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
     await this.#client?.end();
+  }
+
+  /** A client takes one query at a time. */
+  #waitFor(query: Promise<unknown>): void {
+    this.#isBusy = true;
+
+    query
+      .catch(() => {})
+      .finally(() => {
+        this.#isBusy = false;
+        this.send([]);
+      });
   }
 
   async #connect(onChange: (tables: string[]) => void): Promise<void> {
