@@ -14,6 +14,9 @@ export function diagnoseEnding(ending: Ending, url: URL, signedIn: boolean): Dia
         };
       }
 
+      // Our own server has put the bus's refusal into a sentence already.
+      if (ending.said.startsWith('The bus ')) return { cause: ending.said, remedy: 'Sign in.' };
+
       return signedIn
         ? {
             cause: `The bus refused your sign-in, which may have expired: ${ending.said}`,
