@@ -223,9 +223,10 @@ test('a graph whose layout cannot be loaded says so, and shows its list', async 
   bus,
   visit,
 }) => {
-  const page = await visit('tasks');
-  await expect(page.getByText('No task has been seen yet')).toBeVisible();
+  const page = await visit('fleet');
   await page.route(/worker[^/]*\.js$/, (route) => route.abort());
+  await openView(page, 'Tasks');
+  await expect(page.getByText('No task has been seen yet')).toBeVisible();
 
   bus.publish(ask('release'));
   await expect(graphOf(page)).toContainText('The layout could not be worked out');
