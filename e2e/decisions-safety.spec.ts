@@ -47,6 +47,7 @@ test('a click is ignored when the request has just appeared or the window just g
 }) => {
   const { daemon, deck } = await withDaemon();
   await page.goto(deck.at('decisions'));
+  await expect(page.getByText('Nothing is waiting.')).toBeVisible();
 
   const search = page.getByLabel('Search the history');
   await search.focus();

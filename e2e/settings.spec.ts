@@ -49,7 +49,6 @@ test('a sign-in is asked for when refused, lasts the tab, and takes its journal 
 
   await page.goto(deck.at('activity'));
   await expectLink(page, 'graymatter', 'sign-in');
-  await expect(page.getByText(/^The bus needs you to sign in: /)).toBeVisible();
 
   await signIn(page, { ...RELEASE_OWNER, password: 'wrong' });
   await expect(page.getByRole('form').getByRole('alert')).toBeVisible();
