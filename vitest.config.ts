@@ -12,14 +12,12 @@ const DEFAULTS = {
   setupFiles: 'src/testing/setup.ts',
 };
 
-/** These files get a process each. They also start first, since projects run in order of name. */
+/** These files get a process each. */
 const ISOLATED = [
   // The page's stores are module state.
   'src/store/**/*.test.ts',
   // It replaces `RegExp.prototype.exec`.
   'src/protocol/mask/mask.test.ts',
-  // By far the longest. Started last, it would leave the other cores idle.
-  'server/smallHeap.test.ts',
 ];
 
 /** The storage tests, which run again on PostgreSQL. A `*.postgres.test.ts` runs only there. */
@@ -56,7 +54,7 @@ export default defineConfig({
       { test: { ...DEFAULTS, name: 'isolated', include: ISOLATED, isolate: true } },
       ...(hasPostgres ? [ON_POSTGRES] : []),
     ],
-    // Many tests wait for a timer or the disk, so more workers than cores keep those busy.
-    maxWorkers: availableParallelism() + 2,
+    // Many tests wait for a timer or the disk, so one more worker keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
   },
 });

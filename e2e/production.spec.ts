@@ -49,9 +49,9 @@ function follow(url: string, token: string) {
   return { ids, close: () => client.deactivate({ force: true }) };
 }
 
-test('two servers lose and double nothing while each is killed and PostgreSQL crashes', async ({
-  keep,
-}) => {
+test('two servers lose and double nothing while each is killed and PostgreSQL crashes', {
+  tag: '@soak',
+}, async ({ keep }) => {
   test.slow();
 
   const [home, postgres] = await Promise.all([keep(scratchHome()), keep(startPostgres())]);

@@ -21,11 +21,9 @@ async function deny(card: Locator, reason: string) {
   await expect.poll(() => buttonOf(card, 'Deny').evaluate(pressIfOn), { timeout: 0 }).toBe(true);
 }
 
-test('ten tabs hold one connection per source and can all decide, whichever of them close', async ({
-  context,
-  keep,
-  serve,
-}) => {
+test('ten tabs hold one connection per source and can all decide, whichever of them close', {
+  tag: '@soak',
+}, async ({ context, keep, serve }) => {
   test.slow();
 
   const [bus, daemon, relay] = await Promise.all([

@@ -240,11 +240,9 @@ test('a draft is kept, and a note that every relay refuses reads Not sent', asyn
   await expect(unsent).toHaveCount(0);
 });
 
-test('a thread of 10,000 notes can be used while its signatures are checked', async ({
-  page,
-  serve,
-  keep,
-}) => {
+test('a thread of 10,000 notes can be used while its signatures are checked', {
+  tag: '@soak',
+}, async ({ page, serve, keep }) => {
   test.slow();
   const relay = await keep(startRelay());
 

@@ -21,17 +21,6 @@ async function check(name, stdio) {
 }
 
 /**
- * @param {string[]} names
- * @returns {Promise<Result[]>}
- */
-async function checkInTurn(names) {
-  const results = [];
-  for (const name of names) results.push(await check(name, 'pipe'));
-
-  return results;
-}
-
-/**
  * @param {string} name
  * @returns {void}
  */
@@ -46,20 +35,20 @@ const { installChromiumIfNeeded } = await import('./lib/chromium.js');
 installChromiumIfNeeded();
 buildIfNeeded();
 
-// Every check runs, so that one run shows all that is wrong. Each kind of test uses the time that the
-// other spends waiting. The browser tests print as they go, and the rest once those have ended.
-const [statics, unit, browser] = await Promise.all([
-  checkInTurn(STATIC_CHECKS),
-  check('test:unit', 'pipe'),
-  check('test:browser', 'inherit'),
-]);
+// Every check runs, so that one run shows all that is wrong. The static checks use the time that
+// the unit tests spend waiting, and their output is held back until those have ended.
+const unitTests = check('test:unit', 'inherit');
+const results = [];
 
-for (const { name, output } of [...statics, unit]) {
+for (const name of STATIC_CHECKS) results.push(await check(name, 'pipe'));
+const unitResult = await unitTests;
+
+for (const { name, output } of results) {
   announce(name);
   process.stdout.write(output);
 }
 
-const results = [...statics, unit, browser];
+results.push(unitResult, await check('test:browser', 'inherit'));
 
 console.log();
 for (const { name, passed, seconds } of results) {

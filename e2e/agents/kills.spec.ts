@@ -9,9 +9,9 @@ import { expect, test } from '../support/index.ts';
 const KILLS = 20;
 const ASKERS = 10;
 
-test('20 kills under load lose and double nothing, and run nothing twice or unapproved', async ({
-  keep,
-}) => {
+test('20 kills under load lose and double nothing, and run nothing twice or unapproved', {
+  tag: '@soak',
+}, async ({ keep }) => {
   test.slow();
 
   const home = await keep(scratchHome());
