@@ -24,8 +24,9 @@ export class TableMirror<Row extends Item> {
   readonly store: StoreApi<TableState<Row>> = createStore(emptyTable<Row>);
   readonly mode: ViewMode;
   readonly #name: TableName;
-  #holders = 0;
-  #unpacedHolders = 0;
+  readonly #holders = new Set<{ isPaced: boolean }>();
+  /** What the engine was last told. Null while it does not send this table. */
+  #isPaced: boolean | null = null;
   #lingering: ReturnType<typeof setTimeout> | null = null;
 
   constructor(mode: ViewMode, name: TableName) {
@@ -35,23 +36,25 @@ export class TableMirror<Row extends Item> {
 
   /** While every holder is paced, the engine need not wake the page for each change. */
   hold(isPaced = false): () => void {
+    const holder = { isPaced };
     if (this.#lingering !== null) clearTimeout(this.#lingering);
 
     this.#lingering = null;
-    this.#count(1, isPaced);
+    this.#holders.add(holder);
+    this.#setPace();
 
     return () => {
-      this.#count(-1, isPaced);
-      if (this.#holders === 0) this.#lingering = setTimeout(() => this.#release(), LINGER_MS);
+      this.#holders.delete(holder);
+      this.#setPace();
+      if (this.#holders.size === 0) this.#lingering = setTimeout(() => this.#release(), LINGER_MS);
     };
   }
 
   apply({ whole, put, removed }: Patch<Row>): void {
     const { rows, version, loaded } = this.store.getState();
-    const held = this.#holders > 0 || this.#lingering !== null;
 
     // A patch that was on its way when the table was released.
-    if (!held || !(loaded || whole)) return;
+    if (this.#isPaced === null || !(loaded || whole)) return;
 
     if (whole) rows.clear();
     for (const row of put) rows.set(row.key, row);
@@ -60,18 +63,16 @@ export class TableMirror<Row extends Item> {
     this.store.setState({ version: version + 1, loaded: true });
   }
 
-  #count(change: number, isPaced: boolean): void {
-    const wasNeeded = [this.#holders > 0, this.#unpacedHolders > 0].join();
+  #setPace(): void {
+    const isPaced = [...this.#holders].every((holder) => holder.isPaced);
 
-    this.#holders += change;
-    if (!isPaced) this.#unpacedHolders += change;
-
-    if (wasNeeded !== [this.#holders > 0, this.#unpacedHolders > 0].join())
-      void engine().watch(this.mode, this.#name, this.#unpacedHolders === 0);
+    if (isPaced !== this.#isPaced) void engine().watch(this.mode, this.#name, isPaced);
+    this.#isPaced = isPaced;
   }
 
   #release(): void {
     this.#lingering = null;
+    this.#isPaced = null;
     void engine().unwatch(this.mode, this.#name);
     this.store.setState(emptyTable<Row>());
   }

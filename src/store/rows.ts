@@ -7,7 +7,7 @@ import type { Link } from '../model/link.ts';
 import { mirrors, type TableMirror } from './mirror.ts';
 import { useViewMode } from './travel.ts';
 
-/** Sorting 10,000 rows costs several frames, so a paced live table that long waits 1.5 s between renders. */
+/** Sorting 10,000 rows costs several frames, so a paced live table that long waits 1.5 s. */
 const WAIT_MS_A_ROW = 0.15;
 
 export interface RowsOptions {
