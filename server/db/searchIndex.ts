@@ -1,17 +1,16 @@
 import { sql } from 'kysely';
 import type { Database, Kind, Sql } from './database.ts';
 
-/*
- * An index of every three letters in `requests.search`, so that a rare word costs no scan. SQLite's
- * leaves out the few active requests: they change often, and each change would rewrite part of it.
- */
+/* An index of every three letters in `requests.search`, so that a rare word costs no scan. */
 
 const STATEMENTS: Record<Kind, string[]> = {
   sqlite: [
     `create virtual table request_search using fts5(
-      search, content = '', tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0)`,
+      search, content = requests, content_rowid = version,
+      tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0)`,
+    `insert into request_search (request_search) values ('rebuild')`,
     `create trigger request_search_insert after insert on requests begin ${add()} end`,
-    `create trigger request_search_update after update of search, version, active on requests
+    `create trigger request_search_update after update of search, version on requests
       begin ${remove()} ${add()} end`,
     `create trigger request_search_delete after delete on requests begin ${remove()} end`,
   ],
@@ -50,9 +49,8 @@ export async function searchCandidates(
   const query = [...trigrams].map((each) => `"${each.replaceAll('"', '""')}"`).join(' ');
 
   const { rows } = await sql<{ version: number }>`
-    select rowid as version from request_search where request_search match ${query}
-    union all select version from requests where active = 1
-    limit ${MAX_CANDIDATES + 1}`.execute(database.sql);
+    select rowid as version from request_search
+    where request_search match ${query} limit ${MAX_CANDIDATES + 1}`.execute(database.sql);
 
   return rows.length > MAX_CANDIDATES ? undefined : rows.map(({ version }) => version);
 }
@@ -63,11 +61,10 @@ function trigramsOf(word: string): string[] {
 }
 
 function add(): string {
-  return `insert into request_search (rowid, search)
-    select new.version, new.search where new.active = 0;`;
+  return 'insert into request_search (rowid, search) values (new.version, new.search);';
 }
 
 function remove(): string {
   return `insert into request_search (request_search, rowid, search)
-    select 'delete', old.version, old.search where old.active = 0;`;
+    values ('delete', old.version, old.search);`;
 }
