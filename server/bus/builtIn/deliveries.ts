@@ -60,7 +60,7 @@ export class Deliveries {
         .updateTable('deliveries')
         .set({ settled: 1 })
         .where('event_id', '=', parent)
-        .where('consumer', 'in', idsOf(sender))
+        .where('taker', 'in', idsOf(sender))
         .where(isInLog(this.#log))
         .execute();
     }
@@ -89,7 +89,7 @@ export class Deliveries {
 
       await write.sql
         .updateTable('deliveries')
-        .set({ consumer: consumer.instance, ...(!consumer.acknowledges && { settled: 1 }) })
+        .set({ taker: consumer.instance, ...(!consumer.acknowledges && { settled: 1 }) })
         .where('seq', 'in', seqs)
         .where('log', '=', this.#log)
         .where('recipient', 'in', consumer.recipients)
@@ -106,7 +106,7 @@ export class Deliveries {
         .updateTable('deliveries')
         .set({ settled: 1 })
         .where('recipient', 'in', consumer.recipients)
-        .where('consumer', '=', consumer.instance)
+        .where('taker', '=', consumer.instance)
         .where('seq', '>=', firstSeq)
         .where('seq', '<=', lastSeq)
         .where(isInLog(this.#log))
@@ -147,7 +147,7 @@ export class Deliveries {
       .where('seq', '>', after)
       .where('expires_at', '>=', this.#now())
       .where(isInLog(this.#log))
-      .where((is) => is.or([is('consumer', 'is', null), is('consumer', '=', instance)]))
+      .where((is) => is.or([is('taker', 'is', null), is('taker', '=', instance)]))
       .where((is) => is.or([is('settled', '=', 0), is('seq', '>', since)]))
       .orderBy('seq')
       .limit(TAKEN_AT_ONCE)
@@ -173,7 +173,7 @@ function deliveriesOf({ log, seq, id, at, topic, incoming }: Added): Delivery[] 
     recipient,
     event_id: id,
     expires_at: Math.round(until),
-    consumer: null,
+    taker: null,
     settled: 0,
   }));
 }

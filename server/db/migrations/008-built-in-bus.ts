@@ -25,7 +25,7 @@ export interface BuiltInBusTables {
     event_id: string;
     expires_at: number;
     /** The instance that it was sent to. */
-    consumer: string | null;
+    taker: string | null;
     /** 1 once it need not be sent again. */
     settled: number;
   };
@@ -58,7 +58,7 @@ export async function createBuiltInBus(schema: SchemaModule): Promise<void> {
     .addColumn('recipient', 'text', (column) => column.notNull())
     .addColumn('event_id', 'text', (column) => column.notNull())
     .addColumn('expires_at', 'bigint', (column) => column.notNull())
-    .addColumn('consumer', 'text')
+    .addColumn('taker', 'text')
     .addColumn('settled', 'integer', (column) => column.notNull())
     .addPrimaryKeyConstraint('deliveries_key', ['seq', 'log', 'recipient'])
     .execute();
